@@ -15,8 +15,8 @@ from ablation import ablate
 from measure import real_data, table_row
 
 from tiad_rdf import Oneta, Ranker, Store, evaluate, infer, submit
-from tiad_rdf.evaluation import Evaluation
-from tiad_rdf.plot import plot_precision_recall
+from tiad_rdf.evaluation.measures import Evaluation
+from tiad_rdf.evaluation.plot import plot_precision_recall
 
 DATA = real_data()
 PAIRS = ("en-fr", "en-pt", "fr-pt")

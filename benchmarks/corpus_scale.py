@@ -15,8 +15,8 @@ import numpy as np
 from measure import measure, tiad
 
 from tiad_rdf import Oneta, Word
+from tiad_rdf.model.wordgraph import WordGraph
 from tiad_rdf.scoring.protocol import Task
-from tiad_rdf.wordgraph import WordGraph
 
 VOCABULARY = 1_000_000
 WORDS_A_SIDE = 200

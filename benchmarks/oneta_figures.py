@@ -12,7 +12,7 @@ from statistics import mean
 from measure import real_data, table_row
 
 from tiad_rdf import Oneta, Store, evaluate, infer
-from tiad_rdf.plot import plot_precision_recall
+from tiad_rdf.evaluation.plot import plot_precision_recall
 
 DATA = real_data()
 PAPER = {"solver": "lsolve", "ridge": 0, "combine": "strict"}

@@ -14,7 +14,7 @@ from measure import Cost, measure, real_data, tiad
 
 from tiad_rdf.publishing.selection import gather
 
-sys.path.append(str(Path(__file__).resolve().parents[1] / "tests"))
+sys.path.append(str(Path(__file__).resolve().parents[1] / "tests" / "support"))
 import servers
 
 SHAPES = Path(__file__).resolve().parents[1] / "ontology" / "shapes.ttl"

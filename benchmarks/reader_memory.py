@@ -27,9 +27,9 @@ _FILES = {
 _READ = """
 import sys
 from collections import Counter
-from tiad_rdf.inputs import InputFile
-from tiad_rdf.sources.dix import read_dix
-from tiad_rdf.sources.tables import read_table
+from tiad_rdf.files.inputs import InputFile
+from tiad_rdf.sources.apertium.dix import read_dix
+from tiad_rdf.sources.tables.reader import read_table
 
 file = InputFile.at(sys.argv[1])
 links = (read_dix if file.suffix == ".dix" else read_table)(file, None, Counter())

@@ -23,7 +23,7 @@ import psutil
 from measure import real_data, tiad
 
 import tiad_rdf
-from tiad_rdf.iris import Iris
+from tiad_rdf.rdf.iris import Iris
 
 CLIENTS = 16
 SECONDS = 60

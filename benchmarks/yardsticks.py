@@ -32,7 +32,7 @@ def bulk_load(folder: str, *archives: str) -> None:
 def write(store: str, report: str) -> None:
     """Report the seconds to write en-fr as Turtle, with and without tracing its evidence, and to dump it."""
     import tiad_rdf
-    from tiad_rdf.vocab import PREFIXES
+    from tiad_rdf.rdf.vocab import PREFIXES
 
     result = tiad_rdf.infer(tiad_rdf.Store.open(store), source="en", target="fr")
     path = Path(report).with_suffix(".ttl")

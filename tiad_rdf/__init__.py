@@ -9,42 +9,42 @@ from typing import TYPE_CHECKING, Any
 from tiad_rdf.version import __version__
 
 if TYPE_CHECKING:
-    from tiad_rdf.comparison import holdout
     from tiad_rdf.errors import TiadError
-    from tiad_rdf.evaluation import evaluate
-    from tiad_rdf.explanation import explain
-    from tiad_rdf.inference import infer
-    from tiad_rdf.model import Translation, Word
+    from tiad_rdf.evaluation.holdout import holdout
+    from tiad_rdf.evaluation.measures import evaluate
+    from tiad_rdf.inference.explanation import explain
+    from tiad_rdf.inference.pipeline import infer
+    from tiad_rdf.inference.submission import submit
+    from tiad_rdf.model.words import Translation, Word
     from tiad_rdf.publishing import publish
-    from tiad_rdf.result import Result
-    from tiad_rdf.scoring.oneta import Oneta
+    from tiad_rdf.publishing.validation import validate
+    from tiad_rdf.scoring.oneta.scorer import Oneta
     from tiad_rdf.scoring.ranker import Ranker
-    from tiad_rdf.sources.endpoint import Endpoint
+    from tiad_rdf.sources.endpoint.reader import Endpoint
     from tiad_rdf.store.handle import Store, load
-    from tiad_rdf.submission import submit
     from tiad_rdf.topics.building import build_corpus
     from tiad_rdf.topics.fitting import fit_topics
-    from tiad_rdf.validation import validate
+    from tiad_rdf.writers.result import Result
 
 _MODULES = {
-    "Endpoint": "sources.endpoint",
-    "Oneta": "scoring.oneta",
+    "Endpoint": "sources.endpoint.reader",
+    "Oneta": "scoring.oneta.scorer",
     "Ranker": "scoring.ranker",
-    "Result": "result",
+    "Result": "writers.result",
     "Store": "store.handle",
     "TiadError": "errors",
-    "Translation": "model",
-    "Word": "model",
+    "Translation": "model.words",
+    "Word": "model.words",
     "build_corpus": "topics.building",
-    "evaluate": "evaluation",
-    "explain": "explanation",
+    "evaluate": "evaluation.measures",
+    "explain": "inference.explanation",
     "fit_topics": "topics.fitting",
-    "holdout": "comparison",
-    "infer": "inference",
+    "holdout": "evaluation.holdout",
+    "infer": "inference.pipeline",
     "load": "store.handle",
     "publish": "publishing",
-    "submit": "submission",
-    "validate": "validation",
+    "submit": "inference.submission",
+    "validate": "publishing.validation",
 }
 
 __all__ = [

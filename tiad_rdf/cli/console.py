@@ -9,8 +9,8 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from tiad_rdf import progress
 from tiad_rdf.errors import TiadError
+from tiad_rdf.runtime import progress
 
 if TYPE_CHECKING:
     from rich.progress import Progress

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 if TYPE_CHECKING:
-    from tiad_rdf.evaluation import Evaluation
+    from tiad_rdf.evaluation.measures import Evaluation
 
 
 @click.command()
@@ -47,13 +47,13 @@ def evaluate(
     Example:
       tiad-rdf evaluate oneta.tsv otic.tsv gold.tsv --sweep --plot curves.png
     """
-    from tiad_rdf import evaluation
-    from tiad_rdf.plot import check_plot_path, plot_precision_recall
+    from tiad_rdf.evaluation import measures
+    from tiad_rdf.evaluation.plot import check_plot_path, plot_precision_recall
 
     if plot is not None:
         check_plot_path(plot)
     systems = {
-        path: evaluation.evaluate(
+        path: measures.evaluate(
             path, gold, threshold=threshold, source_only=source_only, ignore_pos=ignore_pos
         )
         for path in predictions

@@ -7,11 +7,11 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from tiad_rdf.cli import options as shared
-from tiad_rdf.collector import without_collector
+from tiad_rdf.runtime.garbage import without_collector
 
 if TYPE_CHECKING:
-    from tiad_rdf.explanation import Candidate
-    from tiad_rdf.model import Word
+    from tiad_rdf.inference.explanation import Candidate
+    from tiad_rdf.model.words import Word
 
 
 @click.command()
@@ -32,7 +32,7 @@ def explain(word: str, source: str, target: str, **options: Any) -> None:
     Example:
       tiad-rdf explain --word bench --from en --to fr
     """
-    from tiad_rdf import explanation
+    from tiad_rdf.inference import explanation
 
     asked = {name: options[name] for name in ("pos", "pivots", "corpus", "train_gold")}
     found = explanation.explain(shared.store_from(options), word, source=source, target=target, **asked)

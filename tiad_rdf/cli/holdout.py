@@ -34,7 +34,7 @@ def holdout(
     Example:
       tiad-rdf holdout --from en --to es
     """
-    from tiad_rdf import comparison
+    from tiad_rdf.evaluation.holdout import holdout as compare
     from tiad_rdf.scoring.named import SCORERS, scorer_for
 
     names = list(dict.fromkeys(scorers or SCORERS))
@@ -49,7 +49,7 @@ def holdout(
         scorer_for(name, **{setting: value for setting, value in given.items() if name in takers[setting]})
         for name in names
     ]
-    results = comparison.holdout(
+    results = compare(
         shared.store_from(options),
         source=source,
         target=target,

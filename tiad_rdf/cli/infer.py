@@ -42,11 +42,12 @@ def infer(source: str, target: str, outputs: tuple[str, ...], save: bool, **opti
     Example:
       tiad-rdf infer apertium-rdf/ --from en --to fr -o en-fr.tsv -o en-fr.ttl
     """
-    from tiad_rdf import inference, iris, licenses
-    from tiad_rdf.outputs import format_suffix
+    from tiad_rdf.files.outputs import format_suffix
+    from tiad_rdf.inference import pipeline
+    from tiad_rdf.rdf import iris, licenses
+    from tiad_rdf.rdf.syntaxes import SYNTAXES
     from tiad_rdf.store.manifest import is_store
     from tiad_rdf.writers import writer_for
-    from tiad_rdf.writers.syntaxes import SYNTAXES
     from tiad_rdf.writers.tables import write_tsv
 
     # Every mistake that can be found now is, before the long work.
@@ -62,7 +63,7 @@ def infer(source: str, target: str, outputs: tuple[str, ...], save: bool, **opti
 
     store = store_from(options, None if scorer.whole_graph else (source, target))
     asked = {name: options[name] for name in ("pivots", "threshold", "only_new", "name")}
-    result = inference.infer(store, source=source, target=target, scorer=scorer, **asked).described(
+    result = pipeline.infer(store, source=source, target=target, scorer=scorer, **asked).described(
         title=options["title"], publisher=options["publisher"], license=license, base_iri=base_iri
     )
     if "-" in outputs or not (outputs or save):

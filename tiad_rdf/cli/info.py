@@ -28,7 +28,7 @@ def info(as_json: bool, **options: Any) -> None:
 
 
 def _report(store: "Store") -> dict[str, Any]:
-    from tiad_rdf.paths import linking
+    from tiad_rdf.inference.paths import linking
     from tiad_rdf.store.handle import snapshot_of
 
     direct = {pair for dictionary in store.dictionaries for pair in dictionary.sizes}

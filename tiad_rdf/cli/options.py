@@ -114,7 +114,7 @@ def places_from(options: Options) -> list[Any]:
         raise click.UsageError("--graph names a graph of an endpoint. Give --endpoint too.")
     if not options["endpoints"]:
         return list(options["sources"])
-    from tiad_rdf.sources.endpoint import Endpoint
+    from tiad_rdf.sources.endpoint.reader import Endpoint
 
     settings = {"graphs": options["graphs"], "timeout": options["endpoint_timeout"]}
     return [*options["sources"], *(Endpoint(url, **settings) for url in options["endpoints"])]

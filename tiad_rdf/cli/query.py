@@ -29,20 +29,20 @@ def query(text: str | None, file: str | None, format: str | None, **options: Any
     Example:
       tiad-rdf query apertium.store --file translations-of-a-word
     """
-    from tiad_rdf import answers
+    from tiad_rdf.store import querying
     from tiad_rdf.store.handle import snapshot_of
 
     if (text is None) == (file is None):
         raise click.UsageError("Give the query with either --query or --file.")
     text = _read(file) if file is not None else text or ""
-    answers.check(text)
+    querying.check(text)
     snapshot = snapshot_of(store_from(options))
-    answers.write(snapshot.engine(), text, format, sys.stdout.buffer)
+    querying.write(snapshot.engine(), text, format, sys.stdout.buffer)
 
 
 def _read(name: str) -> str:
     from tiad_rdf.errors import TiadError
-    from tiad_rdf.resources import QUERIES
+    from tiad_rdf.runtime.resources import QUERIES
 
     examples = {path.stem: path for path in sorted((QUERIES / "examples").glob("*.rq"))}
     path = Path(name) if Path(name).exists() else examples.get(name.removesuffix(".rq"))

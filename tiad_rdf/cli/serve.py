@@ -59,8 +59,8 @@ def serve(
       tiad-rdf infer dictionaries --from en --to fr --save
       tiad-rdf serve dictionaries --review
     """
-    from tiad_rdf.iris import normal_base
-    from tiad_rdf.normal import normal_form
+    from tiad_rdf.model.normal import normal_form
+    from tiad_rdf.rdf.iris import normal_base
     from tiad_rdf.store.handle import Store
 
     if math.isnan(timeout):

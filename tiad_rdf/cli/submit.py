@@ -23,7 +23,7 @@ def submit(folder: str, pivots: tuple[str, ...], **options: Any) -> None:
     Example:
       tiad-rdf submit apertium-rdf/ --scorer ranker -o submission/
     """
-    from tiad_rdf import submission
+    from tiad_rdf.inference import submission
 
     scorer = scorer_from(options)
     submission.check_folder(folder)

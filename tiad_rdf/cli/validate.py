@@ -18,8 +18,8 @@ def validate(files: tuple[str, ...], as_json: bool) -> None:
     Example:
       tiad-rdf validate en-fr.ttl en-fr.tsv
     """
-    from tiad_rdf import validation
-    from tiad_rdf.validation.report import counted
+    from tiad_rdf.publishing import validation
+    from tiad_rdf.publishing.validation.report import counted
 
     report = validation.validate(*files)
     if as_json:

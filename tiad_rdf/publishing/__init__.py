@@ -4,15 +4,15 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from tiad_rdf.errors import TiadError
-from tiad_rdf.inputs import StrPath
-from tiad_rdf.iris import normal_base
-from tiad_rdf.licenses import license_iri
-from tiad_rdf.normal import normal_form
+from tiad_rdf.files.inputs import StrPath
+from tiad_rdf.files.remote import TIMEOUT
+from tiad_rdf.model.normal import normal_form
 from tiad_rdf.publishing.release import check_folder, write_release
 from tiad_rdf.publishing.rights import check_rights
 from tiad_rdf.publishing.selection import Source, check_public, gather
 from tiad_rdf.publishing.upload import TripleStore
-from tiad_rdf.remote import TIMEOUT
+from tiad_rdf.rdf.iris import normal_base
+from tiad_rdf.rdf.licenses import license_iri
 
 
 def publish(

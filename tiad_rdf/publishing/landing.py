@@ -6,11 +6,11 @@ from html import escape
 from importlib.resources import files
 from string import Template
 
-from tiad_rdf.model import Translation, Word
+from tiad_rdf.model.run import Run
+from tiad_rdf.model.words import Translation, Word
 from tiad_rdf.publishing.rights import license_name
 from tiad_rdf.publishing.void import Dataset
-from tiad_rdf.run import Run
-from tiad_rdf.writers.metadata import is_address
+from tiad_rdf.rdf.metadata import is_address
 
 _SAMPLE_ROWS = 8
 _FORMATS = {

@@ -10,20 +10,20 @@ from dataclasses import replace
 from itertools import count
 from pathlib import Path
 
-from tiad_rdf import progress
 from tiad_rdf.errors import TiadError
-from tiad_rdf.iris import Iris, segment, slug
-from tiad_rdf.outputs import write_whole
+from tiad_rdf.files.outputs import write_whole
+from tiad_rdf.model.run import Run
 from tiad_rdf.publishing import checksums, void
 from tiad_rdf.publishing.landing import landing_page
 from tiad_rdf.publishing.statements import Tally
-from tiad_rdf.resources import ONTOLOGY
-from tiad_rdf.run import Run
+from tiad_rdf.rdf.iris import Iris, segment, slug
+from tiad_rdf.rdf.metadata import default_title
+from tiad_rdf.rdf.ontolex import turtle
+from tiad_rdf.rdf.syntaxes import SYNTAXES, write_rdf
+from tiad_rdf.rdf.vocab import TIAD
+from tiad_rdf.runtime import progress
+from tiad_rdf.runtime.resources import ONTOLOGY
 from tiad_rdf.store.manifest import is_store
-from tiad_rdf.vocab import TIAD
-from tiad_rdf.writers.metadata import default_title
-from tiad_rdf.writers.ontolex import turtle
-from tiad_rdf.writers.syntaxes import SYNTAXES, write_rdf
 from tiad_rdf.writers.tables import write_tsv
 
 DESCRIPTION = "void.ttl"

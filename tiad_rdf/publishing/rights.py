@@ -4,8 +4,8 @@ import logging
 import re
 from collections.abc import Iterable
 
-from tiad_rdf.licenses import SPDX
-from tiad_rdf.run import Run
+from tiad_rdf.model.run import Run
+from tiad_rdf.rdf.licenses import SPDX
 
 _log = logging.getLogger(__name__)
 

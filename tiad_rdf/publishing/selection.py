@@ -5,14 +5,14 @@ from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from pathlib import Path
 
-from tiad_rdf import progress
 from tiad_rdf.errors import TiadError
-from tiad_rdf.inputs import InputFile, StrPath
-from tiad_rdf.iris import DEFAULT_BASE
-from tiad_rdf.result import Result, reviewed
-from tiad_rdf.sources.rdf import SYNTAXES, read_statements
+from tiad_rdf.files.inputs import InputFile, StrPath
+from tiad_rdf.rdf.iris import DEFAULT_BASE
+from tiad_rdf.runtime import progress
+from tiad_rdf.sources.rdf.parsing import SYNTAXES, read_statements
 from tiad_rdf.store.description import Description
 from tiad_rdf.store.handle import Store
+from tiad_rdf.writers.result import Result, reviewed
 
 Source = Result | Store | StrPath
 

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterable, Iterator
 
-from tiad_rdf import ntriples
-from tiad_rdf.writers.syntaxes import parsed
+from tiad_rdf.rdf import ntriples
+from tiad_rdf.rdf.syntaxes import parsed
 
 
 class Tally:

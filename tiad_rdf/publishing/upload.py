@@ -10,14 +10,14 @@ from urllib.parse import parse_qs, urlencode, urlsplit
 
 import pyoxigraph as ox
 
-from tiad_rdf import progress
 from tiad_rdf.errors import TiadError
-from tiad_rdf.iris import Iris, is_iri
+from tiad_rdf.files.remote import Remote
+from tiad_rdf.model.run import Run
 from tiad_rdf.publishing.statements import Tally
-from tiad_rdf.remote import Remote
-from tiad_rdf.run import Run
-from tiad_rdf.vocab import TIAD, VARTRANS
-from tiad_rdf.writers.ontolex import turtle
+from tiad_rdf.rdf.iris import Iris, is_iri
+from tiad_rdf.rdf.ontolex import turtle
+from tiad_rdf.rdf.vocab import TIAD, VARTRANS
+from tiad_rdf.runtime import progress
 
 _log = logging.getLogger(__name__)
 

@@ -4,9 +4,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from tiad_rdf.model.wordgraph import Floats, Ids, WordGraph
 from tiad_rdf.scoring.protocol import Scores, Task
 from tiad_rdf.scoring.rowdots import row_dots
-from tiad_rdf.wordgraph import Floats, Ids, WordGraph
 
 
 @dataclass(frozen=True)

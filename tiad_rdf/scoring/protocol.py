@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Protocol
 
-from tiad_rdf.wordgraph import Flags, Floats, Ids, WordGraph
+from tiad_rdf.model.wordgraph import Flags, Floats, Ids, WordGraph
 
 MAX_PATHS_PER_PIVOT = 10_000
 """A pivot word that would join more pairs than this is a hub, and no path is followed through it."""

@@ -3,7 +3,7 @@
 import numpy as np
 from scipy import sparse
 
-from tiad_rdf.wordgraph import Floats, Ids
+from tiad_rdf.model.wordgraph import Floats, Ids
 
 _BATCH_ENTRIES = 4_000_000
 

@@ -9,9 +9,9 @@ from urllib.request import Request, urlopen
 
 import pyoxigraph as ox
 
-from tiad_rdf import progress
 from tiad_rdf.errors import TiadError
-from tiad_rdf.inputs import InputFile, StrPath
+from tiad_rdf.files.inputs import InputFile, StrPath
+from tiad_rdf.runtime import progress
 from tiad_rdf.version import __version__
 
 TIMEOUT = 60

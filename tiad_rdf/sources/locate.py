@@ -9,8 +9,8 @@ from functools import cached_property
 from pathlib import Path, PurePosixPath
 
 from tiad_rdf.errors import TiadError
-from tiad_rdf.inputs import InputFile, StrPath, is_hidden
-from tiad_rdf.sources.archives import archive_stem, is_archive, unpack
+from tiad_rdf.files.archives import archive_stem, is_archive, unpack
+from tiad_rdf.files.inputs import InputFile, StrPath, is_hidden
 from tiad_rdf.sources.download import download, is_url
 from tiad_rdf.sources.names import languages_in_name
 

@@ -4,8 +4,8 @@ import logging
 import re
 import unicodedata
 
-from tiad_rdf.inputs import InputFile
-from tiad_rdf.normal import find_language
+from tiad_rdf.files.inputs import InputFile
+from tiad_rdf.model.normal import find_language
 
 _log = logging.getLogger(__name__)
 

@@ -5,8 +5,8 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from tiad_rdf.errors import TiadError
-from tiad_rdf.iris import Iris
-from tiad_rdf.parts import Part, PartFiles
+from tiad_rdf.rdf.iris import Iris
+from tiad_rdf.store.parts import Part, PartFiles
 
 
 def new_key() -> str:

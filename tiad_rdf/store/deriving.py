@@ -2,12 +2,12 @@
 
 from functools import partial
 
-from tiad_rdf import layer, progress
-from tiad_rdf.collector import without_collector
-from tiad_rdf.parts import Part
-from tiad_rdf.store import engine
+from tiad_rdf.runtime import progress
+from tiad_rdf.runtime.garbage import without_collector
+from tiad_rdf.runtime.workers import spread
+from tiad_rdf.store import engine, layer
 from tiad_rdf.store.contents import Contents
-from tiad_rdf.workers import spread
+from tiad_rdf.store.parts import Part
 
 _PAIRS_WORTH_WORKERS = 30_000
 

@@ -6,17 +6,17 @@ from dataclasses import replace
 from decimal import Decimal
 from functools import cache
 
-from tiad_rdf import ntriples
-from tiad_rdf.collector import without_collector
 from tiad_rdf.errors import TiadError
-from tiad_rdf.iris import Iris, word_in_slug
-from tiad_rdf.model import Entry, Translation, Word
-from tiad_rdf.normal import normal_form, normal_language
-from tiad_rdf.result import Result
-from tiad_rdf.run import Evidence, Input, in_order
-from tiad_rdf.verdicts import Verdict, pair
-from tiad_rdf.vocab import PREFIXES, XSD
-from tiad_rdf.writers.metadata import default_title
+from tiad_rdf.model.normal import normal_form, normal_language
+from tiad_rdf.model.run import Evidence, Input, in_order
+from tiad_rdf.model.verdicts import Verdict, pair
+from tiad_rdf.model.words import Entry, Translation, Word
+from tiad_rdf.rdf import ntriples
+from tiad_rdf.rdf.iris import Iris, word_in_slug
+from tiad_rdf.rdf.metadata import default_title
+from tiad_rdf.rdf.vocab import PREFIXES, XSD
+from tiad_rdf.runtime.garbage import without_collector
+from tiad_rdf.writers.result import Result
 
 
 @cache

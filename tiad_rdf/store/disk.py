@@ -14,13 +14,14 @@ from pathlib import Path
 
 import pyoxigraph as ox
 
-from tiad_rdf import progress, verdicts
 from tiad_rdf.errors import TiadError
-from tiad_rdf.inputs import is_hidden
-from tiad_rdf.iris import DEFAULT_BASE
+from tiad_rdf.files.inputs import is_hidden
+from tiad_rdf.files.locks import Lock, try_lock, wait_for_lock
+from tiad_rdf.model import verdicts
+from tiad_rdf.rdf.iris import DEFAULT_BASE
+from tiad_rdf.runtime import progress
 from tiad_rdf.store import engine, manifest
 from tiad_rdf.store.contents import Contents, new_key
-from tiad_rdf.store.locks import Lock, try_lock, wait_for_lock
 from tiad_rdf.store.snapshot import Snapshot
 
 _LOADER_THREADS = min(os.cpu_count() or 1, 2)

@@ -6,10 +6,11 @@ from contextlib import contextmanager
 
 import pyoxigraph as ox
 
-from tiad_rdf import ntriples, progress
 from tiad_rdf.errors import TiadError
-from tiad_rdf.parts import Part
+from tiad_rdf.rdf import ntriples
+from tiad_rdf.runtime import progress
 from tiad_rdf.store.contents import Contents
+from tiad_rdf.store.parts import Part
 
 _BATCH_BYTES = 96 << 20
 """About half a million statements, which bounds the memory that Oxigraph's loader sorts in."""

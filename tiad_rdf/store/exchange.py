@@ -12,20 +12,21 @@ from typing import IO, TYPE_CHECKING
 
 import pyoxigraph as ox
 
-from tiad_rdf import layer, ntriples, progress
 from tiad_rdf.errors import TiadError
-from tiad_rdf.inputs import InputFile, StrPath
-from tiad_rdf.iris import segment
-from tiad_rdf.outputs import format_suffix, write_whole
-from tiad_rdf.parts import Part
-from tiad_rdf.sources.rdf import read_quads
-from tiad_rdf.store import engine, runs
+from tiad_rdf.files.inputs import InputFile, StrPath
+from tiad_rdf.files.outputs import format_suffix, write_whole
+from tiad_rdf.model.verdicts import Pair, Verdict
+from tiad_rdf.rdf import ntriples
+from tiad_rdf.rdf.iris import segment
+from tiad_rdf.rdf.vocab import TIAD
+from tiad_rdf.runtime import progress
+from tiad_rdf.sources.rdf.parsing import read_quads
+from tiad_rdf.store import engine, layer, runs
 from tiad_rdf.store.contents import Contents, new_key
 from tiad_rdf.store.description import Description
 from tiad_rdf.store.manifest import FORMAT_VERSION
+from tiad_rdf.store.parts import Part
 from tiad_rdf.store.snapshot import Snapshot
-from tiad_rdf.verdicts import Pair, Verdict
-from tiad_rdf.vocab import TIAD
 
 if TYPE_CHECKING:
     from _typeshed import ReadableBuffer

@@ -7,20 +7,20 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple, Self
 
 from tiad_rdf.errors import TiadError
-from tiad_rdf.inputs import StrPath
-from tiad_rdf.iris import normal_base
-from tiad_rdf.licenses import license_iri
-from tiad_rdf.normal import normal_form, normal_language
-from tiad_rdf.resources import DICTIONARIES
-from tiad_rdf.result import Result, reviewed
+from tiad_rdf.files.inputs import StrPath
+from tiad_rdf.model.normal import normal_form, normal_language
+from tiad_rdf.model.verdicts import Pair, Verdict, Verdicts
+from tiad_rdf.rdf.iris import normal_base
+from tiad_rdf.rdf.licenses import license_iri
+from tiad_rdf.rdf.vocab import PREFIXES
+from tiad_rdf.runtime.resources import DICTIONARIES
 from tiad_rdf.store import engine, manifest, runs
 from tiad_rdf.store.contents import Contents
 from tiad_rdf.store.description import Description
 from tiad_rdf.store.disk import Folder
 from tiad_rdf.store.scratch import Scratch
 from tiad_rdf.store.snapshot import Snapshot
-from tiad_rdf.verdicts import Pair, Verdict, Verdicts
-from tiad_rdf.vocab import PREFIXES
+from tiad_rdf.writers.result import Result, reviewed
 
 if TYPE_CHECKING:
     import rdflib

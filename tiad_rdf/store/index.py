@@ -7,11 +7,12 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
 
-from tiad_rdf import progress, sparql
-from tiad_rdf.collector import without_collector
+from tiad_rdf.model.wordgraph import WordGraph
+from tiad_rdf.rdf import sparql
+from tiad_rdf.runtime import progress
+from tiad_rdf.runtime.garbage import without_collector
 from tiad_rdf.store import working
 from tiad_rdf.store.contents import Contents
-from tiad_rdf.wordgraph import WordGraph
 
 Arrays = Mapping[str, NDArray[np.generic]]
 

@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from tiad_rdf.sources import reading
-from tiad_rdf.sources.reading import Job, Reading
+from tiad_rdf.store import reading
 from tiad_rdf.store.contents import new_key
+from tiad_rdf.store.reading import Job, Reading
 
 
 def completed(jobs: Sequence[Job], readings: Sequence[Reading | None]) -> list[tuple[Job, Reading | None]]:

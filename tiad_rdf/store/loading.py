@@ -8,25 +8,25 @@ from dataclasses import dataclass, field, replace
 from functools import partial
 from pathlib import Path
 
-from tiad_rdf import layer, ntriples, progress
 from tiad_rdf.errors import TiadError
-from tiad_rdf.inputs import StrPath
-from tiad_rdf.normal import normal_form
-from tiad_rdf.parts import Part
-from tiad_rdf.sources import reading
-from tiad_rdf.sources.dix import NotBilingualError
-from tiad_rdf.sources.endpoint import Endpoint, EndpointReader
+from tiad_rdf.files.inputs import StrPath
+from tiad_rdf.model.normal import normal_form
+from tiad_rdf.model.verdicts import Verdict
+from tiad_rdf.rdf import ntriples
+from tiad_rdf.runtime import progress
+from tiad_rdf.runtime.workers import spread
+from tiad_rdf.sources.apertium.dix import NotBilingualError
+from tiad_rdf.sources.endpoint.reader import Endpoint, EndpointReader
 from tiad_rdf.sources.locate import Source, locate
 from tiad_rdf.sources.names import languages_in_name
-from tiad_rdf.sources.reading import Job, Reading
-from tiad_rdf.sources.shapes import Facts
-from tiad_rdf.store import engine, exchange, manifest, runs
+from tiad_rdf.sources.rdf.shapes import Facts
+from tiad_rdf.store import engine, exchange, layer, manifest, reading, runs
 from tiad_rdf.store.contents import Contents, new_key
 from tiad_rdf.store.description import Description
 from tiad_rdf.store.disk import Folder, link_or_copy
 from tiad_rdf.store.joining import completed
-from tiad_rdf.verdicts import Verdict
-from tiad_rdf.workers import spread
+from tiad_rdf.store.parts import Part
+from tiad_rdf.store.reading import Job, Reading
 
 _log = logging.getLogger(__name__)
 

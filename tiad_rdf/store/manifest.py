@@ -5,9 +5,9 @@ import re
 from pathlib import Path
 
 from tiad_rdf.errors import TiadError
-from tiad_rdf.outputs import write_whole
-from tiad_rdf.parts import Part
+from tiad_rdf.files.outputs import write_whole
 from tiad_rdf.store.contents import Contents
+from tiad_rdf.store.parts import Part
 
 FILE_NAME = "manifest.json"
 FORMAT = "tiad-rdf store"

@@ -4,15 +4,15 @@ import hashlib
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
 
-from tiad_rdf import ntriples
-from tiad_rdf.iris import slug
-from tiad_rdf.parts import Part
-from tiad_rdf.result import Result, reviewed
+from tiad_rdf.model.verdicts import Pair, Verdict, pair
+from tiad_rdf.rdf import ntriples
+from tiad_rdf.rdf.iris import slug
+from tiad_rdf.rdf.ontolex import turtle, verdict_turtle
+from tiad_rdf.rdf.syntaxes import parsed
 from tiad_rdf.store.contents import Contents, new_key
 from tiad_rdf.store.description import term_for
-from tiad_rdf.verdicts import Pair, Verdict, pair
-from tiad_rdf.writers.ontolex import turtle, verdict_turtle
-from tiad_rdf.writers.syntaxes import parsed
+from tiad_rdf.store.parts import Part
+from tiad_rdf.writers.result import Result, reviewed
 
 VERDICTS_PART = "/verdicts"
 """No dictionary or run can have this name."""

@@ -12,13 +12,13 @@ from typing import TYPE_CHECKING
 import pyoxigraph as ox
 
 from tiad_rdf.errors import TiadError
-from tiad_rdf.outputs import write_whole
+from tiad_rdf.files.outputs import write_whole
 from tiad_rdf.store.contents import Contents
 from tiad_rdf.version import __version__
 
 if TYPE_CHECKING:
+    from tiad_rdf.model.wordgraph import WordGraph
     from tiad_rdf.store.index import Arrays
-    from tiad_rdf.wordgraph import WordGraph
 
 
 @dataclass(eq=False)

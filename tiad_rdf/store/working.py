@@ -10,10 +10,11 @@ from itertools import chain, islice
 
 import pyoxigraph as ox
 
-from tiad_rdf import layer, ntriples
-from tiad_rdf.parts import Part
+from tiad_rdf.rdf import ntriples
+from tiad_rdf.rdf.vocab import TIAD
+from tiad_rdf.store import layer
 from tiad_rdf.store.contents import Contents
-from tiad_rdf.vocab import TIAD
+from tiad_rdf.store.parts import Part
 
 _FORM, _POS = f"{TIAD}form", f"{TIAD}partOfSpeech"
 _BLOCKS_A_PIECE = 16

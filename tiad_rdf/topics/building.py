@@ -11,17 +11,17 @@ from pathlib import Path
 
 import numpy as np
 
-from tiad_rdf import progress
 from tiad_rdf.errors import TiadError
-from tiad_rdf.inputs import StrPath, each_path
-from tiad_rdf.outputs import check_writable, format_suffix, write_whole
-from tiad_rdf.store.locks import try_lock
+from tiad_rdf.files.inputs import StrPath, each_path
+from tiad_rdf.files.locks import try_lock
+from tiad_rdf.files.outputs import check_writable, format_suffix, write_whole
+from tiad_rdf.model.wordgraph import Ids
+from tiad_rdf.runtime import progress
 from tiad_rdf.topics.wikipedia.alignment import Alignment
 from tiad_rdf.topics.wikipedia.dumps import Dump, find_dumps, wiki_languages
 from tiad_rdf.topics.wikipedia.extraction import Job, save_keys
 from tiad_rdf.topics.wikipedia.running import Runner, run_shown, runner
 from tiad_rdf.version import __version__
-from tiad_rdf.wordgraph import Ids
 
 log = logging.getLogger(__name__)
 

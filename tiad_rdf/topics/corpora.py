@@ -6,7 +6,7 @@ from dataclasses import replace
 from pathlib import Path, PurePosixPath
 
 from tiad_rdf.errors import TiadError
-from tiad_rdf.inputs import InputFile, StrPath, is_hidden
+from tiad_rdf.files.inputs import InputFile, StrPath, is_hidden
 from tiad_rdf.topics.aligned import Aligned
 from tiad_rdf.topics.counts import CountedCorpus, count
 from tiad_rdf.topics.documents import AlignedLines, AlignedText, JsonLines, named_language

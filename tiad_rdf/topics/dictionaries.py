@@ -3,7 +3,7 @@
 import numpy as np
 from scipy import sparse
 
-from tiad_rdf.wordgraph import Ids, WordGraph
+from tiad_rdf.model.wordgraph import Ids, WordGraph
 
 
 def dictionary_topics(graph: WordGraph, first: str, second: str) -> tuple[Ids, list[sparse.csr_array]]:

@@ -9,8 +9,8 @@ from itertools import zip_longest
 from typing import Any, NamedTuple
 
 from tiad_rdf.errors import TiadError
-from tiad_rdf.inputs import InputFile
-from tiad_rdf.normal import find_language
+from tiad_rdf.files.inputs import InputFile
+from tiad_rdf.model.normal import find_language
 
 MAX_TOPIC = 1 << 26
 """Characters in one line of a corpus."""

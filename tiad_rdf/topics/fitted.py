@@ -15,8 +15,8 @@ from typing import Any
 import numpy as np
 
 from tiad_rdf.errors import TiadError
-from tiad_rdf.inputs import InputFile, StrPath
-from tiad_rdf.outputs import write_whole
+from tiad_rdf.files.inputs import InputFile, StrPath
+from tiad_rdf.files.outputs import write_whole
 from tiad_rdf.topics.counts import CountedCorpus, Counts, count_matrix
 
 log = logging.getLogger(__name__)

@@ -5,9 +5,9 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from tiad_rdf.errors import TiadError
-from tiad_rdf.inputs import StrPath
-from tiad_rdf.normal import normal_language
-from tiad_rdf.outputs import check_writable
+from tiad_rdf.files.inputs import StrPath
+from tiad_rdf.files.outputs import check_writable
+from tiad_rdf.model.normal import normal_language
 from tiad_rdf.topics.corpora import find_corpora
 from tiad_rdf.topics.fitted import SUFFIX, write_fitted
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 from scipy import sparse
 
-from tiad_rdf.wordgraph import Floats
+from tiad_rdf.model.wordgraph import Floats
 
 _BATCH_ENTRIES = 4_000_000
 

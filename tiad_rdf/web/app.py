@@ -21,7 +21,7 @@ from starlette.staticfiles import StaticFiles
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from tiad_rdf.errors import TiadError
-from tiad_rdf.iris import SECTIONS
+from tiad_rdf.rdf.iris import SECTIONS
 from tiad_rdf.store.handle import Store, snapshot_of, verdicts_of
 from tiad_rdf.web import linked, pages, protocol, review
 from tiad_rdf.web.negotiation import HTML

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from itertools import pairwise
 from statistics import fmean
 
-from tiad_rdf.model import Translation, Word
+from tiad_rdf.model.words import Translation, Word
 
 HEIGHT = 28
 _ROW = 38

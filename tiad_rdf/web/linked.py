@@ -12,20 +12,20 @@ from starlette.exceptions import HTTPException
 from starlette.requests import Request
 from starlette.responses import RedirectResponse, Response
 
-from tiad_rdf.iris import is_iri, segment, word_in_slug
-from tiad_rdf.model import Translation
+from tiad_rdf.model.verdicts import pair
+from tiad_rdf.model.words import Translation
 from tiad_rdf.publishing import void
-from tiad_rdf.resources import ONTOLOGY
-from tiad_rdf.verdicts import pair
-from tiad_rdf.vocab import TIAD, VARTRANS
+from tiad_rdf.rdf.iris import is_iri, segment, word_in_slug
+from tiad_rdf.rdf.ontolex import verdict_turtle
+from tiad_rdf.rdf.syntaxes import parsed
+from tiad_rdf.rdf.vocab import TIAD, VARTRANS
+from tiad_rdf.runtime.resources import ONTOLOGY
 from tiad_rdf.web import pages
 from tiad_rdf.web.negotiation import HTML, rdf_response, representation
 from tiad_rdf.web.rendering import page, word_path
 from tiad_rdf.web.shelf import ShelvedRun
 from tiad_rdf.web.site import Site, site_of
 from tiad_rdf.web.turns import need_turn
-from tiad_rdf.writers.ontolex import verdict_turtle
-from tiad_rdf.writers.syntaxes import parsed
 
 MAX_INCOMING = 1000
 """A class has millions of instances, so a description holds only so many statements that point to it."""

@@ -8,7 +8,7 @@ from starlette.exceptions import HTTPException
 from starlette.requests import Request
 from starlette.responses import Response
 
-from tiad_rdf.vocab import PREFIXES
+from tiad_rdf.rdf.vocab import PREFIXES
 
 HTML = "text/html"
 

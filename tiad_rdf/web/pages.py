@@ -11,18 +11,18 @@ from starlette.exceptions import HTTPException
 from starlette.requests import Request
 from starlette.responses import JSONResponse, RedirectResponse, Response, StreamingResponse
 
-from tiad_rdf.model import Word
-from tiad_rdf.normal import find_language
-from tiad_rdf.resources import QUERIES
-from tiad_rdf.result import reviewed
-from tiad_rdf.verdicts import pair
-from tiad_rdf.vocab import PREFIXES
+from tiad_rdf.model.normal import find_language
+from tiad_rdf.model.verdicts import pair
+from tiad_rdf.model.words import Word
+from tiad_rdf.rdf.vocab import PREFIXES
+from tiad_rdf.runtime.resources import QUERIES
 from tiad_rdf.web.rendering import language_name, page, pos_name, word_path
 from tiad_rdf.web.search import fold
 from tiad_rdf.web.shelf import ShelvedRun
 from tiad_rdf.web.site import Site, site_of
 from tiad_rdf.web.turns import need_turn
 from tiad_rdf.writers import WRITERS
+from tiad_rdf.writers.result import reviewed
 
 _SUGGESTIONS = 8
 _MATCHES = 60

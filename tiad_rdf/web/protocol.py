@@ -6,12 +6,12 @@ from starlette.exceptions import HTTPException
 from starlette.requests import Request
 from starlette.responses import RedirectResponse, Response
 
-from tiad_rdf.iris import is_iri
+from tiad_rdf.rdf.iris import is_iri
+from tiad_rdf.rdf.syntaxes import parsed
 from tiad_rdf.web import negotiation
 from tiad_rdf.web.limits import MAX_QUERY_BYTES, MAX_REQUEST_BYTES
 from tiad_rdf.web.site import Site, site_of
 from tiad_rdf.web.worker import Job
-from tiad_rdf.writers.syntaxes import parsed
 
 _TOO_LONG = f"A query may have at most {MAX_QUERY_BYTES >> 10} KB."
 _READ_ONLY = "This endpoint is read-only. Change the store with tiad-rdf load, infer --save or remove."

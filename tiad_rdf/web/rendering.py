@@ -9,11 +9,11 @@ from langcodes.registry_parser import parse_registry
 from starlette.requests import Request
 from starlette.responses import HTMLResponse
 
-from tiad_rdf.iris import Iris
-from tiad_rdf.model import Word
-from tiad_rdf.verdicts import pair
+from tiad_rdf.model.verdicts import pair
+from tiad_rdf.model.words import Word
+from tiad_rdf.rdf.iris import Iris
+from tiad_rdf.rdf.vocab import PREFIXES
 from tiad_rdf.version import __version__
-from tiad_rdf.vocab import PREFIXES
 from tiad_rdf.web import drawing
 from tiad_rdf.web.site import site_of
 

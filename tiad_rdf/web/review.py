@@ -9,8 +9,8 @@ from starlette.exceptions import HTTPException
 from starlette.requests import Request
 from starlette.responses import Response
 
-from tiad_rdf.model import Word
-from tiad_rdf.verdicts import pair
+from tiad_rdf.model.verdicts import pair
+from tiad_rdf.model.words import Word
 from tiad_rdf.web.pages import run_of, threshold_of
 from tiad_rdf.web.protocol import content_type, read_body
 from tiad_rdf.web.rendering import page

@@ -6,14 +6,14 @@ from functools import cache
 
 import numpy as np
 
-from tiad_rdf.model import Translation, Word
-from tiad_rdf.parts import Part
-from tiad_rdf.result import Result
-from tiad_rdf.run import Evidence, Input
+from tiad_rdf.model.run import Evidence, Input
+from tiad_rdf.model.words import Translation, Word
 from tiad_rdf.store import engine
 from tiad_rdf.store.description import Description
 from tiad_rdf.store.index import Arrays
+from tiad_rdf.store.parts import Part
 from tiad_rdf.store.snapshot import Snapshot
+from tiad_rdf.writers.result import Result
 
 _PLAIN_FIELDS = [
     field.name

@@ -10,9 +10,9 @@ import numpy as np
 from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
-from tiad_rdf.model import Word
-from tiad_rdf.normal import normal_form
-from tiad_rdf.wordgraph import WordGraph
+from tiad_rdf.model.normal import normal_form
+from tiad_rdf.model.wordgraph import WordGraph
+from tiad_rdf.model.words import Word
 
 # Accents, Hebrew and Arabic vowel points, and the dot of Catalan l·l. Other scripts' marks are letters.
 _MARKS = re.compile("[\u0300-\u036f\u0591-\u05c7\u064b-\u065f·]")

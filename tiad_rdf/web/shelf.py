@@ -7,10 +7,10 @@ from collections.abc import Iterable, Mapping
 from itertools import pairwise
 from typing import NamedTuple
 
-from tiad_rdf.iris import Iris, slug
-from tiad_rdf.model import Translation, Word
-from tiad_rdf.result import Result
-from tiad_rdf.verdicts import Pair, Verdict, pair
+from tiad_rdf.model.verdicts import Pair, Verdict, pair
+from tiad_rdf.model.words import Translation, Word
+from tiad_rdf.rdf.iris import Iris, slug
+from tiad_rdf.writers.result import Result
 
 STEPS = 100
 """The threshold moves in hundredths."""

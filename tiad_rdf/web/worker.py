@@ -14,7 +14,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 import pyoxigraph as ox
 
-from tiad_rdf.vocab import PREFIXES
+from tiad_rdf.rdf.vocab import PREFIXES
 from tiad_rdf.web.limits import MB
 
 if TYPE_CHECKING:

@@ -5,12 +5,12 @@ from functools import partial
 from typing import IO
 
 from tiad_rdf.errors import TiadError
-from tiad_rdf.inputs import StrPath
-from tiad_rdf.outputs import check_writable, format_suffix
-from tiad_rdf.run import Run
+from tiad_rdf.files.inputs import StrPath
+from tiad_rdf.files.outputs import check_writable, format_suffix
+from tiad_rdf.model.run import Run
+from tiad_rdf.rdf.ontolex import turtle
+from tiad_rdf.rdf.syntaxes import SYNTAXES, write_rdf
 from tiad_rdf.writers.dix import write_dix
-from tiad_rdf.writers.ontolex import turtle
-from tiad_rdf.writers.syntaxes import SYNTAXES, write_rdf
 from tiad_rdf.writers.tables import write_csv, write_tsv
 
 Writer = Callable[[Run, IO[bytes]], None]

@@ -3,8 +3,8 @@
 from typing import IO
 from xml.sax.saxutils import escape
 
-from tiad_rdf.pos import APERTIUM_POS
-from tiad_rdf.run import Run
+from tiad_rdf.model.pos import APERTIUM_POS
+from tiad_rdf.model.run import Run
 
 _TAGS = {pos: tag for tag, pos in reversed(APERTIUM_POS.items())}
 

@@ -4,7 +4,7 @@ import csv
 import io
 from typing import IO
 
-from tiad_rdf.run import Run
+from tiad_rdf.model.run import Run
 
 
 def write_tsv(run: Run, file: IO[bytes]) -> None:

@@ -3,7 +3,7 @@
 import numpy as np
 from scipy.special import expit
 
-from tiad_rdf.wordgraph import Flags, Floats
+from tiad_rdf.model.wordgraph import Flags, Floats
 
 FULL_DICTIONARY = (0.72, 0.37)
 """The slope and shift that turn the log-odds of being in a hidden dictionary, which lists about one

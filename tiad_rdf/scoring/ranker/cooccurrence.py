@@ -8,6 +8,7 @@ from itertools import pairwise
 import numpy as np
 from scipy import sparse
 
+from tiad_rdf.model.wordgraph import Floats, Ids, keys
 from tiad_rdf.scoring.ranker.matrices import (
     Matrix,
     Pairs,
@@ -25,7 +26,6 @@ from tiad_rdf.scoring.ranker.matrices import (
 from tiad_rdf.scoring.ranker.pairing import Pairing
 from tiad_rdf.scoring.ranker.structure import Feature
 from tiad_rdf.topics.aligned import Aligned, Side
-from tiad_rdf.wordgraph import Floats, Ids, keys
 
 _log = logging.getLogger(__name__)
 

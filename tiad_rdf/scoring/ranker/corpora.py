@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from pathlib import Path
 
-from tiad_rdf.inputs import StrPath
+from tiad_rdf.files.inputs import StrPath
 from tiad_rdf.scoring.ranker.cooccurrence import Cooccurrence
 from tiad_rdf.scoring.ranker.pairing import Pairing
 from tiad_rdf.topics.corpora import align, find_corpora, required

@@ -3,9 +3,9 @@
 import numpy as np
 from scipy.special import expit, logit
 
+from tiad_rdf.model.wordgraph import Floats
 from tiad_rdf.scoring.ranker import network
 from tiad_rdf.scoring.ranker.features import Table
-from tiad_rdf.wordgraph import Floats
 
 _EXAMPLES = 200_000
 

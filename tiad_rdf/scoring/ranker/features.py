@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from tiad_rdf.model.wordgraph import Flags, Floats, Ids
 from tiad_rdf.scoring.ranker import spelling, structure
 from tiad_rdf.scoring.ranker.cooccurrence import Cooccurrence
 from tiad_rdf.scoring.ranker.matrices import (
@@ -19,7 +20,6 @@ from tiad_rdf.scoring.ranker.matrices import (
 )
 from tiad_rdf.scoring.ranker.pairing import Pairing
 from tiad_rdf.scoring.ranker.structure import Feature
-from tiad_rdf.wordgraph import Flags, Floats, Ids
 
 _BY_WALKS = 8
 _BY_SPELLING = 3

@@ -5,10 +5,10 @@ from itertools import pairwise
 
 import numpy as np
 
+from tiad_rdf.model.wordgraph import Ids, WordGraph
 from tiad_rdf.scoring.ranker.letters import Letters
 from tiad_rdf.scoring.ranker.pairing import Pairing
 from tiad_rdf.scoring.ranker.trusted import Answers
-from tiad_rdf.wordgraph import Ids, WordGraph
 
 Languages = tuple[str, str]
 

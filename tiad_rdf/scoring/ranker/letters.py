@@ -7,7 +7,7 @@ from dataclasses import dataclass, fields
 import numpy as np
 from numpy.typing import NDArray
 
-from tiad_rdf.wordgraph import Flags, Floats, Ids
+from tiad_rdf.model.wordgraph import Flags, Floats, Ids
 
 Bits = NDArray[np.uint64]
 

@@ -7,7 +7,7 @@ from typing import TypeAlias
 import numpy as np
 from scipy import sparse
 
-from tiad_rdf.wordgraph import Floats, Ids, keys
+from tiad_rdf.model.wordgraph import Floats, Ids, keys
 
 Matrix: TypeAlias = sparse.csr_array
 Pairs = tuple[Ids, Ids]

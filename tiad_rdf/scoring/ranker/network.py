@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 from threadpoolctl import threadpool_limits
 
-from tiad_rdf.wordgraph import Flags, Floats, Ids
+from tiad_rdf.model.wordgraph import Flags, Floats, Ids
 
 _HIDDEN = (64, 32)
 _BATCH = 256

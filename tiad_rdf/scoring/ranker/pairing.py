@@ -4,10 +4,10 @@ from functools import cached_property
 
 import numpy as np
 
+from tiad_rdf.model.wordgraph import Flags, Floats, Ids, WordGraph
 from tiad_rdf.scoring.ranker.letters import Letters
 from tiad_rdf.scoring.ranker.matrices import Matrix, pruned_product, rows_of, strongest, unit_rows, valued
 from tiad_rdf.scoring.senses import translation_counts, without_hubs
-from tiad_rdf.wordgraph import Flags, Floats, Ids, WordGraph
 
 _NEIGHBOURHOOD = 40
 """How many words a walk keeps at each step."""

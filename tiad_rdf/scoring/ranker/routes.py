@@ -6,8 +6,8 @@ from functools import lru_cache
 
 import numpy as np
 
+from tiad_rdf.model.wordgraph import WordGraph
 from tiad_rdf.scoring.senses import without_hubs
-from tiad_rdf.wordgraph import WordGraph
 
 MAX_STEPS = 6
 _PATHS = 3

@@ -8,9 +8,10 @@ from functools import cache, partial
 import numpy as np
 from scipy.special import expit
 
-from tiad_rdf.cache import Arrays, cached
 from tiad_rdf.errors import TiadError
-from tiad_rdf.inputs import StrPath, each_path
+from tiad_rdf.files.cache import Arrays, cached
+from tiad_rdf.files.inputs import StrPath, each_path
+from tiad_rdf.model.wordgraph import Floats, Ids, WordGraph, keys
 from tiad_rdf.scoring import senses
 from tiad_rdf.scoring.protocol import Scores, Task
 from tiad_rdf.scoring.ranker import calibration, cotraining, hiding, training
@@ -22,7 +23,6 @@ from tiad_rdf.scoring.ranker.network import Network
 from tiad_rdf.scoring.ranker.pairing import Pairing
 from tiad_rdf.scoring.ranker.routes import Routes
 from tiad_rdf.scoring.ranker.trusted import read_trusted
-from tiad_rdf.wordgraph import Floats, Ids, WordGraph, keys
 
 _log = logging.getLogger(__name__)
 

@@ -6,18 +6,11 @@ import numpy as np
 from rapidfuzz import distance, process
 from scipy import sparse
 
+from tiad_rdf.model.wordgraph import Floats, Ids, keys
 from tiad_rdf.scoring.ranker.letters import KEY_LETTERS, first_letters, folded
-from tiad_rdf.scoring.ranker.matrices import (
-    Matrix,
-    Pairs,
-    batches,
-    sample,
-    strongest,
-    union,
-)
+from tiad_rdf.scoring.ranker.matrices import Matrix, Pairs, batches, sample, strongest, union
 from tiad_rdf.scoring.ranker.pairing import Pairing, Side
 from tiad_rdf.scoring.ranker.structure import Feature
-from tiad_rdf.wordgraph import Floats, Ids, keys
 
 _MIN_LIKENESS = 0.5
 _WINDOW = range(-3, 3)

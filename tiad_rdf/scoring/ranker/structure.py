@@ -4,12 +4,12 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from tiad_rdf.model.wordgraph import Floats
 from tiad_rdf.scoring import senses
-from tiad_rdf.scoring.oneta import DICTIONARY_SOLVER
+from tiad_rdf.scoring.oneta.scorer import DICTIONARY_SOLVER
+from tiad_rdf.scoring.oneta.spaces import DictionarySpace
 from tiad_rdf.scoring.ranker.matrices import Matrix, Pairs, dots, masked, rows_of, shares, valued
 from tiad_rdf.scoring.ranker.pairing import Pairing, has_pos
-from tiad_rdf.scoring.spaces import DictionarySpace
-from tiad_rdf.wordgraph import Floats
 
 Feature = tuple[str, np.ndarray] | tuple[str, np.ndarray, np.ndarray]
 """A name with a value for each candidate, or with one value as seen from each of its two words."""

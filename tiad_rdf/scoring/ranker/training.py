@@ -7,8 +7,9 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from tiad_rdf import progress
 from tiad_rdf.errors import TiadError
+from tiad_rdf.model.wordgraph import Flags, WordGraph
+from tiad_rdf.runtime import progress
 from tiad_rdf.scoring.ranker import calibration, hiding, network
 from tiad_rdf.scoring.ranker.corpora import Corpora
 from tiad_rdf.scoring.ranker.features import Table, tabulate
@@ -16,7 +17,6 @@ from tiad_rdf.scoring.ranker.hiding import Languages
 from tiad_rdf.scoring.ranker.letters import Letters
 from tiad_rdf.scoring.ranker.pairing import has_pos
 from tiad_rdf.scoring.ranker.trusted import Trusted
-from tiad_rdf.wordgraph import Flags, WordGraph
 
 _log = logging.getLogger(__name__)
 

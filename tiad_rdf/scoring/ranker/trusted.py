@@ -10,11 +10,11 @@ from pathlib import Path
 import numpy as np
 
 from tiad_rdf.errors import TiadError
-from tiad_rdf.inputs import InputFile, StrPath
-from tiad_rdf.model import Word
+from tiad_rdf.files.inputs import InputFile, StrPath
+from tiad_rdf.model.verdicts import Pair, holds_verdicts, pair, read_verdicts
+from tiad_rdf.model.wordgraph import Flags, Ids, WordGraph, keys
+from tiad_rdf.model.words import Word
 from tiad_rdf.scoring.ranker.matrices import Pairs
-from tiad_rdf.verdicts import Pair, holds_verdicts, pair, read_verdicts
-from tiad_rdf.wordgraph import Flags, Ids, WordGraph, keys
 
 
 @dataclass(frozen=True, eq=False)
@@ -90,8 +90,8 @@ def read_trusted(path: StrPath) -> list[Trusted]:
 
 
 def _dictionary(path: StrPath) -> Iterable[Pair]:
-    from tiad_rdf.sources.dix import read_dix
-    from tiad_rdf.sources.tables import read_table
+    from tiad_rdf.sources.apertium.dix import read_dix
+    from tiad_rdf.sources.tables.reader import read_table
 
     file = InputFile.at(path)
     reader = read_dix if file.suffix in (".dix", ".metadix") else read_table

@@ -11,8 +11,8 @@ from numpy.typing import NDArray
 from scipy import sparse
 from scipy.sparse.csgraph import connected_components
 
+from tiad_rdf.model.wordgraph import Ids
 from tiad_rdf.topics.wikipedia.extraction import Job, database
-from tiad_rdf.wordgraph import Ids
 
 log = logging.getLogger(__name__)
 

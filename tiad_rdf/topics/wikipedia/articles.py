@@ -6,8 +6,8 @@ from functools import partial
 from typing import Any, NamedTuple
 
 from tiad_rdf.errors import TiadError
-from tiad_rdf.inputs import InputFile
-from tiad_rdf.sources.safe_xml import iterparse, release
+from tiad_rdf.files.inputs import InputFile
+from tiad_rdf.files.safe_xml import iterparse, release
 from tiad_rdf.topics.documents import MAX_TOPIC
 from tiad_rdf.topics.wikipedia.wikitext import plain_text
 

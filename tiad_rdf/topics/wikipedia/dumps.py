@@ -8,8 +8,8 @@ from pathlib import Path
 from typing import Literal
 
 from tiad_rdf.errors import TiadError
-from tiad_rdf.inputs import InputFile, StrPath, is_hidden
-from tiad_rdf.normal import find_language
+from tiad_rdf.files.inputs import InputFile, StrPath, is_hidden
+from tiad_rdf.model.normal import find_language
 
 log = logging.getLogger(__name__)
 

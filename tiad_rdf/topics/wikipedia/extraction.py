@@ -13,13 +13,13 @@ from typing import IO
 import numpy as np
 
 from tiad_rdf.errors import TiadError
-from tiad_rdf.inputs import InputFile
-from tiad_rdf.outputs import write_whole
+from tiad_rdf.files.inputs import InputFile
+from tiad_rdf.files.outputs import write_whole
+from tiad_rdf.model.wordgraph import Ids
 from tiad_rdf.topics.wikipedia.articles import cirrus_articles, xml_articles
 from tiad_rdf.topics.wikipedia.dumps import Dump
 from tiad_rdf.topics.wikipedia.links import item_key, page_key, read_items, read_langlinks, title_key
 from tiad_rdf.topics.wikipedia.ticks import ticking
-from tiad_rdf.wordgraph import Ids
 
 _CHECKPOINT_SECONDS = 5
 # A key of 0 stands for none. `user_version` becomes 1 when the dump has been read to its end.

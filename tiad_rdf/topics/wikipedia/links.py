@@ -13,8 +13,8 @@ from collections.abc import Collection, Iterator
 import numpy as np
 
 from tiad_rdf.errors import TiadError
-from tiad_rdf.inputs import InputFile
-from tiad_rdf.wordgraph import Ids
+from tiad_rdf.files.inputs import InputFile
+from tiad_rdf.model.wordgraph import Ids
 
 MAX_SQL_LINE = 1 << 28
 """Bytes in a line of a table of links. Wikimedia's have about a million."""

@@ -5,11 +5,11 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import partial
 
-from tiad_rdf import progress
 from tiad_rdf.errors import TiadError, needs_extra
+from tiad_rdf.runtime import progress
+from tiad_rdf.runtime.workers import spread
 from tiad_rdf.topics.wikipedia.extraction import Job
 from tiad_rdf.topics.wikipedia.ticks import ticking
-from tiad_rdf.workers import spread
 
 Runner = Callable[[Sequence[Job]], None]
 

@@ -1,0 +1,221 @@
+import json
+import threading
+import urllib.request
+from contextlib import contextmanager
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from itertools import count
+from urllib.parse import urlencode
+
+import pyoxigraph as ox
+import pytest
+import servers
+from published import BASE, dictionary, public, triples, triples_of
+
+from tiad_rdf import TiadError, publish
+from tiad_rdf.files.remote import Remote
+from tiad_rdf.publishing import upload
+from tiad_rdf.rdf import ntriples
+from tiad_rdf.rdf.vocab import XSD
+
+_numbers = count()
+
+
+@pytest.fixture(scope="module")
+def oxigraph():
+    with servers.oxigraph() as server:
+        yield server
+
+
+@pytest.fixture(scope="module")
+def virtuoso(program):
+    program("virtuoso-t")
+    with servers.virtuoso() as server:
+        yield server
+
+
+@pytest.fixture(params=["oxigraph", "virtuoso"])
+def server(request):
+    return request.getfixturevalue(request.param)
+
+
+@pytest.fixture(params=["graph_store", "update", "both"])
+def service(request, server):
+    urls = {"graph_store": server.graph_store_url, "update": server.update_url}
+    return urls if request.param == "both" else {request.param: urls[request.param]}
+
+
+@pytest.fixture
+def graph():
+    return f"https://example.org/graph?n={next(_numbers)}&a=%20b"
+
+
+@pytest.fixture
+def small_parts(monkeypatch):
+    monkeypatch.setattr(ntriples, "_BLOCK_STATEMENTS", 60)
+    monkeypatch.setattr(upload, "_STATEMENTS_AN_UPDATE", 25)
+
+
+def select(server, query):
+    body = urlencode({"query": query}).encode()
+    request = urllib.request.Request(server.query_url, body, {"Accept": "application/sparql-results+json"})
+    with urllib.request.urlopen(request, timeout=60) as reply:
+        return json.load(reply)["results"]["bindings"]
+
+
+def read_back(server, graph):
+    def term(value):
+        if value["type"] == "uri":
+            return ox.NamedNode(value["value"])
+        if "xml:lang" in value:
+            return ox.Literal(value["value"], language=value["xml:lang"])
+        return ox.Literal(value["value"], datatype=ox.NamedNode(value.get("datatype", f"{XSD}string")))
+
+    rows = select(server, f"SELECT * {{ GRAPH <{graph}> {{ ?s ?p ?o }} }}")
+    return triples(ox.Quad(*(term(row[name]) for name in "spo")) for row in rows)
+
+
+def staged(server):
+    return select(
+        server, 'SELECT ?g { GRAPH ?g { ?s a ?o } FILTER STRSTARTS(STR(?g), "urn:tiad-rdf") } LIMIT 1'
+    )
+
+
+def test_an_upload_reads_back_whole_and_a_second_changes_nothing(
+    server, service, graph, tmp_path, small_parts
+):
+    expected = triples_of(public(), tmp_path)
+    for _ in range(2):
+        assert publish(public(), graph=graph, **service) == {graph: len(expected)}
+        assert read_back(server, graph) == expected
+    assert not staged(server)
+
+
+def test_a_smaller_run_leaves_nothing_of_the_earlier_one(server, service, graph, tmp_path):
+    publish(public(), graph=graph, **service)
+    publish(public(["new"]), graph=graph, **service)
+    assert read_back(server, graph) == triples_of(public(["new"]), tmp_path)
+
+
+def test_other_data_is_replaced_only_on_request(server, service, graph, tmp_path):
+    own, headers = b"<urn:x:s> <urn:x:p> <urn:x:o> .", {"Content-Type": "text/turtle"}
+    Remote(server.graph_store_url).send("PUT", own, headers, urlencode({"graph": graph}))
+    with pytest.raises(TiadError, match=r"not from tiad-rdf.*--replace"):
+        publish(public(), graph=graph, **service)
+    assert read_back(server, graph) == {"<urn:x:s> <urn:x:p> <urn:x:o>"}
+    publish(public(), graph=graph, replace=True, **service)
+    with pytest.raises(TiadError, match=f"another run, <{BASE}run/en-fr/oneta>"):
+        publish(public(target="pt"), graph=graph, **service)
+    assert read_back(server, graph) == triples_of(public(), tmp_path)
+
+
+def test_runs_go_to_their_own_graphs_or_to_one(oxigraph, graph, tmp_path):
+    runs = public(), public(target="pt")
+    french, portuguese = (triples_of(run, tmp_path) for run in runs)
+    publish(*runs, update=oxigraph.update_url)
+    assert read_back(oxigraph, f"{BASE}run/en-fr/oneta") == french
+    assert read_back(oxigraph, f"{BASE}run/en-pt/oneta") == portuguese
+    assert publish(*runs, graph_store=oxigraph.graph_store_url, graph=graph) == {
+        graph: len(french | portuguese)
+    }
+    assert read_back(oxigraph, graph) == french | portuguese
+
+
+def test_a_cut_off_update_leaves_the_old_graph(oxigraph, graph, tmp_path, small_parts, monkeypatch):
+    publish(public(), graph=graph, update=oxigraph.update_url)
+    send = upload.TripleStore._send
+
+    def cut_off(self, graph, block, *, is_first):
+        if not is_first:
+            raise KeyboardInterrupt
+        send(self, graph, block, is_first=is_first)
+
+    monkeypatch.setattr(upload.TripleStore, "_send", cut_off)
+    with pytest.raises(KeyboardInterrupt):
+        publish(public(["new"]), graph=graph, update=oxigraph.update_url)
+    assert read_back(oxigraph, graph) == triples_of(public(), tmp_path)
+    assert not staged(oxigraph)
+
+
+@pytest.mark.parametrize("flag", ["--graph-store", "--update"])
+def test_virtuoso_with_a_password(virtuoso, flag, graph, cli, tmp_path, monkeypatch):
+    dictionary().write(tmp_path / "en-fr.ttl")
+    url = f"{virtuoso.update_url if flag == '--update' else virtuoso.graph_store_url}-auth"
+    command = ("publish", tmp_path / "en-fr.ttl", flag, url, "--graph", graph)
+    command += ("--base-iri", BASE, "--license", "gpl-3.0-or-later")
+    assert "TIAD_RDF_USER" in cli(*command, status=1).stderr
+    monkeypatch.setenv("TIAD_RDF_USER", virtuoso.login[0])
+    monkeypatch.setenv("TIAD_RDF_PASSWORD", virtuoso.login[1])
+    assert f"in the graph <{graph}>" in cli(*command).stderr
+    assert read_back(virtuoso, graph) == triples_of(public(), tmp_path)
+
+
+@contextmanager
+def web_site():
+    """Answer every request with a page, as a site's front door does."""
+    methods = []
+
+    class Handler(BaseHTTPRequestHandler):
+        def answer(self):
+            methods.append(self.command)
+            self.rfile.read(int(self.headers["Content-Length"]))
+            self.send_response(200)
+            self.end_headers()
+            self.wfile.write(b"<html>Welcome</html>")
+
+        do_POST = do_PUT = answer  # noqa: N815
+
+    with ThreadingHTTPServer(("127.0.0.1", 0), Handler) as site:
+        threading.Thread(target=site.serve_forever, args=(0.01,), daemon=True).start()
+        yield f"http://127.0.0.1:{site.server_port}/", methods
+        site.shutdown()
+
+
+@pytest.mark.parametrize("service", ["graph_store", "update"])
+def test_a_server_that_stores_nothing_is_found_out(service, oxigraph, graph):
+    with web_site() as (url, _):
+        with pytest.raises(TiadError, match=r"(?s)not a SPARQL result.*--endpoint"):
+            publish(public(), graph=graph, **{service: url})
+        with pytest.raises(TiadError, match="were sent, but the server shows 0"):
+            publish(public(), graph=graph, endpoint=oxigraph.query_url, **{service: url})
+
+
+def test_an_unchecked_upload_says_so(caplog):
+    with web_site() as (url, methods):
+        publish(public(), graph_store=url, replace=True)
+    assert "PUT" in methods
+    assert "not checked" in caplog.text
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        ({"graph": "x> ; DROP ALL"}, "not an IRI"),
+        ({"graph": ""}, "not an IRI"),
+        ({"timeout": 0}, "timeout"),
+        ({"endpoint": "example"}, "not a URL"),
+    ],
+)
+def test_mistakes_are_found_before_anything_is_sent(options, message):
+    with web_site() as (url, methods), pytest.raises(TiadError, match=message):
+        publish(public(), update=url, **options)
+    assert not methods
+
+
+def test_a_graph_in_the_address_is_refused(oxigraph):
+    with pytest.raises(TiadError, match="name the graph with --graph"):
+        publish(public(), graph_store=f"{oxigraph.graph_store_url}?default")
+
+
+@pytest.mark.parametrize(
+    ("given", "expected"),
+    [
+        ("/store", "/query"),
+        ("/ds/data?key=1", "/ds/query?key=1"),
+        ("/ds/update/", "/ds/query"),
+        ("/sparql-graph-crud-auth", "/sparql-auth"),
+        ("/repositories/data/statements", "/repositories/data"),
+        ("/sparql", "/sparql"),
+    ],
+)
+def test_the_query_service_beside_an_address(given, expected):
+    assert upload._query_url(f"http://a:b@update{given}") == f"http://a:b@update{expected}"

@@ -1,0 +1,193 @@
+import logging
+import shutil
+from itertools import pairwise
+
+import numpy as np
+import pytest
+from worlds import make_world, write_rows
+
+from tiad_rdf import Ranker, Store, TiadError, Word, evaluate, infer, load
+from tiad_rdf.model.wordgraph import WordGraph
+from tiad_rdf.scoring.protocol import Task
+from tiad_rdf.scoring.ranker import hiding, network
+from tiad_rdf.scoring.ranker.corpora import Corpora
+from tiad_rdf.scoring.ranker.features import tabulate
+from tiad_rdf.scoring.ranker.letters import Letters
+from tiad_rdf.scoring.ranker.pairing import Pairing
+from tiad_rdf.store.handle import verdicts_of
+
+WORLD = make_world()
+TRUTH = WORLD.truth("en", "fr")
+
+
+@pytest.fixture(scope="module")
+def world(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("world")
+    return load(WORLD.write(folder / "dictionaries"), store=folder / "store")
+
+
+def rank(store, source="en", target="fr", *, threshold=None, pivots=(), **settings):
+    scorer = Ranker(**settings)
+    return infer(store, source=source, target=target, scorer=scorer, threshold=threshold, pivots=pivots)
+
+
+def confidences(result):
+    return {frozenset((row.source, row.target)): row.confidence for row in result}
+
+
+def test_it_beats_the_one_pivot_scorers(world):
+    ranked = evaluate(rank(world), TRUTH)
+    for scorer in ("oneta", "otic"):
+        rival = evaluate(infer(world, source="en", target="fr", scorer=scorer), TRUTH)
+        assert ranked.f1 > max(point.f1 for point in rival.curve) + 0.03
+        assert ranked.recall > rival.recall
+
+
+def test_direction_and_order_of_loading_change_nothing(world, tmp_path):
+    files = sorted(WORLD.write(tmp_path).iterdir(), reverse=True)
+    backwards = rank(Store.from_sources(*files), "fr", "en", threshold=0)
+    assert confidences(backwards) == confidences(rank(world, threshold=0))
+
+
+def test_a_direct_dictionary_changes_no_score(world, tmp_path):
+    direct = [(Word(a, pos, "en"), Word(b, pos, "fr")) for a, b, pos in TRUTH[::2]]
+    direct += [(Word(f"{a.form}s", a.pos, "en"), b) for a, b in direct[:50]]
+    result = rank(Store.from_sources(WORLD.write(tmp_path, en_fr=direct)), threshold=0)
+    assert confidences(result) == confidences(rank(world, threshold=0))
+    assert any(row.known for row in result)
+
+
+@pytest.mark.parametrize("hidden", [[("en", "es")], [("ca", "fr"), ("ca", "es")]])
+def test_a_hidden_dictionary_leaks_into_no_feature(hidden, tmp_path):
+    """Hiding gives the table of a graph that never had the dictionary: its words, degrees and all."""
+    corpora = Corpora([WORLD.write_corpus(tmp_path / "text.jsonl", hidden[0])])
+    whole = WORLD.graph()
+    never = WORLD.graph(*("-".join(order) for pair in hidden for order in (pair, pair[::-1])))
+    assert len(never) < len(whole)
+
+    pairing, answers = hiding.hide(whole, Letters.of(whole.forms.tolist()), hidden)
+    clean = Pairing(never, Letters.of(never.forms.tolist()), *hidden[0])
+    table, expected = (tabulate(one, corpora.cooccurrence(one)) for one in (pairing, clean))
+    assert pairing.graph.digest == never.digest
+    for part in ("first", "second", "values"):
+        np.testing.assert_array_equal(getattr(table, part), getattr(expected, part))
+    assert np.isfinite(table.values).all()
+
+    right = answers.mark(table.first, table.second)[1]
+    links = set(zip(*map(whole.words, whole.links(*hidden[0])), strict=True))
+    pairs = zip(never.words(table.first), never.words(table.second), strict=True)
+    assert right.tolist() == [pair in links for pair in pairs]
+    assert right.any()
+
+
+def test_long_paths_follow_real_links(world):
+    links = {frozenset(pair) for pairs in WORLD.dictionaries.values() for pair in pairs}
+    far = [row for row in rank(world) if row.paths and len(row.paths[0]) > 1]
+    assert len(far) > 10
+    for row in far:
+        for path in row.paths:
+            assert all(frozenset(step) in links for step in pairwise((row.source, *path, row.target)))
+
+
+def test_pivots_limit_candidates_and_not_evidence(world):
+    limited, every = rank(world, pivots=["es"]), confidences(rank(world))
+    assert confidences(limited).items() < every.items()
+    assert all(row.paths for row in limited)
+    assert {word.language for row in limited for path in row.paths for word in path} <= {"es", "en", "fr"}
+
+
+def test_languages_that_share_no_pivot(world):
+    scores = evaluate(rank(world, "en", "ro"), WORLD.truth("en", "ro"))
+    assert scores.recall_at(0.8) > 0.2
+    assert scores.f1 > max(point.f1 for point in scores.curve) - 0.03 > 0.35
+
+
+def test_the_store_keeps_the_work_and_survives_a_damaged_cache(world, tmp_path, monkeypatch):
+    expected = confidences(rank(world))
+    with monkeypatch.context() as patch:
+        patch.setattr(network, "train", None)
+        assert confidences(rank(Store.open(world.path))) == expected
+        assert rank(Store.open(world.path), "en", "it")  # Another pair needs no training of its own.
+    copy = shutil.copytree(world.path, tmp_path / "store")
+    for file in copy.glob("cache/*.npz"):
+        file.write_bytes(file.read_bytes()[:200])
+    assert confidences(rank(Store.open(copy))) == expected
+
+
+@pytest.fixture(scope="module")
+def gold(tmp_path_factory):
+    return write_rows(tmp_path_factory.mktemp("gold") / "en-es.tsv", WORLD.truth("en", "es"))
+
+
+def test_gold_of_another_pair_makes_the_precision_hold(tmp_path):
+    large = make_world(1500)  # A few hundred rows would measure precision too roughly.
+    store = load(large.write(tmp_path / "dictionaries"), store=tmp_path / "store")
+    gold = write_rows(tmp_path / "en-es.tsv", large.truth("en", "es"))
+    for precision in (0.85, 0.95):
+        result = rank(store, train_gold=gold, precision=precision)
+        assert evaluate(result, large.truth("en", "fr")).precision == pytest.approx(precision, abs=0.03)
+        assert result.settings["train_gold"] == "en-es.tsv"
+
+
+def test_gold_may_be_reversed_or_lack_parts_of_speech(world, gold, tmp_path):
+    plain = write_rows(tmp_path / "es-en.tsv", ((b, a) for a, b, _ in WORLD.truth("en", "es")))
+    assert confidences(rank(world, train_gold=plain)) == confidences(rank(world, train_gold=gold))
+
+
+def test_verdicts_teach_it(world, tmp_path):
+    reviewed = Store.open(shutil.copytree(world.path, tmp_path / "store"))
+    before = rank(world, threshold=0)
+    with pytest.raises(TiadError, match="no verdicts"):
+        Ranker(train_gold=reviewed.path)
+    for row in [row for row in before if 0.4 < row.confidence < 0.9][:30]:
+        verdicts_of(reviewed).record(row.source, row.target, accepted=False)
+    assert 0 < len(rank(world, train_gold=reviewed.path)) < len(rank(world))
+
+
+@pytest.mark.parametrize("languages", [("en", "fr", "es", "ca"), ("en", "fr")])
+def test_a_corpus_helps_even_if_it_has_only_the_two_languages(world, tmp_path, languages):
+    corpus = WORLD.write_corpus(tmp_path / "text.jsonl", languages)
+    with_corpus, without = (evaluate(rank(world, threshold=0, corpus=own), TRUTH) for own in (corpus, ()))
+    assert with_corpus.average_precision > without.average_precision + 0.02
+
+
+def test_gold_may_be_of_a_pair_that_the_corpus_lacks(world, gold, tmp_path):
+    corpus = WORLD.write_corpus(tmp_path / "text.jsonl", ("en", "fr", "ca"))
+    both, alone = (evaluate(rank(world, train_gold=gold, corpus=own), TRUTH) for own in (corpus, ()))
+    assert both.f1 > alone.f1
+
+
+def test_mistakes_name_their_cause(world, tmp_path):
+    with pytest.raises(TiadError, match="no text in fr"):
+        rank(world, corpus=WORLD.write_corpus(tmp_path / "text.jsonl", ("en", "es")))
+    with pytest.raises(TiadError, match="holds de"):
+        rank(world, train_gold=write_rows(tmp_path / "en-de.tsv", [("cat", "Katze", "noun")]))
+    with pytest.raises(TiadError, match="language"):
+        Ranker(train_gold=write_rows(tmp_path / "trusted.tsv", [("cat", "Katze", "noun")]))
+    with pytest.raises(TiadError, match="Ask for less"):
+        rank(world, precision=1)
+    with pytest.raises(TiadError, match=r"such as 0\.9"):
+        Ranker(precision=95)
+
+
+def test_gold_of_the_pair_itself_is_flagged(world, tmp_path, caplog):
+    with caplog.at_level(logging.WARNING):
+        rank(world, train_gold=write_rows(tmp_path / "en-fr.tsv", TRUTH))
+    assert "flatter" in caplog.text
+
+
+def test_a_small_graph_names_what_to_use(cli, examples):
+    result = cli("infer", examples, "--from", "en", "--to", "fr", "--scorer", "ranker", status=1)
+    assert "too small" in result.stderr
+    assert "--scorer oneta" in result.stderr
+
+
+def test_a_hub_adds_no_flood_of_candidates():
+    hub = Word("cosa", "noun", "es")
+    spokes = [
+        (Word(f"{language}{n}", "noun", language), hub) for language in ("en", "fr") for n in range(3000)
+    ]
+    graph = WordGraph.from_pairs([*spokes, *(pair for own in WORLD.dictionaries.values() for pair in own)])
+    none = np.empty(0, np.int32)
+    scores = Ranker().score(Task(graph, "en", "fr", ("ca", "eo", "es", "it", "ro"), none, none))
+    assert 300 < len(scores.sources) < 40_000

@@ -1,0 +1,50 @@
+import numpy as np
+
+from tiad_rdf.model.wordgraph import WordGraph
+from tiad_rdf.model.words import Word
+from tiad_rdf.scoring import senses
+
+
+def noun(text):
+    form, language = text.split("@")
+    return Word(form, "noun", language)
+
+
+def graph_of(text):
+    return WordGraph.from_pairs(tuple(map(noun, link.split("="))) for link in text.split())
+
+
+GRAPH = graph_of(
+    """
+    banco@es=bench@en banco@es=benko@eo banco@es=banc@fr bench@en=benko@eo benko@eo=banc@fr
+    banco@es=bank@en banco@es=banko@eo banco@es=banque@fr bank@en=banko@eo banko@eo=banque@fr
+    banco@es=shoal@en
+    bank@en=orilla@es orilla@es=rive@fr orilla@es=berge@fr bordo@eo=rive@fr bordo@eo=berge@fr
+    bank@en=talud@es talus@fr=talús@ca
+    """
+)
+
+
+def numbers(*words):
+    return np.array([GRAPH.find(noun(word)) for word in words])
+
+
+def test_a_pivot_splits_by_how_its_translations_hang_together():
+    split = senses.split(GRAPH.adjacency, numbers("banco@es"))
+    groups = {frozenset(GRAPH.forms[split.indices[split.data == sense]]) for sense in split.data}
+    assert groups == set(
+        map(frozenset, [("bench", "benko", "banc"), ("bank", "banko", "banque"), ("shoal",)])
+    )
+
+
+def test_translations_are_grouped_where_the_evidence_allows():
+    sources = numbers(*["bank@en"] * 4, "bench@en")
+    targets = numbers("banque@fr", "berge@fr", "rive@fr", "talus@fr", "banc@fr")
+    assert senses.group(GRAPH, sources, targets).tolist() == [0, 1, 1, -1, -1]
+    assert senses.group(GRAPH, sources[:0], targets[:0]).tolist() == []
+
+
+def test_a_hub_loses_only_its_links_into_the_crowded_language():
+    crowd = " ".join(f"cosa@es=thing{number}@en" for number in range(senses.MAX_TRANSLATIONS + 1))
+    graph = senses.without_hubs(graph_of(f"{crowd} cosa@es=chose@fr"))
+    assert graph.dictionaries == {("es", "fr"): 1}

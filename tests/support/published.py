@@ -1,0 +1,71 @@
+"""An inferred dictionary that uses every part of our RDF, with words that are hard to keep as text."""
+
+from dataclasses import replace
+
+import pyoxigraph as ox
+
+from tiad_rdf.model.run import Evidence, Input, in_order
+from tiad_rdf.model.verdicts import Verdict, pair
+from tiad_rdf.model.words import Entry, Translation, Word
+from tiad_rdf.rdf.iris import DEFAULT_BASE, Iris
+from tiad_rdf.writers.result import Result, reviewed
+
+BASE = "https://example.org/dictionaries/"
+GPL = "https://spdx.org/licenses/GPL-3.0-or-later"
+AWKWARD = ("<script>\"'", "=1+1", 'a" } } ; DROP ALL #', "back\\u0022slash", "cœur 心 𝄞", "100% $x", "..")
+
+
+def dictionary(forms=AWKWARD, *, target="fr", name="oneta"):
+    def noun(form, language):
+        return Word(form, "noun", language)
+
+    bench, banc, banque = noun("bench", "en"), noun("banc", target), noun("banque", target)
+    banco, banku = noun("banco", "es"), noun("banku", "eu")
+    rows = [
+        Translation(bench, banc, 0.9, ((banco,),), known=True, sense=1),
+        Translation(bench, banque, 0.2, ((banco,),)),
+        Translation(noun("seat", "en"), banc, 0.00001, ((banku, banco),), fallback=True),
+        *(Translation(noun(form, "en"), noun(form, target), 0.5, ((banco,),)) for form in forms),
+    ]
+    iris = Iris(DEFAULT_BASE)
+    words = {word for row in rows for path in ((row.source, row.target), *row.paths) for word in path}
+    entries = {
+        word: Entry(word, word.form, word.language, iris.word(word), iris.form(word)) for word in words
+    }
+    entries[bench] = entries[bench]._replace(
+        iri="https://example.com/bénch", form_iri="https://example.com/form"
+    )
+    origins = {(row.source, row.target): (iris.translation(row.source, banco),) for row in rows}
+    result = Result(
+        source="en",
+        target=target,
+        name=name,
+        translations=tuple(sorted(rows, key=in_order)),
+        scorer="oneta",
+        settings={"threshold": 0.0},
+        inputs=(Input("en-es", "0" * 64, GPL, "The <Apertium> authors"),),
+        version="1.0",
+        base_iri=DEFAULT_BASE,
+        evidence=lambda: Evidence(DEFAULT_BASE, entries, origins),
+    )
+    verdicts = (
+        Verdict(*pair(bench, banc), True, "2025-01-01T10:00:00Z", "R1"),
+        Verdict(*pair(bench, banque), False, "2025-01-01T10:00:01Z"),
+    )
+    return reviewed(result, {(verdict.first, verdict.second): verdict for verdict in verdicts})
+
+
+def public(*arguments, **options):
+    return replace(dictionary(*arguments, **options), base_iri=BASE, license=GPL)
+
+
+def triples(quads):
+    """Return statements as a store holds them, so that 0.500000 equals 0.5."""
+    store = ox.Store()
+    store.extend(quads)
+    return {str(quad.triple) for quad in store}
+
+
+def triples_of(result, folder):
+    result.write(folder / "expected.nt")
+    return triples(ox.parse(path=folder / "expected.nt"))

@@ -1,0 +1,38 @@
+"""What the tests of the readers share: loading some places and listing what was read."""
+
+from tiad_rdf.inference.pipeline import infer
+from tiad_rdf.store.handle import Store, snapshot_of
+
+
+def links_in(store):
+    contents = snapshot_of(store).contents
+    return [link for part in contents.of_kind("dictionary") for link in contents.files(part).read_links()]
+
+
+def pair(*cells):
+    """Return six cells (word, part of speech, language, twice) as a pair that has no direction."""
+    return frozenset((tuple(cells[:3]), tuple(cells[3:])))
+
+
+def pairs_in(store):
+    return {pair(*link.left.word, *link.right.word) for link in links_in(store)}
+
+
+def pairs(*places, **options):
+    return pairs_in(Store.from_sources(*places, **options))
+
+
+def candidates(store, source="en", target="fr"):
+    result = infer(store, source=source, target=target, scorer="otic", threshold=0)
+    return sorted([row.source.form, row.target.form, row.pos] for row in result.translations)
+
+
+def expected(rows, languages=("en", "es")):
+    """Return the pairs of a dictionary in tests/editions.py."""
+    return {pair(a, pos, languages[0], b, pos, languages[1]) for a, b, pos in rows}
+
+
+def saved(path, content):
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_bytes(content.encode() if isinstance(content, str) else content)
+    return path

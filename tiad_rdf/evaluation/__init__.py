@@ -1,0 +1,1 @@
+"""Measuring an inferred dictionary against a gold standard or a hidden dictionary."""

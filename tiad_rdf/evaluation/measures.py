@@ -1,0 +1,176 @@
+"""Scoring predicted translations against a gold standard, by the procedure of the TIAD shared task."""
+
+import logging
+import math
+from bisect import bisect_right
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from itertools import groupby
+from os import PathLike
+from typing import NamedTuple
+
+from tiad_rdf.errors import TiadError
+from tiad_rdf.files.inputs import StrPath
+from tiad_rdf.model.normal import normal_form
+from tiad_rdf.model.pos import find_pos
+from tiad_rdf.model.words import Translation
+from tiad_rdf.sources.tables.rows import Row, read_rows
+
+_log = logging.getLogger(__name__)
+
+Rows = StrPath | Iterable[Translation | Row | tuple[str, str, str] | tuple[str, str, str, float]]
+"""A table's path, translations, or tuples of source, target, part of speech and perhaps confidence."""
+
+SWEEP = tuple(step / 10 for step in range(11))
+"""The thresholds at which TIAD reports each system."""
+
+
+class Point(NamedTuple):
+    """The measures of the predictions whose confidence is at least a threshold."""
+
+    threshold: float
+    precision: float
+    recall: float
+    f1: float
+    coverage: float
+    """The share of the gold's source words that have a prediction."""
+    kept: int
+    correct: int
+
+
+@dataclass(frozen=True)
+class Evaluation:
+    """A system's measures at one threshold, and at each higher one."""
+
+    threshold: float
+    precision: float
+    recall: float
+    f1: float
+    coverage: float
+    kept: int
+    """The distinct predictions that pass the filter and the threshold."""
+    correct: int
+    gold_size: int
+    curve: tuple[Point, ...] = field(repr=False)
+    """A point for each distinct confidence among the kept predictions, highest first."""
+
+    @property
+    def average_precision(self) -> float:
+        """The area under the precision-recall curve. Tied predictions enter together."""
+        earlier = (0.0, *(point.recall for point in self.curve))
+        return math.fsum(
+            (p.recall - recall) * p.precision for p, recall in zip(self.curve, earlier, strict=False)
+        )
+
+    def recall_at(self, precision: float) -> float:
+        """Return the highest recall that any threshold gives with at least this precision."""
+        return max((point.recall for point in self.curve if point.precision >= precision), default=0.0)
+
+    def at(self, threshold: float) -> Point:
+        """Return the measures at a threshold. One below the evaluation's own brings back no predictions."""
+        return _at(self.curve, threshold)
+
+    def sweep(self, thresholds: Iterable[float] = SWEEP) -> list[Point]:
+        """Return the measures at each of these thresholds that is not below the evaluation's own."""
+        return [self.at(threshold) for threshold in thresholds if threshold >= self.threshold]
+
+
+def evaluate(
+    predictions: Rows,
+    gold: Rows,
+    *,
+    threshold: float = 0.0,
+    source_only: bool = False,
+    ignore_pos: bool = False,
+) -> Evaluation:
+    """Score predictions against a gold standard.
+
+    Only predictions whose source and target are both words of the gold are judged, as in TIAD since 2021;
+    with `source_only`, those whose source is, as in 2019. A word is its form with its part of speech, unless
+    `ignore_pos`. A repeated prediction counts once, with its highest confidence.
+    """
+    if math.isnan(threshold):
+        raise TiadError("The threshold is not a number. Give one from 0 to 1.")
+    truth = set(_confidences(gold, ignore_pos, scored=False))
+    if not truth:
+        raise TiadError(
+            f"{_label(gold, 'The gold standard')} holds no translations, so nothing can be scored."
+        )
+    sources = {(source, pos) for source, _, pos in truth}
+    targets = {(target, pos) for _, target, pos in truth}
+    predicted = _confidences(predictions, ignore_pos, scored=True)
+    judged = {
+        (source, target, pos): confidence
+        for (source, target, pos), confidence in predicted.items()
+        if (source, pos) in sources and (source_only or (target, pos) in targets)
+    }
+    _warn_of_mismatch(_label(predictions, "The predictions"), predicted, truth)
+
+    ranked = sorted((key for key in judged if judged[key] >= threshold), key=judged.__getitem__, reverse=True)
+    curve: list[Point] = []
+    covered: set[tuple[str, str]] = set()
+    kept = correct = 0
+    for confidence, tied in groupby(ranked, judged.__getitem__):
+        for key in tied:
+            kept, correct = kept + 1, correct + (key in truth)
+            covered.add((key[0], key[2]))
+        f1 = 2 * correct / (kept + len(truth))
+        curve.append(
+            Point(
+                confidence,
+                correct / kept,
+                correct / len(truth),
+                f1,
+                len(covered) / len(sources),
+                kept,
+                correct,
+            )
+        )
+    return Evaluation(*_at(tuple(curve), threshold), len(truth), tuple(curve))
+
+
+def _at(curve: tuple[Point, ...], threshold: float) -> Point:
+    count = bisect_right(curve, -threshold, key=lambda point: -point.threshold)
+    return (
+        curve[count - 1]._replace(threshold=threshold)
+        if count
+        else Point(threshold, 0.0, 0.0, 0.0, 0.0, 0, 0)
+    )
+
+
+def _confidences(rows: Rows, ignore_pos: bool, scored: bool) -> dict[tuple[str, str, str], float]:
+    """Return the highest confidence of each distinct source, target and part of speech."""
+    best: dict[tuple[str, str, str], float] = {}
+    for row in read_rows(rows, scored=scored) if isinstance(rows, str | PathLike) else map(_row, rows):
+        key = row.source, row.target, "" if ignore_pos else row.pos
+        best[key] = max(row.confidence, best.get(key, -math.inf))
+    return best
+
+
+def _row(item: Translation | tuple[str, str, str] | tuple[str, str, str, float]) -> Row:
+    if isinstance(item, Translation):
+        return Row(item.source.form, item.target.form, item.pos, item.confidence)
+    row = Row(*item)
+    if not math.isfinite(row.confidence):
+        raise TiadError(f"The confidence of {row.source!r} and {row.target!r} is not a number.")
+    return Row(normal_form(row.source), normal_form(row.target), find_pos(row.pos) or row.pos, row.confidence)
+
+
+def _label(rows: Rows, otherwise: str) -> str:
+    return str(rows) if isinstance(rows, str | PathLike) else otherwise
+
+
+def _warn_of_mismatch(
+    label: str, predicted: dict[tuple[str, str, str], float], truth: set[tuple[str, str, str]]
+) -> None:
+    """Say why the figures will mislead, where the two files do not belong together as they are."""
+    if not predicted:
+        _log.warning("%s: there are no rows to score.", label)
+        return
+    if not all(0 <= confidence <= 1 for confidence in predicted.values()):
+        _log.warning("%s: some confidences are outside 0 to 1, which TIAD does not allow.", label)
+    matches = sum(key in truth for key in predicted)
+    if sum((target, source, pos) in truth for source, target, pos in predicted) > 2 * matches:
+        _log.warning("%s: source and target seem to be the other way round in the gold standard.", label)
+    elif len({key[:2] for key in predicted} & {key[:2] for key in truth}) > 2 * matches:
+        _log.warning("%s: the parts of speech differ from the gold standard's. Try --ignore-pos.", label)

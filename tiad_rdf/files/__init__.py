@@ -1,0 +1,1 @@
+"""Files and servers: opening, writing whole, archives, safe XML, locks, the cache and the HTTP client."""

@@ -1,0 +1,86 @@
+"""Streaming XML that reads nothing but the file itself."""
+
+import re
+from collections.abc import Iterator, Sequence
+from typing import Literal
+
+from lxml import etree
+
+from tiad_rdf.errors import TiadError
+from tiad_rdf.files.inputs import InputFile
+
+Element = etree._Element
+Event = Literal["start", "end"]
+
+_UNDEFINED_ENTITY = re.compile("Entity '(.*)' not defined")
+# libxml2's own bounds, which hold while huge_tree is off.
+_LIMITS = {
+    "amplification": "its entities expand to over five times the size of the file",
+    "entity nesting": "its entities are nested too deeply",
+    "entity reference loop": "its entities refer to themselves",
+    "depth": "its elements are nested over 256 deep",
+    "too long": "one text or value is over 10 MB long",
+    "buffer size": "one text or value is over 10 MB long",
+}
+
+
+def iterparse(
+    file: InputFile, events: Sequence[Event] = ("end",), tag: str | Sequence[str] | None = None
+) -> Iterator[tuple[str, Element]]:
+    """Yield (event, element) as lxml's iterparse does, without comments or processing instructions.
+
+    Entities that the file defines are expanded, within bounds. No other file and no address is ever opened.
+    Any fault is a TiadError with the line. Call `release` on each finished element to keep memory flat.
+    """
+    with file.open() as stream:
+        parser = etree.XMLPullParser(
+            events,
+            tag=tag,
+            resolve_entities="internal",
+            load_dtd=False,
+            no_network=True,
+            huge_tree=False,
+            remove_comments=True,
+            remove_pis=True,
+            collect_ids=False,
+        )
+        try:
+            for block in iter(lambda: stream.read(1 << 16), b""):
+                parser.feed(block)
+                # A feed parser only logs an undefined entity, and goes on as if the document had ended.
+                for fault in parser.feed_error_log.filter_from_errors():
+                    raise _explained(file, fault.line, fault.message)
+                yield from parser.read_events()
+            parser.close()
+            yield from parser.read_events()
+        except etree.XMLSyntaxError as error:
+            raise _explained(file, error.lineno or 1, error.msg) from error
+
+
+def release(element: Element) -> None:
+    """Free an element that has been read, and those before it."""
+    element.clear()
+    parent = element.getparent()
+    while parent is not None and element.getprevious() is not None:
+        del parent[0]
+
+
+def _explained(file: InputFile, line: int, message: str) -> TiadError:
+    place = f"{file.label}, line {line}"
+    cause = re.sub(r", line \d+, column \d+$", "", message).strip().rstrip(".")
+    if entity := _UNDEFINED_ENTITY.search(cause):
+        return TiadError(
+            f"{place}: the entity {entity[1]!r} is external or undefined, and external entities are never "
+            "read. Put its text in the file."
+        )
+    if "encoding" in cause.lower():
+        return TiadError(
+            f"{place}: the encoding is not the one that the XML declares, or UTF-8 if it declares none "
+            f"({cause}). Save the file as UTF-8."
+        )
+    for sign, limit in _LIMITS.items():
+        if sign in cause.lower():
+            return TiadError(f"{place}: refused, because {limit}, which is past the limit for XML.")
+    return TiadError(
+        f"{place}: malformed XML ({cause}). Correct it, or copy the file again if it is cut short."
+    )

@@ -1,0 +1,1 @@
+"""From a store, through pivot paths and a scorer, to an inferred dictionary."""

@@ -1,0 +1,65 @@
+"""Tracing inferred translations back to the entries and translations of the source dictionaries."""
+
+from collections.abc import Iterable, Sequence
+from itertools import pairwise
+
+from tiad_rdf.model.run import Evidence
+from tiad_rdf.model.words import Entry, Translation, Word
+from tiad_rdf.runtime import progress
+from tiad_rdf.runtime.garbage import without_collector
+from tiad_rdf.store.snapshot import Snapshot
+
+_Step = tuple[Word, Word]
+
+
+@without_collector()
+def trace(snapshot: Snapshot, translations: Sequence[Translation]) -> Evidence:
+    """Find each word's entry, of several the one with the smallest IRI, and the links on each path."""
+    contents, iris = snapshot.contents, snapshot.contents.iris
+    steps = [
+        [step for path in row.paths for step in pairwise((row.source, *path, row.target))]
+        for row in translations
+    ]
+    distinct = {step for own in steps for step in own}
+    words = {word for step in distinct for word in step}
+    words.update(word for row in translations if not row.paths for word in (row.source, row.target))
+    languages = {(one.language, other.language) for one, other in distinct}
+    languages |= {pair[::-1] for pair in languages}
+    forms = {word.form for word in words}
+    entries: dict[Word, Entry] = {}
+    links: dict[_Step, list[str]] = {}
+    with progress.step("Tracing the evidence"):
+        for part in contents.of_kind("dictionary"):
+            for link in contents.files(part).read_links(forms) if languages.intersection(part.sizes) else ():
+                left, right = link.left.word, link.right.word
+                links.setdefault((left, right), []).append(link.iri or iris.translation(left, right))
+                for entry in link[:2]:
+                    other = entries.setdefault(entry.word, entry)
+                    if other != entry and _rank(entry) < _rank(other):
+                        entries[entry.word] = entry
+
+    def whole(word: Word) -> Entry:
+        entry = entries.get(word) or Entry(word, word.form, "")
+        if entry.iri and entry.form_iri:
+            return entry
+        return Entry(*entry[:3], entry.iri or iris.word(word), entry.form_iri or iris.form(word))
+
+    def stated(one: Word, other: Word) -> list[str]:
+        return links.get((one, other), []) + links.get((other, one), [])
+
+    def untagged(step: _Step) -> Iterable[str]:
+        # A dictionary with no parts of speech meets the pivot in its written form alone.
+        first, second = ((word, word._replace(pos="")) for word in step)
+        return (iri for one in first for other in second for iri in stated(one, other))
+
+    origins = {
+        (row.source, row.target): tuple(
+            sorted({iri for step in own for iri in stated(*step) or untagged(step)})
+        )
+        for row, own in zip(translations, steps, strict=True)
+    }
+    return Evidence(iris.base, {word: whole(word) for word in words}, origins)
+
+
+def _rank(entry: Entry) -> tuple[bool, str, Entry]:
+    return not entry.iri, entry.iri, entry

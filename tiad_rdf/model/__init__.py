@@ -1,0 +1,1 @@
+"""The values that pass between readers, scorers and writers, and their normal forms."""

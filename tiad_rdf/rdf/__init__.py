@@ -1,0 +1,1 @@
+"""Namespaces, IRIs, N-Triples, SPARQL, licences and the OntoLex that we write."""

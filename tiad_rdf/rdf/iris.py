@@ -1,0 +1,115 @@
+"""The IRIs that we mint under a base, and how to read them back."""
+
+import re
+from dataclasses import dataclass
+from functools import cached_property, lru_cache
+from urllib.parse import quote, unquote, urlsplit
+
+import pyoxigraph as ox
+
+from tiad_rdf.errors import TiadError
+from tiad_rdf.model.words import Word
+
+DEFAULT_BASE = "http://localhost:8000/"
+"""Where `serve` listens unless told otherwise."""
+
+SECTIONS = ("word/", "link/", "translation/", "dictionary/", "node/", "run/", "review/")
+"""Every minted IRI starts with the base and one of these. Nothing else under the base is ours."""
+
+_UNTAGGED = "word"
+
+
+def is_iri(text: str) -> bool:
+    """Tell whether text is an absolute IRI."""
+    try:
+        ox.NamedNode(text)
+    except ValueError:
+        return False
+    return True
+
+
+def normal_base(base: str) -> str:
+    """Return a user's base IRI with its closing slash, or raise TiadError."""
+    if not is_iri(base) or "?" in base or "#" in base or "@" in urlsplit(base).netloc:
+        raise TiadError(
+            "The base IRI must be absolute, with no blank, query, fragment or password. "
+            "Give one such as https://example.org/dictionaries/."
+        )
+    return base if base.endswith("/") else f"{base}/"
+
+
+def segment(text: str) -> str:
+    """Return text as one segment of an IRI's path."""
+    return text if text.isascii() and text.isalnum() else quote(text, safe="")
+
+
+@lru_cache(maxsize=1 << 17)
+def slug(word: Word) -> str:
+    """Return a word's path segment, such as `bench-noun`. Its suffix keeps `..` from being a dot segment."""
+    return f"{segment(word.form)}-{word.pos or _UNTAGGED}"
+
+
+def word_in_slug(text: str, language: str) -> Word:
+    """Return the word that `slug` gave this text for."""
+    form, _, pos = text.rpartition("-")
+    return Word(unquote(form), "" if pos == _UNTAGGED else pos, language)
+
+
+@dataclass(frozen=True)
+class Iris:
+    """Mints IRIs that depend on nothing but the base and what they name."""
+
+    base: str
+
+    def word(self, word: Word) -> str:
+        """Name a word of the normalised layer, which is also the entry of a word that came with no IRI."""
+        return f"{self.base}word/{word.language}/{slug(word)}"
+
+    def word_at(self, iri: str) -> Word:
+        """Return the word that `word` gave this IRI for."""
+        _, language, text = iri.rsplit("/", 2)
+        return word_in_slug(text, language)
+
+    def form(self, word: Word) -> str:
+        return f"{self.word(word)}/form"
+
+    def link(self, source: str, target: str) -> str:
+        """Name the property that links the words of one language to their translations in another."""
+        return f"{self.base}link/{source}/{target}"
+
+    def translation(self, left: Word, right: Word) -> str:
+        """Name a source dictionary's translation that came with no IRI."""
+        return f"{self.base}translation/{left.language}/{slug(left)}/{right.language}/{slug(right)}"
+
+    def dictionary(self, name: str) -> str:
+        return f"{self.base}dictionary/{segment(name)}"
+
+    def nodes(self, digest: str) -> str:
+        """Return the namespace for the blank nodes and relative IRIs of the file with this digest."""
+        return f"{self.base}node/{digest[:16]}/"
+
+    def run(self, source: str, target: str, name: str) -> str:
+        """Name a run's translation set. All that the run alone owns lies under it."""
+        return f"{self.base}run/{source}-{target}/{segment(name)}"
+
+    def verdict(self, first: Word, second: Word) -> str:
+        return f"{self.base}review/{first.language}/{slug(first)}/{second.language}/{slug(second)}"
+
+    @cached_property
+    def _sections(self) -> tuple[str, ...]:
+        return tuple(self.base + section for section in SECTIONS)
+
+    def owns(self, iri: str) -> bool:
+        return iri.startswith(self._sections)
+
+    def rebase(self, iri: str, base: str) -> str:
+        """Return an IRI moved under another base, if it is one of ours."""
+        return base + iri.removeprefix(self.base) if self.owns(iri) else iri
+
+    def rebase_lines(self, lines: bytes, base: str) -> bytes:
+        """Return N-Triples with our IRIs moved under another base. Literals stay as they are."""
+        if base == self.base:
+            return lines
+        ours = f'("[^\n]*)|<{re.escape(self.base)}(?={"|".join(SECTIONS)})'
+        moved = f"<{base}".encode()
+        return re.sub(ours.encode(), lambda match: match[1] or moved, lines)

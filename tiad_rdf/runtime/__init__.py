@@ -1,0 +1,1 @@
+"""What long work needs: progress, worker processes and the bundled resources."""

@@ -1,0 +1,127 @@
+"""Topic spaces: a graph's words as vectors over dictionary topics, or over the topics of a corpus."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterator
+
+import numpy as np
+from scipy import sparse
+
+from tiad_rdf.model.wordgraph import Floats, Ids, WordGraph
+from tiad_rdf.scoring.oneta.solvers.blocks import block_vectors
+from tiad_rdf.scoring.oneta.solvers.choice import Solver
+from tiad_rdf.scoring.oneta.solvers.vectors import projected_cosines, sparse_cosines
+from tiad_rdf.topics.aligned import Aligned
+from tiad_rdf.topics.dictionaries import dictionary_topics
+from tiad_rdf.topics.weights import weigh, word_weights
+
+
+class Space(ABC):
+    """The topics of two languages, and a solver over them."""
+
+    def __init__(self, graph: WordGraph, solver: Solver) -> None:
+        self._graph, self._solver = graph, solver
+
+    @abstractmethod
+    def _documents(self, language: str, words: Ids) -> tuple[sparse.csr_array, sparse.csr_array]:
+        """Return a language's X, and each of these words as a document d, one a row."""
+
+    @abstractmethod
+    def _label(self, topic: int) -> tuple[str, str]:
+        """Return a topic's label and the name of its corpus."""
+
+    def cosines(self, source: str, target: str, sources: Ids, targets: Ids) -> Floats:
+        """Return each pair's cosine, or NaN if no topic holds one of its words."""
+        if not len(sources):
+            return np.empty(0)
+        # One order for both directions, so that they round alike.
+        if source > target:
+            return self._cosines(target, source, targets, sources)
+        return self._cosines(source, target, sources, targets)
+
+    def _cosines(self, source: str, target: str, sources: Ids, targets: Ids) -> Floats:
+        sides = []
+        for language, words in ((source, sources), (target, targets)):
+            distinct, rows = np.unique(words, return_inverse=True)
+            matrix, terms = self._documents(language, distinct)
+            sides.append((self._solver.project(matrix), terms, rows))
+        return projected_cosines(*sides[0], *sides[1])
+
+    def shared(
+        self, source: str, target: str, sources: Ids, targets: Ids, limit: int
+    ) -> Iterator[list[tuple[str, str, float]]]:
+        """Yield for each pair the label, corpus and weight of the weightiest topics that hold both words."""
+        for left, right in zip(self._held(source, sources), self._held(target, targets), strict=True):
+            topics, i, j = np.intersect1d(left[0], right[0], assume_unique=True, return_indices=True)
+            weights = left[1][i] * right[1][j]
+            best = np.argsort(-weights, kind="stable")[:limit]
+            yield [(*self._label(topics[place]), float(weights[place])) for place in best]
+
+    def _held(self, language: str, words: Ids) -> list[tuple[Ids, Floats]]:
+        """Return for each word the topics that hold all its tokens, and its unit vector's values there."""
+        distinct, rows = np.unique(words, return_inverse=True)
+        matrix, terms = self._documents(language, distinct)
+        held = []
+        for row, vector in enumerate(self._vectors(matrix, terms)):
+            tokens = terms[[row]].indices
+            topics = np.flatnonzero(np.bincount(matrix[tokens].indices) == len(tokens))
+            held.append((topics, vector[topics] / (np.linalg.norm(vector) or 1)))
+        return [held[row] for row in rows]
+
+    def _vectors(self, matrix: sparse.csr_array, terms: sparse.csr_array) -> Iterator[Floats]:
+        projection = self._solver.project(matrix)
+        return (projection.vectors(terms[[row]])[0] for row in range(terms.shape[0]))
+
+
+class DictionarySpace(Space):
+    """Each word of a third language is a topic. A word is one token, whatever its spelling."""
+
+    def __init__(self, graph: WordGraph, first: str, second: str, solver: Solver) -> None:
+        super().__init__(graph, solver)
+        self._topics, counts = dictionary_topics(graph, first, second)
+        self._counts = dict(zip((first, second), counts, strict=True))
+
+    def _documents(self, language: str, words: Ids) -> tuple[sparse.csr_array, sparse.csr_array]:
+        matrix = weigh(self._counts[language], self._solver.weighting)
+        units = sparse.eye_array(matrix.shape[0], format="csr")
+        return matrix, units[words - self._graph.span(language).start]
+
+    def _label(self, topic: int) -> tuple[str, str]:
+        (word,) = self._graph.words(self._topics[[topic]])
+        return f"{word.form} ({', '.join(filter(None, (word.language, word.pos)))})", ""
+
+    def _cosines(self, source: str, target: str, sources: Ids, targets: Ids) -> Floats:
+        if not len(self._topics):
+            return np.full(len(sources), np.nan)
+        if self._solver.name != "exact":
+            return super()._cosines(source, target, sources, targets)
+        sides = []
+        for language, words in ((source, sources), (target, targets)):
+            distinct, rows = np.unique(words, return_inverse=True)
+            matrix, terms = self._documents(language, distinct)
+            sides.append((block_vectors(matrix, terms.indices, self._solver.ridge), rows))
+        return sparse_cosines(*sides[0], *sides[1])
+
+    def _vectors(self, matrix: sparse.csr_array, terms: sparse.csr_array) -> Iterator[Floats]:
+        if self._solver.name != "exact":
+            return super()._vectors(matrix, terms)
+        vectors = block_vectors(matrix, terms.indices, self._solver.ridge)
+        return (vectors[[row]].toarray()[0] for row in range(terms.shape[0]))
+
+
+class CorpusSpace(Space):
+    """Each aligned document is a topic. A word is the lemmas of its tokens."""
+
+    def __init__(self, graph: WordGraph, aligned: Aligned, solver: Solver) -> None:
+        super().__init__(graph, solver)
+        self._aligned = aligned
+        self.names = [corpus.name for corpus in aligned.corpora]
+
+    def _documents(self, language: str, words: Ids) -> tuple[sparse.csr_array, sparse.csr_array]:
+        side = self._aligned.side(language)
+        terms = side.terms(self._graph.forms[words].tolist())
+        terms.data *= word_weights(side.counts, self._solver.weighting)[terms.indices]
+        return weigh(side.counts, self._solver.weighting), terms
+
+    def _label(self, topic: int) -> tuple[str, str]:
+        corpus, label = self._aligned.label(topic)
+        return label, corpus

@@ -1,0 +1,1 @@
+"""Dictionaries in Apertium's own formats."""

@@ -1,0 +1,153 @@
+"""Expanding an Apertium entry, through its paradigms, into pairs of lemmas."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from tiad_rdf.errors import TiadError
+from tiad_rdf.files.safe_xml import Element
+
+MAX_PAIRS = 10_000
+"""How many distinct pairs one entry or paradigm may expand to."""
+MAX_LEMMA = 1_000
+"""Characters in a lemma. Paradigms that each use the last one twice would double it without end."""
+FREE_WORK, WORK_PER_ENTRY = 1_000_000, 200
+"""How many pieces a file may join in all: this many, and that many more for each of its entries."""
+
+TOO_MANY = f"entries that expand to over {MAX_PAIRS:,} pairs"
+
+
+class Piece(NamedTuple):
+    """One way to read part of an entry. Each side is its text up to its first tag, and that tag or ""."""
+
+    left: str = ""
+    left_tag: str = ""
+    right: str = ""
+    right_tag: str = ""
+    direction: str = ""
+    flaw: str = ""
+    """Why no pair of words can come of it, if none can."""
+
+
+class Paradigms:
+    """The paradigms of one file so far. As in lttoolbox, each is defined before it is used."""
+
+    def __init__(self, label: str) -> None:
+        self._label = label
+        self._pieces: dict[str, dict[Piece, None]] = {}
+        self._work_left = FREE_WORK
+
+    def add(self, name: str, entry: Element) -> None:
+        """Add a row to a paradigm. A name that is defined twice has the rows of both."""
+        rows = self.expand(entry, name)
+        pieces = self.declare(name)
+        pieces.update(dict.fromkeys(rows))
+        if len(pieces) > MAX_PAIRS:
+            self._pieces[name] = {Piece(flaw=TOO_MANY): None}
+
+    def declare(self, name: str) -> dict[Piece, None]:
+        """Define a paradigm, which may stay without rows."""
+        return self._pieces.setdefault(name, {})
+
+    def expand(self, entry: Element, inside: str | None = None) -> list[Piece]:
+        """Return each distinct reading of an `e` element."""
+        if "yes" in (entry.get("i"), entry.get("ignore")):
+            return [Piece(flaw='entries marked i="yes"')]
+        self._work_left += WORK_PER_ENTRY
+        direction = entry.get("r", "").upper()
+        pieces = [Piece(direction=direction if direction in ("LR", "RL") else "")]
+        for choices in list(self._parts(entry, inside)):
+            if len(pieces) * len(choices) > MAX_PAIRS:
+                return [Piece(flaw=TOO_MANY)]
+            self._work_left -= len(pieces) * len(choices)
+            joined = (_join(piece, choice) for piece in pieces for choice in choices)
+            pieces = list(dict.fromkeys(piece for piece in joined if piece))
+            if self._work_left < 0:
+                raise self._fault(
+                    entry,
+                    f"the paradigms expand to over {WORK_PER_ENTRY} pairs an entry, the limit for a whole "
+                    "file. Remove the entries that spell out numbers or patterns.",
+                )
+        return pieces
+
+    def _parts(self, entry: Element, inside: str | None) -> Iterator[list[Piece] | dict[Piece, None]]:
+        for part in entry:
+            if part.tag == "par":
+                yield self._used(part, inside)
+            elif part.tag == "p":
+                if [side.tag for side in part] != ["l", "r"]:
+                    raise self._fault(part, "a <p> must hold one <l> and then one <r>. Correct the entry.")
+                yield [self._piece(part[0], part[1])]
+            elif part.tag in ("i", "ig"):
+                yield [self._piece(part, part)]
+            elif part.tag == "re":
+                yield [Piece(flaw="regular expressions")]
+            else:
+                raise self._fault(part, f"an entry cannot hold <{part.tag!s}>. Correct the entry.")
+
+    def _used(self, par: Element, inside: str | None) -> dict[Piece, None]:
+        name = par.get("n", "")
+        for attribute in map(str, par.keys()):
+            if attribute.startswith("prm") or attribute == "sa":
+                raise self._metadix(par, attribute)
+        if name == inside:
+            raise self._fault(par, f"the paradigm {name!r} is recursive. Remove its use of itself.")
+        if name not in self._pieces:
+            cause = " (paradigms cannot be recursive)" if inside is not None else ""
+            raise self._fault(par, f"undefined paradigm {name!r}. Define it above its first use{cause}.")
+        return self._pieces[name]
+
+    def _piece(self, left: Element, right: Element) -> Piece:
+        sides = [["", ""], ["", ""]]
+        for side, element in zip(sides, (left, right), strict=True):
+            if flaw := self._read(element, side):
+                return Piece(flaw=flaw)
+        return Piece(sides[0][0], sides[0][1], sides[1][0], sides[1][1])
+
+    def _read(self, element: Element, side: list[str]) -> str:
+        """Add an element's content to a side's text and tag. Return its flaw, or ""."""
+        flaw = ""
+        if element.text and not side[1]:
+            side[0] += element.text
+        for child in element:
+            tag = child.tag
+            if tag == "s":
+                side[1] = side[1] or child.get("n", "")
+            elif tag == "b":
+                side[0] += "" if side[1] else " "
+            elif tag == "g":
+                flaw = self._read(child, side) or flaw
+            elif tag in ("prm", "sa"):
+                raise self._metadix(child, str(tag))
+            elif tag not in ("a", "m"):
+                flaw = "entries that join several words" if tag == "j" else "entries with wildcards"
+            if child.tail and not side[1]:
+                side[0] += child.tail
+        return flaw
+
+    def _metadix(self, element: Element, construct: str) -> TiadError:
+        return self._fault(
+            element,
+            f"the metadix construct {construct} is not supported. "
+            "Build the Apertium package, and load the .dix that it makes of this file.",
+        )
+
+    def _fault(self, element: Element, message: str) -> TiadError:
+        return TiadError(f"{self._label}, line {element.sourceline}: {message}")
+
+
+def _join(first: Piece, second: Piece) -> Piece | None:
+    """Return one piece followed by another, or None if they do not go together."""
+    if first.direction and second.direction and first.direction != second.direction:
+        return None
+    if (
+        second.left.strip() == "NON_ANALYSIS"
+    ):  # A dummy row, which keeps old versions of lt-proc from hanging.
+        return None
+    if first.flaw or second.flaw:
+        return Piece(flaw=first.flaw or second.flaw)
+    left = first.left if first.left_tag else first.left + second.left
+    right = first.right if first.right_tag else first.right + second.right
+    if len(left) > MAX_LEMMA or len(right) > MAX_LEMMA:
+        return Piece(flaw=f"entries with a lemma of over {MAX_LEMMA:,} characters")
+    tags = first.left_tag or second.left_tag, first.right_tag or second.right_tag
+    return Piece(left, tags[0], right, tags[1], first.direction or second.direction)

@@ -1,0 +1,1 @@
+"""Dictionaries behind a SPARQL endpoint."""

@@ -1,0 +1,175 @@
+"""Dictionaries that stay in a triple store, and are read through its SPARQL endpoint."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator
+from functools import cached_property
+from itertools import product
+from urllib.parse import unquote
+
+from tiad_rdf.errors import TiadError
+from tiad_rdf.files.remote import TIMEOUT, Remote
+from tiad_rdf.model.normal import find_language, normal_form
+from tiad_rdf.model.words import Entry, Link, Word
+from tiad_rdf.rdf import ntriples
+from tiad_rdf.rdf.client import Client, Solution
+from tiad_rdf.runtime import progress
+from tiad_rdf.sources.endpoint.queries import (
+    Selection,
+    Shape,
+    compose,
+    shapes,
+    survey_of_graphs,
+    survey_of_properties,
+)
+from tiad_rdf.sources.rdf.roles import NO_WORD, language_of, parts_of_speech
+from tiad_rdf.sources.terms import valid_iri
+
+MAX_PAGE = 50_000
+"""The most rows that are asked for at once. Pages shrink to the server's own cap when it cuts one."""
+
+_KEY_DIGITS = 32
+_AFTER_ALL_KEYS = "g"
+
+
+class Endpoint:
+    """A SPARQL endpoint that holds dictionaries. Give it wherever a file or folder may be given.
+
+    `graphs` are the named graphs to read: by default the default graph or, if that holds no dictionary,
+    all that do. `timeout` is in seconds, for each request. Credentials come from the environment:
+    TIAD_RDF_USER and TIAD_RDF_PASSWORD, or TIAD_RDF_TOKEN.
+    """
+
+    def __init__(self, url: str, graphs: Iterable[str] = (), timeout: float = TIMEOUT) -> None:
+        self._remote = Remote(url, timeout)
+        self._graphs = (graphs,) if isinstance(graphs, str) else tuple(graphs)
+        for graph in self._graphs:
+            if valid_iri(graph) != graph or not graph:
+                raise TiadError(f"{graph!r} is not a graph's IRI, such as https://example.org/graph.")
+
+    def __repr__(self) -> str:
+        return f"Endpoint({self._remote.label!r}, graphs={self._graphs!r})"
+
+
+class EndpointReader:
+    """One reading of an endpoint, which surveys it once."""
+
+    def __init__(self, endpoint: Endpoint) -> None:
+        self._remote, self.graphs = endpoint._remote, endpoint._graphs
+        self.label = self._remote.label
+        """The address without credentials."""
+        self._client = Client(self._remote, self.graphs)
+        self._page_rows = MAX_PAGE
+
+    def language_pairs(self) -> list[tuple[str, str]]:
+        """Return each two languages that a translation joins, in alphabetical order."""
+        return sorted(self._selections)
+
+    def links(self, pair: tuple[str, str], skipped: Counter[str]) -> Iterator[Link]:
+        """Yield the translations between one of those pairs, and count in `skipped` those with no word."""
+        for selection in self._selections.get(pair, ()):
+            sizes = self._sizes(selection, "", _AFTER_ALL_KEYS, 3)
+            with progress.step(f"Fetching {'-'.join(pair)}", sum(sizes.values())) as advance:
+                for rows in self._pages(selection, sizes):
+                    yield from _links(rows, selection.shape, skipped)
+                    advance(len(rows))
+
+    @cached_property
+    def _selections(self) -> dict[tuple[str, str], list[Selection]]:
+        found: defaultdict[tuple[str, str], list[Selection]] = defaultdict(list)
+        with progress.step(f"Surveying {self.label}"):
+            for shape in self._shapes():
+                for item in self._survey(compose("languages", patterns=shape.patterns)):
+                    spelled_a, _, spelled_b = map(unquote, item.partition(","))
+                    a, b = language_of(spelled_a), language_of(spelled_b)
+                    if a and b and (a < b or (a > b and shape.directed)):
+                        found[min(a, b), max(a, b)].append(Selection(shape, spelled_a, spelled_b))
+        return dict(found)
+
+    def _shapes(self) -> list[Shape]:
+        found = shapes(self._survey(survey_of_properties()))
+        if not found and not self.graphs and (graphs := self._survey(survey_of_graphs())):
+            self._client = Client(self._remote, graphs)
+            found = shapes(self._survey(survey_of_properties()))
+        return found
+
+    def _survey(self, query: str) -> list[str]:
+        """Return the items that a query joins into one value."""
+        rows, partial = self._client.select(query)
+        if partial:
+            raise self._incomplete()
+        return sorted(item for row in rows for item in ntriples.value(row.get("items", '""')).split())
+
+    def _sizes(self, selection: Selection, first: str, end: str, digits: int) -> dict[str, int]:
+        """Return the number of rows that have each start of a key, in the order of the keys."""
+        items = self._survey(compose("sizes", page=selection.page(first, end), digits=str(digits)))
+        try:
+            return {start: int(size) for start, size in (item.split(",") for item in items if item != ",")}
+        except ValueError:
+            raise self._incomplete() from None
+
+    def _pages(self, selection: Selection, sizes: dict[str, int]) -> Iterator[list[Solution]]:
+        """Yield all rows, in pages that each have exactly as many as were counted."""
+        starts = list(sizes)
+        while starts:
+            count, expected = 1, sizes[starts[0]]
+            while count < len(starts) and expected + sizes[starts[count]] <= self._page_rows:
+                count, expected = count + 1, expected + sizes[starts[count]]
+            first, end = starts[0], starts[count - 1] + _AFTER_ALL_KEYS
+            if expected > self._page_rows:
+                finer = self._sizes(selection, first, end, min(2 * len(first), _KEY_DIGITS))
+                if len(first) >= _KEY_DIGITS or sum(finer.values()) != expected:
+                    raise self._incomplete()
+                yield from self._pages(selection, finer)
+            else:
+                rows, _ = self._client.select(selection.page(first, end))
+                if len(rows) > expected or not rows:
+                    raise self._incomplete()
+                if len(rows) < expected:
+                    self._page_rows = len(rows)
+                    continue
+                yield rows
+            del starts[:count]
+
+    def _incomplete(self) -> TiadError:
+        return self._remote.error(
+            "the server gave a partial result, so nothing was used. Raise its limits on query time and rows, "
+            "name fewer graphs, or try again when its data is not changing."
+        )
+
+
+def _links(rows: list[Solution], shape: Shape, skipped: Counter[str]) -> Iterator[Link]:
+    # A translation takes several rows if an entry has several tags or parts of speech.
+    values: defaultdict[tuple[str, str], set[str]] = defaultdict(set)
+    for row, side, role in product(rows, "AB", ("pos", "tag")):
+        if role + side in row:
+            values[row[f"entry{side}"], role].add(row[role + side])
+    for terms in {tuple(item for item in row.items() if item[0][:3] not in ("pos", "tag")) for row in rows}:
+        row = dict(terms)
+        tags = [
+            parts_of_speech(tuple(values[entry, "pos"]), tuple(values[entry, "tag"])) if entry else None
+            for entry in (row.get("entryA"), row.get("entryB"))
+        ]
+        for pos_a in tags[0] or [""]:
+            for pos_b in tags[1] or [pos_a]:
+                left, right = _entry(row, "A", pos_a), _entry(row, "B", pos_b)
+                if left and right:
+                    yield Link(
+                        left, right, *(_iri(row, name) for name in ("translation", "senseA", "senseB"))
+                    )
+                else:
+                    skipped[NO_WORD] += 1
+
+
+def _entry(row: Solution, side: str, pos: str) -> Entry | None:
+    term = row[f"word{side}"]
+    text, tag = ntriples.read_literal(term) if term.startswith('"') else ("", "")
+    form = normal_form(text)
+    language = find_language(tag) if tag else language_of(ntriples.value(row[f"language{side}"]))
+    if not form or not language:
+        return None
+    return Entry(Word(form, pos, language), text, tag, _iri(row, f"entry{side}"), _iri(row, f"form{side}"))
+
+
+def _iri(row: Solution, name: str) -> str:
+    term = row.get(name, "")
+    return valid_iri(term) if term.startswith("<") else ""
