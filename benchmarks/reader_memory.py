@@ -27,12 +27,13 @@ _FILES = {
 _READ = """
 import sys
 from collections import Counter
+from tiad_rdf.sources.protocol import Findings, ReadOptions
 from tiad_rdf.files.inputs import InputFile
 from tiad_rdf.sources.apertium.dix import read_dix
 from tiad_rdf.sources.tables.reader import read_table
 
 file = InputFile.at(sys.argv[1])
-links = (read_dix if file.suffix == ".dix" else read_table)(file, None, Counter())
+links = (read_dix if file.suffix == ".dix" else read_table)([file], ReadOptions(), Findings())
 assert sum(1 for _ in links) == int(sys.argv[2])
 """
 

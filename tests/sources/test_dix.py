@@ -11,6 +11,7 @@ from reading import candidates, expected, pairs, saved
 from tiad_rdf import Store, TiadError
 from tiad_rdf.files.inputs import InputFile
 from tiad_rdf.sources.apertium.dix import read_dix
+from tiad_rdf.sources.protocol import Findings, ReadOptions
 
 NAME = "apertium-eng-spa.eng-spa.dix"
 N = '<s n="n"/>'
@@ -20,7 +21,11 @@ CAT = f"<e><p><l>cat{N}</l><r>gato{N}</r></p></e>"
 
 def read(text, name=NAME, languages=None):
     content, skipped = text.encode() if isinstance(text, str) else text, Counter()
-    return list(read_dix(InputFile(name, name, lambda: io.BytesIO(content)), languages, skipped)), skipped
+    return list(
+        read_dix(
+            [InputFile(name, name, lambda: io.BytesIO(content))], ReadOptions(languages), Findings(skipped)
+        )
+    ), skipped
 
 
 def words(entries, paradigms=NOUN):

@@ -4,7 +4,6 @@ import gzip
 import json
 import re
 import subprocess
-from collections import Counter
 
 import pytest
 from reading import candidates, links_in, pair, pairs, pairs_in, saved
@@ -13,6 +12,7 @@ from tiad_rdf import Store, TiadError
 from tiad_rdf.files.inputs import InputFile
 from tiad_rdf.model.normal import normal_form
 from tiad_rdf.sources.apertium.dix import read_dix
+from tiad_rdf.sources.protocol import Findings, ReadOptions
 
 ERRORS = {
     "dix-external-entity": "entity 'outside'",
@@ -67,7 +67,8 @@ def test_tiad_tables_keep_their_parts_of_speech(real_data, name, size):
 def test_dix_agrees_with_lt_expand(real_data, program, tmp_path, name):
     path = real_data / "bidix" / f"apertium-{name}.{name}.dix.gz"
     ours = {
-        (link.left.word.form, link.right.word.form) for link in read_dix(InputFile.at(path), None, Counter())
+        (link.left.word.form, link.right.word.form)
+        for link in read_dix([InputFile.at(path)], ReadOptions(), Findings())
     }
     text = gzip.decompress(path.read_bytes()).decode()
     # lt-expand lists one regional variant at a time, and we read them all.

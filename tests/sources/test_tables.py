@@ -13,6 +13,7 @@ from tiad_rdf import Store, TiadError
 from tiad_rdf.files.inputs import MAX_LINE, InputFile
 from tiad_rdf.model.normal import normal_form
 from tiad_rdf.sources.names import languages_in_name
+from tiad_rdf.sources.protocol import Findings, ReadOptions
 from tiad_rdf.sources.tables.reader import read_table
 
 PLAIN = [("cat", "gato", "noun"), ("eat", "comer", "verb")]
@@ -21,7 +22,7 @@ PLAIN = [("cat", "gato", "noun"), ("eat", "comer", "verb")]
 def read(text, name="en-es.csv", languages=None, skipped=None):
     content = text.encode() if isinstance(text, str) else text
     file = InputFile(name, name, lambda: io.BytesIO(content))
-    links = read_table(file, languages, Counter() if skipped is None else skipped)
+    links = read_table([file], ReadOptions(languages), Findings(Counter() if skipped is None else skipped))
     return {frozenset((tuple(link.left.word), tuple(link.right.word))) for link in links}
 
 

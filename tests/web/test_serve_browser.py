@@ -7,7 +7,7 @@ import pytest
 from playwright.sync_api import expect, sync_playwright
 from serving import MARKUP, RUN, Reply, make_store, mock, served
 
-from tiad_rdf.model.verdicts import read_verdicts
+from tiad_rdf.store.verdicts import read_verdicts
 
 expect.set_options(timeout=20_000)
 

@@ -1,6 +1,6 @@
 """What every command shows on stderr: progress bars, notices and errors."""
 
-import importlib
+import importlib.util
 import logging
 import sys
 from collections.abc import Iterator
@@ -17,10 +17,10 @@ if TYPE_CHECKING:
 
 # In the order of --help. Each is the function of that name in the module of that name.
 COMMANDS = (
-    *("infer", "submit", "explain", "evaluate", "holdout"),
+    *("infer", "complete", "bidix", "submit", "explain", "evaluate", "holdout"),
     *("load", "remove", "info", "query", "export"),
     *("corpus", "fit"),
-    *("serve", "publish", "validate"),
+    *("serve", "publish", "diff", "validate"),
 )
 
 
@@ -28,7 +28,7 @@ class Application(click.Group):
     """Runs a command with its notices and progress shown, and a user's mistake as a short message."""
 
     def list_commands(self, ctx: click.Context) -> list[str]:
-        return list(COMMANDS)
+        return [name for name in COMMANDS if importlib.util.find_spec(f"tiad_rdf.cli.{name}")]
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         if cmd_name not in COMMANDS:

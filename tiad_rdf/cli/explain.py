@@ -7,6 +7,8 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from tiad_rdf.cli import options as shared
+from tiad_rdf.cli.ranker_options import ranker_options
+from tiad_rdf.cli.source_options import source_options, store_from
 from tiad_rdf.runtime.garbage import without_collector
 
 if TYPE_CHECKING:
@@ -20,8 +22,8 @@ if TYPE_CHECKING:
 @click.option("--pos", metavar="NAME", help="Only this part of speech, such as noun.")
 @shared.pivot_option
 @shared.corpus_option
-@shared.train_gold_option
-@shared.source_options
+@ranker_options
+@source_options
 @without_collector()
 def explain(word: str, source: str, target: str, **options: Any) -> None:
     """Show a word's candidate translations, with the evidence for each.
@@ -35,7 +37,7 @@ def explain(word: str, source: str, target: str, **options: Any) -> None:
     from tiad_rdf.inference import explanation
 
     asked = {name: options[name] for name in ("pos", "pivots", "corpus", "train_gold")}
-    found = explanation.explain(shared.store_from(options), word, source=source, target=target, **asked)
+    found = explanation.explain(store_from(options), word, source=source, target=target, **asked)
     blocks = [
         "\n".join(_block(headword, list(candidates)))
         for headword, candidates in groupby(found, lambda candidate: candidate.translation.source)

@@ -6,6 +6,8 @@ from typing import Any
 import click
 
 from tiad_rdf.cli import options as shared
+from tiad_rdf.cli.ranker_options import ranker_options
+from tiad_rdf.cli.source_options import source_options, store_from
 
 
 @click.command()
@@ -19,10 +21,10 @@ from tiad_rdf.cli import options as shared
 )
 @shared.pivot_option
 @shared.corpus_option
-@shared.train_gold_option
+@ranker_options
 @click.option("--source-only", is_flag=True, help="Judge by TIAD 2019's filter, as evaluate does.")
 @click.option("--json", "as_json", is_flag=True, help="Print a JSON object with each scorer's measures.")
-@shared.source_options
+@source_options
 def holdout(
     source: str, target: str, scorers: tuple[str, ...], source_only: bool, as_json: bool, **options: Any
 ) -> None:
@@ -50,7 +52,7 @@ def holdout(
         for name in names
     ]
     results = compare(
-        shared.store_from(options),
+        store_from(options),
         source=source,
         target=target,
         pivots=options["pivots"],

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from tiad_rdf.cli.options import source_options, store_from
+from tiad_rdf.cli.source_options import source_options, store_from
 
 if TYPE_CHECKING:
     from tiad_rdf.store.handle import Store

@@ -5,7 +5,7 @@ from typing import Any
 
 import click
 
-from tiad_rdf.cli.options import places_from, source_options
+from tiad_rdf.cli.source_options import READ_SETTINGS, places_from, source_options
 
 _log = logging.getLogger(__name__)
 
@@ -31,7 +31,7 @@ def load(**options: Any) -> None:
     """
     from tiad_rdf.store import handle
 
-    names = ("store", "languages", "base_iri", "license", "credit", "replace")
+    names = ("store", *READ_SETTINGS, "base_iri", "license", "credit", "replace")
     held = handle.load(*places_from(options), **{name: options[name] for name in names}).dictionaries
     _log.info(
         "%s holds %s word pairs in %s %s.",

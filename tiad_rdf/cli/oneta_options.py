@@ -1,11 +1,10 @@
 """The flags that set up ONETA, for every command that scores."""
 
-from collections.abc import Callable
-from typing import Any, TypeVar
+from typing import Any
 
 import click
 
-Command = TypeVar("Command", bound=Callable[..., Any])
+from tiad_rdf.cli.flags import Command
 
 _OPTIONS: dict[str, dict[str, Any]] = {
     "solver": {

@@ -1,57 +1,25 @@
 """The arguments and flags that several commands share, and what they turn into."""
 
-from collections.abc import Callable, Iterable, Mapping
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 import click
 
-from tiad_rdf.cli.oneta_options import ONETA_SETTINGS, Command, oneta_options
+from tiad_rdf.cli.flags import Options, together
+from tiad_rdf.cli.oneta_options import ONETA_SETTINGS, oneta_options
+from tiad_rdf.cli.ranker_options import RANKER_SETTINGS, ranker_options
 
 if TYPE_CHECKING:
     from tiad_rdf.scoring.protocol import Scorer
-    from tiad_rdf.store.handle import Store
-
-Options = Mapping[str, Any]
-"""The values of a command's flags, by parameter name."""
 
 _SCORER_SETTINGS = {
     "oneta": ("corpus", *ONETA_SETTINGS),
     "otic": (),
-    "ranker": ("corpus", "train_gold", "precision"),
+    "ranker": ("corpus", *RANKER_SETTINGS, "precision"),
 }
 SCORER_NAMES = click.Choice(list(_SCORER_SETTINGS), case_sensitive=False)
 
 
-def _together(*decorators: Callable[[Any], Any]) -> Callable[[Command], Command]:
-    def decorate(command: Command) -> Command:
-        for decorator in reversed(decorators):
-            command = decorator(command)
-        return command
-
-    return decorate
-
-
-source_options = _together(
-    click.argument("sources", nargs=-1, metavar="[SOURCE]..."),
-    click.option(
-        "--endpoint", "endpoints", multiple=True, metavar="URL", help="Also read this SPARQL endpoint."
-    ),
-    click.option(
-        "--graph", "graphs", multiple=True, metavar="IRI", help="Read only this graph of the endpoint."
-    ),
-    click.option(
-        "--endpoint-timeout",
-        type=click.FloatRange(0, min_open=True),
-        default=300,
-        show_default=True,
-        metavar="SECONDS",
-        help="The limit for one request to the endpoint.",
-    ),
-    click.option("--languages", nargs=2, metavar="LANG LANG", help="The languages of tables that name none."),
-)
-"""What `store_from` reads."""
-
-pair_options = _together(
+pair_options = together(
     click.option("--from", "source", required=True, metavar="LANG", help="The source language, such as en."),
     click.option("--to", "target", required=True, metavar="LANG", help="The target language, such as fr."),
 )
@@ -79,18 +47,11 @@ corpus_option = click.option(
     help="Take topics from this aligned corpus: a file, a folder or fitted topics. Repeatable.",
 )
 
-train_gold_option = click.option(
-    "--train-gold",
-    multiple=True,
-    metavar="FILE",
-    help="Also train the ranker on this trusted dictionary, or on a store's verdicts. Repeatable.",
-)
-
-scoring_options = _together(
+scoring_options = together(
     pivot_option,
     scorer_option,
     corpus_option,
-    train_gold_option,
+    ranker_options,
     click.option(
         "--threshold",
         type=click.FloatRange(0, 1),
@@ -106,25 +67,6 @@ scoring_options = _together(
     oneta_options,
 )
 """What `scorer_from` reads, with `pivots` and `threshold`."""
-
-
-def places_from(options: Options) -> list[Any]:
-    """Return the files and endpoints that the user named."""
-    if options["graphs"] and not options["endpoints"]:
-        raise click.UsageError("--graph names a graph of an endpoint. Give --endpoint too.")
-    if not options["endpoints"]:
-        return list(options["sources"])
-    from tiad_rdf.sources.endpoint.reader import Endpoint
-
-    settings = {"graphs": options["graphs"], "timeout": options["endpoint_timeout"]}
-    return [*options["sources"], *(Endpoint(url, **settings) for url in options["endpoints"])]
-
-
-def store_from(options: Options, touching: Iterable[str] | None = None) -> "Store":
-    """Open the store that the user named, or read the sources into a temporary one."""
-    from tiad_rdf.store.handle import Store
-
-    return Store.from_sources(*places_from(options), languages=options["languages"], touching=touching)
 
 
 def scorer_from(options: Options) -> "Scorer":

@@ -6,7 +6,7 @@ from typing import Any
 
 import click
 
-from tiad_rdf.cli.options import source_options, store_from
+from tiad_rdf.cli.source_options import source_options, store_from
 
 _FORMATS = ("table", "tsv", "csv", "json", "xml", "turtle", "ntriples", "jsonld")
 

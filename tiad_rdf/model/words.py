@@ -21,6 +21,10 @@ class Entry(NamedTuple):
     """The literal's well-formed BCP 47 tag, or "" if the source gave it none."""
     iri: str = ""
     form_iri: str = ""
+    gender: str = ""
+    """The names of its LexInfo genders, sorted and separated by spaces, such as `feminine masculine`."""
+    analysis: str = ""
+    """Its side of an Apertium entry, in the stream format of lttoolbox, such as `take# away<vblex><sep>`."""
 
 
 class Link(NamedTuple):
@@ -33,6 +37,8 @@ class Link(NamedTuple):
     right_sense: str = ""
     direction: str = ""
     """"LR" or "RL" for an Apertium entry that is used one way only."""
+    sense: str = ""
+    """What the source calls the sense. A left word's links with equal labels translate one sense of it."""
 
 
 class Translation(NamedTuple):

@@ -17,10 +17,9 @@ import pyoxigraph as ox
 from tiad_rdf.errors import TiadError
 from tiad_rdf.files.inputs import is_hidden
 from tiad_rdf.files.locks import Lock, try_lock, wait_for_lock
-from tiad_rdf.model import verdicts
 from tiad_rdf.rdf.iris import DEFAULT_BASE
 from tiad_rdf.runtime import progress
-from tiad_rdf.store import engine, manifest
+from tiad_rdf.store import engine, manifest, verdicts
 from tiad_rdf.store.contents import Contents, new_key
 from tiad_rdf.store.snapshot import Snapshot
 

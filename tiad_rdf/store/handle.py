@@ -9,17 +9,19 @@ from typing import TYPE_CHECKING, Any, NamedTuple, Self
 from tiad_rdf.errors import TiadError
 from tiad_rdf.files.inputs import StrPath
 from tiad_rdf.model.normal import normal_form, normal_language
-from tiad_rdf.model.verdicts import Pair, Verdict, Verdicts
+from tiad_rdf.model.verdicts import Pair, Verdict
 from tiad_rdf.rdf.iris import normal_base
 from tiad_rdf.rdf.licenses import license_iri
 from tiad_rdf.rdf.vocab import PREFIXES
 from tiad_rdf.runtime.resources import DICTIONARIES
+from tiad_rdf.sources.protocol import ReadOptions
 from tiad_rdf.store import engine, manifest, runs
 from tiad_rdf.store.contents import Contents
 from tiad_rdf.store.description import Description
 from tiad_rdf.store.disk import Folder
 from tiad_rdf.store.scratch import Scratch
 from tiad_rdf.store.snapshot import Snapshot
+from tiad_rdf.store.verdicts import Verdicts
 from tiad_rdf.writers.result import Result, reviewed
 
 if TYPE_CHECKING:
@@ -60,7 +62,11 @@ class Store:
 
     @staticmethod
     def from_sources(
-        *sources: "Place", languages: Sequence[str] | None = None, touching: Iterable[str] | None = None
+        *sources: "Place",
+        languages: Sequence[str] | None = None,
+        touching: Iterable[str] | None = None,
+        columns: str | Sequence[str] | None = None,
+        split: bool = False,
     ) -> "Store":
         """Read dictionaries into a temporary store, or open the store on disk that is the only source.
 
@@ -72,7 +78,13 @@ class Store:
         if isinstance(only, str | Path) and manifest.is_store(Path(only)):
             return Store.open(only)
         needed = None if touching is None else frozenset(map(normal_language, touching))
-        return _read_into(Store(Scratch()), sources, None, languages=_two(languages), touching=needed)
+        return _read_into(
+            Store(Scratch()),
+            sources,
+            None,
+            options=ReadOptions.given(languages, columns, split),
+            touching=needed,
+        )
 
     def __enter__(self) -> Self:
         return self
@@ -177,6 +189,8 @@ def load(
     license: str | None = None,
     credit: str | None = None,
     replace: bool = False,
+    columns: str | Sequence[str] | None = None,
+    split: bool = False,
 ) -> Store:
     """Read dictionaries, all or none, into the store in a folder, which is created if need be.
 
@@ -187,7 +201,7 @@ def load(
         Store(Folder(Path(store))),
         sources,
         normal_base(base_iri) if base_iri else None,
-        languages=_two(languages),
+        options=ReadOptions.given(languages, columns, split),
         license=license_iri(license) if license else "",
         credit=normal_form(credit or ""),
         replacing=replace,
@@ -226,14 +240,6 @@ def check_languages(wanted: Iterable[str], held: Iterable[str]) -> None:
 def _newest(verdicts: Iterable[Verdict]) -> dict[Pair, Verdict]:
     in_order = sorted(verdicts, key=lambda verdict: verdict.time)
     return dict(sorted({(verdict.first, verdict.second): verdict for verdict in in_order}.items()))
-
-
-def _two(languages: Sequence[str] | None) -> tuple[str, str] | None:
-    if languages is None:
-        return None
-    if isinstance(languages, str) or len(languages) != 2:
-        raise TiadError('Give two languages, those of the first and second column, such as ("en", "es").')
-    return normal_language(languages[0]), normal_language(languages[1])
 
 
 def _set_base(contents: Contents, base: str) -> None:

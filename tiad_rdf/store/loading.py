@@ -19,6 +19,7 @@ from tiad_rdf.sources.apertium.dix import NotBilingualError
 from tiad_rdf.sources.endpoint.reader import Endpoint, EndpointReader
 from tiad_rdf.sources.locate import Source, locate
 from tiad_rdf.sources.names import languages_in_name
+from tiad_rdf.sources.protocol import ReadOptions
 from tiad_rdf.sources.rdf.shapes import Facts
 from tiad_rdf.store import engine, exchange, layer, manifest, reading, runs
 from tiad_rdf.store.contents import Contents, new_key
@@ -40,8 +41,7 @@ class Loader:
     """One load: it adds parts to some contents, which the caller then commits or drops."""
 
     contents: Contents
-    languages: tuple[str, str] | None = None
-    """For files that do not name theirs."""
+    options: ReadOptions = field(default_factory=ReadOptions)
     license: str = ""
     credit: str = ""
     replacing: bool = False
@@ -81,7 +81,7 @@ class Loader:
         return self.touching is None or not self.touching.isdisjoint(languages)
 
     def _files(self, sources: Sequence[Source]) -> None:
-        setting = self.contents.folder, self.contents.iris, self.languages
+        setting = self.contents.folder, self.contents.iris, self.options
         jobs = [Job(source, self._draft(source.name, source.origin), *setting) for source in sources]
         sizes = [_stored_size(source) for source in sources]
         readings = []
@@ -108,7 +108,7 @@ class Loader:
             _log.warning("%s", _nothing_in(source, outcome))
 
     def _has_options(self) -> bool:
-        return bool(self.languages or self.license or self.credit)
+        return bool(self.options != ReadOptions() or self.license or self.credit)
 
     def _known(self) -> frozenset[tuple[str, str]]:
         return frozenset((part.name, part.digest) for part in self.contents.of_kind("dictionary"))

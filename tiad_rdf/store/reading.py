@@ -12,12 +12,12 @@ from tiad_rdf.rdf.iris import Iris
 from tiad_rdf.rdf.vocab import TIAD
 from tiad_rdf.runtime.garbage import without_collector
 from tiad_rdf.sources.apertium.bundled import bundled_rights
-from tiad_rdf.sources.apertium.dix import read_dix
+from tiad_rdf.sources.formats import READERS
 from tiad_rdf.sources.locate import Source
 from tiad_rdf.sources.names import languages_in_name
+from tiad_rdf.sources.protocol import Findings, ReadOptions
 from tiad_rdf.sources.rdf.parsing import read_statements
 from tiad_rdf.sources.rdf.shapes import Facts
-from tiad_rdf.sources.tables.reader import read_table
 from tiad_rdf.store import layer
 from tiad_rdf.store.parts import Part, PartFiles
 
@@ -31,7 +31,7 @@ class Job:
     """Its name, key and origin, with any licence and credit that the user gave."""
     folder: Path
     iris: Iris
-    languages: tuple[str, str] | None
+    options: ReadOptions
     lenders: tuple[Source, ...] = ()
     """Other dictionaries, which describe entries that this one only points to."""
 
@@ -64,16 +64,17 @@ def read(job: Job) -> Reading:
     skipped: Counter[str] = Counter()
     if job.source.kind == "rdf":
         facts = _read_rdf(job)
-        languages = languages_in_name(job.source.name) or job.languages
+        languages = languages_in_name(job.source.name) or job.options.languages
         part = spool(part, job.files, facts.links(languages, skipped), skipped)
         part = replace(part, in_ontolex=part.in_ontolex and facts.in_ontolex and not job.lenders)
         job.nodes_file.write_bytes("\n".join(facts.described).encode())
         license_, credit = facts.rights()
         reading = Reading(part, frozenset(facts.missing), tuple(facts.instances(f"{TIAD}Run")))
     else:
-        reader = read_dix if job.source.kind == "dix" else read_table
-        links = reader(job.source.files[0], job.languages, skipped)
+        findings = Findings(skipped)
+        links = READERS[job.source.kind](job.source.files, job.options, findings)
         reading = Reading(replace(spool(part, job.files, links, skipped), in_ontolex=False))
+        license_, credit = license_ or findings.license, credit or findings.credit
     part = replace(reading.part, license=part.license or license_, credit=part.credit or credit)
     return replace(reading, part=part)
 

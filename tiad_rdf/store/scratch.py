@@ -10,9 +10,8 @@ from pathlib import Path
 
 import pyoxigraph as ox
 
-from tiad_rdf.model import verdicts
 from tiad_rdf.rdf.iris import DEFAULT_BASE
-from tiad_rdf.store import engine, layer
+from tiad_rdf.store import engine, layer, verdicts
 from tiad_rdf.store.contents import Contents, new_key
 from tiad_rdf.store.snapshot import Snapshot
 

@@ -14,13 +14,14 @@ import numpy as np
 import pyoxigraph as ox
 from starlette.requests import Request
 
-from tiad_rdf.model.verdicts import Pair, Verdict, Verdicts, pair
+from tiad_rdf.model.verdicts import Pair, Verdict, pair
 from tiad_rdf.model.words import Word
 from tiad_rdf.rdf.iris import Iris
 from tiad_rdf.runtime import progress
 from tiad_rdf.runtime.garbage import without_collector
 from tiad_rdf.store import engine
 from tiad_rdf.store.snapshot import Snapshot
+from tiad_rdf.store.verdicts import Verdicts
 from tiad_rdf.web.limits import Limits
 from tiad_rdf.web.saved import saved_run
 from tiad_rdf.web.search import WordIndex

@@ -1,7 +1,7 @@
 """Labels that the user vouches for: dictionaries, and reviewers' verdicts."""
 
 import hashlib
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
@@ -11,10 +11,12 @@ import numpy as np
 
 from tiad_rdf.errors import TiadError
 from tiad_rdf.files.inputs import InputFile, StrPath
-from tiad_rdf.model.verdicts import Pair, holds_verdicts, pair, read_verdicts
+from tiad_rdf.model.verdicts import Pair, pair
 from tiad_rdf.model.wordgraph import Flags, Ids, WordGraph, keys
 from tiad_rdf.model.words import Word
 from tiad_rdf.scoring.ranker.matrices import Pairs
+from tiad_rdf.sources.protocol import Findings, ReadOptions
+from tiad_rdf.store.verdicts import holds_verdicts, read_verdicts
 
 
 @dataclass(frozen=True, eq=False)
@@ -95,7 +97,7 @@ def _dictionary(path: StrPath) -> Iterable[Pair]:
 
     file = InputFile.at(path)
     reader = read_dix if file.suffix in (".dix", ".metadix") else read_table
-    return (pair(link.left.word, link.right.word) for link in reader(file, None, Counter()))
+    return (pair(link.left.word, link.right.word) for link in reader([file], ReadOptions(), Findings()))
 
 
 def _by_languages(pairs: Iterable[tuple[Word, Word]]) -> dict[tuple[str, str], list[Pair]]:

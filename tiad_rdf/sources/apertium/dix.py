@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from tiad_rdf.errors import TiadError
 from tiad_rdf.files.inputs import InputFile
@@ -12,6 +12,7 @@ from tiad_rdf.model.pos import APERTIUM_POS
 from tiad_rdf.model.words import Entry, Link, Word
 from tiad_rdf.sources.apertium.paradigms import TOO_MANY, Paradigms, Piece
 from tiad_rdf.sources.names import settle_languages
+from tiad_rdf.sources.protocol import Findings, ReadOptions
 
 _POS = APERTIUM_POS | {
     "vbdo": "verb",
@@ -34,11 +35,12 @@ class NotBilingualError(TiadError):
     """A `.dix` that is sound but monolingual, as are most of those in an Apertium package."""
 
 
-def read_dix(file: InputFile, languages: tuple[str, str] | None, skipped: Counter[str]) -> Iterator[Link]:
+def read_dix(files: Sequence[InputFile], options: ReadOptions, findings: Findings) -> Iterator[Link]:
     """Yield a dictionary's pairs of lemmas, and count in `skipped` the entries that give none.
 
     `languages` are those of the left and the right side, for a file whose name does not give them.
     """
+    (file,), languages, skipped = files, options.languages, findings.skipped
     if _MONOLINGUAL_NAME.fullmatch(file.plain_name):
         raise _monolingual(file)
     languages = settle_languages(file, languages)

@@ -3,7 +3,7 @@
 import logging
 import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -15,6 +15,7 @@ from tiad_rdf.model.normal import find_language, normal_form
 from tiad_rdf.model.pos import APERTIUM_POS
 from tiad_rdf.model.words import Entry, Link, Word
 from tiad_rdf.sources.names import languages_in_name, settle_languages
+from tiad_rdf.sources.protocol import Findings, ReadOptions
 from tiad_rdf.sources.tables.cells import Record
 from tiad_rdf.sources.tables.columns import Table, cell_language, open_table
 from tiad_rdf.sources.terms import turtle_literal, valid_iri
@@ -38,11 +39,12 @@ class _Side(NamedTuple):
     default_language: str
 
 
-def read_table(file: InputFile, languages: tuple[str, str] | None, skipped: Counter[str]) -> Iterator[Link]:
+def read_table(files: Sequence[InputFile], options: ReadOptions, findings: Findings) -> Iterator[Link]:
     """Yield a table's translations, and count in `skipped` the rows that hold none.
 
     Languages come from the rows, the header, the file's name or `languages`: the first that gives them.
     """
+    (file,), languages, skipped = files, options.languages, findings.skipped
     table = open_table(file, languages_in_name(file.plain_name) or languages)
     defaults = table.languages or settle_languages(file, languages) or ("", "")
     if table.titles:

@@ -1,0 +1,1 @@
+"""A bidix that an Apertium pair's maintainer can commit."""
