@@ -37,20 +37,9 @@ def holdout(
       tiad-rdf holdout --from en --to es
     """
     from tiad_rdf.evaluation.holdout import holdout as compare
-    from tiad_rdf.scoring.named import SCORERS, scorer_for
+    from tiad_rdf.scoring.named import scorer_table
 
-    names = list(dict.fromkeys(scorers or SCORERS))
-    takers = {"corpus": ("oneta", "ranker"), "train_gold": ("ranker",)}
-    given = {setting: options[setting] for setting in takers if options[setting]}
-    for setting in given:
-        if not set(names).intersection(takers[setting]):
-            raise click.UsageError(
-                f"--{setting.replace('_', '-')} needs --scorer {' or '.join(takers[setting])}."
-            )
-    made = [
-        scorer_for(name, **{setting: value for setting, value in given.items() if name in takers[setting]})
-        for name in names
-    ]
+    made = shared.scorers_from(scorers or list(scorer_table()), options)
     results = compare(
         store_from(options),
         source=source,

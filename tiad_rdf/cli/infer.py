@@ -7,6 +7,7 @@ from typing import Any
 
 import click
 
+from tiad_rdf.cli.filter_options import filter_options, filters_from
 from tiad_rdf.cli.options import pair_options, scorer_from, scoring_options
 from tiad_rdf.cli.source_options import source_options, store_from
 
@@ -26,6 +27,7 @@ _log = logging.getLogger(__name__)
 @click.option("--save", is_flag=True, help="Save the run into the store that is the SOURCE.")
 @click.option("--name", metavar="TEXT", help="Tell the run from others of its pair. [default: the scorer's]")
 @click.option("--only-new", is_flag=True, help="Drop the pairs that a direct dictionary already holds.")
+@filter_options
 @scoring_options
 @click.option(
     "--base-iri", metavar="IRI", help="Mint the IRIs of RDF files under this. [default: the store's]"
@@ -61,9 +63,10 @@ def infer(source: str, target: str, outputs: tuple[str, ...], save: bool, **opti
     base_iri = options["base_iri"] and iris.normal_base(options["base_iri"])
     license = options["license"] and licenses.license_iri(options["license"])
     scorer = scorer_from(options)
+    asked = filters_from(options)
 
     store = store_from(options, None if scorer.whole_graph else (source, target))
-    asked = {name: options[name] for name in ("pivots", "threshold", "only_new", "name")}
+    asked |= {name: options[name] for name in ("pivots", "threshold", "only_new", "name")}
     result = pipeline.infer(store, source=source, target=target, scorer=scorer, **asked).described(
         title=options["title"], publisher=options["publisher"], license=license, base_iri=base_iri
     )

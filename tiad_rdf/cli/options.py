@@ -1,23 +1,36 @@
 """The arguments and flags that several commands share, and what they turn into."""
 
-from typing import TYPE_CHECKING
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Any
 
 import click
 
 from tiad_rdf.cli.flags import Options, together
 from tiad_rdf.cli.oneta_options import ONETA_SETTINGS, oneta_options
 from tiad_rdf.cli.ranker_options import RANKER_SETTINGS, ranker_options
+from tiad_rdf.scoring import named
 
 if TYPE_CHECKING:
     from tiad_rdf.scoring.protocol import Scorer
 
-_SCORER_SETTINGS = {
-    "oneta": ("corpus", *ONETA_SETTINGS),
-    "otic": (),
-    "ranker": ("corpus", *RANKER_SETTINGS, "precision"),
-}
-SCORER_NAMES = click.Choice(list(_SCORER_SETTINGS), case_sensitive=False)
+SCORER_SETTINGS = ("corpus", *RANKER_SETTINGS, "precision", *ONETA_SETTINGS)
+"""The flags that go to whichever scorer has a parameter of the same name."""
 
+
+class _ScorerName(click.ParamType):
+    """A choice among the scorers, which looks for other packages' only when it must."""
+
+    name = "scorer"
+
+    def get_metavar(self, param: click.Parameter, ctx: click.Context) -> str:
+        return f"[{'|'.join(named.scorer_table())}]"
+
+    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> str:
+        names = named.BUILT_IN if value in named.BUILT_IN else named.scorer_table()
+        return click.Choice(list(names), case_sensitive=False).convert(value, param, ctx)
+
+
+SCORER_NAMES = _ScorerName()
 
 pair_options = together(
     click.option("--from", "source", required=True, metavar="LANG", help="The source language, such as en."),
@@ -35,7 +48,7 @@ pivot_option = click.option(
 scorer_option = click.option(
     "--scorer",
     type=SCORER_NAMES,
-    default="oneta",
+    default=named.DEFAULT_SCORER,
     show_default=True,
     help="What gives the confidence. The ranker is the most accurate, and otic is TIAD's baseline.",
 )
@@ -70,20 +83,22 @@ scoring_options = together(
 
 
 def scorer_from(options: Options) -> "Scorer":
-    """Make the scorer that the flags ask for. A flag that it would ignore is an error."""
-    from tiad_rdf.scoring.named import scorer_for
+    """Make the scorer that the flags ask for."""
+    return scorers_from([options["scorer"]], options)[0]
 
-    name = options["scorer"]
-    known = {setting for settings in _SCORER_SETTINGS.values() for setting in settings}
-    given = {setting: options[setting] for setting in sorted(known) if options.get(setting) not in (None, ())}
+
+def scorers_from(names: Sequence[str], options: Options) -> list["Scorer"]:
+    """Make some scorers, each with the flags that it takes. A flag that all would ignore is an error."""
+    values = {setting: options.get(setting) for setting in SCORER_SETTINGS}
+    given = {s: value for s, value in values.items() if value not in (None, ()) and value is not False}
+    taken = {name: named.settings_of(name) for name in names}
     for setting in given:
-        if setting not in _SCORER_SETTINGS[name]:
-            takers = " or ".join(
-                scorer for scorer, settings in _SCORER_SETTINGS.items() if setting in settings
-            )
+        if not any(setting in settings for settings in taken.values()):
+            takers = " or ".join(name for name in named.BUILT_IN if setting in named.settings_of(name))
             raise click.UsageError(
-                f"--{setting.replace('_', '-')} does not apply to {name}. Use --scorer {takers}."
+                f"--{setting.replace('_', '-')} does not apply to {' or '.join(names)}. "
+                f"Use --scorer {takers}."
             )
     if "precision" in given and options.get("threshold") is not None:
         raise click.UsageError("--precision chooses the threshold, so give only one of the two.")
-    return scorer_for(name, **given)
+    return [named.scorer_for(name, **{s: given[s] for s in taken[name] & given.keys()}) for name in taken]

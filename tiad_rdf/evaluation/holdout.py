@@ -7,8 +7,8 @@ from tiad_rdf.errors import TiadError
 from tiad_rdf.evaluation.measures import Evaluation, evaluate
 from tiad_rdf.inference.pipeline import infer
 from tiad_rdf.model.normal import normal_language
-from tiad_rdf.scoring.named import SCORERS, scorer_for
-from tiad_rdf.scoring.protocol import Scorer
+from tiad_rdf.scoring.named import scorer_for, scorer_table
+from tiad_rdf.scoring.protocol import ScorerLike
 from tiad_rdf.store.handle import Store, check_languages, snapshot_of
 
 _log = logging.getLogger(__name__)
@@ -20,7 +20,7 @@ def holdout(
     source: str,
     target: str,
     pivots: Iterable[str] = (),
-    scorers: Iterable[str | Scorer] = SCORERS,
+    scorers: ScorerLike | Iterable[ScorerLike] | None = None,
     source_only: bool = False,
 ) -> dict[str, Evaluation]:
     """Hide the dictionary of two languages, infer it with each scorer, and evaluate each result against it.
@@ -36,7 +36,9 @@ def holdout(
     if not gold:
         held = ", ".join(map("-".join, graph.dictionaries))
         raise TiadError(f"There is no {source}-{target} dictionary to hide. Choose among: {held}.")
-    chosen = [scorer_for(scorer) for scorer in ([scorers] if isinstance(scorers, str) else scorers)]
+    scorers = scorer_table() if scorers is None else scorers
+    several = scorers if isinstance(scorers, Iterable) and not isinstance(scorers, str) else [scorers]
+    chosen = [scorer_for(scorer) for scorer in several]
     if len({scorer.name for scorer in chosen}) < len(chosen):
         raise TiadError("Two of the scorers have one name. Compare them in separate runs.")
     pivots = [pivots] if isinstance(pivots, str) else list(pivots)

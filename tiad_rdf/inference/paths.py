@@ -13,7 +13,7 @@ from tiad_rdf.model.wordgraph import Ids, WordGraph, keys
 from tiad_rdf.rdf import sparql
 from tiad_rdf.runtime import progress
 from tiad_rdf.runtime.garbage import without_collector
-from tiad_rdf.scoring.protocol import MAX_PATHS_PER_PIVOT
+from tiad_rdf.scoring.protocol import MAX_PATHS_PER_PIVOT, PivotPaths
 from tiad_rdf.store import working
 from tiad_rdf.store.index import Arrays
 from tiad_rdf.store.snapshot import Snapshot
@@ -41,6 +41,14 @@ class Paths:
         """Return where each pair's paths start and stop."""
         own, wanted = keys(self.sources, self.targets), keys(sources, targets)
         return np.searchsorted(own, wanted, "left"), np.searchsorted(own, wanted, "right")
+
+    def between(self, graph: WordGraph, sources: Ids, targets: Ids) -> list[PivotPaths]:
+        """Return each pair's paths as words."""
+        starts, stops = self.places(sources, targets)
+        single = [(word,) for word in graph.words(self.pivots)]
+        return [
+            tuple(single[start:stop]) for start, stop in zip(starts.tolist(), stops.tolist(), strict=True)
+        ]
 
 
 def linking(dictionaries: Collection[tuple[str, str]], source: str, target: str) -> list[str]:

@@ -3,11 +3,13 @@
 import logging
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
+from dataclasses import replace
 from functools import cache, partial
 
 import numpy as np
 
 from tiad_rdf.errors import TiadError
+from tiad_rdf.inference.filters import Filters, WordList
 from tiad_rdf.inference.paths import Paths, choose_pivots, find_paths
 from tiad_rdf.inference.provenance import trace
 from tiad_rdf.model.normal import normal_form, normal_language
@@ -16,8 +18,8 @@ from tiad_rdf.model.wordgraph import Floats, Ids, WordGraph
 from tiad_rdf.model.words import Translation, Word
 from tiad_rdf.runtime import progress
 from tiad_rdf.runtime.garbage import without_collector
-from tiad_rdf.scoring.named import scorer_for
-from tiad_rdf.scoring.protocol import Scorer, Scores, Task
+from tiad_rdf.scoring.named import DEFAULT_SCORER, scorer_for
+from tiad_rdf.scoring.protocol import PivotPaths, ScorerLike, Scores, Task
 from tiad_rdf.store.handle import Store, check_languages, snapshot_of, verdicts_of
 from tiad_rdf.store.snapshot import Snapshot
 from tiad_rdf.version import __version__
@@ -39,7 +41,8 @@ def prepare(
     chosen = choose_pivots(graph, source, target, asked, every=whole_graph)
     graph = (graph if whole_graph else graph.touching(source, target)).bridged((source, target))
     paths = find_paths(snapshot, graph, source, target, chosen)
-    return Task(graph, source, target, chosen, *paths.candidates(), snapshot.cache), paths
+    between = partial(paths.between, graph)
+    return Task(graph, source, target, chosen, *paths.candidates(), snapshot.cache, False, between), paths
 
 
 def infer(
@@ -48,19 +51,28 @@ def infer(
     source: str,
     target: str,
     pivots: Iterable[str] = (),
-    scorer: str | Scorer = "oneta",
+    scorer: ScorerLike = DEFAULT_SCORER,
     threshold: float | None = None,
     only_new: bool = False,
     name: str | None = None,
+    top: int | None = None,
+    pos: str | Iterable[str] = (),
+    words: WordList | None = None,
+    require_path: bool = False,
 ) -> Result:
     """Infer the dictionary from one language to another. A direct dictionary is never evidence.
 
-    `scorer` is "oneta", "otic" or "ranker", or an `Oneta` or `Ranker` with other settings. It chooses the
-    default pivots and threshold. `only_new` drops the pairs that a direct dictionary holds. `name` tells the
-    run from others of its language pair, and is by default the scorer's.
+    `scorer` is a name such as "oneta", "otic" or "ranker", an `Oneta` or `Ranker` with other settings, your
+    own `Scorer`, or a function from a list of `CandidateRow` to their confidences. It chooses the default
+    pivots and threshold. `only_new` drops the pairs that a direct dictionary holds. `name` tells the run from
+    others of its language pair, and is by default the scorer's.
+
+    `top` keeps each source word's best rows, `pos` some parts of speech, `words` the source words in a file
+    or a list, and `require_path` the pairs that a path joins. These filters change no confidence.
     """
     if threshold is not None and not 0 <= threshold <= 1:
         raise TiadError(f"The threshold must be from 0 to 1, not {threshold}.")
+    filters = Filters.given(top, pos, words, require_path)
     scorer = scorer_for(scorer)
     name = scorer.name if name is None else normal_form(name)
     if not name.strip("."):
@@ -71,7 +83,9 @@ def infer(
         scores = scorer.score(task)
     threshold = float(scores.threshold if threshold is None else threshold)
     rows = translations(snapshot, task, paths, scores, threshold)
-    rows = tuple(row for row in rows if not (only_new and row.known))
+    verdicts = verdicts_of(store).all()
+    forms = filters.forms(snapshot.word_graph.forms[snapshot.word_graph.span(task.source)])
+    rows = filters.apply([row for row in rows if not (only_new and row.known)], forms, verdicts)
     if not rows:
         cause = (
             "passes the threshold and filters"
@@ -86,7 +100,7 @@ def infer(
         name=name,
         translations=rows,
         scorer=scorer.name,
-        settings=settings | ({"only_new": True} if only_new else {}),
+        settings=settings | filters.settings | ({"only_new": True} if only_new else {}),
         inputs=tuple(
             Input(part.name, part.digest, part.license, part.credit)
             for part in snapshot.contents.of_kind("dictionary")
@@ -96,7 +110,11 @@ def infer(
         base_iri=snapshot.contents.base_iri,
         evidence=cache(partial(trace, snapshot, rows)),
     )
-    return reviewed(result, verdicts_of(store).all())
+    result = reviewed(result, verdicts)
+    if result.verdicts:  # The pairs that reviewers added are filtered too, and use places.
+        result = replace(result, translations=filters.apply(result.translations, forms, verdicts))
+    filters.report_missing(result)
+    return result
 
 
 @without_collector()
@@ -120,13 +138,10 @@ def translations(
     return tuple(_distinct(sorted(map(Translation, *columns), key=in_order)))
 
 
-def _pivots(graph: WordGraph, paths: Paths, scores: Scores, kept: Ids) -> list[tuple[tuple[Word, ...], ...]]:
-    starts, stops = paths.places(scores.sources[kept], scores.targets[kept])
-    single = [(word,) for word in graph.words(paths.pivots)]
-    found: list[tuple[tuple[Word, ...], ...]]
-    found = [tuple(single[start:stop]) for start, stop in zip(starts.tolist(), stops.tolist(), strict=True)]
+def _pivots(graph: WordGraph, paths: Paths, scores: Scores, kept: Ids) -> list[PivotPaths]:
+    found = paths.between(graph, scores.sources[kept], scores.targets[kept])
     if scores.long_paths:
-        far = np.flatnonzero(starts == stops)
+        far = np.flatnonzero([not own for own in found])
         longer = scores.long_paths(kept[far])
         words = iter(graph.words([number for own in longer for path in own for number in path]))
         for place, own in zip(far.tolist(), longer, strict=True):

@@ -1,21 +1,65 @@
-"""The scorers by name."""
+"""The one table of scorers: the built-in ones, and those that other packages register.
 
-import importlib
-from typing import Any
+The command line reads it to print --help, so nothing heavy is imported until a scorer is made.
+"""
+
+import inspect
+import pkgutil
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Any
 
 from tiad_rdf.errors import TiadError
-from tiad_rdf.scoring.protocol import Scorer
 
-SCORERS = ("oneta", "otic", "ranker")
-"""Each is the class of that name in the module of that name."""
+if TYPE_CHECKING:
+    from tiad_rdf.scoring.protocol import Scorer, ScorerLike
+
+BUILT_IN = {
+    "oneta": "tiad_rdf.scoring.oneta:Oneta",
+    "otic": "tiad_rdf.scoring.otic:Otic",
+    "ranker": "tiad_rdf.scoring.ranker:Ranker",
+}
+"""A scorer's settings are the parameters of its class, and the flags of the same names."""
+
+DEFAULT_SCORER = "oneta"
+ENTRY_POINTS = "tiad_rdf.scorers"
 
 
-def scorer_for(scorer: str | Scorer, **settings: Any) -> Scorer:
-    """Return a scorer as it is, or make the one with a name."""
-    if not isinstance(scorer, str):
-        return scorer
-    name = scorer.lower()
-    if name not in SCORERS:
-        raise TiadError(f"There is no scorer named {scorer!r}. Choose among: {', '.join(SCORERS)}.")
-    made: Scorer = getattr(importlib.import_module(f"tiad_rdf.scoring.{name}"), name.capitalize())(**settings)
-    return made
+def scorer_table() -> dict[str, str]:
+    """Return where each scorer is defined, by name. No package can replace a built-in one."""
+    from importlib.metadata import entry_points
+
+    outside = sorted(
+        (point.name.lower(), f"{point.module}:{point.attr or ''}")
+        for point in entry_points(group=ENTRY_POINTS)
+    )
+    return BUILT_IN | {name: place for name, place in outside if name not in BUILT_IN}
+
+
+def settings_of(name: str) -> set[str]:
+    """Return the keyword arguments that the scorer with a name takes."""
+    definition = _definition(name)
+    return set(inspect.signature(definition).parameters) if isinstance(definition, type) else set()
+
+
+def scorer_for(scorer: "ScorerLike", **settings: Any) -> "Scorer":
+    """Return a scorer as it is, or make one from a name, a class or a function of candidate rows."""
+    from tiad_rdf.scoring.custom import adapted
+
+    name = scorer.lower() if isinstance(scorer, str) else None
+    definition: Any = scorer if name is None else _definition(name)
+    made: Any = definition(**settings) if isinstance(definition, type) else definition
+    built_in = f"{type(made).__module__}.".startswith("tiad_rdf.")
+    return made if built_in and hasattr(made, "score") else adapted(made, name)
+
+
+def _definition(name: str) -> Callable[..., Any]:
+    table = BUILT_IN if name in BUILT_IN else scorer_table()
+    if name not in table:
+        raise TiadError(f"There is no scorer named {name!r}. Choose among: {', '.join(table)}.")
+    try:
+        definition: Callable[..., Any] = pkgutil.resolve_name(table[name])
+    except (ImportError, AttributeError) as error:
+        raise TiadError(
+            f"The scorer {name} cannot be loaded from {table[name]}: {error}. Install its package again."
+        ) from error
+    return definition

@@ -1,14 +1,32 @@
 """What every scorer is given and gives back."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Protocol
+from typing import NamedTuple, Protocol
 
 from tiad_rdf.model.wordgraph import Flags, Floats, Ids, WordGraph
+from tiad_rdf.model.words import Word
 
 MAX_PATHS_PER_PIVOT = 10_000
 """A pivot word that would join more pairs than this is a hub, and no path is followed through it."""
+
+
+PivotPaths = tuple[tuple[Word, ...], ...]
+"""The pivot words of each path between two words."""
+
+
+class CandidateRow(NamedTuple):
+    """A pair to be scored, as a scoring function is given it."""
+
+    source: Word
+    target: Word
+    paths: PivotPaths
+
+    @property
+    def pos(self) -> str:
+        """The part of speech of whichever end has one."""
+        return self.source.pos or self.target.pos
 
 
 @dataclass(frozen=True, eq=False)
@@ -22,10 +40,20 @@ class Task:
     pivots: tuple[str, ...]
     """The languages that candidates may pass through. They do not limit the evidence."""
     sources: Ids
-    """With `targets`, the distinct candidates that one pivot word joins, sorted."""
+    """With `targets`, the distinct candidates that one pivot word or the user's query joins, sorted."""
     targets: Ids
     cache: Path | None = None
     """A folder for work worth keeping. It may be emptied at any time, be shared, or be read-only."""
+    closed: bool = False
+    """Whether the candidates are the user's own. Any others that the scorer finds are then dropped."""
+    paths_between: Callable[[Ids, Ids], list[PivotPaths]] | None = None
+    """Given some candidates' sources and targets, lists each one's paths."""
+
+    def rows(self) -> list[CandidateRow]:
+        """Return the candidates as words, with their paths."""
+        ends = self.sources, self.targets
+        paths = self.paths_between(*ends) if self.paths_between else [()] * len(self.sources)
+        return list(map(CandidateRow, *map(self.graph.words, ends), paths))
 
 
 @dataclass(frozen=True, eq=False)
@@ -62,4 +90,14 @@ class Scorer(Protocol):
         """
 
     def score(self, task: Task) -> Scores:
-        """Score a task. Swapping its two languages gives the same pairs the same confidence."""
+        """Score a task.
+
+        A built-in scorer gives a pair the same confidence in both directions. Another scorer that does may
+        say so with `symmetric = True`, and `submit` then runs it once for both.
+        """
+
+
+ScoringFunction = Callable[[list[CandidateRow]], Iterable[float]]
+"""Gives a confidence from 0 to 1 for each row, in order."""
+
+ScorerLike = str | Scorer | ScoringFunction

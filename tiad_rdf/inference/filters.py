@@ -1,0 +1,140 @@
+"""Cutting an inferred dictionary down to the rows that were asked for."""
+
+import logging
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from itertools import groupby
+from numbers import Integral
+from os import PathLike
+from pathlib import Path
+
+from tiad_rdf.errors import TiadError
+from tiad_rdf.files.inputs import InputFile, StrPath
+from tiad_rdf.model.normal import normal_form
+from tiad_rdf.model.pos import find_pos
+from tiad_rdf.model.verdicts import Pair, Verdict, pair
+from tiad_rdf.model.words import Translation
+
+_log = logging.getLogger(__name__)
+
+WordList = StrPath | Iterable[str]
+"""The path of a file with one word a line, or the words themselves."""
+
+
+@dataclass(frozen=True)
+class Filters:
+    """Which rows to keep. A source word is a written form with its part of speech."""
+
+    top: int | None = None
+    pos: tuple[str, ...] = ()
+    words: tuple[str, ...] | None = None
+    words_name: str = ""
+    require_path: bool = False
+
+    @classmethod
+    def given(
+        cls,
+        top: int | None = None,
+        pos: str | Iterable[str] = (),
+        words: WordList | None = None,
+        require_path: bool = False,
+    ) -> "Filters":
+        """Check the arguments of `infer`, and read the list of words."""
+        if top is not None and not (isinstance(top, Integral) and top >= 1):
+            raise TiadError(f"The number of translations to keep must be 1 or more, not {top!r}.")
+        names = [name for text in ([pos] if isinstance(pos, str) else pos or ()) for name in text.split(",")]
+        if unknown := [name for name in names if not find_pos(name)]:
+            raise TiadError(f"{unknown[0]!r} is not a part of speech. Use a name such as noun or verb.")
+        listed, name = None, ""
+        if words is not None:
+            from_file = isinstance(words, str | PathLike)
+            lines = _read_words(words) if isinstance(words, str | PathLike) else words
+            listed = tuple(dict.fromkeys(filter(None, map(normal_form, lines))))
+            name = Path(str(words)).name if from_file else "a list"
+            if not listed:
+                raise TiadError(f"{words if from_file else 'The list'} holds no words. Give one word a line.")
+        tags = tuple(sorted({find_pos(name) or "" for name in names}))
+        return cls(top and int(top), tags, listed, name, require_path)
+
+    @property
+    def settings(self) -> dict[str, str | int | float]:
+        """The filters that are on, for a run's provenance."""
+        settings: dict[str, str | int | float] = {
+            "top": self.top or 0,
+            "pos": " ".join(self.pos),
+            "words": self.words_name,
+            "require_path": self.require_path,
+        }
+        return {name: value for name, value in settings.items() if value}
+
+    def forms(self, held: Iterable[str]) -> frozenset[str] | None:
+        """Return which of a language's forms are listed, in another letter case if not in their own."""
+        if self.words is None:
+            return None
+        spellings = defaultdict(set)
+        for form in held:
+            spellings[form.casefold()].add(form)
+        alike = ((word, spellings.get(word.casefold(), set())) for word in self.words)
+        return frozenset(form for word, forms in alike for form in ({word} if word in forms else forms))
+
+    def apply(
+        self, rows: Sequence[Translation], forms: frozenset[str] | None, verdicts: Mapping[Pair, Verdict]
+    ) -> tuple[Translation, ...]:
+        """Keep the wanted rows of a run, in order. A rejected row stays, for a verdict can be withdrawn."""
+        kept: Iterable[Translation] = rows
+        if forms is not None:
+            kept = (row for row in kept if row.source.form in forms)
+        if self.pos:
+            kept = (row for row in kept if row.pos in self.pos)
+        if self.require_path:
+            kept = (row for row in kept if row.paths or _is_reviewers(row, verdicts))
+        if self.top is not None:
+            by_word = groupby(kept, lambda row: (row.source.form, row.pos))
+            kept = (row for _, own in by_word for row in _best(list(own), self.top, verdicts))
+        return tuple(kept)
+
+    def report_missing(self, rows: Iterable[Translation]) -> None:
+        """Say which of the listed words got no translation."""
+        if self.words is None:
+            return
+        found = {row.source.form.casefold() for row in rows}
+        if missing := [word for word in self.words if word.casefold() not in found]:
+            _log.warning(
+                "%s of the %s listed words got no translation: %s%s",
+                f"{len(missing):,}",
+                f"{len(self.words):,}",
+                ", ".join(map(repr, missing[:5])),
+                " and more." if len(missing) > 5 else ".",
+            )
+
+
+def _is_reviewers(row: Translation, verdicts: Mapping[Pair, Verdict]) -> bool:
+    verdict = verdicts.get(pair(row.source, row.target))
+    return verdict is not None and (verdict.added or row.source.language in verdict.preferred_for)
+
+
+def _best(rows: list[Translation], top: int, verdicts: Mapping[Pair, Verdict]) -> list[Translation]:
+    """Return one word's best rows. The reviewer's own come first, and a rejected one uses no place."""
+    if not verdicts or len(rows) <= top:
+        return rows[:top]
+    judged = {row: verdicts.get(pair(row.source, row.target)) for row in rows}
+
+    def rank(row: Translation) -> tuple[bool, bool]:
+        verdict = judged[row]
+        preferred = verdict is not None and row.source.language in verdict.preferred_for
+        return not preferred, not (verdict and verdict.added)
+
+    chosen, free = set(), top
+    for row in sorted(rows, key=rank):
+        if free:
+            chosen.add(row)
+            verdict = judged[row]
+            free -= verdict is None or verdict.accepted
+    return [row for row in rows if row in chosen]
+
+
+def _read_words(path: StrPath) -> Iterator[str]:
+    for line in InputFile.at(path).lines():
+        yield re.split("[\t;]", line.strip())[0]
