@@ -124,8 +124,9 @@ def test_members_are_limited(tmp_path):
 @pytest.mark.parametrize(
     ("name", "content", "message"),
     [
-        ("en-es.xlsx", b"PK", "CSV UTF-8"),
-        ("en-es.pdf", b"%PDF", "does not tell its format"),
+        ("en-es.numbers", b"PK", "CSV UTF-8"),
+        ("en-es.pdf", b"%PDF", "is a PDF document, which we do not read"),
+        ("en-es.words", b"dog", "does not tell its format"),
         ("a.zip", zipped({"README": "words"}), "holds no dictionary"),
         ("en-es.tsv", b"", "no translations found"),
         ("en-es.tsv.gz", TABLE, "damaged"),

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from typing import Literal
 
 from lxml import etree
@@ -55,6 +56,17 @@ def iterparse(
             yield from parser.read_events()
         except etree.XMLSyntaxError as error:
             raise _explained(file, error.lineno or 1, error.msg) from error
+
+
+def root_tag(start: bytes) -> str:
+    """Return the tag of the root at the start of a document, whatever faults follow, or "" if it has none."""
+    parser = etree.XMLPullParser(("start",), recover=True, resolve_entities=False, no_network=True)
+    with suppress(etree.XMLSyntaxError):
+        for offset in range(0, len(start), 1 << 12):
+            parser.feed(start[offset : offset + (1 << 12)])
+            for _, element in parser.read_events():
+                return str(element.tag)
+    return ""
 
 
 def release(element: Element) -> None:

@@ -1,8 +1,74 @@
-"""The table of source formats."""
+"""The table of source formats. It imports no reader until one is used, so that help can list it."""
 
-from tiad_rdf.sources.apertium.dix import read_dix
-from tiad_rdf.sources.protocol import Reader
-from tiad_rdf.sources.tables.reader import read_table
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from pkgutil import resolve_name
+from typing import TYPE_CHECKING, Any
 
-READERS: dict[str, Reader] = {"dix": read_dix, "table": read_table}
-"""By `Source.kind`. RDF is not among them, since a store also keeps its statements."""
+if TYPE_CHECKING:
+    from tiad_rdf.files.inputs import InputFile
+    from tiad_rdf.model.words import Link
+    from tiad_rdf.sources.heads import Head
+    from tiad_rdf.sources.protocol import Findings, Reader, ReadOptions
+
+
+@dataclass(frozen=True)
+class SourceFormat:
+    """A format, and how its files are known. Functions are named as `module:function` within this package."""
+
+    kind: str
+    label: str
+    """What help and errors call it."""
+    reader: str
+    """A `protocol.Reader`. RDF has none, since a store also keeps its statements."""
+    suffixes: tuple[str, ...] = ()
+    """The endings that mark a file as a dictionary in this format."""
+    shared: tuple[str, ...] = ()
+    """Endings that other files have too. Such a file is in this format if it shows `sign`."""
+    sign: "Callable[[Head], bool] | None" = None
+    doubtful: tuple[str, ...] = ()
+    """Endings that a read-me or a setting may have. In a folder, such a file needs a dictionary's name."""
+    claim: str = ""
+    """A `locate.Claim`, which takes the files of a folder or archive that belong together."""
+    group: str = ""
+    """A `locate.Group`, which joins or completes the sources of this kind from all places."""
+
+    def read(
+        self, files: "Sequence[InputFile]", options: "ReadOptions", findings: "Findings"
+    ) -> "Iterator[Link]":
+        reader: Reader = function(self.reader)
+        return reader(files, options, findings)
+
+
+_XML, _JSON = (".xml",), (".json", ".jsonl", ".ndjson")
+
+FORMATS = (
+    SourceFormat(
+        "rdf",
+        "RDF (.ttl, .nt, .nq, .trig, .rdf, .jsonld)",
+        "",
+        (".ttl", ".turtle", ".n3", ".nt", ".nq", ".trig", ".rdf", ".owl", ".jsonld"),
+        doubtful=(".xml", ".json"),
+        group="rdf.pieces:join_pieces",
+    ),
+    SourceFormat("dix", "Apertium .dix", "apertium.dix:read_dix", (".dix", ".metadix")),
+    SourceFormat(
+        "table",
+        "tables (.tsv, .csv, .txt)",
+        "tables.reader:read_table",
+        (".tsv", ".tab", ".csv"),
+        doubtful=(".txt",),
+    ),
+)
+"""Signs are tried in this order, and before any ending."""
+
+READERS: "dict[str, Reader]" = {format_.kind: format_.read for format_ in FORMATS if format_.reader}
+"""By `Source.kind`."""
+
+READABLE = ", ".join(format_.label for format_ in FORMATS[:-1]) + f" and {FORMATS[-1].label}"
+"""The formats as a phrase, for help and errors."""
+
+
+def function(name: str) -> Any:
+    """Import a function that the table names."""
+    return resolve_name(f"{__package__}.{name}")

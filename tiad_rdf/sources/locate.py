@@ -3,31 +3,24 @@
 import hashlib
 import logging
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import Path, PurePosixPath
 
 from tiad_rdf.errors import TiadError
 from tiad_rdf.files.archives import archive_stem, is_archive, unpack
 from tiad_rdf.files.inputs import InputFile, StrPath, is_hidden
 from tiad_rdf.sources.download import download, is_url
+from tiad_rdf.sources.formats import FORMATS, READABLE, function
+from tiad_rdf.sources.heads import Head
 from tiad_rdf.sources.names import languages_in_name
+from tiad_rdf.sources.rdf.pieces import PIECE, join_pieces
 
 _log = logging.getLogger(__name__)
 
-_KINDS = {
-    **dict.fromkeys((".ttl", ".turtle", ".n3", ".nt", ".nq", ".trig", ".rdf", ".owl", ".jsonld"), "rdf"),
-    **dict.fromkeys((".dix", ".metadix"), "dix"),
-    **dict.fromkeys((".tsv", ".tab", ".csv"), "table"),
-}
-# In a folder these are as often a read-me or a setting, so they are read only if named like a dictionary.
-_DOUBTFUL_KINDS = {".txt": "table", ".xml": "rdf", ".json": "rdf"}
-_SPREADSHEETS = (".xls", ".xlsx", ".ods", ".numbers")
 _PAPERWORK = re.compile(r"readme|licen[cs]e|copying|copyright|authors|changelog|\.md$", re.IGNORECASE)
-# Apertium RDF publishes a dictionary as PREFIX + LexiconEN, LexiconES and TranslationSetEN-ES.
-_PIECE = re.compile(r"(.*?)[ _.-]*(?:lexicon|trans(?:lation)?_?set|transet)", re.IGNORECASE)
-_FORMATS = "RDF (.ttl, .nt, .nq, .trig, .rdf, .jsonld), Apertium .dix and tables (.tsv, .csv, .txt)"
+_SUFFIXES = {suffix for format_ in FORMATS for suffix in format_.suffixes}
 
 
 @dataclass(frozen=True)
@@ -36,7 +29,7 @@ class Source:
 
     name: str
     kind: str
-    """`rdf`, `dix` or `table`."""
+    """That of a format in `formats.FORMATS`."""
     files: tuple[InputFile, ...]
     origin: str
     """Where it lies. Loading from the same place again is an update."""
@@ -59,102 +52,143 @@ class Source:
         return digest.hexdigest(), size
 
 
+Listing = dict[PurePosixPath, Source]
+"""Every file of a folder or archive by its path there, each as a source whose kind is still ""."""
+Claim = Callable[[Listing], list[Source]]
+"""Deletes from a listing the files that a format takes or rules out, and returns the sources among them."""
+Group = Callable[[list[Source]], list[Source]]
+"""Turns all the sources of one kind into those that are read."""
+
+
 def locate(places: Iterable[StrPath], scratch: Path) -> list[Source]:
     """Return the dictionaries at some places. Downloads and nested archives are put in `scratch`."""
     sources: list[Source] = []
     for place in places:
         if is_url(place):
-            sources += _in_file(download(str(place), scratch), str(place), scratch)
+            sources += _in_file(_unsorted(download(str(place), scratch), str(place)), scratch)
         elif Path(place).is_dir():
             sources += _in_folder(Path(place), scratch)
         else:
-            sources += _in_file(_on_disk(Path(place)), str(Path(place).resolve()), scratch)
-    return _join_pieces(sources)
+            sources += _in_file(on_disk(Path(place)), scratch)
+    return _grouped(sources)
 
 
-def _on_disk(path: Path) -> InputFile:
+def on_disk(path: Path) -> Source:
+    """Return a file as a source whose kind is still ""."""
     if not path.is_file():
         cause = "not a regular file" if path.exists() else "no such file or folder"
         raise TiadError(f"{path}: {cause}. Check the path.")
-    whole = path.absolute()
-    return InputFile(path.name, str(path), lambda: whole.open("rb"))
+    return _unsorted(
+        InputFile(path.name, str(path), partial(path.absolute().open, "rb")), str(path.resolve())
+    )
 
 
-def _in_file(file: InputFile, origin: str, scratch: Path) -> list[Source]:
+def _unsorted(file: InputFile, origin: str) -> Source:
+    return Source(PurePosixPath(file.plain_name).stem, "", (file,), origin)
+
+
+def _in_file(source: Source, scratch: Path) -> list[Source]:
+    (file,) = source.files
     if is_archive(file.name):
-        found = _in_archive(file, origin, scratch)
+        found = _in_archive(source, scratch, named=True)
         if not found:
-            raise TiadError(f"{file.label} holds no dictionary. We read {_FORMATS}.")
+            raise TiadError(f"{file.label} holds no dictionary. We read {READABLE}.")
         return found
-    if file.suffix in _SPREADSHEETS:
-        raise TiadError(f'{file.label} is a spreadsheet. Save it as "CSV UTF-8" and give that file.')
-    kind = (_KINDS | _DOUBTFUL_KINDS).get(file.suffix)
+    head = Head(file)
+    kind = head.kind() or head.doubtful_kind()
     if kind is None:
-        raise TiadError(f"{file.label}: its name does not tell its format. We read {_FORMATS}.")
-    return [Source(PurePosixPath(file.plain_name).stem, kind, (file,), origin, named=True)]
+        raise head.refusal()
+    return [replace(source, kind=kind, named=True)]
 
 
 def _in_folder(folder: Path, scratch: Path) -> list[Source]:
-    paths = sorted(path for path in folder.rglob("*") if not is_hidden(path.relative_to(folder).as_posix()))
-    stores = {
-        path.parent for path in paths if path.name == "manifest.json" and (path.parent / "data").is_dir()
-    }
-    found = []
-    for path in paths:
-        if path.is_dir() or stores.intersection(path.parents):
-            continue
-        read = _in_archive if is_archive(path.name) else _among_others
+    paths = {PurePosixPath(path.relative_to(folder).as_posix()): path for path in sorted(folder.rglob("*"))}
+    stores = _stores(paths)
+    listing = {
+        inner: on_disk(path)
+        for inner, path in paths.items()
+        if not (is_hidden(str(inner)) or path.is_dir() or stores.intersection(inner.parents))
         # A broken link is a fault only if it is named like a dictionary.
-        if path.is_file() or is_archive(path.name) or _KINDS.keys() & map(str.lower, path.suffixes):
-            found += read(_on_disk(path), str(path.resolve()), scratch)
+        and (path.is_file() or is_archive(path.name) or _SUFFIXES.intersection(map(str.lower, path.suffixes)))
+    }
+    found = _among_others(listing, scratch)
     if not found:
-        raise TiadError(f"The folder {folder} holds no dictionary. We read {_FORMATS}.")
+        raise TiadError(f"The folder {folder} holds no dictionary. We read {READABLE}.")
     return found
 
 
-def _among_others(file: InputFile, origin: str, scratch: Path) -> list[Source]:
-    doubtful = file.suffix in _DOUBTFUL_KINDS and not _PAPERWORK.search(file.name)
-    if file.suffix in _KINDS or (doubtful and (languages_in_name(file.name) or _PIECE.match(file.name))):
-        return [replace(source, named=False) for source in _in_file(file, origin, scratch)]
-    if not _PAPERWORK.search(file.name):
-        _log.info("Passed over %s: its name is not a dictionary's.", file.label)
-    return []
+def _stores(paths: Iterable[PurePosixPath]) -> set[PurePosixPath]:
+    """Return the folders that are stores, whose own files must never be taken for dictionaries."""
+    paths = list(paths)
+    manifests = {path.parent for path in paths if path.name == "manifest.json"}
+    return {folder for folder in manifests if any(path.is_relative_to(folder / "data") for path in paths)}
 
 
-def _in_archive(archive: InputFile, origin: str, scratch: Path) -> list[Source]:
+def _among_others(listing: Listing, scratch: Path) -> list[Source]:
+    found = []
+    for format_ in FORMATS:
+        if format_.claim:
+            claim: Claim = function(format_.claim)
+            found += claim(listing)
+    for source in listing.values():
+        (file,) = source.files
+        if is_archive(file.name):
+            found += _in_archive(source, scratch, named=False)
+        elif kind := _kind_among_others(Head(file)):
+            found.append(replace(source, kind=kind))
+    return found
+
+
+def _kind_among_others(head: Head) -> str | None:
+    file, kind = head.file, head.kind()
+    if kind or _PAPERWORK.search(file.name):
+        return kind
+    promising = languages_in_name(file.name) or PIECE.match(file.name)
+    if promising and (kind := head.doubtful_kind()):
+        return kind
+    if promising and head.unread():
+        _log.warning("%s", head.refusal())
+    else:
+        _log.info("Passed over %s: it does not look like a dictionary.", file.label)
+    return None
+
+
+def _in_archive(source: Source, scratch: Path, *, named: bool) -> list[Source]:
+    (archive,) = source.files
     found = []
     for container, members in unpack(archive, scratch):
-        place = origin + container.label.removeprefix(archive.label)
-        sources = [
-            source
+        listing = {
+            PurePosixPath(member.label.removeprefix(f"{container.label}/")): _unsorted(
+                member, source.origin + member.label.removeprefix(archive.label)
+            )
             for member in members
-            for source in _among_others(member, origin + member.label.removeprefix(archive.label), scratch)
-        ]
-        rdf = _join_pieces(source for source in sources if source.kind == "rdf")
-        if rdf and len({languages_in_name(source.name) for source in rdf} - {None}) <= 1:
-            files = tuple(file for source in rdf for file in source.files)
+        }
+        if _stores(listing):
+            refusal = f"{container.label} holds a store. Unpack it, and give the store's folder."
+            if named:
+                raise TiadError(refusal)
+            _log.warning("Passed over: %s", refusal)
+            continue
+        sources = _among_others(listing, scratch)
+        rdf = join_pieces(each for each in sources if each.kind == "rdf")
+        if rdf and len({languages_in_name(each.name) for each in rdf} - {None}) <= 1:
+            files = tuple(file for each in rdf for file in each.files)
+            place = source.origin + container.label.removeprefix(archive.label)
             rdf = [Source(archive_stem(container.name), "rdf", files, place, named=container is archive)]
-        found += rdf + [source for source in sources if source.kind != "rdf"]
+        found += rdf + [each for each in sources if each.kind != "rdf"]
     return found
 
 
-def _join_pieces(sources: Iterable[Source]) -> list[Source]:
-    """Make one source of the lexicons and translation set that lie side by side under one prefix."""
-    groups: dict[str, list[Source]] = {}
+def _grouped(sources: list[Source]) -> list[Source]:
+    """Drop repeats and let each format join its sources. The user's order is kept."""
+    distinct: dict[tuple[str, str], Source] = {}
     for source in sources:
-        prefix = _prefix(source)
-        place = f"{PurePosixPath(source.origin).parent}/{prefix}*" if prefix else source.origin
-        if all(source.origin != other.origin for other in groups.setdefault(place, [])):
-            groups[place].append(source)
-    return list(_joined(groups))
-
-
-def _prefix(source: Source) -> str:
-    piece = _PIECE.match(source.name) if source.kind == "rdf" and len(source.files) == 1 else None
-    return piece[1] if piece else ""
-
-
-def _joined(groups: dict[str, list[Source]]) -> Iterator[Source]:
-    for place, group in groups.items():
-        files = tuple(sorted((source.files[0] for source in group), key=lambda file: file.name))
-        yield group[0] if len(group) == 1 else Source(_prefix(group[0]), "rdf", files, place, group[0].named)
+        distinct.setdefault((source.origin, source.name), source)
+    sources = list(distinct.values())
+    position = {file.label: number for number, source in enumerate(sources) for file in source.files}
+    for format_ in FORMATS:
+        own = [source for source in sources if source.kind == format_.kind]
+        if own and format_.group:
+            group: Group = function(format_.group)
+            sources = [source for source in sources if source.kind != format_.kind] + group(own)
+    return sorted(sources, key=lambda s: min(position.get(file.label, len(position)) for file in s.files))

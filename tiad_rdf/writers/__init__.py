@@ -1,36 +1,54 @@
-"""The formats that an inferred dictionary is written in."""
+"""The table of output formats. It imports no writer until one is used, so that help can list it."""
 
 from collections.abc import Callable
-from functools import partial
-from typing import IO
+from os import PathLike
+from pkgutil import resolve_name
+from typing import IO, TYPE_CHECKING, NamedTuple
 
 from tiad_rdf.errors import TiadError
-from tiad_rdf.files.inputs import StrPath
-from tiad_rdf.files.outputs import check_writable, format_suffix
-from tiad_rdf.model.run import Run
-from tiad_rdf.rdf.ontolex import turtle
-from tiad_rdf.rdf.syntaxes import SYNTAXES, write_rdf
-from tiad_rdf.writers.dix import write_dix
-from tiad_rdf.writers.tables import write_csv, write_tsv
 
-Writer = Callable[[Run, IO[bytes]], None]
+if TYPE_CHECKING:
+    from tiad_rdf.model.run import Run
+
+Writer = Callable[["Run", IO[bytes]], None]
 
 
-def _write_ontolex(suffix: str, run: Run, file: IO[bytes]) -> None:
-    write_rdf(turtle(run), file, SYNTAXES[suffix])
+class OutputFormat(NamedTuple):
+    """A format that an inferred dictionary is written in."""
+
+    label: str
+    media_type: str
+    writer: str
+    """A `Writer`, as `module:function` within this package."""
+
+    def write(self, run: "Run", file: IO[bytes]) -> None:
+        resolve_name(f"{__package__}.{self.writer}")(run, file)
 
 
-WRITERS: dict[str, Writer] = {
-    ".tsv": write_tsv,
-    ".csv": write_csv,
-    ".dix": write_dix,
-    **{suffix: partial(_write_ontolex, suffix) for suffix in SYNTAXES},
+OUTPUTS = {
+    ".tsv": OutputFormat("TIAD's TSV", "text/tab-separated-values", "tables:write_tsv"),
+    ".csv": OutputFormat("CSV", "text/csv", "tables:write_csv"),
+    ".dix": OutputFormat("Apertium .dix", "application/xml", "dix:write_dix"),
+    ".ttl": OutputFormat("Turtle", "text/turtle", "ontolex:write_turtle"),
+    ".nt": OutputFormat("N-Triples", "application/n-triples", "ontolex:write_ntriples"),
+    ".jsonld": OutputFormat("JSON-LD", "application/ld+json", "ontolex:write_jsonld"),
+    ".rdf": OutputFormat("RDF/XML", "application/rdf+xml", "ontolex:write_rdf_xml"),
 }
+"""By the ending of a file's name, each format once."""
+
+WRITERS: dict[str, Writer] = {suffix: format_.write for suffix, format_ in OUTPUTS.items()}
+"""By every ending that is accepted."""
+WRITERS[".xml"] = WRITERS[".rdf"]
+
+WRITABLE = ", ".join([*OUTPUTS][:-1]) + f" or {[*OUTPUTS][-1]}"
+"""The endings as a phrase, for help and errors."""
 
 
-def writer_for(path: StrPath) -> Writer:
+def writer_for(path: str | PathLike[str]) -> Writer:
     """Return the writer that a file's name asks for, having checked that the file can be written."""
+    from tiad_rdf.files.outputs import check_writable, format_suffix
+
     if format_suffix(path) not in WRITERS:
-        raise TiadError(f"Cannot tell which format to write {path} in. End its name in {', '.join(WRITERS)}.")
+        raise TiadError(f"Cannot tell which format to write {path} in. End its name in {WRITABLE}.")
     check_writable(path)
     return WRITERS[format_suffix(path)]
