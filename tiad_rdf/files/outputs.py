@@ -38,6 +38,15 @@ def check_writable(path: StrPath) -> None:
         raise TiadError(f"Cannot write {path}: permission denied. Choose another folder.")
 
 
+def check_folder(folder: StrPath) -> None:
+    """Raise now the error that making a folder, or writing in it, would raise after long work."""
+    path = Path(folder).absolute()
+    nearest = next(place for place in (path, *path.parents) if place.exists())
+    if not nearest.is_dir() or not os.access(nearest, os.W_OK):
+        cause = "is not writable" if nearest.is_dir() else "is a file"
+        raise TiadError(f"Cannot write into {folder}: {nearest} {cause}. Choose another folder.")
+
+
 @contextmanager
 def write_whole(path: StrPath) -> Iterator[IO[bytes]]:
     """Open a file that takes its name only once it is complete. `.gz`, `.bz2` and `.xz` compress it."""

@@ -47,6 +47,8 @@ class Run:
     license: str = ""
     verdicts: Mapping[Pair, Verdict] = field(default_factory=dict, repr=False)
     """The verdicts on its language pair. Rejected pairs are not among its translations."""
+    overruled: tuple[Translation, ...] = field(default=(), repr=False)
+    """The scorer's own rows for the pairs that the verdicts took out or raised to confidence 1."""
 
     @property
     def key(self) -> str:

@@ -22,6 +22,10 @@ class Verdict(NamedTuple):
     preferred_for: tuple[str, ...] = ()
     """The sorted languages of the words for which the other is the preferred translation. It is accepted."""
 
+    def is_certain_from(self, language: str) -> bool:
+        """Tell whether the pair belongs, with confidence 1, in every dictionary from a language."""
+        return self.accepted and (self.added or language in self.preferred_for)
+
 
 def pair(one: Word, other: Word) -> Pair:
     """Return the key of two words' verdict."""

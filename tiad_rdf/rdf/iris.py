@@ -8,7 +8,7 @@ from urllib.parse import quote, unquote, urlsplit
 import pyoxigraph as ox
 
 from tiad_rdf.errors import TiadError
-from tiad_rdf.model.words import Word
+from tiad_rdf.model.words import Entry, Word
 
 DEFAULT_BASE = "http://localhost:8000/"
 """Where `serve` listens unless told otherwise."""
@@ -72,6 +72,10 @@ class Iris:
 
     def form(self, word: Word) -> str:
         return f"{self.word(word)}/form"
+
+    def entry(self, word: Word) -> Entry:
+        """Return the entry of a word that no source describes."""
+        return Entry(word, word.form, "", self.word(word), self.form(word))
 
     def link(self, source: str, target: str) -> str:
         """Name the property that links the words of one language to their translations in another."""

@@ -1,26 +1,39 @@
 """A run as OntoLex and vartrans, in Turtle. docs/rdf-model.md describes the shape."""
 
-import re
+import hashlib
+from collections import defaultdict
 from collections.abc import Iterable, Iterator
-from itertools import chain, islice
+from itertools import chain
 
 from tiad_rdf.model.run import Run
 from tiad_rdf.model.verdicts import Verdict, pair
-from tiad_rdf.model.words import Entry, Translation, Word
+from tiad_rdf.model.words import Translation, Word
 from tiad_rdf.rdf.iris import Iris, slug
 from tiad_rdf.rdf.metadata import metadata
 from tiad_rdf.rdf.ntriples import literal
+from tiad_rdf.rdf.syntaxes import pieces
+from tiad_rdf.rdf.templates import entry_turtle, sense_turtle, translation_turtle
 
-_NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
+_CLASSES = "vartrans:Translation, tiad:InferredTranslation"
 
 
 def turtle(run: Run) -> Iterator[str]:
     """Yield the run in whole pieces of Turtle, without the prefixes."""
-    paragraphs = chain(
-        [metadata(run)], _Paragraphs(run), verdict_turtle(run.verdicts.values(), Iris(run.base_iri))
-    )
-    while piece := "".join(islice(paragraphs, 2000)):
-        yield piece
+    verdicts = verdict_turtle(run.verdicts.values(), Iris(run.base_iri))
+    return pieces(chain([metadata(run)], _Paragraphs(run), verdicts))
+
+
+def sense_groups(rows: Iterable[Translation]) -> dict[tuple[Word, int], str]:
+    """Return the path under its run of each source word's numbered sense.
+
+    The path follows from the group's words, so an IRI is kept only while it names the same group.
+    """
+    members = defaultdict(list)
+    for row in rows:
+        if row.sense is not None:
+            members[row.source, row.sense].append(slug(row.target))
+    digests = {key: hashlib.sha256(" ".join(sorted(own)).encode()) for key, own in members.items()}
+    return {key: f"sense/{slug(key[0])}/{digest.hexdigest()[:12]}" for key, digest in digests.items()}
 
 
 def verdict_turtle(verdicts: Iterable[Verdict], iris: Iris) -> Iterator[str]:
@@ -33,6 +46,11 @@ def verdict_turtle(verdicts: Iterable[Verdict], iris: Iris) -> Iterator[str]:
             f"  tiad:accepted {'true' if verdict.accepted else 'false'} ;\n"
             f"  prov:generatedAtTime {literal(verdict.time)}^^xsd:dateTime"
         )
+        if verdict.added:
+            text += " ;\n  tiad:added true"
+        for word in (verdict.first, verdict.second):
+            if word.language in verdict.preferred_for:
+                text += f" ;\n  tiad:preferredFor <{iris.word(word)}>"
         if verdict.reviewer:
             text += f" ;\n  prov:wasAttributedTo <{node}/reviewer> .\n"
             text += f"<{node}/reviewer> a prov:Agent ; foaf:name {literal(verdict.reviewer)}"
@@ -49,13 +67,15 @@ class _Paragraphs:
         self._evidence = run.evidence()
         self._minter = Iris(self._evidence.base_iri)
         self._entries: dict[Word, str] = {}
+        self._groups = sense_groups(run.translations)
         self._concepts: set[str] = set()
+        self._scored = {(row.source, row.target): row.confidence for row in run.overruled}
 
     def __iter__(self) -> Iterator[str]:
         yield from map(self._translation, self._run.translations)
-        yield from (
-            self._description(self._evidence.entries[word], node) for word, node in self._entries.items()
-        )
+        for word, node in self._entries.items():
+            entry = self._evidence.entries.get(word) or self._minter.entry(word)
+            yield entry_turtle(node, self._node(entry.form_iri), entry)
 
     def _node(self, iri: str) -> str:
         same = self._minter.base == self._iris.base
@@ -64,13 +84,15 @@ class _Paragraphs:
     def _entry(self, word: Word) -> str:
         node = self._entries.get(word)
         if node is None:
-            node = self._entries[word] = self._node(self._evidence.entries[word].iri)
+            entry = self._evidence.entries.get(word) or self._minter.entry(word)
+            node = self._entries[word] = self._node(entry.iri)
         return node
 
     def _translation(self, row: Translation) -> str:
         iri = f"{self._set}/{slug(row.source)}/{slug(row.target)}"
         source, target = self._entry(row.source), self._entry(row.target)
-        more = after = concept = ""
+        more = f" ;\n  lexinfo3:translationConfidence {row.confidence:.6f}"
+        after = concept = ""
         if pivots := [self._entry(path[0]) for path in row.paths if len(path) == 1]:
             more += f" ;\n  tiad:pivot {', '.join(dict.fromkeys(pivots))}"
         if origins := self._evidence.origins.get((row.source, row.target)):
@@ -85,21 +107,21 @@ class _Paragraphs:
             more += " ;\n  tiad:fallback true"
         if self._run.verdicts and (judged := pair(row.source, row.target)) in self._run.verdicts:
             more += f" ;\n  tiad:verdict <{self._iris.verdict(*judged)}>"
+            if (scored := self._scored.get((row.source, row.target))) is not None:
+                more += f" ;\n  tiad:scorerConfidence {scored:.6f}"
         if row.sense is not None:
-            node = f"<{self._set}/sense/{slug(row.source)}/{row.sense}>"
+            node = f"<{self._set}/{self._groups[row.source, row.sense]}>"
             concept = f" ; ontolex:isLexicalizedSenseOf {node}"
             if node not in self._concepts:
                 self._concepts.add(node)
-                after += f"{node} a ontolex:LexicalConcept ; ontolex:isEvokedBy {source} .\n"
+                after += f"{node} a ontolex:LexicalConcept ; ontolex:isEvokedBy {source} ; "
+                after += f"tiad:senseNumber {row.sense} .\n"
+        senses = f"<{iri}/source>", f"<{iri}/target>"
         return (
-            f"\n<{self._set}> vartrans:trans <{iri}> .\n"
-            f"<{iri}> a vartrans:Translation, tiad:InferredTranslation ;\n"
-            f"  vartrans:source <{iri}/source> ;\n"
-            f"  vartrans:target <{iri}/target> ;\n"
-            f"  lexinfo3:translationConfidence {row.confidence:.6f}{more} .\n"
-            f"<{iri}/source> a ontolex:LexicalSense ; ontolex:isSenseOf {source}{concept} .\n"
-            f"<{iri}/target> a ontolex:LexicalSense ; ontolex:isSenseOf {target}{concept} .\n"
-            f"{after}"
+            translation_turtle(f"<{self._set}>", f"<{iri}>", *senses, _CLASSES, more)
+            + sense_turtle(senses[0], source, concept)
+            + sense_turtle(senses[1], target, concept)
+            + after
         )
 
     def _steps(self, iri: str, path: tuple[Word, ...]) -> str:
@@ -108,14 +130,3 @@ class _Paragraphs:
             following = f" ; tiad:next <{iri}/{number + 1}>" if number < len(path) else ""
             text += f"<{iri}/{number}> a tiad:Step ; tiad:through {self._entry(word)}{following} .\n"
         return text
-
-    def _description(self, entry: Entry, node: str) -> str:
-        word, form = entry.word, self._node(entry.form_iri)
-        pos = f" lexinfo:partOfSpeech lexinfo:{word.pos} ;" if word.pos else ""
-        written = (
-            word.form if entry.literal == word.form or _NOT_IN_XML.search(entry.literal) else entry.literal
-        )
-        return (
-            f"\n{node} a ontolex:LexicalEntry ;{pos}\n  ontolex:lexicalForm {form} .\n"
-            f"{form} a ontolex:Form ; ontolex:writtenRep {literal(written, entry.tag or word.language)} .\n"
-        )

@@ -1,7 +1,7 @@
 """Turning our Turtle into the other RDF syntaxes."""
 
 from collections.abc import Iterable, Iterator
-from itertools import chain
+from itertools import chain, islice
 from typing import IO
 
 import pyoxigraph as ox
@@ -17,6 +17,13 @@ SYNTAXES = {
 }
 
 _HEADER = "".join(f"@prefix {prefix}: <{namespace}> .\n" for prefix, namespace in PREFIXES.items())
+
+
+def pieces(paragraphs: Iterable[str]) -> Iterator[str]:
+    """Join paragraphs of Turtle into pieces that are worth parsing or writing at once."""
+    rest = iter(paragraphs)
+    while piece := "".join(islice(rest, 2000)):
+        yield piece
 
 
 def parsed(turtle: Iterable[str]) -> Iterator[ox.Quad]:

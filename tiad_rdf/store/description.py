@@ -9,14 +9,16 @@ from functools import cache
 from tiad_rdf.errors import TiadError
 from tiad_rdf.model.normal import normal_form, normal_language
 from tiad_rdf.model.run import Evidence, Input, in_order
-from tiad_rdf.model.verdicts import Verdict, pair
+from tiad_rdf.model.verdicts import Pair, Verdict, pair
 from tiad_rdf.model.words import Entry, Translation, Word
 from tiad_rdf.rdf import ntriples
 from tiad_rdf.rdf.iris import Iris, word_in_slug
 from tiad_rdf.rdf.metadata import default_title
 from tiad_rdf.rdf.vocab import PREFIXES, XSD
 from tiad_rdf.runtime.garbage import without_collector
-from tiad_rdf.writers.result import Result
+from tiad_rdf.writers.result import Result, reviewed
+
+_INCOMPLETE = "The inferred dictionary is incomplete, or is not as tiad-rdf wrote it."
 
 
 @cache
@@ -34,6 +36,11 @@ class Description:
         for block in blocks:
             for subject, predicate, term in ntriples.statements(block):
                 self._objects[predicate][subject].append(term)
+        # Files that were joined repeat the statements that they share.
+        for objects in self._objects.values():
+            for terms in objects.values():
+                if len(terms) > 1:
+                    terms[:] = dict.fromkeys(terms)
         self._entries: dict[Word, Entry] = {}
         self._pivots: dict[str, Word] = {}
 
@@ -46,21 +53,31 @@ class Description:
                 self._text(node, "prov:generatedAtTime"),
             )
             reviewer = self._text(f"{node[:-1]}/reviewer>", "foaf:name")
-            found.append(Verdict(*words, accepted, time, reviewer))
+            preferred = sorted(
+                Iris("").word_at(word[1:-1]).language for word in self._all(node, "tiad:preferredFor")
+            )
+            added = self._text(node, "tiad:added") == "true"
+            found.append(Verdict(*words, accepted, time, reviewer, added, tuple(preferred)))
         return found
 
     def run(self) -> Result:
-        """Return the one run that the statements describe."""
-        try:
-            return self._run()
-        except (ValueError, IndexError) as error:
-            raise TiadError(
-                "The inferred dictionary is incomplete, or is not as tiad-rdf wrote it."
-            ) from error
+        """Return the one run that the statements describe, with the verdicts among them."""
+        runs = self.runs()
+        if len(runs) != 1:
+            raise TiadError(_INCOMPLETE)
+        return runs[0]
 
     @without_collector()
-    def _run(self) -> Result:
-        (node,) = self._instances("tiad:Run")
+    def runs(self) -> list[Result]:
+        """Return each run that the statements describe, with the verdicts among them."""
+        try:
+            verdicts = {(verdict.first, verdict.second): verdict for verdict in self.verdicts()}
+            return [self._run(node, verdicts) for node in sorted(self._instances("tiad:Run"))]
+        except (ValueError, IndexError, TypeError) as error:
+            raise TiadError(_INCOMPLETE) from error
+
+    def _run(self, node: str, verdicts: dict[Pair, Verdict]) -> Result:
+        self._entries, self._pivots = {}, {}
         source, target = self._text(node, "tiad:sourceLanguage"), self._text(node, "tiad:targetLanguage")
         base, activity = node[1:].rsplit("run/", 1)[0], self._all(node, "prov:wasGeneratedBy")[0]
         if not node.startswith(f"<{base}run/{source}-{target}/"):
@@ -70,6 +87,12 @@ class Description:
             (row.source, row.target): tuple(term[1:-1] for term in self._all(iri, "prov:wasDerivedFrom"))
             for iri, row in rows.items()
         }
+        for iri, row in list(rows.items()) if verdicts else ():
+            verdict = verdicts.get(pair(row.source, row.target))
+            if scored := self._text(iri, "tiad:scorerConfidence"):
+                rows[iri] = row._replace(confidence=float(scored))
+            elif verdict and verdict.is_certain_from(source) and self._all(iri, "tiad:verdict"):
+                del rows[iri]  # The scorer did not give it.
         evidence = Evidence(base, self._entries, origins)
         publisher = self._text(node, "dct:publisher")
         result = Result(
@@ -95,7 +118,7 @@ class Description:
             license=self._text(node, "dct:license"),
         )
         title = self._text(node, "dct:title")
-        return result if title == default_title(result) else replace(result, title=title)
+        return reviewed(result if title == default_title(result) else replace(result, title=title), verdicts)
 
     def _translation(self, node: str, source: str, target: str) -> Translation:
         _, *slugs = node[:-1].rsplit("/", 2)
@@ -108,13 +131,15 @@ class Description:
                 self._entries[word] = next(same, entries[0]._replace(literal=word.form))._replace(word=word)
         paths = [(self._pivot(entry),) for entry in self._all(node, "tiad:pivot")]
         concept = self._text(senses[0], "ontolex:isLexicalizedSenseOf")
+        # Files from before tiad:senseNumber have the number at the end of the concept's IRI.
+        number = self._text(f"<{concept}>", "tiad:senseNumber") or concept.rpartition("/")[2]
         return Translation(
             words[0],
             words[1],
             float(self._text(node, "lexinfo3:translationConfidence")),
             (*paths, *(tuple(self._steps(step)) for step in self._all(node, "tiad:path"))),
             known=bool(self._all(node, "tiad:known")),
-            sense=int(concept.rpartition("/")[2]) if concept else None,
+            sense=int(number) if concept else None,
             fallback=bool(self._all(node, "tiad:fallback")),
         )
 
@@ -133,8 +158,11 @@ class Description:
 
     def _readings(self, node: str) -> list[Entry]:
         pos = self._text(node, "lexinfo:partOfSpeech").rpartition("#")[2]
+        gender = " ".join(sorted(term[:-1].rpartition("#")[2] for term in self._all(node, "lexinfo:gender")))
         return [
-            Entry(Word(normal_form(text), pos, normal_language(tag)), text, tag, node[1:-1], form[1:-1])
+            Entry(
+                Word(normal_form(text), pos, normal_language(tag)), text, tag, node[1:-1], form[1:-1], gender
+            )
             for form in self._all(node, "ontolex:lexicalForm")
             for text, tag in map(ntriples.read_literal, self._all(form, "ontolex:writtenRep"))
         ]
