@@ -13,10 +13,45 @@ _EDGES = " \u061c\u200b\u200e\u200f\u202a\u202b\u202c\u202d\u202e\u2066\u2067\u2
 # Characters that XML cannot hold, and so no RDF/XML or .dix that we write.
 _CONTROLS = re.compile("[\x00-\x08\x0e-\x1b\ufffe\uffff]")
 
+MAX_MARKS = 100
+"""Combining marks in a row. Putting them in order takes quadratic time, and no script stacks over ten."""
+_SIGNS = re.compile(rf"[^\w\s\x00-\u02ff]{{{MAX_MARKS + 1},}}")
+# langcodes replaces these with sr-Latn, which leaves out Bosnian, Croatian and Montenegrin.
+_SERBO_CROATIAN = re.compile(r"(?:sh|hbs)(?![a-z])", re.IGNORECASE)
+
+
+class TooManyMarksError(TiadError):
+    """A word is past MAX_MARKS. Whoever knows where it stands raises `error.at(place)`."""
+
+    def at(self, place: str) -> TiadError:
+        return TiadError(f"{place}: {self}")
+
 
 def normal_form(text: str) -> str:
     """Return text as NFC, with blanks collapsed and invisible marks trimmed from its edges. Case is kept."""
-    return unicodedata.normalize("NFC", " ".join(_CONTROLS.sub("", text).split()).strip(_EDGES))
+    if text.isalpha():
+        return unicodedata.normalize("NFC", text)
+    text = " ".join(_CONTROLS.sub("", text).split()).strip(_EDGES)
+    if len(text) > MAX_MARKS:
+        for signs in _SIGNS.findall(text):
+            if sum(unicodedata.category(sign)[0] == "M" for sign in signs) > MAX_MARKS:
+                raise TooManyMarksError(
+                    f"A word has over {MAX_MARKS} combining marks in a row, the limit. Correct or remove it."
+                )
+    return unicodedata.normalize("NFC", text)
+
+
+def plain_letters(text: str) -> str:
+    """Return a short text without its accents, and with full-width letters as ordinary ones."""
+    return "".join(c for c in unicodedata.normalize("NFKD", text) if not unicodedata.combining(c))
+
+
+def parse_tag(tag: str) -> langcodes.Language:
+    """Return a BCP 47 tag with its preferred subtags, or raise ValueError."""
+    tag = tag.strip()
+    if code := _SERBO_CROATIAN.match(tag):
+        return langcodes.Language.get(f"sh{tag[code.end() :]}", normalize=False)
+    return langcodes.Language.get(tag)
 
 
 @lru_cache(maxsize=4096)
@@ -26,7 +61,7 @@ def find_language(tag: str) -> str | None:
     A script is kept (`zh-Hant`), unless it is the one that the language is always written in (`en-Latn`).
     """
     try:
-        parsed = langcodes.Language.get(tag.strip())
+        parsed = parse_tag(tag)
     except ValueError:
         return None
     if not parsed.language or not langcodes.Language.make(parsed.language).is_valid():

@@ -1,14 +1,18 @@
 """What every reader of a source format is given, and what it reports beside its links."""
 
+import logging
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import Self
 
 from tiad_rdf.errors import TiadError
 from tiad_rdf.files.inputs import InputFile
+from tiad_rdf.model.languages import language_name, language_of
 from tiad_rdf.model.normal import normal_language
-from tiad_rdf.model.words import Link
+from tiad_rdf.model.words import Link, Word
+
+_log = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)
@@ -26,7 +30,23 @@ class ReadOptions:
     def given(cls, languages: Sequence[str] | None, columns: str | Sequence[str] | None, split: bool) -> Self:
         """Check and normalise a user's arguments."""
         roles = columns.split(",") if isinstance(columns, str) else columns or ()
-        return cls(_two(languages), tuple(roles), split)
+        return cls(_two(languages), tuple(role.strip() for role in roles), split)
+
+    def warn_unused(self, used: Collection[str], pairs: Iterable[Collection[tuple[str, str]]]) -> None:
+        """Warn of each option that no source of a load had a use for.
+
+        `used` joins the sources' `Findings.used`, and `pairs` are the language pairs of each source.
+        """
+        if self.columns and "columns" not in used:
+            _log.warning("--columns was not used: no source is a table that it could describe.")
+        if self.split and "split" not in used:
+            _log.warning("--split was not used: these sources give each translation by itself.")
+        wanted = set(self.languages or ())
+        if wanted and not any(all(set(pair) == wanted for pair in source) for source in pairs if source):
+            _log.warning(
+                "--languages %s was not used: the sources name their own languages.",
+                " ".join(self.languages or ()),
+            )
 
 
 @dataclass
@@ -40,10 +60,22 @@ class Findings:
     credit: str = ""
     understood: str = ""
     """How the file was read, with a sample pair: `Swahili dirisha = English window`."""
+    used: set[str] = field(default_factory=set)
+    """Which of the options `columns` and `split` applied."""
 
 
 Reader = Callable[[Sequence[InputFile], ReadOptions, Findings], Iterator[Link]]
 """Yields the links in the files of one dictionary."""
+
+
+def sample_pair(link: Link) -> str:
+    """Return the wording of `Findings.understood`: `Swahili dirisha = English window (noun)`."""
+
+    def side(word: Word) -> str:
+        return f"{language_name(word.language)} {word.form[:40]}{'…' if word.form[40:] else ''}"
+
+    pos = link.left.word.pos or link.right.word.pos
+    return f"{side(link.left.word)} = {side(link.right.word)}" + (f" ({pos})" if pos else "")
 
 
 def _two(languages: Sequence[str] | None) -> tuple[str, str] | None:
@@ -51,4 +83,5 @@ def _two(languages: Sequence[str] | None) -> tuple[str, str] | None:
         return None
     if isinstance(languages, str) or len(languages) != 2:
         raise TiadError('Give two languages, those of the first and second column, such as ("en", "es").')
-    return normal_language(languages[0]), normal_language(languages[1])
+    first, second = (language_of(given) or normal_language(given) for given in languages)
+    return first, second

@@ -1,0 +1,111 @@
+"""Languages by code and by name, from the CLDR and Wiktionary data of `language_data`."""
+
+import re
+from collections.abc import Container
+from functools import cache, lru_cache
+from pathlib import Path
+from typing import Any
+
+import langcodes
+
+from tiad_rdf.model.normal import find_language, parse_tag, plain_letters
+
+_MAX_NAME = 80
+# The pivots' and TIAD's languages, whose names for languages are often typed without accents.
+_UNACCENTED = ("ca", "de", "es", "fr", "pt", "ro", "tr", "cs")
+_MISSING_FROM_DATA = {"castellano": "es", "castella": "es", "valenciano": "ca", "valencia": "ca"}
+_QUALIFIED = re.compile(r"(.+?)\s*\((.+)\)")
+
+
+def language_of(text: str) -> str | None:
+    """Return the language that a code or a name gives: `spa`, `Spanish`, `Español` or `espagnol`.
+
+    Many short words are some language's code or name, so use this where a language is expected.
+    """
+    return find_language(language_tag(text))
+
+
+@lru_cache(maxsize=4096)
+def language_tag(text: str) -> str:
+    """Return the well-formed BCP 47 tag for a code or a name, with any region and script, or else ""."""
+    text = text.strip()
+    if len(text) > _MAX_NAME:
+        return ""
+    code = find_language(text)
+    tag = text if code else ""
+    # `Gen` is the name of one rare language, and `gen` could be the code of another.
+    if not code or (text.istitle() and not is_familiar(code)):
+        tag = (_tag_by_name(text) if len(text.encode()) > 2 else "") or tag
+    if not tag:
+        return ""
+    parsed = parse_tag(tag)
+    return str(parsed.simplify_script()) if parsed.is_valid() else find_language(tag) or ""
+
+
+@lru_cache(maxsize=4096)
+def language_name(language: str) -> str:
+    """Return a language's English name, or its code if it has none."""
+    try:
+        name = langcodes.Language.get(language, normalize=False).display_name()
+    except ValueError:
+        return language
+    return language if name.startswith("Unknown language") else name
+
+
+@lru_cache(maxsize=4096)
+def is_familiar(language: str) -> bool:
+    """Tell whether a language has a two-letter code or a CLDR locale, as about 330 of the 8,000 do."""
+    primary = language.partition("-")[0]
+    return len(primary) == 2 or _names_path(primary).exists()
+
+
+def held_as(language: str, held: Container[str]) -> str:
+    """Return the code under which a store or a model holds a language.
+
+    Older stores file Serbo-Croatian under `sr-Latn`, so each of the two codes stands in for the other.
+    """
+    other = {"sh": "sr-Latn", "sr-Latn": "sh"}.get(language, language)
+    return other if language not in held and other in held else language
+
+
+def _tag_by_name(name: str) -> str:
+    if tag := _look_up(name):
+        return tag
+    qualified = _QUALIFIED.fullmatch(name)
+    if not qualified or not (tag := _look_up(qualified[1])):
+        return ""
+    if script := _look_up(qualified[2], "script"):
+        return f"{tag}-{script}"
+    region = _look_up(qualified[2], "territory") or qualified[2].upper()
+    return f"{tag}-{region}" if langcodes.tag_is_valid(f"{tag}-{region}") and len(region) == 2 else tag
+
+
+def _look_up(name: str, category: str = "language") -> str:
+    """Find a whole name. The library also takes a prefix, which makes `Gender` the language Gende."""
+    from language_data.names import normalize_name
+
+    key = normalize_name(" ".join(name.replace("_", " ").split()))
+    found = _names("und", category).get(key) or _names("en", category).get(key)
+    if found:
+        return str(found[0].decode())
+    return _without_accents().get(plain_letters(key), "") if category == "language" else ""
+
+
+@cache
+def _without_accents() -> dict[str, str]:
+    names = (item for locale in _UNACCENTED for item in _names(locale, "language").items())
+    plain = {plain_letters(name): tag.decode() for name, tag in names if not name.isascii()}
+    return plain | _MISSING_FROM_DATA
+
+
+@cache
+def _names(locale: str, category: str) -> Any:
+    from language_data.names import load_trie
+
+    return load_trie(str(_names_path(locale, category)))
+
+
+def _names_path(locale: str, category: str = "language") -> Path:
+    from language_data.util import data_filename
+
+    return Path(data_filename(f"trie/{locale}/name_to_{category}.marisa"))
