@@ -3,7 +3,7 @@
 import hashlib
 from bisect import bisect_left
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
@@ -34,17 +34,22 @@ class WordGraph:
     """The numbers of each language's words."""
     adjacency: sparse.csr_array
     """Symmetric, with a float32 1 for each link."""
+    marks: sparse.csr_array | None = None
+    """What `forbidden` gives, or None for a graph with no direction marks."""
 
     @classmethod
-    def from_pairs(cls, pairs: Iterable[tuple[Word, Word]]) -> "WordGraph":
-        """Build the graph of some word pairs."""
+    def from_pairs(
+        cls, pairs: Iterable[tuple[Word, Word]], forbidden: Iterable[tuple[Word, Word]] = ()
+    ) -> "WordGraph":
+        """Build the graph of some word pairs, some of which may be forbidden in the order given."""
         numbers: dict[Word, int] = {}
         ends = np.array([numbers.setdefault(word, len(numbers)) for pair in pairs for word in pair], np.int32)
-        return cls.from_numbered(list(numbers), ends[0::2], ends[1::2])
+        marks = np.array([numbers[word] for pair in forbidden for word in pair], np.int32)
+        return cls.from_numbered(list(numbers), ends.reshape(-1, 2), marks.reshape(-1, 2))
 
     @classmethod
-    def from_numbered(cls, words: Sequence[Word], left: Ids, right: Ids) -> "WordGraph":
-        """Build the graph of distinct words in any order, with links given as places in that list."""
+    def from_numbered(cls, words: Sequence[Word], links: Ids, forbidden: Ids) -> "WordGraph":
+        """Build the graph of distinct words in any order. Each link is a row of two places in that list."""
         keys = [f"{word.language}\0{word.form}\0{word.pos}" for word in words]
         order = sorted(range(len(words)), key=keys.__getitem__)
         rank = np.empty(len(words), np.int32)
@@ -59,11 +64,17 @@ class WordGraph:
             np.array([codes[word.pos] for word in ordered], np.uint8),
             pos_names,
             {language: slice(starts[i], starts[i + 1]) for i, language in enumerate(stops)},
-            _symmetric(rank[left], rank[right], len(words)),
+            _symmetric(rank[links[:, 0]], rank[links[:, 1]], len(words)),
+            _directed(rank[forbidden[:, 0]], rank[forbidden[:, 1]], len(words)),
         )
 
     def __len__(self) -> int:
         return len(self.forms)
+
+    @cached_property
+    def forbidden(self) -> sparse.csr_array:
+        """A float32 1 at (a, b) for each link that a source dictionary uses only from b to a."""
+        return sparse.csr_array(self.adjacency.shape, dtype=np.float32) if self.marks is None else self.marks
 
     @cached_property
     def languages(self) -> tuple[str, ...]:
@@ -77,12 +88,13 @@ class WordGraph:
 
     @cached_property
     def digest(self) -> str:
-        """A key for caches, equal only for graphs with the same words and links."""
+        """A key for caches, equal only for graphs with the same words, links and direction marks."""
         digest = hashlib.sha256(repr((self.spans, self.pos_names)).encode())
         digest.update("\n".join(self.forms.tolist()).encode())
         digest.update(self.pos.tobytes())
         digest.update(self.adjacency.indptr.astype(np.int64).tobytes())
         digest.update(self.adjacency.indices.astype(np.int64).tobytes())
+        digest.update(keys(*self.forbidden.nonzero()).tobytes())
         return digest.hexdigest()[:24]
 
     @cached_property
@@ -157,8 +169,8 @@ class WordGraph:
         spans = {language: span for language, span in spans.items() if span.stop > span.start}
         used = np.union1d(self.pos[ids], [0])
         pos = np.searchsorted(used, self.pos[ids]).astype(np.uint8)
-        adjacency = kept[ids][:, ids].sorted_indices()
-        return WordGraph(self.forms[ids], pos, tuple(self.pos_names[code] for code in used), spans, adjacency)
+        matrices = (links[ids][:, ids].sorted_indices() for links in (kept, self.forbidden * kept))
+        return WordGraph(self.forms[ids], pos, tuple(self.pos_names[code] for code in used), spans, *matrices)
 
     def bridged(self, ends: tuple[str, str]) -> "WordGraph":
         """Return the graph with each untagged pivot word's links moved to its tagged homographs.
@@ -176,9 +188,12 @@ class WordGraph:
         still = np.setdiff1d(np.arange(len(self)), old)
         places = np.concatenate([old, still]), np.concatenate([new, still])
         move = sparse.csr_array((np.ones(len(places[0]), np.float32), places), shape=self.adjacency.shape)
-        links = (move.T @ self.adjacency @ move).tocoo()
-        adjacency = _symmetric(links.row, links.col, len(self))
-        return WordGraph(self.forms, self.pos, self.pos_names, self.spans, adjacency)
+        links, marks = ((move.T @ matrix @ move).tocoo() for matrix in (self.adjacency, self.forbidden))
+        return replace(
+            self,
+            adjacency=_directed(links.row, links.col, len(self)),
+            marks=_directed(marks.row, marks.col, len(self)),
+        )
 
 
 def keys(first: Ids, second: Ids) -> Ids:
@@ -187,7 +202,11 @@ def keys(first: Ids, second: Ids) -> Ids:
 
 
 def _symmetric(left: Ids, right: Ids, size: int) -> sparse.csr_array:
-    places = np.concatenate([left, right]).astype(np.int32), np.concatenate([right, left]).astype(np.int32)
+    return _directed(np.concatenate([left, right]), np.concatenate([right, left]), size)
+
+
+def _directed(starts: Ids, ends: Ids, size: int) -> sparse.csr_array:
+    places = starts.astype(np.int32), ends.astype(np.int32)
     matrix = sparse.csr_array((np.ones(len(places[0]), np.float32), places), shape=(size, size))
     matrix.data[:] = 1
     return matrix

@@ -115,7 +115,7 @@ class Folder:
             with engine.explaining(f"open the graph in {contents.folder.parent}"):
                 return ox.Store.read_only(str(contents.folder.with_name("graph")))
 
-        return Snapshot(contents, opened, self.path / "cache", lock)
+        return Snapshot(contents, opened, self.path / "cache", self.verdicts, lock)
 
     def _never_committed(self) -> bool:
         name = manifest.FILE_NAME

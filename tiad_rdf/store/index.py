@@ -1,54 +1,31 @@
-"""The scorers' word graph, built from the rows of queries/links.rq and kept as arrays."""
+"""Oxigraph's index of a store's statements, as they are under some verdicts."""
 
-import json
+import shutil
+import tempfile
+import weakref
 from collections.abc import Mapping
+from pathlib import Path
 
-import numpy as np
-from numpy.typing import NDArray
-from scipy import sparse
+import pyoxigraph as ox
 
-from tiad_rdf.model.wordgraph import WordGraph
-from tiad_rdf.rdf import sparql
-from tiad_rdf.runtime import progress
-from tiad_rdf.runtime.garbage import without_collector
-from tiad_rdf.store import working
+from tiad_rdf.files.cache import Arrays
+from tiad_rdf.model.verdicts import Pair, Verdict
+from tiad_rdf.store import engine, exchange
 from tiad_rdf.store.contents import Contents
 
-Arrays = Mapping[str, NDArray[np.generic]]
+__all__ = ["Arrays", "Index"]
 
 
-@without_collector()
-def query_word_graph(contents: Contents) -> WordGraph:
-    numbers: dict[str, int] = {}
-    ends = [np.empty(0, np.int32)]
-    with progress.step("Indexing words"):
-        for engine in working.link_engines(contents):
-            for batch in sparql.select_iris(engine, sparql.load_query("links")):
-                ends.append(np.array([numbers.setdefault(iri, len(numbers)) for iri in batch], np.int32))
-        joined = np.concatenate(ends)
-        return WordGraph.from_numbered(list(map(contents.iris.word_at, numbers)), joined[0::2], joined[1::2])
+class Index:
+    """Its folder never changes, and lasts as long as this object."""
 
-
-def to_arrays(graph: WordGraph) -> Arrays:
-    spans = {language: (span.start, span.stop) for language, span in graph.spans.items()}
-    return {
-        # A normal form holds no line break.
-        "forms": np.frombuffer("".join(f"{form}\n" for form in graph.forms).encode(), np.uint8),
-        "names": np.frombuffer(json.dumps([graph.pos_names, spans]).encode(), np.uint8),
-        "pos": graph.pos,
-        "indptr": graph.adjacency.indptr,
-        "indices": graph.adjacency.indices,
-    }
-
-
-def from_arrays(arrays: Arrays) -> WordGraph:
-    forms = np.array(arrays["forms"].tobytes().decode().split("\n")[:-1], object)
-    pos_names, spans = json.loads(arrays["names"].tobytes())
-    links = np.ones(len(arrays["indices"]), np.float32), arrays["indices"], arrays["indptr"]
-    return WordGraph(
-        forms,
-        arrays["pos"].astype(np.uint8),
-        tuple(pos_names),
-        {language: slice(*span) for language, span in spans.items()},
-        sparse.csr_array(links, shape=(len(forms), len(forms))),
-    )
+    def __init__(self, contents: Contents, verdicts: Mapping[Pair, Verdict], base: str) -> None:
+        self.folder = Path(tempfile.mkdtemp(prefix="tiad-rdf-"))
+        weakref.finalize(self, shutil.rmtree, self.folder, ignore_errors=True)
+        graph = ox.Store(str(self.folder))
+        blocks = [*engine.statements(contents, contents.of_kind("dictionary"))]
+        blocks += [block for _, own in exchange._reviewed_parts(contents, verdicts) for block in own]
+        graph.bulk_load(contents.iris.rebase_lines(b"".join(blocks), base), ox.RdfFormat.N_TRIPLES)
+        graph.flush()
+        del graph
+        self.engine = ox.Store.read_only(str(self.folder))

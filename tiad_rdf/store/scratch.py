@@ -63,4 +63,5 @@ class Scratch:
             self._room.engine(new)  # A graph that the user holds shows the change.
 
     def _snapshot(self, contents: Contents) -> Snapshot:
-        return Snapshot(contents, partial(self._room.engine, contents), self._room.path / "cache", self._room)
+        room = self._room
+        return Snapshot(contents, partial(room.engine, contents), room.path / "cache", self.verdicts, room)
