@@ -11,6 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
 
+from tiad_rdf.model.pos import pos_agree, pos_covers
 from tiad_rdf.model.words import Word
 
 Ids = NDArray[np.integer[Any]]
@@ -141,9 +142,12 @@ class WordGraph:
         return block.row + rows.start, block.col + columns.start
 
     def agree(self, first: Ids, second: Ids) -> Flags:
-        """Tell which pairs may be a candidate: those of one part of speech, or with an untagged end."""
-        a, b = self.pos[first], self.pos[second]
-        return np.asarray((a == b) | (a == 0) | (b == 0))
+        """Tell which pairs may be a candidate: those whose parts of speech match, as `pos_agree` says."""
+        return np.asarray(self._agreeing[self.pos[first], self.pos[second]])
+
+    @cached_property
+    def _agreeing(self) -> Flags:
+        return np.array([[pos_agree(a, b) for b in self.pos_names] for a in self.pos_names])
 
     def without(self, first: str, second: str) -> "WordGraph":
         """Return the graph as if the dictionary of two languages had never been loaded, words renumbered."""
@@ -173,15 +177,17 @@ class WordGraph:
         return WordGraph(self.forms[ids], pos, tuple(self.pos_names[code] for code in used), spans, *matrices)
 
     def bridged(self, ends: tuple[str, str]) -> "WordGraph":
-        """Return the graph with each untagged pivot word's links moved to its tagged homographs.
+        """Return the graph with each untagged or general pivot word's links moved to more exact homographs.
 
         This lets a word list with no parts of speech meet a dictionary that has them. Numbers are kept.
         """
         moves = []
-        untagged = np.flatnonzero(self.pos == 0)
-        for number, word in zip(untagged.tolist(), self.words(untagged), strict=True):
+        covers = np.array([[pos_covers(a, b) for b in self.pos_names] for a in self.pos_names])
+        vague = np.flatnonzero(covers.any(axis=1)[self.pos])
+        for number, word in zip(vague.tolist(), self.words(vague), strict=True):
             if word.language not in ends:
-                moves += [(number, tagged) for tagged in self.homographs(word.form, word.language)[1:]]
+                same = self.homographs(word.form, word.language)
+                moves += [(number, other) for other in same if covers[self.pos[number], self.pos[other]]]
         if not moves:
             return self
         old, new = np.array(moves).T
