@@ -5,6 +5,7 @@ import json
 import unicodedata
 import zipfile
 from collections import Counter
+from pathlib import Path
 
 import pytest
 from hypothesis import given
@@ -187,3 +188,26 @@ def test_damaged_or_newer_fitted_topics_are_refused(fitted, member, change, caus
 )
 def test_fit_names_mistakes(fitted, cli, corpus, options, cause):
     assert cause in cli("fit", fitted.with_name(corpus), "-o", fitted, *options, status=1).stderr
+
+
+HOUSES = [{"kuća": 3, "i": 1, "u": 1}, {"pas": 1, "lajati": 1}]
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("code", ["sh", "hbs", "sr-Latn", "hr", "bs"])
+def test_serbo_croatian_is_lemmatised(code, tmp_path):
+    texts = ({"en": "Text", code: text} for text in ("Kuće i kuća, u kućama.", "Psi laju."))
+    save(tmp_path, {"c.jsonl": lines(map(json.dumps, texts))})
+    fit_topics(tmp_path / "c.jsonl", tmp_path / "c.topics")
+    for name in ("c.jsonl", "c.topics"):
+        assert [bag for language, bag in read(tmp_path / name).items() if language != "en"] == [HOUSES]
+
+
+def test_fitted_topics_of_format_1_open_and_gain_the_lemmas_that_they_lack():
+    path = Path(__file__).parent / "fixtures" / "format-1.topics"
+    assert read(path) == {"en": [{"the": 2, "house": 2, "and": 1}, {"dog": 1, "bark": 1}], "sr-Latn": HOUSES}
+    assert bags(find_corpora([path])[0].counted(["sh"]))["sh"] == HOUSES
+
+
+def test_a_heap_of_combining_marks_is_no_word():
+    assert tokenise("a" + "\u0301\u0316" * 50_000 + " cat", "en") == ["a", "cat"]

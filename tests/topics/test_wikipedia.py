@@ -23,6 +23,7 @@ from tiad_rdf.topics.building import build_corpus
 from tiad_rdf.topics.corpora import find_corpora
 from tiad_rdf.topics.wikipedia.articles import xml_articles
 from tiad_rdf.topics.wikipedia.links import page_key, read_langlinks, title_key
+from tiad_rdf.topics.wikipedia.notices import without_notices
 from tiad_rdf.topics.wikipedia.wikitext import plain_text
 
 ENGLISH = {
@@ -126,6 +127,76 @@ def test_cirrus_dumps_align_by_their_items(tmp_path):
     assert built(files, tmp_path, leads_only=True) == [{"id": "en:Cat", "en": "A cat.", "fr": "Un chat."}]
 
 
+def test_cirrus_redirects_and_notices_stay_out(tmp_path):
+    cat = {"title": "Cat", "wikibase_item": "Q146", "text": "A cat purrs."}
+    redirect = {**cat, "title": "Cats", "page_type": "redirect", "text": "Redirect to: Cat"}
+    stub = "Cet article est une ébauche concernant les félins. Un chat ronronne."
+    french = {"title": "Chat", "wikibase_item": "Q146", "text": stub, "opening_text": stub}
+    files = [
+        save(tmp_path / "enwiki.json", cirrus(cat, redirect)),
+        save(tmp_path / "frwiki.json", cirrus(french)),
+    ]
+    for leads_only in (False, True):
+        topics = built(files, tmp_path, leads_only=leads_only)
+        assert topics == [{"id": "en:Cat", "en": "A cat purrs.", "fr": "Un chat ronronne."}]
+
+
+@pytest.mark.parametrize(
+    ("before", "own", "after", "wikitext"),
+    [
+        (
+            "Dieser Artikel behandelt die Stadt Ulm. Belege fehlen (z. B. Einzelnachweise)! ",
+            "Ulm [ʊlm] ist eine Stadt an der Donau. Sie ist alt.",
+            "",
+            "{{Dieser Artikel|behandelt die Stadt Ulm}}{{Infobox|a={{b}}}}"
+            "[[Datei:U.jpg|mini|Die [[Stadt]]]]\n"
+            "'''Ulm''' {{IPA|ʊlm}}<ref>Duden</ref> ist eine [[Großstadt|Stadt]] an der [[Donau]].",
+        ),
+        ("", "Paris (Écouter) est une ville.", "", "{{lang|fr|Paris}} {{son}} est une ville."),
+        ("", "One. Two.", "", "Words that the text lacks."),
+        (
+            "",
+            "A cat purrs.",
+            " This cat-related article is a stub. You can help Wikipedia by expanding it.",
+            "",
+        ),
+        (
+            "Vous pouvez partager vos connaissances en l’améliorant (comment ?) selon les recommandations. "
+            "En pratique\u00a0: Quelles sources sont attendues\u00a0? Comment ajouter mes sources\u00a0? ",
+            "Cet article de loi est abrogé.",
+            "",
+            "",
+        ),
+    ],
+)
+def test_notices_go_and_the_article_stays(before, own, after, wikitext):
+    assert without_notices(before + own + after, wikitext) == own
+
+
+@pytest.mark.parametrize(
+    ("wiki", "linked_as", "language"),
+    [
+        ("als", "als", "gsw"),
+        ("als", "gsw", "gsw"),
+        ("bat_smg", "sgs", "sgs"),
+        ("bh", "bh", "bho"),
+        ("be_x_old", "be-tarask", "be"),
+        ("zh_yue", "zh-yue", "yue"),
+        ("zh_classical", "lzh", "lzh"),
+        ("no", "no", "nb"),
+    ],
+)
+def test_a_wiki_is_known_by_either_code_and_gives_its_language(wiki, linked_as, language, tmp_path):
+    files = [
+        save(tmp_path / "enwiki.xml", xml({"Cat": "Purr."})),
+        save(tmp_path / f"{wiki}wiki.xml", xml({"Chatz": "Miau."})),
+    ]
+    langlinks = save(tmp_path / "enwiki-langlinks.sql", sql("langlinks", [(1, linked_as, "Chatz")]))
+    sitelinks = [(1, 146, "enwiki", "Cat"), (2, 146, f"{wiki}wiki", "Chatz")]
+    for links in (langlinks, save(tmp_path / "items.sql", sql("wb_items_per_site", sitelinks))):
+        assert built(files, tmp_path, links=links) == [{"id": "en:Cat", "en": "Purr.", language: "Miau."}]
+
+
 def test_cirrus_and_xml_dumps_mix(dumps, tmp_path):
     (dumps / "enwiki-pages.xml.bz2").unlink()
     pages = ({"title": topic["id"][3:], "text": topic["en"]} for topic in TOPICS)
@@ -193,6 +264,7 @@ def test_a_truncated_dump_is_an_error_that_names_it(dumps, tmp_path, cli, name, 
     assert list(tmp_path.iterdir()) == [dumps]
 
 
+@pytest.mark.slow
 def test_long_work_outlives_an_error_but_not_a_change_to_its_dump(dumps, tmp_path, cli):
     noise = random.Random(0).randbytes(2 << 20).hex()
     save(dumps / "frwiki-pages.xml", xml(FRENCH | {"Chat": noise}))
@@ -244,6 +316,7 @@ def test_a_second_build_of_one_output_is_refused(dumps, tmp_path):
     assert "Reading articles" in steps
 
 
+@pytest.mark.slow
 def test_a_killed_build_resumes_inside_a_dump(tmp_path):
     size = 600
     for wiki in ("en", "fr"):
@@ -271,6 +344,7 @@ def test_a_killed_build_resumes_inside_a_dump(tmp_path):
     assert built(files, tmp_path) == [t | {"id": "en:Marked"} if t["id"] == "en:T0" else t for t in expected]
 
 
+@pytest.mark.slow
 def test_processes_and_a_dask_cluster_give_the_same_corpus(dumps, tmp_path, cli):
     from distributed import LocalCluster
 
@@ -324,6 +398,7 @@ def test_any_title_survives_the_sql_table(tmp_path_factory, titles):
     assert read_langlinks(file, "en", ["en", "fr"]).tolist() == expected
 
 
+@pytest.mark.slow
 def test_the_real_minidumps_give_one_berlin_topic(real_data, tmp_path):
     titles = {"ca": "Berlín", "en": "Berlin", "es": "Berlín", "fr": "Berlin", "pt": "Berlim"}
     rows = [(1, 64, f"{wiki}wiki", title) for wiki, title in titles.items()]
@@ -338,6 +413,7 @@ def test_the_real_minidumps_give_one_berlin_topic(real_data, tmp_path):
         assert country in topic[wiki][:200]
 
 
+@pytest.mark.slow
 def test_real_articles_come_out_free_of_markup(real_data):
     markup = re.compile(
         r"\[\[|\]\]|\{\{|\}\}|\{\||</?[a-z]+|&[a-z]+;|==|''|thumb\||\dpx|Category:|style=|^[|!*]", re.M

@@ -19,7 +19,7 @@ from tiad_rdf.model.wordgraph import Ids
 from tiad_rdf.runtime import progress
 from tiad_rdf.topics.wikipedia.alignment import Alignment
 from tiad_rdf.topics.wikipedia.dumps import Dump, find_dumps, wiki_languages
-from tiad_rdf.topics.wikipedia.extraction import Job, save_keys
+from tiad_rdf.topics.wikipedia.extraction import DumpJob, save_keys
 from tiad_rdf.topics.wikipedia.running import Runner, run_shown, runner
 from tiad_rdf.version import __version__
 
@@ -65,7 +65,7 @@ def build_corpus(
         if not linked.exists():
             save_keys(linked, np.unique(joined))
         jobs = [
-            Job(
+            DumpJob(
                 dump,
                 folder / f"{_digest(dump, dump.stamp, linked.name, leads_only)}.db",
                 wikis,
@@ -143,7 +143,7 @@ def _work_folder(output: Path) -> Iterator[Path]:
 
 
 def _read_links(run: Runner, tables: Sequence[Dump], wikis: tuple[str, ...], folder: Path) -> Ids:
-    jobs = [Job(table, folder / f"{_digest(table, table.stamp, wikis)}.npy", wikis) for table in tables]
+    jobs = [DumpJob(table, folder / f"{_digest(table, table.stamp, wikis)}.npy", wikis) for table in tables]
     run_shown(run, jobs, "Reading links")
     links = [np.load(job.result) for job in jobs]
     for table, found in zip(tables, links, strict=True):

@@ -16,7 +16,7 @@ from tiad_rdf.topics.tokens import lemmatiser, tokenise
 log = logging.getLogger(__name__)
 
 _BATCH_TOKENS = 1_000_000
-_MAX_COUNT = np.iinfo(np.uint16).max
+MAX_COUNT = np.iinfo(np.uint16).max
 
 
 @dataclass(frozen=True, eq=False)
@@ -95,7 +95,7 @@ class _Counter:
         batch.sum_duplicates()
         self._sizes.frombytes(np.diff(batch.indptr).astype(np.int32).tobytes())
         self._lemmas.frombytes(batch.indices.astype(np.int32).tobytes())
-        self._counts.frombytes(np.minimum(batch.data, _MAX_COUNT).astype(np.uint16).tobytes())
+        self._counts.frombytes(np.minimum(batch.data, MAX_COUNT).astype(np.uint16).tobytes())
         self._tokens, self._ends = [], [0]
 
     def finish(self, topics: int) -> Counts:

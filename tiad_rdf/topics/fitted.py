@@ -6,6 +6,7 @@ The file is a zip. `topics.json` holds the format's version, the labels and the 
 
 import json
 import logging
+import re
 import zipfile
 from collections.abc import Collection
 from importlib.metadata import version
@@ -13,11 +14,14 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
+from scipy import sparse
 
 from tiad_rdf.errors import TiadError
 from tiad_rdf.files.inputs import InputFile, StrPath
 from tiad_rdf.files.outputs import write_whole
-from tiad_rdf.topics.counts import CountedCorpus, Counts, count_matrix
+from tiad_rdf.model.languages import held_as
+from tiad_rdf.topics.counts import MAX_COUNT, CountedCorpus, Counts, count_matrix
+from tiad_rdf.topics.tokens import lemmatiser
 
 log = logging.getLogger(__name__)
 
@@ -27,6 +31,8 @@ VERSION = 1
 
 _FORMAT = "tiad-rdf topics"
 _ARRAYS = {"sizes.int32": "<i4", "columns.int32": "<i4", "counts.uint16": "<u2"}
+_ONCE_UNLEMMATISED = re.compile(r"(bs|hr|sr)-\w+|cnr(-\w+)?|sh")
+"""A file whose header lacks `serbo_croatian` has no lemmas for these, and files `sh` under `sr-Latn`."""
 _REFIT = "Make it again with tiad-rdf fit."
 
 
@@ -37,6 +43,7 @@ def write_fitted(corpus: CountedCorpus, path: StrPath) -> None:
         "version": VERSION,
         "simplemma": version("simplemma"),
         "languages": sorted(corpus.counts),
+        "serbo_croatian": "lemmas",
         "labels": corpus.labels,
     }
     with write_whole(path) as file, zipfile.ZipFile(file, "w") as archive:
@@ -62,11 +69,16 @@ def read_fitted(path: Path, languages: Collection[str] | None = None) -> Counted
             header = json.loads(archive.read("topics.json"))
             _check_header(path, header)
             labels, found = _strings(header["labels"]), _strings(header["languages"])
-            wanted = [language for language in found if languages is None or language in languages]
-            counts = {language: _read_counts(archive, language, len(labels)) for language in wanted}
+            is_early = "serbo_croatian" not in header
+            offered = [*found, "sh"] if is_early and "sr-Latn" in found and "sh" not in found else found
+            wanted = found if languages is None else [one for one in offered if one in languages]
+            counts = {one: _read_counts(archive, held_as(one, found), len(labels)) for one in wanted}
     except (KeyError, TypeError, ValueError, RecursionError) as error:
         raise TiadError(f"{path} is damaged, or is not a file of fitted topics. {_REFIT}") from error
-    return CountedCorpus(path.name, labels, tuple(found), counts)
+    if is_early:
+        for language in filter(_ONCE_UNLEMMATISED.fullmatch, wanted):
+            counts[language] = _lemmatised(counts[language], language)
+    return CountedCorpus(path.name, labels, tuple(offered), counts)
 
 
 def _check_header(path: Path, header: dict[str, Any]) -> None:
@@ -97,6 +109,18 @@ def _read_counts(archive: zipfile.ZipFile, language: str, topics: int) -> Counts
     matrix = count_matrix(sizes, columns, counts, len(lemmas))
     matrix.check_format()
     return Counts(lemmas, matrix)
+
+
+def _lemmatised(counts: Counts, language: str) -> Counts:
+    """Add up the columns of the words that share a lemma."""
+    lemmatise, lemmas = lemmatiser(language), dict[str, int]()
+    columns = np.array([lemmas.setdefault(lemmatise(word), len(lemmas)) for word in counts.lemmas], np.int32)
+    old = counts.matrix
+    shape = old.shape[0], len(lemmas)
+    merged = sparse.csr_array((old.data.astype(np.int64), columns[old.indices], old.indptr), shape=shape)
+    merged.sum_duplicates()
+    capped = np.minimum(merged.data, MAX_COUNT).astype(np.uint16)
+    return Counts(list(lemmas), count_matrix(np.diff(merged.indptr), merged.indices, capped, len(lemmas)))
 
 
 def _strings(values: object) -> list[str]:

@@ -6,15 +6,22 @@ import unicodedata
 from collections.abc import Callable
 from functools import cache
 
+from tiad_rdf.model.normal import MAX_MARKS
+
 log = logging.getLogger(__name__)
 
 MAX_TOKEN = 64
 """Characters in a token that is lemmatised. Longer ones are not words."""
 
+# simplemma files Croatian, Bosnian, Montenegrin and Serbian together, and Norwegian under Bokmål.
+_SIMPLEMMA_CODES = {**dict.fromkeys(("bs", "cnr", "hbs", "hr", "sh", "sr"), "hbs"), "no": "nb", "fil": "tl"}
+
 # Catalan's l·l is also typed with ŀ, a bullet or a full stop.
 _GEMINATE = re.compile("l[.•‧∙⋅]l(?=[aeiouàèéíïòóúü])|ŀl")
 # Soft hyphens and word joiners stand inside words.
 _INVISIBLE = re.compile("[\u00ad\u2060\ufeff]")
+# Putting a run of combining marks in order takes quadratic time. No word holds so long a run of signs.
+_SIGNS = re.compile(rf"[^\w\s\x00-\u02ff]{{{MAX_MARKS + 1},}}")
 
 
 @cache
@@ -26,7 +33,7 @@ def _token_pattern() -> re.Pattern[str]:
 
 def tokenise(text: str, language: str) -> list[str]:
     """Split text into lower-case words. Apostrophes and hyphens divide words; the dot of `l·l` does not."""
-    text = unicodedata.normalize("NFC", _INVISIBLE.sub("", text)).lower()
+    text = unicodedata.normalize("NFC", _SIGNS.sub(" ", _INVISIBLE.sub("", text))).lower()
     if language == "ca":
         text = _GEMINATE.sub("l·l", text)
     # U+02BC is an apostrophe that Unicode classes as a letter.
@@ -38,8 +45,7 @@ def lemmatiser(language: str) -> Callable[[str], str]:
     """Return the function from a token to its lower-case lemma: the token itself, if none is known."""
     import simplemma
 
-    # simplemma files Croatian, Bosnian and Serbian together, and Norwegian under Bokmål.
-    code = {"hr": "hbs", "bs": "hbs", "sr": "hbs", "no": "nb", "fil": "tl"}.get(language, language)
+    code = _SIMPLEMMA_CODES.get(language.partition("-")[0], language)
     lemmatise = simplemma.Lemmatizer(cache_max_size=0).lemmatize
     try:
         lemmatise("a", code)

@@ -12,11 +12,11 @@ from scipy import sparse
 from scipy.sparse.csgraph import connected_components
 
 from tiad_rdf.model.wordgraph import Ids
-from tiad_rdf.topics.wikipedia.extraction import Job, database
+from tiad_rdf.topics.wikipedia.extraction import DumpJob, database
 
 log = logging.getLogger(__name__)
 
-Table = NDArray[np.void]
+Articles = NDArray[np.void]
 
 _ARTICLE = np.dtype(
     [
@@ -34,7 +34,7 @@ _ARTICLE = np.dtype(
 class Alignment:
     """The topics with an article in two wikis or more: those in the most wikis first, then the longest."""
 
-    def __init__(self, jobs: Sequence[Job], links: Ids, min_words: int, max_topics: int | None) -> None:
+    def __init__(self, jobs: Sequence[DumpJob], links: Ids, min_words: int, max_topics: int | None) -> None:
         self._jobs = jobs
         articles = _latest(np.concatenate([_index(number, job) for number, job in enumerate(jobs)]))
         topics = _components(articles, links)
@@ -75,7 +75,7 @@ class Alignment:
                 yield topic
 
 
-def _index(number: int, job: Job) -> Table:
+def _index(number: int, job: DumpJob) -> Articles:
     with database(job.result) as articles:
         rows: Any = articles.execute(
             "SELECT ?, ?, place, title_key, page_key, item_key, words FROM articles ORDER BY place",
@@ -84,13 +84,13 @@ def _index(number: int, job: Job) -> Table:
         return np.fromiter(rows, _ARTICLE)
 
 
-def _latest(articles: Table) -> Table:
+def _latest(articles: Articles) -> Articles:
     """Of an article that several dumps hold, keep the last, whose file name has the latest date."""
     _, places = np.unique(articles["title"][::-1], return_index=True)
     return articles[::-1][places]
 
 
-def _components(articles: Table, links: Ids) -> Ids:
+def _components(articles: Articles, links: Ids) -> Ids:
     """Return the same number for articles that a chain of links joins."""
     own = [np.stack([articles["title"], articles[name]], 1)[articles[name] != 0] for name in ("page", "item")]
     ends = np.concatenate([links, *own])

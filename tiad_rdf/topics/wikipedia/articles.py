@@ -9,6 +9,7 @@ from tiad_rdf.errors import TiadError
 from tiad_rdf.files.inputs import InputFile
 from tiad_rdf.files.safe_xml import iterparse, release
 from tiad_rdf.topics.documents import MAX_TOPIC
+from tiad_rdf.topics.wikipedia.notices import without_notices
 from tiad_rdf.topics.wikipedia.wikitext import plain_text
 
 
@@ -58,9 +59,11 @@ def cirrus_articles(file: InputFile, leads_only: bool) -> Iterator[Article]:
         page_id, action = fields.get("page_id") or (action or {}).get("_id", ""), None
         # An article with no heading has no opening text, and is all lead.
         title, text = fields.get("title"), (leads_only and fields.get("opening_text")) or fields.get("text")
-        if fields.get("namespace", 0) == 0 and isinstance(title, str) and isinstance(text, str):
+        is_article = fields.get("namespace", 0) == 0 and fields.get("page_type") != "redirect"
+        if is_article and isinstance(title, str) and isinstance(text, str):
             item = str(fields.get("wikibase_item") or "").upper().removeprefix("Q")
-            yield Article(_encodable(title), str(page_id), item, partial(_encodable, text))
+            own_text = partial(_own_text, text, str(fields.get("source_text") or ""))
+            yield Article(_encodable(title), str(page_id), item, own_text)
     if action is not None:
         raise TiadError(f"{file.label} is cut short: its last page is missing. Download it again.")
 
@@ -75,6 +78,10 @@ def _json_object(line: str, place: str) -> dict[str, Any]:
             f"{place}: not a JSON object, so the dump is cut short or damaged. Download it again."
         )
     return fields
+
+
+def _own_text(text: str, wikitext: str) -> str:
+    return without_notices(_encodable(text), wikitext)
 
 
 def _encodable(text: str) -> str:

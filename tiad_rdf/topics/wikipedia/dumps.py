@@ -9,7 +9,7 @@ from typing import Literal
 
 from tiad_rdf.errors import TiadError
 from tiad_rdf.files.inputs import InputFile, StrPath, is_hidden
-from tiad_rdf.model.normal import find_language
+from tiad_rdf.topics.wikipedia.codes import current_code, wiki_language
 
 log = logging.getLogger(__name__)
 
@@ -35,7 +35,7 @@ class Dump:
     path: Path
     kind: Kind
     wiki: str
-    """The code of its Wikipedia, as in `fr.wikipedia.org`; "" for Wikidata's table."""
+    """The code of its Wikipedia, such as `fr`; "" for Wikidata's table."""
 
     @property
     def has_articles(self) -> bool:
@@ -72,7 +72,7 @@ def wiki_languages(dumps: Iterable[Dump]) -> dict[str, str]:
     languages: dict[str, str] = {}
     for dump in dumps:
         if dump.has_articles and dump.wiki not in languages:
-            language = find_language(dump.wiki)
+            language = wiki_language(dump.wiki)
             if language is None:
                 raise TiadError(f"{dump.path}: {dump.wiki!r} is not a language's code. Leave this wiki out.")
             if language in languages.values():
@@ -94,10 +94,10 @@ def _identify(path: Path) -> Dump | None:
 
 def _wiki(path: Path, head: str) -> str:
     named, declared = (
-        match[1].replace("_", "-") if match else ""
+        current_code(match[1].replace("_", "-")) if match else ""
         for match in (_WIKI_IN_NAME.match(path.name.lower()), _WIKI_IN_HEAD.search(head))
     )
-    if named and not find_language(named):
+    if named and not wiki_language(named):
         named = "" if declared else named
     # Extracts are often made by putting pages under another wiki's header.
     if named and declared and named != declared:
@@ -107,7 +107,7 @@ def _wiki(path: Path, head: str) -> str:
     if wiki := named or declared:
         return wiki
     if match := _XML_LANGUAGE.search(head):
-        return match[1]
+        return current_code(match[1])
     raise TiadError(
         f"Cannot tell which Wikipedia {path} comes from. Start its name as in frwiki-{path.name}."
     )

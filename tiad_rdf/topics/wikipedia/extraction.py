@@ -31,7 +31,7 @@ CREATE TABLE IF NOT EXISTS articles (
 
 
 @dataclass(frozen=True)
-class Job:
+class DumpJob:
     """One dump to read. It is sent to a worker, which may be on another machine."""
 
     dump: Dump
@@ -130,3 +130,6 @@ def database(path: Path) -> Iterator[sqlite3.Connection]:
         raise TiadError(
             f"Cannot keep the work in {path.parent}: {error}. Make room there, or delete it to start again."
         ) from error
+
+
+Job = DumpJob

@@ -15,6 +15,7 @@ import numpy as np
 from tiad_rdf.errors import TiadError
 from tiad_rdf.files.inputs import InputFile
 from tiad_rdf.model.wordgraph import Ids
+from tiad_rdf.topics.wikipedia.codes import spellings
 
 MAX_SQL_LINE = 1 << 28
 """Bytes in a line of a table of links. Wikimedia's have about a million."""
@@ -48,15 +49,15 @@ def _key(name: str) -> int:
 
 def read_langlinks(file: InputFile, wiki: str, wikis: Collection[str]) -> Ids:
     """Return a row of two keys for each link from a page of one wiki to a title in one of some others."""
-    keys = array("q")
-    for page_id, other, title in _rows(file, rb"(\d+)", wikis):
-        keys.extend((page_key(wiki, page_id), title_key(other, title)))
+    keys, codes = array("q"), spellings(wikis)
+    for page_id, other, title in _rows(file, rb"(\d+)", codes):
+        keys.extend((page_key(wiki, page_id), title_key(codes[other], title)))
     return np.asarray(keys).reshape(-1, 2)
 
 
 def read_items(file: InputFile, wikis: Collection[str]) -> Ids:
     """Return a row of two keys for each title in these wikis whose item has another title in them."""
-    sites = {f"{wiki.replace('-', '_')}wiki": wiki for wiki in wikis}
+    sites = {f"{code.replace('-', '_')}wiki": wiki for code, wiki in spellings(wikis).items()}
     keys = array("q")
     for item, site, title in _rows(file, rb"\d+\s*,\s*(\d+)", sites):
         keys.extend((item_key(item), title_key(sites[site], title)))
