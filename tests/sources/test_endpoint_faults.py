@@ -187,3 +187,48 @@ def test_credentials_reach_no_store_or_log(tmp_path, caplog):
     assert server.requests[0].headers["Authorization"] == "Basic YW5hOnMzY3JldA=="
     written = [(tmp_path / name).read_text() for name in ("all.nq", "store/manifest.json")]
     assert "s3cret" not in "".join([*written, caplog.text, repr(endpoint)])
+
+
+def sent_logins(*servers):
+    return [{request.headers.get("Authorization") for request in server.requests} for server in servers]
+
+
+def test_a_login_in_the_url_wins_and_the_environments_goes_to_the_other_server(monkeypatch):
+    monkeypatch.setenv("TIAD_RDF_TOKEN", "s3cret")
+    monkeypatch.setenv("TIAD_RDF_PASSWORD", "other")
+    with scripted(answering()) as own, scripted(answering()) as bare:
+        pairs(Endpoint(own.url.replace("//", "//ana@")), Endpoint(bare.url))
+    assert sent_logins(own, bare) == [{"Basic YW5hOg=="}, {"Bearer s3cret"}]
+
+
+def test_of_several_servers_only_the_one_named_gets_the_environments_login(monkeypatch):
+    monkeypatch.setenv("TIAD_RDF_TOKEN", "s3cret")
+
+    def guarded(request):
+        return answering()(request) if "Authorization" in request.headers else Answer(401)
+
+    with scripted(answering()) as public, scripted(guarded) as private:
+        with pytest.raises(TiadError, match="set TIAD_RDF_SERVER"):
+            pairs(Endpoint(public.url), Endpoint(private.url))
+        monkeypatch.setenv("TIAD_RDF_SERVER", f"{private.url}/any/path")
+        pairs(Endpoint(public.url), Endpoint(private.url))
+    assert sent_logins(public, private) == [{None}, {None, "Bearer s3cret"}]
+
+
+def test_a_download_is_tried_again_and_gets_no_credentials(monkeypatch, waits):
+    monkeypatch.setenv("TIAD_RDF_TOKEN", "s3cret")
+    whole = turtle(EN_ES, ("en", "es")).encode()
+    cut = Answer(body=whole + whole, headers={"Content-Length": 3 * len(whole)})
+    with (
+        scripted(Answer(503), cut, Answer(body=whole)) as mirror,
+        scripted(Answer(302, headers={"Location": mirror.url})) as server,
+    ):
+        assert pairs(f"{server.url}/en-es.ttl") == expected(EN_ES)
+    assert waits == [0.5, 1]
+    assert sent_logins(server, mirror) == [{None}, {None}]
+
+
+def test_a_key_in_the_url_stays_out_of_a_connections_error():
+    with pytest.raises(TiadError, match="cannot be reached") as refusal:
+        pairs(Endpoint(f"http://127.0.0.1:{free_port()}/sparql?key=k3y"))
+    assert "k3y" not in str(refusal.value)

@@ -1,10 +1,13 @@
 """SELECT queries to a remote endpoint, whose replies are whole or refused."""
 
-import json
+import io
 from collections.abc import Sequence
-from typing import NamedTuple
+from email.message import Message
+from typing import Any, NamedTuple, cast
+from urllib.parse import urlencode
+from urllib.response import addinfourl
 
-from SPARQLWrapper import JSON, POST, SPARQLWrapper
+from SPARQLWrapper import JSON, QueryResult, SPARQLWrapper
 
 from tiad_rdf.errors import TiadError
 from tiad_rdf.files.remote import Remote, Reply
@@ -13,36 +16,37 @@ from tiad_rdf.rdf.ntriples import literal
 Solution = dict[str, str]
 """One row of a result: each bound variable's value, written as N-Triples writes it."""
 
+_RESULTS = "application/sparql-results+json"
+_HEADERS = {"Content-Type": "application/x-www-form-urlencoded", "Accept": f"{_RESULTS}, application/json"}
+
 # Left to itself, Virtuoso may join a translation's two ends in an order that takes hours.
 _AS_WRITTEN = 'DEFINE sql:select-option "order"\n'
 
 
-class Answer(NamedTuple):
+class SelectResult(NamedTuple):
     rows: list[Solution]
     partial: bool
     """Whether the server says that it stopped early. A cap on rows may cut a reply with no such sign."""
 
 
-class Client(SPARQLWrapper):
-    """SPARQLWrapper writes each request and `Remote` sends it.
+class Client:
+    """SPARQLWrapper holds each query and decodes its result, and `Remote` carries them.
 
     SPARQLWrapper's own transport retries nothing, and follows a redirect to any host with the credentials.
     """
 
     def __init__(self, remote: Remote, graphs: Sequence[str] = ()) -> None:
-        super().__init__(remote.url, returnFormat=JSON)
         self._remote = remote
         self._is_virtuoso = False
-        self.setMethod(POST)
-        self.setOnlyConneg(True)
+        self._wrapper = SPARQLWrapper(remote.url, returnFormat=JSON)
         for graph in graphs:
-            self.addParameter("default-graph-uri", graph)
+            self._wrapper.addParameter("default-graph-uri", graph)
 
-    def select(self, query: str) -> Answer:
+    def select(self, query: str) -> SelectResult:
         reply = self._send_to_virtuoso(query) if self._is_virtuoso else self._send(query)
         self._is_virtuoso = reply.headers.get("Server", "").startswith("Virtuoso")
         try:
-            bindings = json.loads(reply.body)["results"]["bindings"]
+            bindings = _decoded(reply)["results"]["bindings"]
             rows = [{name: _term(value) for name, value in row.items()} for row in bindings]
         except (ValueError, LookupError, TypeError, AttributeError, RecursionError):
             said = self._remote.excerpt(reply.body[:65536].decode(errors="replace"))
@@ -51,8 +55,8 @@ class Client(SPARQLWrapper):
                 "Check that this is the address of the query service, which often ends in /sparql."
             ) from None
         # Virtuoso's signs of a query that ran out of time.
-        timed_out = "X-SPARQL-Anytime" in reply.headers or reply.headers["X-SQL-State"] == "S1TAT"
-        return Answer(rows, reply.status == 206 or timed_out)
+        timed_out = "X-SPARQL-Anytime" in reply.headers or reply.headers.get("X-SQL-State") == "S1TAT"
+        return SelectResult(rows, reply.status == 206 or timed_out)
 
     def _send_to_virtuoso(self, query: str) -> Reply:
         """Virtuoso refuses a plan that it expects to be slow, and may then find a better one itself."""
@@ -68,10 +72,16 @@ class Client(SPARQLWrapper):
         )
 
     def _send(self, query: str) -> Reply:
-        self.setQuery(query)
-        request = self._createRequest()
-        assert isinstance(request.data, bytes)
-        return self._remote.send("POST", request.data, dict(request.header_items()))
+        self._wrapper.setQuery(query)
+        form = urlencode({"query": self._wrapper.queryString, **self._wrapper.parameters}, doseq=True)
+        return self._remote.send("POST", form.encode(), _HEADERS)
+
+
+def _decoded(reply: Reply) -> Any:
+    """Read a reply as the JSON that was asked for, whatever type the server gives it."""
+    headers = Message()
+    headers["Content-Type"] = _RESULTS
+    return QueryResult((cast(Any, addinfourl(io.BytesIO(reply.body), headers, "")), JSON)).convert()
 
 
 def _term(value: dict[str, str]) -> str:

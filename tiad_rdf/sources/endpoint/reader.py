@@ -35,26 +35,28 @@ class Endpoint:
     """A SPARQL endpoint that holds dictionaries. Give it wherever a file or folder may be given.
 
     `graphs` are the named graphs to read: by default the default graph or, if that holds no dictionary,
-    all that do. `timeout` is in seconds, for each request. Credentials come from the environment:
+    all that do. `timeout` is in seconds, for each request. Credentials come from the URL, or else from
     TIAD_RDF_USER and TIAD_RDF_PASSWORD, or TIAD_RDF_TOKEN.
     """
 
     def __init__(self, url: str, graphs: Iterable[str] = (), timeout: float = TIMEOUT) -> None:
-        self._remote = Remote(url, timeout)
+        self._url, self._timeout = url, timeout
+        self._label = Remote(url, timeout).label
         self._graphs = (graphs,) if isinstance(graphs, str) else tuple(graphs)
         for graph in self._graphs:
             if valid_iri(graph) != graph or not graph:
                 raise TiadError(f"{graph!r} is not a graph's IRI, such as https://example.org/graph.")
 
     def __repr__(self) -> str:
-        return f"Endpoint({self._remote.label!r}, graphs={self._graphs!r})"
+        return f"Endpoint({self._label!r}, graphs={self._graphs!r})"
 
 
 class EndpointReader:
-    """One reading of an endpoint, which surveys it once."""
+    """One reading of an endpoint, which surveys it once. `beside` are all the endpoints of the same load."""
 
-    def __init__(self, endpoint: Endpoint) -> None:
-        self._remote, self.graphs = endpoint._remote, endpoint._graphs
+    def __init__(self, endpoint: Endpoint, beside: Iterable[Endpoint] = ()) -> None:
+        self._remote = Remote(endpoint._url, endpoint._timeout, [other._url for other in beside])
+        self.graphs = endpoint._graphs
         self.label = self._remote.label
         """The address without credentials."""
         self._client = Client(self._remote, self.graphs)
