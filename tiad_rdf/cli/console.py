@@ -5,11 +5,13 @@ import logging
 import sys
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import click
 
 from tiad_rdf.errors import TiadError
+from tiad_rdf.files.protection import protect, protecting_inputs
 from tiad_rdf.runtime import progress
 
 if TYPE_CHECKING:
@@ -34,12 +36,16 @@ class Application(click.Group):
         if cmd_name not in COMMANDS:
             return None
         command: click.Command = getattr(importlib.import_module(f"tiad_rdf.cli.{cmd_name}"), cmd_name)
+        for parameter in command.params:
+            if isinstance(parameter, click.Argument):
+                parameter.callback = _protect_arguments
         return command
 
     def invoke(self, ctx: click.Context) -> Any:
         quiet = ctx.params["quiet"]
         with ExitStack() as stack:
             stack.enter_context(_notices(logging.WARNING if quiet else logging.INFO))
+            stack.enter_context(protecting_inputs())
             if sys.stderr.isatty() and not quiet:
                 stack.enter_context(progress.shown_on(_Bars().step))
             try:
@@ -51,6 +57,14 @@ class Application(click.Group):
             except OSError as error:
                 place = f"{error.filename}: " if error.filename else ""
                 raise click.ClickException(f"{place}{error.strerror or error}.") from error
+
+
+def _protect_arguments(ctx: click.Context, parameter: click.Parameter, value: Any) -> Any:
+    """Arguments name what a command reads, so an output that would replace one is refused before any work."""
+    for name in value if isinstance(value, tuple) else (value,):
+        if name:
+            protect(Path(name))
+    return value
 
 
 class _Notices(logging.Handler):

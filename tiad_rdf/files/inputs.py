@@ -15,6 +15,7 @@ from pathlib import Path, PurePosixPath
 from typing import IO, TYPE_CHECKING, Any
 
 from tiad_rdf.errors import TiadError
+from tiad_rdf.files.protection import protect
 
 if TYPE_CHECKING:
     from _typeshed import WriteableBuffer
@@ -47,6 +48,7 @@ class InputFile:
     def at(cls, path: StrPath) -> "InputFile":
         """Return the file at a path or, for a zip that holds one file, that file."""
         path = Path(path)
+        protect(path)
         file = cls(path.name, str(path), lambda: path.open("rb"))
         if file.suffix != ".zip":
             return file

@@ -12,6 +12,7 @@ from typing import IO, Any
 
 from tiad_rdf.errors import TiadError
 from tiad_rdf.files.inputs import StrPath
+from tiad_rdf.files.protection import check_not_read
 
 _COMPRESSORS: dict[str, Callable[[IO[bytes]], Any]] = {
     # No name and no time in the header, so that the same content gives the same bytes.
@@ -30,6 +31,7 @@ def format_suffix(path: StrPath) -> str:
 def check_writable(path: StrPath) -> None:
     """Raise now the error that writing the file would raise after long work."""
     path = Path(path)
+    check_not_read(path)
     if path.is_dir():
         raise TiadError(f"Cannot write {path}: it is a folder. Give a file name.")
     if not path.parent.is_dir():
