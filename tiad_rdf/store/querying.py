@@ -11,6 +11,7 @@ import pyoxigraph as ox
 from rich.cells import cell_len
 
 from tiad_rdf.errors import TiadError
+from tiad_rdf.rdf.queries import check_query
 from tiad_rdf.rdf.vocab import PREFIXES, XSD
 from tiad_rdf.writers.tables import as_text
 
@@ -34,6 +35,7 @@ _ROWS_MEASURED = 1000
 
 def check(query: str) -> None:
     """Raise now, before any source is read, the error of a query that is not SPARQL."""
+    check_query(query)
     if "service" not in query.lower():  # An empty graph would still call the service.
         _run(ox.Store(), query)
 
