@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
+from types import MappingProxyType
 from typing import NamedTuple
 
 from tiad_rdf.model.verdicts import Pair, Verdict
@@ -26,6 +27,8 @@ class Evidence(NamedTuple):
     """For each source, pivot and target word, its entry with both IRIs."""
     origins: Mapping[tuple[Word, Word], tuple[str, ...]]
     """For each source and target, the IRIs of the translations that its paths follow."""
+    analyses: Mapping[tuple[Word, Word], tuple[str, str]] = MappingProxyType({})
+    """For each source and target whose paths have Apertium's tags, its two sides, as in `Entry.analysis`."""
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)

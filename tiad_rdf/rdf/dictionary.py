@@ -4,10 +4,10 @@ from collections.abc import Collection, Iterable, Iterator
 
 from tiad_rdf.model.words import Entry, Link, Word
 from tiad_rdf.rdf import ntriples
-from tiad_rdf.rdf.iris import Iris
+from tiad_rdf.rdf.iris import Iris, short_digest
 from tiad_rdf.rdf.ntriples import literal
 from tiad_rdf.rdf.syntaxes import parsed, pieces
-from tiad_rdf.rdf.templates import entry_turtle, sense_turtle, translation_turtle
+from tiad_rdf.rdf.templates import entry_turtle, sense_turtle, text_property, translation_turtle
 
 
 def dictionary_statements(
@@ -32,22 +32,22 @@ def _paragraphs(
         if len(pairs) > 1:
             yield f"<{dictionary}> dct:hasPart {node} .\n"
     for language in sorted({language for pair in pairs for language in pair}):
-        yield f"<{dictionary}/{language}> a lime:Lexicon ; lime:language {literal(language)} .\n"
+        yield f"<{iris.lexicon(language)}> a lime:Lexicon ; lime:language {literal(language)} .\n"
     seen: set[Entry] = set()
-    variants: dict[tuple[Word, Word], dict[tuple[str, ...], int]] = {}
+    first_variants: dict[tuple[Word, Word], tuple[str, ...]] = {}
     for link in links:
         for entry in (link.left, link.right):
             if entry not in seen:
                 seen.add(entry)
                 node = _entry_node(entry, iris)
-                yield f"<{dictionary}/{entry.word.language}> lime:entry {node} .\n"
+                yield f"<{iris.lexicon(entry.word.language)}> lime:entry {node} .\n"
                 yield entry_turtle(node, f"<{entry.form_iri or iris.form(entry.word)}>", entry)
         left, right = link.left.word, link.right.word
         # Two words may be linked several times, with other tags or in other senses. Each is a translation.
-        own = variants.setdefault((left, right), {})
         variant = link.left.analysis, link.right.analysis, link.direction, link.sense
-        number = own.setdefault(variant, len(own) + 1)
-        minted = iris.translation(left, right) + (f"/{number}" if number > 1 else "")
+        minted = iris.translation(left, right)
+        if first_variants.setdefault((left, right), variant) != variant:
+            minted += f"/{short_digest(variant)}"
         languages = min(left.language, right.language), max(left.language, right.language)
         yield _translation(link, sets[languages], minted, iris)
 
@@ -58,8 +58,11 @@ def _translation(link: Link, member_of: str, minted: str, iris: Iris) -> str:
         f"<{link.left_sense or minted + '/source'}>",
         f"<{link.right_sense or minted + '/target'}>",
     )
-    direction, label = _text("tiad:direction", link.direction), _text("tiad:senseLabel", link.sense)
-    left, right = (_text("tiad:analysis", entry.analysis) for entry in (link.left, link.right))
+    direction, label = (
+        text_property("tiad:direction", link.direction),
+        text_property("tiad:senseLabel", link.sense),
+    )
+    left, right = (text_property("tiad:analysis", entry.analysis) for entry in (link.left, link.right))
     return (
         translation_turtle(member_of, node, source, target, "vartrans:Translation", direction)
         + sense_turtle(source, _entry_node(link.left, iris), left + label)
@@ -69,7 +72,3 @@ def _translation(link: Link, member_of: str, minted: str, iris: Iris) -> str:
 
 def _entry_node(entry: Entry, iris: Iris) -> str:
     return f"<{entry.iri or iris.word(entry.word)}>"
-
-
-def _text(predicate: str, text: str) -> str:
-    return f" ; {predicate} {literal(text)}" if text else ""

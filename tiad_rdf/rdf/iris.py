@@ -1,6 +1,8 @@
 """The IRIs that we mint under a base, and how to read them back."""
 
+import hashlib
 import re
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from urllib.parse import quote, unquote, urlsplit
@@ -49,6 +51,11 @@ def slug(word: Word) -> str:
     return f"{segment(word.form)}-{word.pos or _UNTAGGED}"
 
 
+def short_digest(parts: Iterable[str]) -> str:
+    """Return a path segment that follows from some texts, so that an IRI changes when they do."""
+    return hashlib.sha256("\n".join(parts).encode()).hexdigest()[:12]
+
+
 def word_in_slug(text: str, language: str) -> Word:
     """Return the word that `slug` gave this text for."""
     form, _, pos = text.rpartition("-")
@@ -69,6 +76,10 @@ class Iris:
         """Return the word that `word` gave this IRI for."""
         _, language, text = iri.rsplit("/", 2)
         return word_in_slug(text, language)
+
+    def lexicon(self, language: str) -> str:
+        """Name a language's one lexicon. TIAD's OTIC client reads only one for each language."""
+        return f"{self.base}word/{language}"
 
     def form(self, word: Word) -> str:
         return f"{self.word(word)}/form"

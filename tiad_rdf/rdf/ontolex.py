@@ -1,6 +1,5 @@
 """A run as OntoLex and vartrans, in Turtle. docs/rdf-model.md describes the shape."""
 
-import hashlib
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from itertools import chain
@@ -8,11 +7,11 @@ from itertools import chain
 from tiad_rdf.model.run import Run
 from tiad_rdf.model.verdicts import Verdict, pair
 from tiad_rdf.model.words import Translation, Word
-from tiad_rdf.rdf.iris import Iris, slug
+from tiad_rdf.rdf.iris import Iris, short_digest, slug
 from tiad_rdf.rdf.metadata import metadata
 from tiad_rdf.rdf.ntriples import literal
 from tiad_rdf.rdf.syntaxes import pieces
-from tiad_rdf.rdf.templates import entry_turtle, sense_turtle, translation_turtle
+from tiad_rdf.rdf.templates import entry_turtle, sense_turtle, text_property, translation_turtle
 
 _CLASSES = "vartrans:Translation, tiad:InferredTranslation"
 
@@ -21,6 +20,11 @@ def turtle(run: Run) -> Iterator[str]:
     """Yield the run in whole pieces of Turtle, without the prefixes."""
     verdicts = verdict_turtle(run.verdicts.values(), Iris(run.base_iri))
     return pieces(chain([metadata(run)], _Paragraphs(run), verdicts))
+
+
+def rows_turtle(run: Run) -> Iterator[str]:
+    """Yield only the translations and their entries. Those of one source word depend on no other's."""
+    return pieces(_Paragraphs(run))
 
 
 def sense_groups(rows: Iterable[Translation]) -> dict[tuple[Word, int], str]:
@@ -32,8 +36,7 @@ def sense_groups(rows: Iterable[Translation]) -> dict[tuple[Word, int], str]:
     for row in rows:
         if row.sense is not None:
             members[row.source, row.sense].append(slug(row.target))
-    digests = {key: hashlib.sha256(" ".join(sorted(own)).encode()) for key, own in members.items()}
-    return {key: f"sense/{slug(key[0])}/{digest.hexdigest()[:12]}" for key, digest in digests.items()}
+    return {key: f"sense/{slug(key[0])}/{short_digest(sorted(own))}" for key, own in members.items()}
 
 
 def verdict_turtle(verdicts: Iterable[Verdict], iris: Iris) -> Iterator[str]:
@@ -98,9 +101,10 @@ class _Paragraphs:
         if origins := self._evidence.origins.get((row.source, row.target)):
             more += f" ;\n  prov:wasDerivedFrom {', '.join(map(self._node, origins))}"
         if len(pivots) < len(row.paths):
-            for number, path in enumerate((path for path in row.paths if len(path) > 1), 1):
-                more += f" ;\n  tiad:path <{iri}/path/{number}/1>"
-                after += self._steps(f"{iri}/path/{number}", path)
+            for path in (path for path in row.paths if len(path) > 1):
+                steps = f"{iri}/path/{short_digest(f'{word.language}/{slug(word)}' for word in path)}"
+                more += f" ;\n  tiad:path <{steps}/1>"
+                after += self._steps(steps, path)
         if row.known:
             more += " ;\n  tiad:known true"
         if row.fallback:
@@ -116,11 +120,12 @@ class _Paragraphs:
                 self._concepts.add(node)
                 after += f"{node} a ontolex:LexicalConcept ; ontolex:isEvokedBy {source} ; "
                 after += f"tiad:senseNumber {row.sense} .\n"
+        left, right = self._evidence.analyses.get((row.source, row.target), ("", ""))
         senses = f"<{iri}/source>", f"<{iri}/target>"
         return (
             translation_turtle(f"<{self._set}>", f"<{iri}>", *senses, _CLASSES, more)
-            + sense_turtle(senses[0], source, concept)
-            + sense_turtle(senses[1], target, concept)
+            + sense_turtle(senses[0], source, concept + text_property("tiad:analysis", left))
+            + sense_turtle(senses[1], target, concept + text_property("tiad:analysis", right))
             + after
         )
 

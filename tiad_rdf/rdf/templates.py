@@ -31,3 +31,8 @@ def translation_turtle(member_of: str, node: str, source: str, target: str, clas
         f"\n{member_of} vartrans:trans {node} .\n"
         f"{node} a {classes} ;\n  vartrans:source {source} ;\n  vartrans:target {target}{more} .\n"
     )
+
+
+def text_property(predicate: str, text: str) -> str:
+    """Return a further property with a text as its value, or nothing if there is no text."""
+    return f" ; {predicate} {literal(text)}" if text else ""

@@ -43,6 +43,7 @@ class Description:
                     terms[:] = dict.fromkeys(terms)
         self._entries: dict[Word, Entry] = {}
         self._pivots: dict[str, Word] = {}
+        self._analyses: dict[Pair, tuple[str, str]] = {}
 
     def verdicts(self) -> list[Verdict]:
         found = []
@@ -77,7 +78,7 @@ class Description:
             raise TiadError(_INCOMPLETE) from error
 
     def _run(self, node: str, verdicts: dict[Pair, Verdict]) -> Result:
-        self._entries, self._pivots = {}, {}
+        self._entries, self._pivots, self._analyses = {}, {}, {}
         source, target = self._text(node, "tiad:sourceLanguage"), self._text(node, "tiad:targetLanguage")
         base, activity = node[1:].rsplit("run/", 1)[0], self._all(node, "prov:wasGeneratedBy")[0]
         if not node.startswith(f"<{base}run/{source}-{target}/"):
@@ -93,7 +94,7 @@ class Description:
                 rows[iri] = row._replace(confidence=float(scored))
             elif verdict and verdict.is_certain_from(source) and self._all(iri, "tiad:verdict"):
                 del rows[iri]  # The scorer did not give it.
-        evidence = Evidence(base, self._entries, origins)
+        evidence = Evidence(base, self._entries, origins, self._analyses)
         publisher = self._text(node, "dct:publisher")
         result = Result(
             source=source,
@@ -129,6 +130,8 @@ class Description:
                 entries = self._readings(self._all(sense, "ontolex:isSenseOf")[0])
                 same = (entry for entry in entries if entry.word.form == word.form)
                 self._entries[word] = next(same, entries[0]._replace(literal=word.form))._replace(word=word)
+        if left := self._text(senses[0], "tiad:analysis"):
+            self._analyses[words[0], words[1]] = left, self._text(senses[1], "tiad:analysis")
         paths = [(self._pivot(entry),) for entry in self._all(node, "tiad:pivot")]
         concept = self._text(senses[0], "ontolex:isLexicalizedSenseOf")
         # Files from before tiad:senseNumber have the number at the end of the concept's IRI.
