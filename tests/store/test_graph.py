@@ -19,9 +19,7 @@ def graph(examples):
 
 @pytest.fixture(scope="module")
 def plain(graph):
-    copy = rdflib.Graph()
-    copy += graph
-    return copy
+    return rdflib.Graph().parse(data=graph.serialize(format="nt").replace(f"^^<{rdflib.XSD.string}>", ""))
 
 
 @pytest.mark.parametrize(

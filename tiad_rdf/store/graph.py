@@ -96,6 +96,7 @@ class _ReadOnlyStore(OxigraphStore):
             result = run(wider)
         except (RuntimeError, SyntaxError):
             raise NotImplementedError from None
+        rows = result.bindings  # They are read by the full list of variables, so before that is cut.
         result.vars = [name for name in result.vars or () if name not in extra]
-        result.bindings = [{name: row[name] for name in result.vars} for row in result.bindings]
+        result.bindings = [{name: row[name] for name in result.vars} for row in rows]
         return result
