@@ -1,21 +1,22 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: demo test test-all lint
+.PHONY: demo test test-all test-lowest lint
 
 demo: .venv/installed ## Infer an English-French dictionary from the bundled data
-	@mkdir -p demo
-	$(BIN)/tiad-rdf infer --from en --to fr -o demo/en-fr.tsv -o demo/en-fr.ttl
-	@echo
-	@grep -E '^(bench|house|spring)[[:space:]]' demo/en-fr.tsv
-	@echo
-	@echo "The whole dictionary is in demo/en-fr.tsv (TIAD's format) and demo/en-fr.ttl (OntoLex)."
+	@$(BIN)/python scripts/demo.py
 
-test: .venv/installed-dev
-	$(BIN)/pytest -m 'not slow'
+test: .venv/installed-dev ## The quick tests
+	$(BIN)/pytest --numprocesses 2 -m 'not slow'
 
-test-all: .venv/installed-dev
-	$(BIN)/pytest
+test-all: .venv/installed-dev ## Those, and the slow ones
+	$(BIN)/pytest --numprocesses 2 --dist loadfile
+
+test-lowest: ## The quick tests, with the lowest versions that pyproject.toml allows
+	$(PYTHON) -m venv --clear build/lowest
+	$(PYTHON) scripts/lowest_versions.py > build/lowest/constraints.txt
+	build/lowest/bin/pip install --quiet --disable-pip-version-check -c build/lowest/constraints.txt --editable '.[test]'
+	build/lowest/bin/pytest --numprocesses 2 -m 'not slow'
 
 lint: .venv/installed-dev
 	$(BIN)/ruff check .
