@@ -2,14 +2,22 @@
 
 import logging
 import sys
-from pathlib import Path
 from typing import Any
 
 import click
 
 from tiad_rdf.cli.filter_options import filter_options, filters_from
-from tiad_rdf.cli.options import pair_options, scorer_from, scoring_options
+from tiad_rdf.cli.options import (
+    SCORER_SETTINGS,
+    check_saving,
+    pair_options,
+    recommend_ranker,
+    scorer_from,
+    scoring_options,
+    was_given,
+)
 from tiad_rdf.cli.source_options import source_options, store_from
+from tiad_rdf.writers import WRITABLE
 
 _log = logging.getLogger(__name__)
 
@@ -22,13 +30,21 @@ _log = logging.getLogger(__name__)
     "outputs",
     multiple=True,
     metavar="FILE",
-    help="Write .tsv, .csv, .dix, .ttl, .nt, .jsonld or .rdf. Repeatable. [default: TSV on stdout]",
+    help=f"Write {WRITABLE}. Repeatable. [default: TSV on stdout]",
 )
 @click.option("--save", is_flag=True, help="Save the run into the store that is the SOURCE.")
 @click.option("--name", metavar="TEXT", help="Tell the run from others of its pair. [default: the scorer's]")
 @click.option("--only-new", is_flag=True, help="Drop the pairs that a direct dictionary already holds.")
 @filter_options
 @scoring_options
+@click.option(
+    "--paths",
+    metavar="FILE.rq",
+    help="Take the candidates from this SPARQL query, which selects ?source, ?target and perhaps ?pivot.",
+)
+@click.option(
+    "--scores", metavar="FILE", help="Take the rows of another system's scored table, to save or convert."
+)
 @click.option(
     "--base-iri", metavar="IRI", help="Mint the IRIs of RDF files under this. [default: the store's]"
 )
@@ -47,9 +63,9 @@ def infer(source: str, target: str, outputs: tuple[str, ...], save: bool, **opti
     """
     from tiad_rdf.files.outputs import format_suffix
     from tiad_rdf.inference import pipeline
+    from tiad_rdf.inference.path_queries import PathQuery
     from tiad_rdf.rdf import iris, licenses
     from tiad_rdf.rdf.syntaxes import SYNTAXES
-    from tiad_rdf.store.manifest import is_store
     from tiad_rdf.writers import writer_for
     from tiad_rdf.writers.tables import write_tsv
 
@@ -57,19 +73,28 @@ def infer(source: str, target: str, outputs: tuple[str, ...], save: bool, **opti
     files = [path for path in outputs if path != "-"]
     for path in files:
         writer_for(path)
-    sources = options["sources"]
-    if save and (options["endpoints"] or len(sources) != 1 or not is_store(Path(sources[0]))):
-        raise click.UsageError("--save needs a store as the only SOURCE. Make one: tiad-rdf load --store DIR")
+    if save:
+        check_saving(options)
     base_iri = options["base_iri"] and iris.normal_base(options["base_iri"])
     license = options["license"] and licenses.license_iri(options["license"])
-    scorer = scorer_from(options)
     asked = filters_from(options)
+    asked |= {name: options[name] for name in ("pivots", "threshold", "only_new", "name", "paths", "scores")}
+    if options["scores"] is None:
+        asked["scorer"] = scorer_from(options)
+    elif any(map(was_given, ("scorer", "pivots", "paths", *SCORER_SETTINGS))):
+        raise click.UsageError(
+            "--scores brings its own pairs and scores. Give it no scorer, pivots or paths."
+        )
+    if options["paths"] is not None:
+        PathQuery.given(options["paths"])
 
-    store = store_from(options, None if scorer.whole_graph else (source, target))
-    asked |= {name: options[name] for name in ("pivots", "threshold", "only_new", "name")}
-    result = pipeline.infer(store, source=source, target=target, scorer=scorer, **asked).described(
+    nearby = "scorer" in asked and not asked["scorer"].whole_graph and options["paths"] is None
+    store = store_from(options, (source, target) if nearby else None)
+    result = pipeline.infer(store, source=source, target=target, **asked).described(
         title=options["title"], publisher=options["publisher"], license=license, base_iri=base_iri
     )
+    for path in files:  # Only now is it known which files were read.
+        writer_for(path)
     if "-" in outputs or not (outputs or save):
         write_tsv(result, sys.stdout.buffer)
     for path in files:
@@ -88,3 +113,5 @@ def infer(source: str, target: str, outputs: tuple[str, ...], save: bool, **opti
         result.target,
         f", now in {' and '.join(places)}" if places else "",
     )
+    if "scorer" in asked:
+        recommend_ranker()

@@ -1,6 +1,8 @@
 """The arguments and flags that several commands share, and what they turn into."""
 
+import logging
 from collections.abc import Sequence
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import click
@@ -13,11 +15,13 @@ from tiad_rdf.scoring import named
 if TYPE_CHECKING:
     from tiad_rdf.scoring.protocol import Scorer
 
+_log = logging.getLogger(__name__)
+
 SCORER_SETTINGS = ("corpus", *RANKER_SETTINGS, "precision", *ONETA_SETTINGS)
 """The flags that go to whichever scorer has a parameter of the same name."""
 
 
-class _ScorerName(click.ParamType):
+class _ScorerName(click.types.StringParamType):
     """A choice among the scorers, which looks for other packages' only when it must."""
 
     name = "scorer"
@@ -102,3 +106,26 @@ def scorers_from(names: Sequence[str], options: Options) -> list["Scorer"]:
     if "precision" in given and options.get("threshold") is not None:
         raise click.UsageError("--precision chooses the threshold, so give only one of the two.")
     return [named.scorer_for(name, **{s: given[s] for s in taken[name] & given.keys()}) for name in taken]
+
+
+def check_saving(options: Options) -> None:
+    """Refuse --save now if there is no store to save into."""
+    from tiad_rdf.store.manifest import is_store
+
+    sources = options["sources"]
+    if options["endpoints"] or len(sources) != 1 or not is_store(Path(sources[0])):
+        raise click.UsageError("--save needs a store as the only SOURCE. Make one: tiad-rdf load --store DIR")
+
+
+def was_given(parameter: str) -> bool:
+    """Tell whether the user gave a flag of the running command, even with its default value."""
+    source = click.get_current_context().get_parameter_source(parameter)
+    return source not in (None, click.core.ParameterSource.DEFAULT)
+
+
+def recommend_ranker() -> None:
+    """Say that there is a better scorer, unless the user has chosen one."""
+    if not was_given("scorer"):
+        _log.info(
+            "These scores are ONETA's, the default. --scorer ranker is more accurate, and takes longer."
+        )

@@ -5,7 +5,7 @@ from typing import Any
 
 import click
 
-from tiad_rdf.cli.options import scorer_from, scoring_options
+from tiad_rdf.cli.options import recommend_ranker, scorer_from, scoring_options
 from tiad_rdf.cli.source_options import source_options, store_from
 
 _log = logging.getLogger(__name__)
@@ -24,10 +24,12 @@ def submit(folder: str, pivots: tuple[str, ...], **options: Any) -> None:
     Example:
       tiad-rdf submit apertium-rdf/ --scorer ranker -o submission/
     """
+    from tiad_rdf.files.outputs import check_folder
     from tiad_rdf.inference import submission
 
     scorer = scorer_from(options)
-    submission.check_folder(folder)
+    check_folder(folder)
     store = store_from(options, None if scorer.whole_graph else submission.TIAD_LANGUAGES)
     files = submission.submit(store, folder, pivots=pivots, scorer=scorer, threshold=options["threshold"])
     _log.info("Wrote %s in %s.", ", ".join(path.name for path in files), folder)
+    recommend_ranker()

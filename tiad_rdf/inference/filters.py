@@ -13,7 +13,7 @@ from pathlib import Path
 from tiad_rdf.errors import TiadError
 from tiad_rdf.files.inputs import InputFile, StrPath
 from tiad_rdf.model.normal import normal_form
-from tiad_rdf.model.pos import find_pos
+from tiad_rdf.model.pos import POS_KINDS, label_pos
 from tiad_rdf.model.verdicts import Pair, Verdict, pair
 from tiad_rdf.model.words import Translation
 
@@ -32,6 +32,7 @@ class Filters:
     words: tuple[str, ...] | None = None
     words_name: str = ""
     require_path: bool = False
+    only_new: bool = False
 
     @classmethod
     def given(
@@ -40,12 +41,13 @@ class Filters:
         pos: str | Iterable[str] = (),
         words: WordList | None = None,
         require_path: bool = False,
+        only_new: bool = False,
     ) -> "Filters":
         """Check the arguments of `infer`, and read the list of words."""
         if top is not None and not (isinstance(top, Integral) and top >= 1):
             raise TiadError(f"The number of translations to keep must be 1 or more, not {top!r}.")
         names = [name for text in ([pos] if isinstance(pos, str) else pos or ()) for name in text.split(",")]
-        if unknown := [name for name in names if not find_pos(name)]:
+        if unknown := [name for name in names if not label_pos(name)]:
             raise TiadError(f"{unknown[0]!r} is not a part of speech. Use a name such as noun or verb.")
         listed, name = None, ""
         if words is not None:
@@ -55,8 +57,8 @@ class Filters:
             name = Path(str(words)).name if from_file else "a list"
             if not listed:
                 raise TiadError(f"{words if from_file else 'The list'} holds no words. Give one word a line.")
-        tags = tuple(sorted({find_pos(name) or "" for name in names}))
-        return cls(top and int(top), tags, listed, name, require_path)
+        tags = tuple(sorted({label_pos(name) or "" for name in names}))
+        return cls(top and int(top), tags, listed, name, require_path, only_new)
 
     @property
     def settings(self) -> dict[str, str | int | float]:
@@ -66,6 +68,7 @@ class Filters:
             "pos": " ".join(self.pos),
             "words": self.words_name,
             "require_path": self.require_path,
+            "only_new": self.only_new,
         }
         return {name: value for name, value in settings.items() if value}
 
@@ -84,10 +87,13 @@ class Filters:
     ) -> tuple[Translation, ...]:
         """Keep the wanted rows of a run, in order. A rejected row stays, for a verdict can be withdrawn."""
         kept: Iterable[Translation] = rows
+        if self.only_new:
+            kept = (row for row in kept if not row.known)
         if forms is not None:
             kept = (row for row in kept if row.source.form in forms)
         if self.pos:
-            kept = (row for row in kept if row.pos in self.pos)
+            wanted = {*self.pos, *(kind for general, kind in POS_KINDS if general in self.pos)}
+            kept = (row for row in kept if row.pos in wanted)
         if self.require_path:
             kept = (row for row in kept if row.paths or _is_reviewers(row, verdicts))
         if self.top is not None:
@@ -112,7 +118,7 @@ class Filters:
 
 def _is_reviewers(row: Translation, verdicts: Mapping[Pair, Verdict]) -> bool:
     verdict = verdicts.get(pair(row.source, row.target))
-    return verdict is not None and (verdict.added or row.source.language in verdict.preferred_for)
+    return verdict is not None and verdict.is_certain_from(row.source.language)
 
 
 def _best(rows: list[Translation], top: int, verdicts: Mapping[Pair, Verdict]) -> list[Translation]:

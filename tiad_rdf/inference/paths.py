@@ -3,24 +3,33 @@
 import logging
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
-from functools import partial
+from pathlib import Path
+from typing import Protocol
 
 import numpy as np
 from scipy.sparse import csgraph, csr_array
 
 from tiad_rdf.errors import TiadError
+from tiad_rdf.inference import working_copy
+from tiad_rdf.inference.path_queries import NO_PIVOT, PathQuery, select_words
 from tiad_rdf.model.wordgraph import Ids, WordGraph, keys
 from tiad_rdf.rdf import sparql
-from tiad_rdf.runtime import progress
-from tiad_rdf.runtime.garbage import without_collector
 from tiad_rdf.scoring.protocol import MAX_PATHS_PER_PIVOT, PivotPaths
-from tiad_rdf.store import working
-from tiad_rdf.store.index import Arrays
 from tiad_rdf.store.snapshot import Snapshot
 
 _log = logging.getLogger(__name__)
 
 USUAL_PIVOTS = ("ca", "es")
+
+
+class Indexed(Protocol):
+    """As much of a store's snapshot as the shipped queries and the scorers need."""
+
+    @property
+    def word_graph(self) -> WordGraph: ...
+
+    @property
+    def cache(self) -> Path | None: ...
 
 
 @dataclass(frozen=True, eq=False)
@@ -30,6 +39,16 @@ class Paths:
     sources: Ids
     targets: Ids
     pivots: Ids
+    """NO_PIVOT where a user's query gave a pair and no path."""
+
+    @classmethod
+    def of(cls, rows: Ids) -> "Paths":
+        """Return the distinct ones among rows of source, pivot and target."""
+        rows = rows[np.lexsort((rows[:, 1], rows[:, 2], rows[:, 0]))]
+        first = np.ones(len(rows), bool)
+        first[1:] = np.diff(rows, axis=0).any(axis=1)
+        sources, pivots, targets = rows[first].T
+        return cls(sources, targets, pivots)
 
     def candidates(self) -> tuple[Ids, Ids]:
         """Return the distinct pairs of ends."""
@@ -37,15 +56,12 @@ class Paths:
         first[1:] = (np.diff(self.sources) != 0) | (np.diff(self.targets) != 0)
         return self.sources[first], self.targets[first]
 
-    def places(self, sources: Ids, targets: Ids) -> tuple[Ids, Ids]:
-        """Return where each pair's paths start and stop."""
-        own, wanted = keys(self.sources, self.targets), keys(sources, targets)
-        return np.searchsorted(own, wanted, "left"), np.searchsorted(own, wanted, "right")
-
     def between(self, graph: WordGraph, sources: Ids, targets: Ids) -> list[PivotPaths]:
         """Return each pair's paths as words."""
-        starts, stops = self.places(sources, targets)
-        single = [(word,) for word in graph.words(self.pivots)]
+        whole = self.pivots != NO_PIVOT
+        own, wanted = keys(self.sources[whole], self.targets[whole]), keys(sources, targets)
+        starts, stops = np.searchsorted(own, wanted, "left"), np.searchsorted(own, wanted, "right")
+        single = [(word,) for word in graph.words(self.pivots[whole])]
         return [
             tuple(single[start:stop]) for start, stop in zip(starts.tolist(), stops.tolist(), strict=True)
         ]
@@ -67,12 +83,12 @@ def choose_pivots(
             f"The pivot cannot be {ends.pop()}, which is an end of the pair. Choose a third language."
         )
     idle = sorted(set(asked).difference(possible))
-    if every and _connected(graph, source, target, asked or graph.languages):
+    if every and connected(graph, source, target, asked or graph.languages):
         return tuple(sorted(set(asked or graph.languages) - {source, target}))
     if not possible or (asked and len(idle) == len(set(asked))):
         through = f" through {' or '.join(idle)}" if idle else ""
         remedy = f"Try --pivot {' or '.join(possible)}." if possible else "Load a dictionary that links them."
-        if not possible and not every and _connected(graph, source, target, graph.languages):
+        if not possible and not every and connected(graph, source, target, graph.languages):
             remedy = "Longer paths exist: try --scorer ranker."
         raise TiadError(
             f"There is no path from {source} to {target}{through}: a pivot language needs a dictionary "
@@ -83,7 +99,7 @@ def choose_pivots(
     return tuple(pivot for pivot in possible if pivot in (asked or USUAL_PIVOTS)) or tuple(possible)
 
 
-def _connected(graph: WordGraph, source: str, target: str, through: Iterable[str]) -> bool:
+def connected(graph: WordGraph, source: str, target: str, through: Iterable[str]) -> bool:
     places = {language: place for place, language in enumerate({source, target, *through})}
     links = np.zeros((len(places), len(places)))
     for first, second in graph.dictionaries:
@@ -94,21 +110,46 @@ def _connected(graph: WordGraph, source: str, target: str, through: Iterable[str
 
 
 def find_paths(
-    snapshot: Snapshot, graph: WordGraph, source: str, target: str, pivots: Iterable[str]
+    snapshot: Indexed, graph: WordGraph, bridged: WordGraph, source: str, target: str, pivots: Iterable[str]
 ) -> Paths:
     """Return every path through one word of the pivot languages, hubs excepted."""
-    tables = [np.empty((0, 3), np.int32)]
+    tables: list[Ids] = [np.empty((0, 3), np.int32)]
     for pivot in sorted(set(pivots).intersection(linking(graph.dictionaries, source, target))):
-        languages = source, pivot, target
-        hubs = _hubs(graph, *languages)
-        # Numbered within each language, rows hold for as long as those languages have the same words.
-        spans = [graph.span(language) for language in languages]
-        name = f"paths {languages} {[span.stop - span.start for span in spans]}"
-        rows = snapshot.cached(name, partial(_query, snapshot, graph, languages, hubs))["rows"]
-        tables.append(rows.astype(np.int32) + np.array([span.start for span in spans], np.int32))
-    sources, middles, targets = np.concatenate(tables).T
-    order = np.lexsort((middles, targets, sources))
-    return Paths(sources[order], targets[order], middles[order])
+        route = source, pivot, target
+        hubs = _hubs(bridged, *route)
+        if not working_copy.is_edited():
+            tables.append(working_copy.select_paths(graph, route, hubs, snapshot.cache))
+            continue
+        whole = _whole(snapshot)
+        excluded = [whole.contents.iris.word(word) for word in graph.words(hubs)]
+        for name in working_copy.query_names(graph, pivot):
+            query = PathQuery(f"{name}.rq", sparql.load_query(name, route, excluded))
+            tables.append(select_words(whole, query, graph, source, target))
+    return Paths.of(np.concatenate(tables))
+
+
+def queried_paths(
+    snapshot: Indexed, query: PathQuery, graph: WordGraph, source: str, target: str, asked: Sequence[str]
+) -> tuple[Paths, tuple[str, ...]]:
+    """Return the paths that a user's query selects, through any languages asked for, and their languages."""
+    rows = select_words(_whole(snapshot), query, graph, source, target)
+    whole = rows[:, 1] != NO_PIVOT
+    if asked and len(rows) and not whole.any():
+        raise TiadError(
+            f"{query.name} gives no ?pivot for --pivot to choose among. Select one, or drop the flag."
+        )
+    through = np.array(graph.languages, object)[graph.language[rows[:, 1]]]
+    if asked:
+        whole &= np.isin(through, asked)
+        rows, through, whole = rows[whole], through[whole], whole[whole]
+    pivots = set(through[whole]) if whole.any() else set(linking(graph.dictionaries, source, target))
+    return Paths.of(rows), tuple(sorted(pivots - {source, target}))
+
+
+def _whole(snapshot: Indexed) -> Snapshot:
+    if not isinstance(snapshot, Snapshot):
+        raise TiadError("An edited path query needs the whole store, which a worker lacks. Give --workers 1.")
+    return snapshot
 
 
 def _hubs(graph: WordGraph, source: str, pivot: str, target: str) -> list[int]:
@@ -127,29 +168,3 @@ def _hubs(graph: WordGraph, source: str, pivot: str, target: str) -> list[int]:
         )
     untagged = (graph.find(word._replace(pos="")) for word in words)
     return sorted({*hubs, *untagged} - {-1})
-
-
-@without_collector()
-def _query(snapshot: Snapshot, graph: WordGraph, languages: tuple[str, str, str], hubs: list[int]) -> Arrays:
-    iris = snapshot.contents.iris
-    tags = graph.pos[graph.span(languages[1])]
-    untagged = bool(tags.any() and not tags.all())
-    names = ["pivot-paths", *(["untagged-pivot-paths"] if untagged else [])]
-    excluded = [iris.word(word) for word in graph.words(hubs)]
-    numbers: dict[str, int] = {}
-    found = [np.empty(0, np.int32)]
-    with progress.step("Finding paths {}-{}-{}".format(*languages)):
-        engine = working.path_engine(snapshot.contents, *languages, untagged=untagged)
-        for name in names:
-            for batch in sparql.select_iris(engine, sparql.load_query(name, languages, excluded)):
-                found.append(np.array([numbers.setdefault(iri, len(numbers)) for iri in batch], np.int32))
-        places = {language: _places(graph, language) for language in languages}
-        ids = [places[language][form, pos] for form, pos, language in map(iris.word_at, numbers)]
-    return {"rows": np.unique(np.array(ids, np.int32)[np.concatenate(found)].reshape(-1, 3), axis=0)}
-
-
-def _places(graph: WordGraph, language: str) -> dict[tuple[str, str], int]:
-    """Return the place of each form and part of speech among a language's words."""
-    span = graph.span(language)
-    tags = np.array(graph.pos_names, object)[graph.pos[span]]
-    return {word: place for place, word in enumerate(zip(graph.forms[span], tags, strict=True))}

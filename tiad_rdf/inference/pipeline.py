@@ -1,48 +1,51 @@
 """The pipeline: from a store, through pivot paths and a scorer, to an inferred dictionary."""
 
+import hashlib
 import logging
-from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import replace
 from functools import cache, partial
-
-import numpy as np
+from typing import NamedTuple
 
 from tiad_rdf.errors import TiadError
+from tiad_rdf.files.inputs import StrPath
+from tiad_rdf.inference import imported
 from tiad_rdf.inference.filters import Filters, WordList
-from tiad_rdf.inference.paths import Paths, choose_pivots, find_paths
+from tiad_rdf.inference.path_queries import PathQuery
+from tiad_rdf.inference.paths import Indexed, Paths, choose_pivots, find_paths, queried_paths
 from tiad_rdf.inference.provenance import trace
-from tiad_rdf.model.normal import normal_form, normal_language
-from tiad_rdf.model.run import Input, in_order
-from tiad_rdf.model.wordgraph import Floats, Ids, WordGraph
-from tiad_rdf.model.words import Translation, Word
+from tiad_rdf.inference.request import Request, check_threshold, language_pair, languages_in, run_name
+from tiad_rdf.inference.rows import held_directly, row_weights, translations
+from tiad_rdf.model.run import Evidence, Input
+from tiad_rdf.model.verdicts import Pair, Verdict
+from tiad_rdf.model.words import Translation
 from tiad_rdf.runtime import progress
-from tiad_rdf.runtime.garbage import without_collector
-from tiad_rdf.scoring.named import DEFAULT_SCORER, scorer_for
-from tiad_rdf.scoring.protocol import PivotPaths, ScorerLike, Scores, Task
+from tiad_rdf.scoring.named import DEFAULT_SCORER
+from tiad_rdf.scoring.protocol import ScorerLike, Task
 from tiad_rdf.store.handle import Store, check_languages, snapshot_of, verdicts_of
 from tiad_rdf.store.snapshot import Snapshot
 from tiad_rdf.version import __version__
 from tiad_rdf.writers.result import Result, reviewed
 
+__all__ = ["Draft", "draft", "finish", "infer", "prepare", "translations"]
+
 _log = logging.getLogger(__name__)
 
 
-def prepare(
-    snapshot: Snapshot, source: str, target: str, pivots: Iterable[str] = (), *, whole_graph: bool
-) -> tuple[Task, Paths]:
-    """Return a scorer's task and the paths behind its candidates."""
-    source, target = normal_language(source), normal_language(target)
-    if source == target:
-        raise TiadError(f"The source and the target language are both {source}. Give two languages.")
-    check_languages((source, target), snapshot.word_graph.languages)
-    asked = [normal_language(pivot) for pivot in ([pivots] if isinstance(pivots, str) else pivots)]
-    graph = snapshot.word_graph.without(source, target)
-    chosen = choose_pivots(graph, source, target, asked, every=whole_graph)
-    graph = (graph if whole_graph else graph.touching(source, target)).bridged((source, target))
-    paths = find_paths(snapshot, graph, source, target, chosen)
-    between = partial(paths.between, graph)
-    return Task(graph, source, target, chosen, *paths.candidates(), snapshot.cache, False, between), paths
+class Draft(NamedTuple):
+    """A scorer's rows, before the filters and the verdicts. It is plain data, which a worker can return."""
+
+    source: str
+    target: str
+    name: str
+    scorer: str
+    rows: tuple[Translation, ...]
+    settings: Mapping[str, str | int | float]
+    dictionaries: Collection[tuple[str, str]]
+    """The pairs of languages whose dictionaries were evidence."""
+    candidates: int
+    weights: list[float] | None = None
+    """For each row, its `Scores.weights`."""
 
 
 def infer(
@@ -59,6 +62,8 @@ def infer(
     pos: str | Iterable[str] = (),
     words: WordList | None = None,
     require_path: bool = False,
+    paths: StrPath | None = None,
+    scores: StrPath | None = None,
 ) -> Result:
     """Infer the dictionary from one language to another. A direct dictionary is never evidence.
 
@@ -69,46 +74,122 @@ def infer(
 
     `top` keeps each source word's best rows, `pos` some parts of speech, `words` the source words in a file
     or a list, and `require_path` the pairs that a path joins. These filters change no confidence.
+
+    `paths` is a SPARQL query, or its file, that selects the candidates as the word nodes ?source, ?target and
+    perhaps ?pivot. `scores` is another system's scored table, whose rows become the result as they are.
     """
-    if threshold is not None and not 0 <= threshold <= 1:
-        raise TiadError(f"The threshold must be from 0 to 1, not {threshold}.")
-    filters = Filters.given(top, pos, words, require_path)
-    scorer = scorer_for(scorer)
-    name = scorer.name if name is None else normal_form(name)
-    if not name.strip("."):
-        raise TiadError("A run's name needs a letter or a digit.")
+    filters = Filters.given(top, pos, words, require_path, only_new)
     snapshot = snapshot_of(store)
-    task, paths = prepare(snapshot, source, target, pivots, whole_graph=scorer.whole_graph)
+    if scores is None:
+        request = Request.given(scorer, name, pivots, threshold, filters)
+        drafted = draft(snapshot, request, source, target, None if paths is None else PathQuery.given(paths))
+    elif scorer != DEFAULT_SCORER or languages_in(pivots) or paths is not None:
+        raise TiadError("A scored table brings its own pairs and scores. Give it no scorer, pivots or paths.")
+    else:
+        drafted = _draft_from(scores, snapshot, source, target, name, threshold)
+    return finish(snapshot, drafted, filters, verdicts_of(store).all())
+
+
+def prepare(
+    snapshot: Indexed,
+    source: str,
+    target: str,
+    pivots: Iterable[str] = (),
+    *,
+    whole_graph: bool,
+    query: PathQuery | None = None,
+) -> tuple[Task, Paths]:
+    """Return a scorer's task and the paths behind its candidates."""
+    held = snapshot.word_graph.languages
+    source, target = language_pair(source, target, held)
+    check_languages((source, target), held)
+    asked = languages_in(pivots, held)
+    stated = snapshot.word_graph.without(source, target)
+    evidence = stated if whole_graph else stated.touching(source, target)
+    graph = evidence.bridged((source, target))
+    if query is None:
+        chosen = choose_pivots(stated, source, target, asked, every=whole_graph)
+        paths = find_paths(snapshot, evidence, graph, source, target, chosen)
+    else:
+        paths, chosen = queried_paths(snapshot, query, evidence, source, target, asked)
+    task = Task(
+        graph,
+        source,
+        target,
+        chosen,
+        *paths.candidates(),
+        snapshot.cache,
+        closed=query is not None,
+        paths_between=partial(paths.between, graph),
+        require_path=bool(asked) and query is None,
+    )
+    return task, paths
+
+
+def draft(
+    snapshot: Indexed, request: Request, source: str, target: str, query: PathQuery | None = None
+) -> Draft:
+    """Find and score the candidates, and keep those that reach the threshold."""
+    scorer = request.scorer
+    task, paths = prepare(
+        snapshot, source, target, request.pivots, whole_graph=scorer.whole_graph, query=query
+    )
+    task = replace(task, require_path=task.require_path or request.filters.require_path)
     with progress.step(f"Scoring {task.source}-{task.target}"):
         scores = scorer.score(task)
-    threshold = float(scores.threshold if threshold is None else threshold)
-    rows = translations(snapshot, task, paths, scores, threshold)
-    verdicts = verdicts_of(store).all()
-    forms = filters.forms(snapshot.word_graph.forms[snapshot.word_graph.span(task.source)])
-    rows = filters.apply([row for row in rows if not (only_new and row.known)], forms, verdicts)
-    if not rows:
-        cause = (
-            "passes the threshold and filters"
-            if len(scores.sources)
-            else "was found: no pivot word is shared"
-        )
-        _log.warning("No translation from %s to %s %s.", task.source, task.target, cause)
+    threshold = float(scores.threshold if request.threshold is None else request.threshold)
     settings = {**(scores.settings or {}), "pivots": " ".join(task.pivots), "threshold": threshold}
+    if query:
+        settings |= {"paths": query.name, "paths_sha256": hashlib.sha256(query.text.encode()).hexdigest()}
+    rows = translations(snapshot, task, paths, scores, threshold)
+    names = task.source, task.target, request.name, scorer.name
+    weights = row_weights(task.graph, scores, rows, threshold)
+    return Draft(*names, rows, settings, tuple(task.graph.dictionaries), len(scores.sources), weights)
+
+
+def _draft_from(
+    table: StrPath, snapshot: Snapshot, source: str, target: str, name: str | None, threshold: float | None
+) -> Draft:
+    check_threshold(threshold)
+    source, target = language_pair(source, target, snapshot.word_graph.languages)
+    name = run_name(imported.table_name(table) if name is None else name)
+    graph = snapshot.word_graph.without(source, target)
+    read = imported.read_scored(table, source, target, graph)
+    held, cut = held_directly(snapshot.word_graph, source, target), float(threshold or 0)
+    rows = tuple(row._replace(known=held(row.source, row.target)) for row in read if row.confidence >= cut)
+    pivots = {path[0].language for row in rows for path in row.paths}
+    shown = {(min(end, pivot), max(end, pivot)) for end in (source, target) for pivot in pivots}
+    settings = {**imported.table_settings(table), "threshold": cut}
+    return Draft(source, target, name, imported.SCORER, rows, settings, shown, len(read))
+
+
+def finish(snapshot: Snapshot, drafted: Draft, filters: Filters, verdicts: Mapping[Pair, Verdict]) -> Result:
+    """Filter a scorer's rows, give them their provenance, and lay the verdicts over them."""
+    graph = snapshot.word_graph
+    held = (*graph.forms[graph.span(drafted.source)], *(row.source.form for row in drafted.rows))
+    forms = filters.forms(held)
+    rows = filters.apply(drafted.rows, forms, verdicts)
+    if not rows:
+        cause = "was found: " + (
+            "the query gave none" if "paths" in drafted.settings else "no pivot word is shared"
+        )
+        cause = "passes the threshold and filters" if drafted.candidates else cause
+        _log.warning("No translation from %s to %s %s.", drafted.source, drafted.target, cause)
     result = Result(
-        source=task.source,
-        target=task.target,
-        name=name,
+        source=drafted.source,
+        target=drafted.target,
+        name=drafted.name,
         translations=rows,
-        scorer=scorer.name,
-        settings=settings | filters.settings | ({"only_new": True} if only_new else {}),
+        scorer=drafted.scorer,
+        settings={**drafted.settings, **filters.settings},
         inputs=tuple(
             Input(part.name, part.digest, part.license, part.credit)
             for part in snapshot.contents.of_kind("dictionary")
-            if not task.graph.dictionaries.keys().isdisjoint(part.sizes)
+            if not set(drafted.dictionaries).isdisjoint(part.sizes)
         ),
         version=__version__,
         base_iri=snapshot.contents.base_iri,
-        evidence=cache(partial(trace, snapshot, rows)),
+        evidence=cache(partial(_trace, snapshot, rows, derived=drafted.scorer != imported.SCORER)),
     )
     result = reviewed(result, verdicts)
     if result.verdicts:  # The pairs that reviewers added are filtered too, and use places.
@@ -117,55 +198,7 @@ def infer(
     return result
 
 
-@without_collector()
-def translations(
-    snapshot: Snapshot, task: Task, paths: Paths, scores: Scores, threshold: float
-) -> tuple[Translation, ...]:
-    """Return the candidates that reach a threshold, as rows in order."""
-    confidence: Floats = np.round(scores.confidence.astype(np.float64), 6)
-    kept = np.flatnonzero(confidence >= threshold)
-    sources, targets = task.graph.words(scores.sources[kept]), task.graph.words(scores.targets[kept])
-    senses = scores.senses(kept).tolist() if scores.senses else [-1] * len(kept)
-    columns = (
-        sources,
-        targets,
-        confidence[kept].tolist(),
-        _pivots(task.graph, paths, scores, kept),
-        map(_held(snapshot.word_graph, task.source, task.target), sources, targets),
-        [None if sense < 0 else sense for sense in senses],
-        [False] * len(kept) if scores.fallback is None else scores.fallback[kept].tolist(),
-    )
-    return tuple(_distinct(sorted(map(Translation, *columns), key=in_order)))
-
-
-def _pivots(graph: WordGraph, paths: Paths, scores: Scores, kept: Ids) -> list[PivotPaths]:
-    found = paths.between(graph, scores.sources[kept], scores.targets[kept])
-    if scores.long_paths:
-        far = np.flatnonzero([not own for own in found])
-        longer = scores.long_paths(kept[far])
-        words = iter(graph.words([number for own in longer for path in own for number in path]))
-        for place, own in zip(far.tolist(), longer, strict=True):
-            found[place] = tuple(tuple(next(words) for _ in path) for path in own)
-    return found
-
-
-def _held(graph: WordGraph, source: str, target: str) -> Callable[[Word, Word], bool]:
-    """Return a test of whether the direct dictionary holds a pair. No part of speech matches any."""
-    tags = defaultdict(list)
-    for one, other in zip(*map(graph.words, graph.links(source, target)), strict=True):
-        tags[one.form, other.form].append(one.pos or other.pos)
-
-    def held(one: Word, other: Word) -> bool:
-        pos = one.pos or other.pos
-        return any(not tag or not pos or tag == pos for tag in tags.get((one.form, other.form), ()))
-
-    return held
-
-
-def _distinct(rows: Iterable[Translation]) -> Iterator[Translation]:
-    """Keep the first of rows that read alike, as a tagged and an untagged word's can."""
-    seen = set()
-    for row in rows:
-        if (key := (row.source.form, row.target.form, row.pos)) not in seen:
-            seen.add(key)
-            yield row
+def _trace(snapshot: Snapshot, rows: tuple[Translation, ...], *, derived: bool) -> Evidence:
+    evidence = trace(snapshot, rows)
+    # The paths of another system's rows are there for reviewers. The rows did not come from them.
+    return evidence if derived else evidence._replace(origins={})

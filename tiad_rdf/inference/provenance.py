@@ -30,7 +30,7 @@ def trace(snapshot: Snapshot, translations: Sequence[Translation]) -> Evidence:
     links: dict[_Step, list[str]] = {}
     with progress.step("Tracing the evidence"):
         for part in contents.of_kind("dictionary"):
-            for link in contents.files(part).read_links(forms) if languages.intersection(part.sizes) else ():
+            for link in snapshot.links(part, forms) if languages.intersection(part.sizes) else ():
                 left, right = link.left.word, link.right.word
                 links.setdefault((left, right), []).append(link.iri or iris.translation(left, right))
                 for entry in link[:2]:

@@ -1,24 +1,38 @@
 """A submission to TIAD: the six dictionaries between English, French and Portuguese."""
 
-import os
+import logging
 from collections.abc import Iterable
 from contextlib import ExitStack
 from dataclasses import replace
+from functools import partial
 from itertools import combinations
 from pathlib import Path
 
-from tiad_rdf.errors import TiadError
 from tiad_rdf.files.inputs import StrPath
-from tiad_rdf.files.outputs import write_whole
+from tiad_rdf.files.outputs import check_folder, write_whole
 from tiad_rdf.inference.pipeline import infer
+from tiad_rdf.inference.request import languages_in
 from tiad_rdf.model.run import in_order
 from tiad_rdf.model.words import Translation
-from tiad_rdf.scoring.named import scorer_for
-from tiad_rdf.scoring.protocol import Scorer
+from tiad_rdf.scoring.custom import is_symmetric
+from tiad_rdf.scoring.named import DEFAULT_SCORER, scorer_for
+from tiad_rdf.scoring.protocol import ScorerLike
 from tiad_rdf.store.handle import Store
+from tiad_rdf.writers.result import Result, reviewed, unreviewed
 from tiad_rdf.writers.tables import write_tsv
 
+_log = logging.getLogger(__name__)
+
 TIAD_LANGUAGES = ("en", "fr", "pt")
+
+_OUTSIDE_KNOWLEDGE = {
+    "topics": "the corpus",
+    "encoder": "the encoder",
+    "frequencies": "the word frequencies",
+    "evidence": "the scores",
+    "train_gold": "the training dictionary",
+}
+"""The settings of a run that name data from outside the dictionaries."""
 
 
 def submit(
@@ -26,30 +40,47 @@ def submit(
     folder: StrPath,
     *,
     pivots: Iterable[str] = (),
-    scorer: str | Scorer = "oneta",
+    scorer: ScorerLike = DEFAULT_SCORER,
     threshold: float | None = None,
 ) -> list[Path]:
     """Write the six files of a TIAD submission, `trans_en-fr.tsv` to `trans_pt-fr.tsv`, and return them."""
     check_folder(folder)
-    scorer, pivots = scorer_for(scorer), [pivots] if isinstance(pivots, str) else list(pivots)
+    scorer = scorer_for(scorer)
+    run = partial(infer, store, pivots=languages_in(pivots), scorer=scorer, threshold=threshold)
     results = []
     for source, target in combinations(TIAD_LANGUAGES, 2):
-        result = infer(store, source=source, target=target, pivots=pivots, scorer=scorer, threshold=threshold)
-        # Every scorer is symmetric, so the other direction needs no run of its own.
-        rows = sorted((Translation(row.target, row.source, row.confidence) for row in result), key=in_order)
-        results += [result, replace(result, source=target, target=source, translations=tuple(rows))]
+        forth = run(source=source, target=target)
+        results += [forth, _mirrored(forth) if is_symmetric(scorer) else run(source=target, target=source)]
     Path(folder).mkdir(parents=True, exist_ok=True)
     files = {Path(folder) / f"trans_{result.source}-{result.target}.tsv": result for result in results}
     with ExitStack() as stack:  # No file takes its name before all are written.
         for path, result in files.items():
             write_tsv(result, stack.enter_context(write_whole(path)))
+    _remind(results)
     return sorted(files)
 
 
-def check_folder(folder: StrPath) -> None:
-    """Raise now the error that making the folder would raise after long work."""
-    path = Path(folder).absolute()
-    nearest = next(place for place in (path, *path.parents) if place.exists())
-    if not nearest.is_dir() or not os.access(nearest, os.W_OK):
-        cause = "is not writable" if nearest.is_dir() else "is a file"
-        raise TiadError(f"Cannot write into {folder}: {nearest} {cause}. Choose another folder.")
+def _mirrored(result: Result) -> Result:
+    """Return the other direction's words and confidences. A preference holds in one direction only."""
+    plain = unreviewed(result)
+    rows = sorted((Translation(row.target, row.source, row.confidence) for row in plain), key=in_order)
+    mirror = replace(plain, source=result.target, target=result.source, translations=tuple(rows))
+    return reviewed(mirror, result.verdicts)
+
+
+def _remind(results: list[Result]) -> None:
+    """Name what an entrant must declare to the organisers."""
+    used = dict.fromkeys(
+        f"{label} ({value})"
+        for result in results
+        for setting, label in _OUTSIDE_KNOWLEDGE.items()
+        if (value := result.settings.get(setting, "dictionaries")) != "dictionaries"
+    )
+    if any(result.verdicts for result in results):
+        used["reviewers' verdicts"] = None
+    if used:
+        _log.warning(
+            "Declare in your system description: %s. TIAD allows outside knowledge, but no direct "
+            "translation between its languages.",
+            "; ".join(used),
+        )

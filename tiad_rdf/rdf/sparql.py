@@ -11,6 +11,7 @@ from tiad_rdf.rdf.ntriples import literal
 from tiad_rdf.runtime.resources import QUERIES
 
 _VALUES = re.compile(r"^( *VALUES \([^)]*\) \{)[^}]*", re.MULTILINE)
+_LANGUAGES = re.compile(r"(VALUES\s*\(\s*\?from\s+\?to\s*\)\s*\{)[^}]*", re.IGNORECASE)
 # Oxigraph 0.5 finds no row if such a list is empty, so each holds this placeholder.
 _NO_HUB = "<urn:example:hub>"
 
@@ -21,6 +22,11 @@ def load_query(name: str, values: Sequence[str] = (), excluded: Sequence[str] = 
     row = " ".join(map(literal, values))
     iris = ", ".join(str(ox.NamedNode(iri)) for iri in excluded) or _NO_HUB
     return _VALUES.sub(lambda match: f"{match[1]} ({row}) ", text.replace(_NO_HUB, iris))
+
+
+def with_languages(query: str, source: str, target: str) -> str:
+    """Return a user's query with two languages as the row of each `VALUES (?from ?to)` in it."""
+    return _LANGUAGES.sub(lambda match: f"{match[1]} ({literal(source)} {literal(target)}) ", query)
 
 
 def select_iris(engine: ox.Store, query: str) -> Iterator[list[str]]:

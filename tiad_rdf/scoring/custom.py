@@ -19,6 +19,7 @@ class CustomScorer:
     name: str
     whole_graph: bool
     symmetric: bool
+    fingerprint: str | None
     unchecked: Callable[[Task], Scores]
 
     def score(self, task: Task) -> Scores:
@@ -38,7 +39,8 @@ class CustomScorer:
             )
         if not 0 <= scores.threshold <= 1:
             raise self._fault(f"a threshold of {scores.threshold}", "Give one from 0 to 1.")
-        return replace(scores, sources=sources, targets=targets, confidence=confidence)
+        weights = None if scores.weights is None else self._confidences(scores.weights, len(sources))
+        return replace(scores, sources=sources, targets=targets, confidence=confidence, weights=weights)
 
     def _words(self, given: Any, task: Task, language: str) -> Ids:
         numbers, span = np.asarray(given), task.graph.span(language)
@@ -80,6 +82,7 @@ def adapted(scorer: Any, name: str | None = None) -> CustomScorer:
         name or ("custom" if own_name in ("<lambda>", "partial") else str(own_name)),
         whole_graph=bool(getattr(scorer, "whole_graph", False)),
         symmetric=bool(getattr(scorer, "symmetric", False)),
+        fingerprint=getattr(scorer, "fingerprint", None),
         unchecked=score,
     )
 

@@ -15,6 +15,7 @@ class Otic:
 
     name = "otic"
     whole_graph = False
+    fingerprint = ""
 
     def score(self, task: Task) -> Scores:
         best = np.zeros(len(task.sources))

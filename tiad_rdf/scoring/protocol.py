@@ -48,6 +48,8 @@ class Task:
     """Whether the candidates are the user's own. Any others that the scorer finds are then dropped."""
     paths_between: Callable[[Ids, Ids], list[PivotPaths]] | None = None
     """Given some candidates' sources and targets, lists each one's paths."""
+    require_path: bool = False
+    """Whether every pair needs a path through `pivots`, because the user named them or asked for paths."""
 
     def rows(self) -> list[CandidateRow]:
         """Return the candidates as words, with their paths."""
@@ -73,6 +75,9 @@ class Scores:
     """Given the places of the candidates kept, numbers each one's sense of its source word, or -1."""
     long_paths: Callable[[Ids], list[list[tuple[int, ...]]]] | None = None
     """Given the places of candidates that no single pivot joins, lists the pivots of their best paths."""
+    weights: Floats | None = None
+    """Set only by a scorer whose confidences are probabilities. The precision to expect of some candidates is
+    their mean confidence under these weights."""
 
 
 class Scorer(Protocol):

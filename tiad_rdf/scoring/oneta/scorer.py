@@ -84,6 +84,11 @@ class Oneta:
         plain = self._solver.name == "esa" or self._solver.settings.get("kernel_size") == 0
         return "esa" if plain else "oneta"
 
+    @property
+    def fingerprint(self) -> str | None:
+        """All that the scores depend on besides the task."""
+        return None if self._corpora else repr((self._solver, self._alpha))
+
     def score(self, task: Task) -> Scores:
         graph, pairs = task.graph, (task.source, task.target, task.sources, task.targets)
         settings = self._solver.settings

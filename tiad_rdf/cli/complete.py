@@ -1,0 +1,100 @@
+"""tiad-rdf complete"""
+
+import json
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from tiad_rdf.cli.filter_options import filter_options, filters_from
+from tiad_rdf.cli.options import check_saving, recommend_ranker, scorer_from, scoring_options
+from tiad_rdf.cli.source_options import source_options, store_from
+
+if TYPE_CHECKING:
+    from tiad_rdf.inference.completion import Completion
+
+
+@click.command()
+@click.option("-o", "--output", "folder", metavar="DIR", help="Write each dictionary here, as en-fr.tsv.")
+@click.option("--save", is_flag=True, help="Save each as a run into the store that is the SOURCE.")
+@click.option(
+    "--language",
+    "among",
+    multiple=True,
+    metavar="LANG",
+    help="Only the pairs among these languages, or with this one if it is alone. Repeatable.",
+)
+@click.option("--name", metavar="TEXT", help="The name of the saved runs. [default: the scorer's]")
+@click.option("--workers", type=click.IntRange(min=1), metavar="N", help="Processes. [default: one a core]")
+@click.option("--scheduler", metavar="ADDRESS", help="Infer on this Dask cluster.")
+@click.option("--json", "as_json", is_flag=True, help="Print the closing table as a JSON list.")
+@filter_options
+@scoring_options
+@source_options
+def complete(folder: str | None, save: bool, among: tuple[str, ...], as_json: bool, **options: Any) -> None:
+    """Infer every dictionary that the sources lack.
+
+    After an interruption, the same command takes up where it stopped.
+
+    \b
+    Example:
+      tiad-rdf complete apertium-rdf/ --scorer ranker -o dictionaries/
+    """
+    from tiad_rdf.files.outputs import check_folder
+    from tiad_rdf.inference import completion
+    from tiad_rdf.inference.request import languages_in
+
+    if folder is None and not save:
+        raise click.UsageError("The dictionaries need somewhere to go. Give -o DIR, or --save with a store.")
+    if save:
+        check_saving(options)
+    if folder is not None:
+        check_folder(folder)
+        _check_apart(Path(folder), options["sources"])
+    among = languages_in(tag for tags in among for tag in tags.split(","))
+    scorer, asked = scorer_from(options), filters_from(options)
+    asked |= {name: options[name] for name in ("pivots", "threshold", "name", "workers", "scheduler")}
+
+    store = store_from(options, among if among[1:] and not scorer.whole_graph else None)
+    report = completion.complete(store, folder, save=save, languages=among, scorer=scorer, **asked)
+    if as_json:
+        click.echo(json.dumps([pair._asdict() for pair in report], indent=2))
+    elif report:
+        click.echo("\n".join(_table(report)))
+        recommend_ranker()
+    if failed := [f"{pair.source}-{pair.target}" for pair in report if pair.error]:
+        raise click.ClickException(
+            f"{len(failed)} of the {len(report)} dictionaries failed: {', '.join(failed)}. "
+            "The warnings above say why."
+        )
+
+
+def _check_apart(folder: Path, sources: tuple[str, ...]) -> None:
+    from tiad_rdf.store.manifest import is_store
+
+    for source in map(Path, sources):
+        if source.is_dir() and not is_store(source) and folder.resolve().is_relative_to(source.resolve()):
+            raise click.UsageError(
+                f"The folder {folder} lies in the SOURCE {source}, so the next run would take the inferred "
+                "dictionaries for evidence. Give -o a folder outside it."
+            )
+
+
+def _table(report: list["Completion"]) -> list[str]:
+    def share(value: float | None) -> str:
+        return "-" if value is None else f"{value:.2f}"
+
+    width = max(len(f"{pair.source}-{pair.target}") for pair in report)
+    lines = [f"{'pair':{width}}  translations  source words  mean confidence  expected precision"]
+    for pair in report:
+        figures = (
+            f"{pair.size:12,}  {pair.words:12,}  {share(pair.mean_confidence):>15}  "
+            f"{share(pair.expected_precision):>18}"
+        )
+        lines.append(
+            f"{f'{pair.source}-{pair.target}':{width}}  {'failed'.rjust(12) if pair.error else figures}"
+        )
+    lines.append(f"{'all':{width}}  {sum(pair.size for pair in report):12,}")
+    if any(pair.size and pair.expected_precision is None for pair in report):
+        lines.append("This scorer's confidences are not probabilities, so they predict no precision.")
+    return lines
