@@ -11,31 +11,49 @@ from tiad_rdf.version import __version__
 if TYPE_CHECKING:
     from tiad_rdf.errors import TiadError
     from tiad_rdf.evaluation.holdout import holdout
-    from tiad_rdf.evaluation.measures import evaluate
-    from tiad_rdf.inference.explanation import explain
+    from tiad_rdf.evaluation.measures import Evaluation, Point, evaluate
+    from tiad_rdf.inference.completion import Completion, complete
+    from tiad_rdf.inference.explanation import Candidate, explain
     from tiad_rdf.inference.pipeline import infer
     from tiad_rdf.inference.submission import submit
+    from tiad_rdf.model.wordgraph import WordGraph
     from tiad_rdf.model.words import Translation, Word
     from tiad_rdf.publishing import publish
     from tiad_rdf.publishing.validation import validate
-    from tiad_rdf.scoring.oneta.scorer import Oneta
+    from tiad_rdf.publishing.validation.report import Problem, Report
+    from tiad_rdf.scoring.oneta.scorer import Oneta, SharedTopic
+    from tiad_rdf.scoring.protocol import CandidateRow, Scorer, Scores, Task
     from tiad_rdf.scoring.ranker import Ranker
     from tiad_rdf.sources.endpoint.reader import Endpoint
-    from tiad_rdf.store.handle import Store, load
+    from tiad_rdf.store.handle import Dictionary, Store, load
     from tiad_rdf.topics.building import build_corpus
     from tiad_rdf.topics.fitting import fit_topics
     from tiad_rdf.writers.result import Result
 
 _MODULES = {
+    "Candidate": "inference.explanation",
+    "CandidateRow": "scoring.protocol",
+    "Completion": "inference.completion",
+    "Dictionary": "store.handle",
     "Endpoint": "sources.endpoint.reader",
+    "Evaluation": "evaluation.measures",
     "Oneta": "scoring.oneta.scorer",
+    "Point": "evaluation.measures",
+    "Problem": "publishing.validation.report",
     "Ranker": "scoring.ranker",
+    "Report": "publishing.validation.report",
     "Result": "writers.result",
+    "Scorer": "scoring.protocol",
+    "Scores": "scoring.protocol",
+    "SharedTopic": "scoring.oneta.scorer",
     "Store": "store.handle",
+    "Task": "scoring.protocol",
     "TiadError": "errors",
     "Translation": "model.words",
     "Word": "model.words",
+    "WordGraph": "model.wordgraph",
     "build_corpus": "topics.building",
+    "complete": "inference.completion",
     "evaluate": "evaluation.measures",
     "explain": "inference.explanation",
     "fit_topics": "topics.fitting",
@@ -48,16 +66,30 @@ _MODULES = {
 }
 
 __all__ = [
+    "Candidate",
+    "CandidateRow",
+    "Completion",
+    "Dictionary",
     "Endpoint",
+    "Evaluation",
     "Oneta",
+    "Point",
+    "Problem",
     "Ranker",
+    "Report",
     "Result",
+    "Scorer",
+    "Scores",
+    "SharedTopic",
     "Store",
+    "Task",
     "TiadError",
     "Translation",
     "Word",
+    "WordGraph",
     "__version__",
     "build_corpus",
+    "complete",
     "evaluate",
     "explain",
     "fit_topics",

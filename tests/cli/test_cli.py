@@ -28,10 +28,12 @@ def test_every_public_name_resolves():
 def test_data_goes_to_stdout_and_notices_to_stderr(cli, examples):
     result = cli("infer", examples, *PAIR)
     assert "house\tmaison\tnoun\t1.000000" in result.stdout.splitlines()
-    assert result.stderr == "Inferred 12 translations from en to fr.\n"
+    assert "Inferred 12 translations from en to fr." in result.stderr.splitlines()
+    assert "--scorer ranker is more accurate" in result.stderr
     assert cli("--quiet", "infer", examples, *PAIR).stderr == ""
 
 
+@pytest.mark.slow
 def test_the_bundled_dictionaries_are_used_and_credited(cli, tmp_path):
     result = cli("infer", *PAIR, "-o", "-", "-o", tmp_path / "out.ttl")
     assert "bundled" in result.stderr
