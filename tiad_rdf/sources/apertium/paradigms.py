@@ -1,28 +1,34 @@
-"""Expanding an Apertium entry, through its paradigms, into pairs of lemmas."""
+"""Expanding an Apertium entry, through its paradigms, into pairs of lemmas and tags."""
 
 from collections.abc import Iterator
 from typing import NamedTuple
 
 from tiad_rdf.errors import TiadError
 from tiad_rdf.files.safe_xml import Element
+from tiad_rdf.model.analyses import Tags
+from tiad_rdf.sources.apertium.entries import JOINED, WILDCARDS
 
 MAX_PAIRS = 10_000
 """How many distinct pairs one entry or paradigm may expand to."""
 MAX_LEMMA = 1_000
 """Characters in a lemma. Paradigms that each use the last one twice would double it without end."""
+MAX_TAGS = 50
+"""Tags on one side of an entry, for the same reason."""
 FREE_WORK, WORK_PER_ENTRY = 1_000_000, 200
 """How many pieces a file may join in all: this many, and that many more for each of its entries."""
 
 TOO_MANY = f"entries that expand to over {MAX_PAIRS:,} pairs"
+GROUP_START = "\0"
+"""Where a `<g>` starts in a piece's text. XML cannot hold this character, so no lemma does."""
 
 
 class Piece(NamedTuple):
-    """One way to read part of an entry. Each side is its text up to its first tag, and that tag or ""."""
+    """One way to read part of an entry. Each side is its text up to its first tag, and its tags."""
 
     left: str = ""
-    left_tag: str = ""
+    left_tags: Tags = ()
     right: str = ""
-    right_tag: str = ""
+    right_tags: Tags = ()
     direction: str = ""
     flaw: str = ""
     """Why no pair of words can come of it, if none can."""
@@ -97,30 +103,30 @@ class Paradigms:
         return self._pieces[name]
 
     def _piece(self, left: Element, right: Element) -> Piece:
-        sides = [["", ""], ["", ""]]
+        sides = [[""], [""]]
         for side, element in zip(sides, (left, right), strict=True):
             if flaw := self._read(element, side):
                 return Piece(flaw=flaw)
-        return Piece(sides[0][0], sides[0][1], sides[1][0], sides[1][1])
+        return Piece(sides[0][0], tuple(sides[0][1:]), sides[1][0], tuple(sides[1][1:]))
 
     def _read(self, element: Element, side: list[str]) -> str:
-        """Add an element's content to a side's text and tag. Return its flaw, or ""."""
+        """Add an element's content to a side, which is its text and then its tags. Return its flaw, or ""."""
         flaw = ""
-        if element.text and not side[1]:
-            side[0] += element.text
+        if len(side) == 1:
+            side[0] += (GROUP_START if element.tag in ("g", "ig") else "") + (element.text or "")
         for child in element:
             tag = child.tag
             if tag == "s":
-                side[1] = side[1] or child.get("n", "")
+                side += filter(None, [child.get("n")])
             elif tag == "b":
-                side[0] += "" if side[1] else " "
+                side[0] += "" if side[1:] else " "
             elif tag == "g":
                 flaw = self._read(child, side) or flaw
             elif tag in ("prm", "sa"):
                 raise self._metadix(child, str(tag))
             elif tag not in ("a", "m"):
-                flaw = "entries that join several words" if tag == "j" else "entries with wildcards"
-            if child.tail and not side[1]:
+                flaw = JOINED if tag == "j" else WILDCARDS
+            if child.tail and len(side) == 1:
                 side[0] += child.tail
         return flaw
 
@@ -139,15 +145,16 @@ def _join(first: Piece, second: Piece) -> Piece | None:
     """Return one piece followed by another, or None if they do not go together."""
     if first.direction and second.direction and first.direction != second.direction:
         return None
-    if (
-        second.left.strip() == "NON_ANALYSIS"
-    ):  # A dummy row, which keeps old versions of lt-proc from hanging.
+    # A dummy row, which keeps old versions of lt-proc from hanging.
+    if second.left.strip() == "NON_ANALYSIS":
         return None
     if first.flaw or second.flaw:
         return Piece(flaw=first.flaw or second.flaw)
-    left = first.left if first.left_tag else first.left + second.left
-    right = first.right if first.right_tag else first.right + second.right
+    left = first.left if first.left_tags else first.left + second.left
+    right = first.right if first.right_tags else first.right + second.right
     if len(left) > MAX_LEMMA or len(right) > MAX_LEMMA:
         return Piece(flaw=f"entries with a lemma of over {MAX_LEMMA:,} characters")
-    tags = first.left_tag or second.left_tag, first.right_tag or second.right_tag
+    tags = first.left_tags + second.left_tags, first.right_tags + second.right_tags
+    if len(tags[0]) > MAX_TAGS or len(tags[1]) > MAX_TAGS:
+        return Piece(flaw=f"entries with over {MAX_TAGS} tags")
     return Piece(left, tags[0], right, tags[1], first.direction or second.direction)

@@ -1,0 +1,75 @@
+"""Apertium's analyses: a lemma and its tags, written as in lttoolbox's streams (`take# away<vblex><sep>`)."""
+
+import re
+from functools import lru_cache
+from typing import NamedTuple
+
+from tiad_rdf.model.pos import APERTIUM_POS
+
+Tags = tuple[str, ...]
+
+GROUP = "#"
+"""In a lemma, what starts a multiword's fixed part, the `<g>` of a `.dix`."""
+
+_POS = APERTIUM_POS | {
+    "vbdo": "verb",
+    "detnt": "determiner",
+    "adjant": "adjective",
+    "cm": "comma",
+    **dict.fromkeys(
+        ("sent", "lpar", "rpar", "lquest", "lquot", "rquot", "quot", "guio", "apos"), "punctuation"
+    ),
+}
+_LEXINFO_GENDERS = {
+    "m": "masculine",
+    "f": "feminine",
+    "mf": "feminine masculine",
+    "nt": "neuter",
+    "ut": "commonGender",
+}
+_RESERVED = re.compile(r"[][{}^$/\\@<>]")
+_ESCAPED = re.compile(r"\\(.)", re.DOTALL)
+_TAGS = re.compile(r"(?<!\\)<([^<>]+)>")
+
+
+class Analysis(NamedTuple):
+    """A lemma and its tags. As a side of an entry, it stands for all analyses that start with these tags."""
+
+    lemma: str
+    tags: Tags
+
+    @classmethod
+    def parse(cls, text: str) -> "Analysis":
+        if "\\" not in text:
+            lemma, _, tags = text.partition("<")
+            return cls(lemma, _split(tags))
+        lemma, *rest = _TAGS.split(text)
+        return cls(_ESCAPED.sub(r"\1", lemma), tuple(rest[::2]))
+
+    def __str__(self) -> str:
+        lemma = self.lemma if self.lemma.isalpha() else _RESERVED.sub(r"\\\g<0>", self.lemma)
+        return f"{lemma}<{'><'.join(self.tags)}>" if self.tags else lemma
+
+    @property
+    def form(self) -> str:
+        """The lemma without its group mark. A `#` at its end, as in C#, starts no group."""
+        lemma = self.lemma
+        return " ".join((lemma[:-1].replace(GROUP, "") + lemma[-1]).split()) if GROUP in lemma else lemma
+
+
+def part_of_speech(tags: Tags) -> str:
+    """Return the LexInfo name for the first tag, or ""."""
+    return _POS.get(tags[0], "") if tags else ""
+
+
+@lru_cache(maxsize=4096)
+def gender(tags: Tags) -> str:
+    """Return a noun's LexInfo genders. On other words, a gender tag marks only one form of the lemma."""
+    if tags[:1] != ("n",) and tags[:1] != ("np",):
+        return ""
+    return next((_LEXINFO_GENDERS[tag] for tag in tags if tag in _LEXINFO_GENDERS), "")
+
+
+@lru_cache(maxsize=4096)
+def _split(tags: str) -> Tags:
+    return tuple(tags[:-1].split("><")) if tags else ()

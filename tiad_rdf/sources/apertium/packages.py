@@ -1,0 +1,111 @@
+"""Finding the dictionaries in Apertium's folders: installed pairs, and clones of their repositories."""
+
+import re
+from collections import defaultdict
+from dataclasses import replace
+from pathlib import Path, PurePosixPath
+
+from tiad_rdf.sources.apertium.compiled import SUFFIX, Direction, direction_of
+from tiad_rdf.sources.locate import Listing, Source, on_disk
+from tiad_rdf.sources.names import languages_in_name
+
+_DICTIONARY = re.compile(r"apertium-[^.]+\.[^.]+\.(meta)?dix")
+_BILINGUAL = re.compile(r"apertium-[^.]+\.(?!post-)[a-z]{2,3}(_\w+)?-[a-z]{2,3}(_\w+)?\.(meta)?dix")
+_BUILD_FILES = ("modes.xml", "Makefile.am", "configure.ac")
+_MACHINERY = re.compile(r"\.(bin|prob|t\dx|[alr][rlst]x|mode|hfst|att(\.gz)?|dtd|rnc|xslt?)$")
+
+
+def claim_packages(listing: Listing) -> list[Source]:
+    """Take the bilingual dictionary of each clone and the compiled ones, and rule out their other files."""
+    found = [source for folder in _clones(listing) for source in _from_clone(listing, folder)]
+    compiled = [
+        replace(source, kind="compiled") for source in listing.values() if _name(source).endswith(SUFFIX)
+    ]
+    if compiled:
+        for path in [path for path in listing if _MACHINERY.search(path.name)]:
+            del listing[path]
+    # A dictionary's source says all that its compiled form does.
+    written = {
+        (_folder(source), frozenset(languages_in_name(_name(source)) or ()))
+        for source in listing.values()
+        if _BILINGUAL.fullmatch(_name(source))
+    }
+    return found + [source for source in compiled if _pair(source) not in written]
+
+
+def join_directions(sources: list[Source]) -> list[Source]:
+    """Make one source of a pair's two transducers. A variant is read only if it is named or alone."""
+    pairs: dict[tuple[str, frozenset[str]], list[Source]] = defaultdict(list)
+    unnamed = []
+    for source in sources:
+        (pairs[_pair(source)] if _direction(source) else unnamed).append(source)
+    return unnamed + [joined for own in pairs.values() for joined in _joined(own)]
+
+
+def _clones(listing: Listing) -> list[PurePosixPath]:
+    folders = {path.parent for path, source in listing.items() if _DICTIONARY.fullmatch(_name(source))}
+    return sorted(folder for folder in folders if any(folder / name in listing for name in _BUILD_FILES))
+
+
+def _from_clone(listing: Listing, folder: PurePosixPath) -> list[Source]:
+    inside = {path: listing.pop(path) for path in list(listing) if path.is_relative_to(folder)}
+    own = [source for path, source in inside.items() if path.parent == folder]
+    # A .metadix is read only where the .dix that is built from it is missing.
+    by_name = {
+        source.name: replace(source, kind="dix")
+        for source in sorted(own, key=_name, reverse=True)
+        if _BILINGUAL.fullmatch(_name(source))
+    }
+    return list(by_name.values())
+
+
+def _joined(sources: list[Source]) -> list[Source]:
+    named = [source for source in sources if source.named]
+    for source in named:
+        if Path(source.origin).is_file():
+            siblings = map(on_disk, sorted(Path(source.origin).parent.glob(f"*{SUFFIX}")))
+            sources = sources + [sibling for sibling in siblings if _pair(sibling) == _pair(source)]
+    in_folder = languages_in_name(PurePosixPath(_folder(sources[0])).name)
+    ways: dict[tuple[str, str], list[Source]] = defaultdict(list)
+    for source in sources:
+        if direction := _direction(source):
+            ways[direction[:2]].append(source)
+    choices = [_chosen(ways[way]) for way in sorted(ways, key=lambda way: (way != in_folder, way))]
+    groups = [(first,) for first in choices[0]]
+    if choices[1:]:
+        groups = [(first, second) for first in choices[0] for second in choices[1]]
+    return [_source(group, named=bool(named)) for group in groups]
+
+
+def _chosen(sources: list[Source]) -> list[Source]:
+    return [source for source in sources if source.named] or [
+        min(sources, key=lambda s: (_varies(s), _name(s)))
+    ]
+
+
+def _source(group: tuple[Source, ...], *, named: bool) -> Source:
+    stem = _name(max(group, key=_varies)).removesuffix(SUFFIX)
+    files = tuple(source.files[0] for source in group)
+    return Source(f"apertium-{stem}", "compiled", files, f"{_folder(group[0])}/{stem}{SUFFIX}", named)
+
+
+def _name(source: Source) -> str:
+    return source.files[0].plain_name
+
+
+def _folder(source: Source) -> str:
+    return str(PurePosixPath(source.origin).parent)
+
+
+def _direction(source: Source) -> Direction | None:
+    return direction_of(_name(source))
+
+
+def _varies(source: Source) -> bool:
+    direction = _direction(source)
+    return not (direction and direction.plain)
+
+
+def _pair(source: Source) -> tuple[str, frozenset[str]]:
+    direction = _direction(source)
+    return _folder(source), frozenset(direction[:2] if direction else (_name(source),))
