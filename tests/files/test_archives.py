@@ -4,6 +4,7 @@ import bz2
 import gzip
 import io
 import lzma
+import shutil
 import tarfile
 import zipfile
 
@@ -12,6 +13,7 @@ from editions import EN_ES, ES_FR, dix, listing, turtle
 from reading import expected, pairs, saved
 from scripted import Answer, scripted
 
+import tiad_rdf
 from tiad_rdf import Store, TiadError
 from tiad_rdf.files import archives, inputs
 
@@ -135,6 +137,16 @@ def test_members_are_limited(tmp_path):
 def test_refusals_name_the_cause(tmp_path, name, content, message):
     with pytest.raises(TiadError, match=message):
         pairs(saved(tmp_path / name, content))
+
+
+@pytest.mark.parametrize("kind", ["zip", "gztar"])
+def test_an_archive_of_a_store_is_refused_and_in_a_folder_passed_over(tmp_path, kind):
+    table = saved(tmp_path / "folder" / "en-es.tsv", TABLE)
+    tiad_rdf.load(table, store=tmp_path / "mine.store")
+    archive = shutil.make_archive(tmp_path / "folder" / "backup", kind, tmp_path, "mine.store")
+    with pytest.raises(TiadError, match=r"holds a store\. Unpack it"):
+        pairs(archive)
+    assert pairs(tmp_path / "folder") == pairs(table)
 
 
 def test_a_url_is_downloaded():

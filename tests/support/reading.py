@@ -1,6 +1,12 @@
 """What the tests of the readers share: loading some places and listing what was read."""
 
+import tempfile
+from pathlib import Path
+
 from tiad_rdf.inference.pipeline import infer
+from tiad_rdf.sources.formats import READERS
+from tiad_rdf.sources.locate import locate
+from tiad_rdf.sources.protocol import Findings, ReadOptions
 from tiad_rdf.store.handle import Store, snapshot_of
 
 
@@ -36,3 +42,15 @@ def saved(path, content):
     path.parent.mkdir(parents=True, exist_ok=True)
     path.write_bytes(content.encode() if isinstance(content, str) else content)
     return path
+
+
+def read(place, **options):
+    """Return the links and findings of the one source at a place, straight from its reader."""
+    findings = Findings()
+    with tempfile.TemporaryDirectory() as scratch:
+        (source,) = locate([place], Path(scratch))
+        return list(READERS[source.kind](source.files, ReadOptions(**options), findings)), findings
+
+
+def words(links):
+    return [" = ".join(" ".join(filter(None, end.word)) for end in link[:2]) for link in links]

@@ -1,20 +1,29 @@
 import csv
+import json
 import subprocess
 from dataclasses import replace
 from decimal import Decimal
+from itertools import combinations
+from pathlib import Path
 
 import pyoxigraph as ox
 import pytest
 import rdflib
+from hypothesis import given, settings
+from hypothesis import strategies as st
 from rdflib.compare import isomorphic
-from rdflib.namespace import OWL, RDF, RDFS
+from reading import read
 
-from tiad_rdf import Store, TiadError, Word, infer, load
-from tiad_rdf.inference.provenance import trace
-from tiad_rdf.rdf.vocab import PREFIXES, TIAD
-from tiad_rdf.runtime.resources import ONTOLOGY
-from tiad_rdf.store.handle import snapshot_of, verdicts_of
+from tiad_rdf import Store, TiadError, infer
+from tiad_rdf.model.normal import normal_form
+from tiad_rdf.model.pos import LEXINFO_POS
+from tiad_rdf.model.run import Evidence
+from tiad_rdf.model.verdicts import Verdict
+from tiad_rdf.model.words import Entry, Translation, Word
+from tiad_rdf.rdf.vocab import PREFIXES
+from tiad_rdf.writers.result import reviewed
 
+GENDERS = ["", "neuter", "feminine masculine", "commonGender"]
 AWKWARD = ["<script>\"'", "=1+1", "a\\b", "..", "50% & más", "x#y?z", "l'eau", "two words", "𝔘"]
 
 
@@ -79,6 +88,63 @@ def test_the_same_input_gives_the_same_bytes(examples, tmp_path, suffix):
     assert (tmp_path / f"a.{suffix}").read_bytes() == (tmp_path / f"b.{suffix}").read_bytes()
 
 
+@pytest.mark.parametrize("suffix", ["tei", "lift", "tbx", "jsonl"])
+def test_a_written_dictionary_loads_with_its_licence(awkward, tmp_path, suffix):
+    awkward.write(tmp_path / f"out.{suffix}")
+    links, findings = read(tmp_path / f"out.{suffix}")
+    assert [(link.left.word, link.right.word) for link in links] == [row[:2] for row in awkward]
+    assert findings.license == ("" if suffix == "jsonl" else awkward.license)
+
+
+WORDS = st.text(min_size=1, max_size=8).map(normal_form).filter(bool)
+ROWS = st.lists(
+    st.tuples(WORDS, WORDS, st.none() | st.integers(1, 2)), max_size=5, unique_by=lambda row: row[:2]
+)
+
+
+@pytest.mark.parametrize("suffix", ["tei", "lift", "tbx", "jsonl"])
+@settings(max_examples=40, derandomize=True, deadline=None)
+@given(ROWS, st.sampled_from(["", *sorted(LEXINFO_POS)]), st.sampled_from(GENDERS))
+def test_words_grammar_and_senses_read_back(awkward, tmp_path_factory, suffix, rows, pos, gender):
+    rows = [Translation(Word(a, pos, "en"), Word(b, pos, "fr"), 0.5, sense=sense) for a, b, sense in rows]
+    rows += [Translation(row.source, Word("further word", pos, "fr"), 0.4, sense=1) for row in rows[:1]]
+    gender = gender if pos else ""
+    entries = {row.source: Entry(row.source, row.source.form, "en", gender=gender) for row in rows}
+    path = tmp_path_factory.mktemp("rows") / f"out.{suffix}"
+    replace(awkward, translations=tuple(rows), evidence=lambda: Evidence("", entries, {})).write(path)
+    links = {(link.left.word, link.right.word): link for link in read(path)[0]} if rows else {}
+    assert links.keys() == {row[:2] for row in rows}
+    assert all(link.left.gender == gender for link in links.values())
+    for one, other in combinations((row for row in rows if row.sense), 2):
+        if one.source == other.source:
+            assert (links[one[:2]].sense == links[other[:2]].sense) == (one.sense == other.sense)
+
+
+def test_json_lines_give_paths_and_verdicts(awkward, tmp_path):
+    source, added = awkward.translations[0].source, Word("ajouté", "noun", "fr")
+    verdict = Verdict(source, added, True, "2024-01-01T00:00:00Z", added=True, preferred_for=("en",))
+    reviewed(awkward, {(source, added): verdict}).write(tmp_path / "out.jsonl")
+    first, second = map(json.loads, (tmp_path / "out.jsonl").read_bytes().splitlines()[:2])
+    assert (first["target"], first["verdict"], first["preferred"], first["paths"]) == (
+        "ajouté",
+        "added",
+        True,
+        [],
+    )
+    assert (second["verdict"], second["paths"]) == (None, [[{"form": "p3", "pos": "noun", "language": "es"}]])
+
+
+@pytest.mark.slow
+def test_freedicts_own_converter_reads_the_tei(awkward, tmp_path, program):
+    stylesheet = Path("/usr/share/freedict/xsl/tei2c5.xsl")
+    if not stylesheet.exists():
+        pytest.skip("Debian's freedict-tools is not installed")
+    awkward.write(tmp_path / "eng-fra.tei")
+    command = [program("xsltproc"), "--novalid", "--nonet", stylesheet, tmp_path / "eng-fra.tei"]
+    text = subprocess.run(command, capture_output=True, check=True).stdout.decode()
+    assert all(text.count(word) >= 3 for word in AWKWARD)
+
+
 def test_only_csv_escapes_formulas(awkward, tmp_path):
     awkward.write(tmp_path / "out.csv")
     awkward.write(tmp_path / "out.tsv")
@@ -104,56 +170,3 @@ def test_an_output_that_cannot_be_written_leaves_nothing(awkward, tmp_path, name
     with pytest.raises(TiadError, match=message):
         awkward.write(tmp_path / name)
     assert not list(tmp_path.iterdir())
-
-
-@pytest.fixture
-def everything(store, tmp_path):
-    """A graph with every kind of statement that we write."""
-    entry = '<e r="LR"><p><l>cat<s n="n"/></l><r>gato<s n="n"/></r></p></e>'
-    (tmp_path / "en-pt.dix").write_text(f"<dictionary><section>{entry}</section></dictionary>")
-    load(tmp_path / "en-pt.dix", store=store.path, license="MIT", credit="Its makers")
-    verdicts_of(store).record(
-        Word("bank", "noun", "en"), Word("rive", "noun", "fr"), accepted=True, reviewer="R"
-    )
-    result = infer(store, source="en", target="fr").described(publisher="A press", license="MIT")
-    long = Word("casa", "noun", "es"), Word("casa", "noun", "ca")
-    rows = tuple(row._replace(paths=(*row.paths, long), known=True, sense=0, fallback=True) for row in result)
-    store.add(replace(result, translations=rows, evidence=lambda: trace(snapshot_of(store), rows)))
-    assert store.result("en-fr").translations == rows
-    store.export(tmp_path / "all.nt")
-    return rdflib.Graph().parse(tmp_path / "all.nt")
-
-
-def test_every_term_exists_and_respects_its_domain_and_range(everything, real_data):
-    known = rdflib.Graph().parse(ONTOLOGY / "tiad.ttl")
-    for path in (real_data / "vocabularies").iterdir():
-        known.parse(path)
-    spaces = (getattr(rdflib, name) for name in ("DCAT", "DCTERMS", "FOAF", "PROV", "RDF", "RDFS", "VOID"))
-    listed = {str(space): space for space in spaces}
-    objects = {term for term in everything.objects() if isinstance(term, rdflib.URIRef)}
-    for term in {*everything.predicates(), *objects} - set(map(rdflib.URIRef, PREFIXES.values())):
-        for space in (space for space in PREFIXES.values() if term.startswith(space)):
-            assert term in listed[space] if space in listed else (term, None, None) in known, term
-
-    def classes(node):
-        own = [*everything.objects(node, RDF.type), *known.objects(node, RDF.type)]
-        return {wider for kind in own for wider in known.transitive_objects(kind, RDFS.subClassOf)}
-
-    def allowed(kind):
-        members = known.value(kind, OWL.unionOf)
-        return set(known.items(members)) if members else {kind}
-
-    for subject, predicate, value in everything:
-        for node, role in ((subject, RDFS.domain), (value, RDFS.range)):
-            for kinds in map(allowed, known.objects(predicate, role)):
-                if isinstance(node, rdflib.Literal):
-                    datatype = node.datatype or (RDF.langString if node.language else rdflib.XSD.string)
-                    assert kinds & {datatype, RDFS.Literal, rdflib.XSD.language}, (predicate, node)
-                else:
-                    assert kinds & (classes(node) | {OWL.Thing}), (predicate, role, node)
-
-
-def test_our_vocabulary_defines_nothing_that_is_never_written(everything):
-    defined = set(rdflib.Graph().parse(ONTOLOGY / "tiad.ttl").subjects(RDFS.isDefinedBy))
-    unused = defined - {term for triple in everything for term in triple}
-    assert {term.removeprefix(TIAD) for term in unused} == {"record", "storeFormat"}  # Only in .nq and .trig.

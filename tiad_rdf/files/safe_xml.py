@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from typing import Literal
+from typing import Any, Literal
 
 from lxml import etree
 
@@ -12,6 +12,9 @@ from tiad_rdf.files.inputs import InputFile
 
 Element = etree._Element
 Event = Literal["start", "end"]
+
+XML_ID = "{http://www.w3.org/XML/1998/namespace}id"
+XML_LANG = "{http://www.w3.org/XML/1998/namespace}lang"
 
 _UNDEFINED_ENTITY = re.compile("Entity '(.*)' not defined")
 # libxml2's own bounds, which hold while huge_tree is off.
@@ -23,6 +26,13 @@ _LIMITS = {
     "too long": "one text or value is over 10 MB long",
     "buffer size": "one text or value is over 10 MB long",
 }
+
+
+class _NoDtd(etree.Resolver):
+    """Gives an empty DTD. With `collect_ids` off, libxml2 asks for one whatever `load_dtd` says."""
+
+    def resolve(self, system_url: str | None, public_id: str | None, context: Any, /) -> Any:
+        return self.resolve_string("", context)
 
 
 def iterparse(
@@ -45,6 +55,7 @@ def iterparse(
             remove_pis=True,
             collect_ids=False,
         )
+        parser.resolvers.add(_NoDtd())
         try:
             for block in iter(lambda: stream.read(1 << 16), b""):
                 parser.feed(block)
@@ -56,6 +67,28 @@ def iterparse(
             yield from parser.read_events()
         except etree.XMLSyntaxError as error:
             raise _explained(file, error.lineno or 1, error.msg) from error
+
+
+def records(file: InputFile, *names: str) -> Iterator[Element]:
+    """Yield each outermost element with one of these names, in any namespace, and then free it."""
+    depth = 0
+    for event, element in iterparse(file, ("start", "end"), [f"{{*}}{name}" for name in names]):
+        depth += 1 if event == "start" else -1
+        if not depth:
+            yield element
+            release(element)
+            for ancestor in element.iterancestors():
+                _drop_earlier(ancestor)
+
+
+def name_of(element: Element) -> str:
+    """Return an element's name without its namespace."""
+    return str(element.tag).rpartition("}")[2]
+
+
+def text_of(element: Element | None) -> str:
+    """Return all the text in an element, with blanks collapsed."""
+    return "" if element is None else " ".join("".join(element.itertext()).split())
 
 
 def root_tag(start: bytes) -> str:
@@ -72,6 +105,10 @@ def root_tag(start: bytes) -> str:
 def release(element: Element) -> None:
     """Free an element that has been read, and those before it."""
     element.clear()
+    _drop_earlier(element)
+
+
+def _drop_earlier(element: Element) -> None:
     parent = element.getparent()
     while parent is not None and element.getprevious() is not None:
         del parent[0]

@@ -1,5 +1,6 @@
 """The table of source formats. It imports no reader until one is used, so that help can list it."""
 
+import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from pkgutil import resolve_name
@@ -18,7 +19,7 @@ class SourceFormat:
 
     kind: str
     label: str
-    """What help and errors call it."""
+    """What help and errors call it, or "" for one of our own."""
     reader: str
     """A `protocol.Reader`. RDF has none, since a store also keeps its statements."""
     suffixes: tuple[str, ...] = ()
@@ -41,6 +42,7 @@ class SourceFormat:
 
 
 _XML, _JSON = (".xml",), (".json", ".jsonl", ".ndjson")
+_SYNSET_ROW = re.compile(r"^\d{8}-[a-z]\t(\w+:)?(lemma|def)\b", re.MULTILINE)
 
 FORMATS = (
     SourceFormat(
@@ -52,6 +54,84 @@ FORMATS = (
         group="rdf.pieces:join_pieces",
     ),
     SourceFormat("dix", "Apertium .dix", "apertium.dix:read_dix", (".dix", ".metadix")),
+    SourceFormat(
+        "compiled",
+        "compiled Apertium pairs",
+        "apertium.compiled:read_compiled",
+        shared=(".bin",),
+        sign=lambda head: head.file.plain_name.endswith(".autobil.bin"),
+        claim="apertium.packages:claim_packages",
+        group="apertium.packages:join_directions",
+    ),
+    SourceFormat(
+        "listing",
+        "",
+        "apertium.listing:read_listing",
+        shared=(".tsv",),
+        sign=lambda head: head.text.startswith("# Apertium entries"),
+    ),
+    SourceFormat(
+        "tei",
+        "TEI",
+        "tei.reader:read_tei",
+        (".tei",),
+        _XML,
+        lambda head: head.root in ("TEI", "TEI.2", "teiCorpus"),
+    ),
+    SourceFormat("lift", "LIFT", "lift:read_lift", (".lift",), _XML, lambda head: head.root == "lift"),
+    SourceFormat(
+        "tbx",
+        "TBX",
+        "tbx:read_tbx",
+        (".tbx", ".tbxm"),
+        _XML,
+        lambda head: head.root in ("martif", "tbx", "TBX"),
+    ),
+    SourceFormat(
+        "cldf",
+        "CLDF",
+        "cldf:read_cldf",
+        shared=(".json",),
+        sign=lambda head: "tableSchema" in head.keys and "cldf.clld.org" in head.text,
+        claim="cldf:claim_datasets",
+        group="cldf:add_tables",
+    ),
+    SourceFormat(
+        "wikidata",
+        "Wikidata lexemes",
+        "wikidata:read_lexemes",
+        shared=_JSON,
+        sign=lambda head: {"lemmas", "lexicalCategory"} <= head.keys and "@context" not in head.keys,
+        group="wikidata:join_lexemes",
+    ),
+    SourceFormat(
+        "wiktextract",
+        "Wiktextract",
+        "wiktextract:read_wiktextract",
+        shared=_JSON,
+        sign=lambda head: {"word", "lang_code"} <= head.keys and bool({"senses", "translations"} & head.keys),
+    ),
+    SourceFormat(
+        "rows",
+        "",
+        "own_rows:read_rows",
+        shared=_JSON,
+        sign=lambda head: (
+            {"source", "target", "source_language", "target_language", "confidence"} <= head.keys
+        ),
+    ),
+    SourceFormat(
+        "wordnet",
+        "wordnets (WN-LMF, .tab)",
+        "wordnets:read_wordnets",
+        shared=(".xml", ".tab", ".tsv"),
+        sign=lambda head: (
+            head.root == "LexicalResource"
+            if head.file.suffix == ".xml"
+            else bool(_SYNSET_ROW.search(head.text, 0, 1 << 14))
+        ),
+        group="wordnets:join_wordnets",
+    ),
     SourceFormat(
         "table",
         "tables (.tsv, .csv, .txt)",
@@ -65,7 +145,7 @@ FORMATS = (
 READERS: "dict[str, Reader]" = {format_.kind: format_.read for format_ in FORMATS if format_.reader}
 """By `Source.kind`."""
 
-READABLE = ", ".join(format_.label for format_ in FORMATS[:-1]) + f" and {FORMATS[-1].label}"
+READABLE = ", ".join(format_.label for format_ in FORMATS[:-1] if format_.label) + f" and {FORMATS[-1].label}"
 """The formats as a phrase, for help and errors."""
 
 

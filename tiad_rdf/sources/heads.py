@@ -46,7 +46,7 @@ class Head:
     """The start of a file, which is read only if it is asked for."""
 
     def __init__(self, file: InputFile) -> None:
-        self.file = file
+        self.file: InputFile = file
 
     @cached_property
     def data(self) -> bytes:
@@ -79,7 +79,7 @@ class Head:
 
     def doubtful_kind(self) -> str | None:
         """Return the kind of source that the file is, if it is a dictionary at all."""
-        if self.unread() or self._other_data():
+        if self.unread() or self.other_data():
             return None
         return next((f.kind for f in FORMATS if self.file.suffix in f.doubtful), None)
 
@@ -92,11 +92,11 @@ class Head:
         label = self.file.label
         if unread := self.unread():
             return TiadError(f"{label} is {unread[0]}, which we do not read. {unread[1]}.")
-        if other := self._other_data():
+        if other := self.other_data():
             return TiadError(f"{label} is {other}, which is no format that we read. We read {READABLE}.")
         return TiadError(f"{label}: its name does not tell its format. We read {READABLE}.")
 
-    def _other_data(self) -> str:
+    def other_data(self) -> str:
         """Describe XML or JSON that is not RDF. What is malformed is left for a parser to explain."""
         if self.file.suffix == ".xml" and self.tag and self.root != "RDF" and not self._mentions_rdf():
             return f"XML that starts with <{self.root}>"

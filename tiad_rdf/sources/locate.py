@@ -5,12 +5,13 @@ import logging
 import re
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
-from functools import cached_property, partial
+from functools import cached_property
 from pathlib import Path, PurePosixPath
 
 from tiad_rdf.errors import TiadError
 from tiad_rdf.files.archives import archive_stem, is_archive, unpack
 from tiad_rdf.files.inputs import InputFile, StrPath, is_hidden
+from tiad_rdf.files.protection import protect
 from tiad_rdf.sources.download import download, is_url
 from tiad_rdf.sources.formats import FORMATS, READABLE, function
 from tiad_rdf.sources.heads import Head
@@ -38,7 +39,8 @@ class Source:
 
     @property
     def label(self) -> str:
-        return ", ".join(file.label for file in self.files)
+        more = f" and {len(self.files) - 5:,} more" if self.files[5:] else ""
+        return ", ".join(file.label for file in self.files[:5]) + more
 
     @cached_property
     def fingerprint(self) -> tuple[str, int]:
@@ -70,7 +72,11 @@ def locate(places: Iterable[StrPath], scratch: Path) -> list[Source]:
             sources += _in_folder(Path(place), scratch)
         else:
             sources += _in_file(on_disk(Path(place)), scratch)
-    return _grouped(sources)
+    sources = _grouped(sources)
+    for source in sources:
+        for file in source.files:
+            protect(Path(file.label))
+    return sources
 
 
 def on_disk(path: Path) -> Source:
@@ -78,9 +84,19 @@ def on_disk(path: Path) -> Source:
     if not path.is_file():
         cause = "not a regular file" if path.exists() else "no such file or folder"
         raise TiadError(f"{path}: {cause}. Check the path.")
-    return _unsorted(
-        InputFile(path.name, str(path), partial(path.absolute().open, "rb")), str(path.resolve())
-    )
+    whole = path.absolute()
+    return _unsorted(InputFile(path.name, str(path), lambda: whole.open("rb")), str(path.resolve()))
+
+
+def joined(name: str, sources: list[Source]) -> Source:
+    """Make one source of several. One alone keeps its name."""
+    if len(sources) == 1:
+        return sources[0]
+    sources = sorted(sources, key=lambda source: (source.name, source.origin))
+    files = tuple(file for source in sources for file in source.files)
+    places = "\n".join(source.origin for source in sources).encode(errors="surrogateescape")
+    origin = f"{name} {hashlib.sha256(places).hexdigest()}"
+    return Source(name, sources[0].kind, files, origin, any(source.named for source in sources))
 
 
 def _unsorted(file: InputFile, origin: str) -> Source:
@@ -146,7 +162,7 @@ def _kind_among_others(head: Head) -> str | None:
     promising = languages_in_name(file.name) or PIECE.match(file.name)
     if promising and (kind := head.doubtful_kind()):
         return kind
-    if promising and head.unread():
+    if promising and (head.unread() or head.other_data()):
         _log.warning("%s", head.refusal())
     else:
         _log.info("Passed over %s: it does not look like a dictionary.", file.label)
@@ -155,6 +171,7 @@ def _kind_among_others(head: Head) -> str | None:
 
 def _in_archive(source: Source, scratch: Path, *, named: bool) -> list[Source]:
     (archive,) = source.files
+    protect(Path(archive.label))
     found = []
     for container, members in unpack(archive, scratch):
         listing = {

@@ -7,6 +7,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from itertools import islice
 from typing import IO, cast
+from urllib.parse import quote
 
 import pyoxigraph as ox
 from lxml import etree
@@ -16,7 +17,7 @@ from tiad_rdf.files import safe_xml
 from tiad_rdf.files.inputs import InputFile
 from tiad_rdf.rdf import ntriples
 from tiad_rdf.rdf.vocab import RDF
-from tiad_rdf.sources.rdf.nesting import ShallowTurtle, shallow_json
+from tiad_rdf.sources.rdf.nesting import shallow_json, shallow_turtle
 
 SYNTAXES = {
     **dict.fromkeys((".ttl", ".turtle", ".n3"), ox.RdfFormat.TURTLE),
@@ -29,6 +30,11 @@ SYNTAXES = {
 
 _WEB_PAGE = re.compile(rb"\s*(<\?xml[^>]*>\s*)?<(!doctype html|html[\s>])", re.IGNORECASE)
 _LITERAL_OR_BLANK = re.compile(rb'("[^\n]*)|(?<![^ \n])_:(\S+)')
+_BLOCK = 1 << 18
+_NOT_IN_IRIS = re.compile(
+    rb"\xee..|\xef[\x80-\xa3].|\xef\xb7[\x90-\xaf]|\xef\xbf[\xb0-\xbf]|\xf3[\xa0\xb0-\xbf]..|\xf4..."
+)
+_STRING_OR_IRI = re.compile(rb'"""(?s:.)*?(?:"""|\Z)|"(?:[^"\\\n]++|\\.)*+"?|(<[^\s<>"]*+>)')
 _PARSER_PLACE = re.compile(r"^Parser error (at|between) line.*?: ")
 
 
@@ -41,7 +47,7 @@ def read_statements(file: InputFile, nodes: str) -> Iterator[bytes]:
         # Labels are random for `[]`, so nodes are numbered as they appear.
         return match[1] or f"<{nodes}blank-{numbers.setdefault(match[2], len(numbers) + 1)}>".encode()
 
-    with _parser(file, nodes) as quads:
+    with _parser(file, nodes, mending=True) as quads:
         for block in ntriples.blocks_of(
             (quad.triple for quad in quads) if syntax.supports_datasets else quads
         ):
@@ -55,7 +61,7 @@ def read_quads(file: InputFile, base: str) -> Iterator[ox.Quad]:
 
 
 @contextmanager
-def _parser(file: InputFile, base: str) -> Iterator[Iterator[ox.Quad]]:
+def _parser(file: InputFile, base: str, *, mending: bool = False) -> Iterator[Iterator[ox.Quad]]:
     syntax = SYNTAXES[file.suffix]
     with file.open() as opened, _explaining(file, syntax):
         stream = cast(io.BufferedReader, opened)
@@ -71,7 +77,32 @@ def _parser(file: InputFile, base: str) -> Iterator[Iterator[ox.Quad]]:
         elif syntax == ox.RdfFormat.JSON_LD:
             yield ox.parse(shallow_json(stream, file.label), syntax, base_iri=base)
         else:
-            yield ox.parse(cast(IO[bytes], ShallowTurtle(stream, file.label)), syntax, base_iri=base)
+            blocks = iter(lambda: stream.read(_BLOCK) + stream.readline(_BLOCK), b"")
+            checked = shallow_turtle(map(_mended, blocks) if mending else blocks, file.label)
+            yield ox.parse(cast(IO[bytes], _Blocks(checked)), syntax, base_iri=base)
+
+
+class _Blocks:
+    """Blocks of bytes as a stream."""
+
+    def __init__(self, blocks: Iterator[bytes]) -> None:
+        self._blocks, self._current = blocks, io.BytesIO()
+
+    def read(self, size: int = -1) -> bytes:
+        if data := self._current.read(size):
+            return data
+        self._current = io.BytesIO(next(self._blocks, b""))
+        return self._current.read(size)
+
+
+def _mended(block: bytes) -> bytes:
+    """Percent-encode the private-use and other characters that IRIs exclude and DBnary leaves in them."""
+    if not any(lead in block for lead in b"\xee\xef\xf3\xf4") or not _NOT_IN_IRIS.search(block):
+        return block
+    return _STRING_OR_IRI.sub(
+        lambda term: _NOT_IN_IRIS.sub(lambda odd: quote(odd[0]).encode(), term[0]) if term[1] else term[0],
+        block,
+    )
 
 
 @contextmanager
@@ -111,7 +142,7 @@ def _xml_quads(file: InputFile, base: str) -> Iterator[ox.Quad]:
     if not wrapped and not str(root.tag).startswith("{"):
         raise TiadError(
             f"{file.label} is not RDF/XML: it starts with <{root.tag!s}>. "
-            "An Apertium dictionary's name must end in .dix."
+            "End its name in .xml to have it known by its content, or in .dix if it is Apertium's."
         )
     # The root's xml:base and xml:lang hold for all inside it.
     shell = etree.Element(f"{{{RDF}}}RDF", dict(root.attrib) if wrapped else {}, nsmap={"rdf": RDF})

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from functools import lru_cache
 
 from tiad_rdf.model.normal import find_language
-from tiad_rdf.model.pos import APERTIUM_POS, find_pos
+from tiad_rdf.model.pos import APERTIUM_POS, find_pos, label_gender
 from tiad_rdf.rdf import ntriples
 from tiad_rdf.rdf.vocab import DCAT, DCT, LEXINFO, LEXINFO3, LIME, ONTOLEX, RDF, TIAD, VARTRANS, VOID
 
@@ -14,6 +14,40 @@ _TR = "http://purl.org/net/translation#"
 _DBNARY = "http://kaiko.getalp.org/dbnary#"
 _DC = "http://purl.org/dc/elements/1.1/"
 _LEXINFOS = (LEXINFO, LEXINFO3, "http://lexinfo.net/ontology/2.0/lexinfo#")
+_WORDNETS = ("https://globalwordnet.github.io/schemas/wn#", "http://wordnet-rdf.princeton.edu/ontology#")
+_WIKIBASE = "http://wikiba.se/ontology#"
+_WDT = "http://www.wikidata.org/prop/direct/"
+_GENDER_TAGS = {"m", "f", "mf", "nt", "ut"}
+# Apertium's tags that say more than their part of speech does.
+_CLASS_TAGS = {"vbser", "vbhaver", "vaux", "preadv", "predet", "cnjadv"}
+
+WIKIDATA = "http://www.wikidata.org/entity/"
+WIKIDATA_POS = {
+    "Q1084": "noun",
+    "Q24905": "verb",
+    "Q34698": "adjective",
+    "Q380057": "adverb",
+    "Q147276": "properNoun",
+    "Q36224": "pronoun",
+    "Q468801": "personalPronoun",
+    "Q4833830": "preposition",
+    "Q161873": "postposition",
+    "Q36484": "conjunction",
+    "Q83034": "interjection",
+    "Q63116": "numeral",
+    "Q576271": "determiner",
+    "Q103184": "article",
+    "Q184943": "particle",
+    "Q134830": "prefix",
+    "Q102047": "suffix",
+    "Q62155": "affix",
+}
+WIKIDATA_GENDERS = {
+    "Q499327": "masculine",
+    "Q1775415": "feminine",
+    "Q1775461": "neuter",
+    "Q1305037": "commonGender",
+}
 
 
 def _terms(namespaces: Iterable[str], *names: str) -> tuple[str, ...]:
@@ -44,6 +78,23 @@ ROLES = {
     "license": (f"<{DCT}license>", "<http://creativecommons.org/ns#license>"),
     "credit": _terms([DCT, _DC], "creator", "rightsHolder"),
 }
+"""Those that are read in files and at endpoints."""
+
+_FURTHER = {
+    "pos": _terms(_WORDNETS, "partOfSpeech") + _terms([_WIKIBASE], "lexicalCategory"),
+    "shortcut": _terms(_LEXINFOS, "senseTranslation") + _terms([_WDT], "P5972"),
+    "lemma": _terms([_WIKIBASE], "lemma"),
+    "label": _terms(["http://www.w3.org/2000/01/rdf-schema#"], "label"),
+    "gender": _terms(_LEXINFOS, "gender") + _terms([_WDT], "P5185"),
+    "item": _terms([_WDT], "P5137"),
+    "concept": _terms(_CORE, "reference", "isLexicalizedSenseOf", "denotes", "evokes"),
+    "index": _terms(_WORDNETS, "ili"),
+    "gloss": _terms([_DBNARY], "gloss"),
+    "analysis": _terms([TIAD], "analysis"),
+    "direction": _terms([TIAD], "direction"),
+    "sense label": _terms([TIAD], "senseLabel"),
+}
+FILE_ROLES = {role: ROLES.get(role, ()) + _FURTHER.get(role, ()) for role in ROLES | _FURTHER}
 # With none of these properties, and no tags for parts of speech, a file is OntoLex as we would write it.
 NOT_V2 = {
     *_terms(_LEMON, "lexicalForm", "writtenRep", "isSenseOf"),
@@ -51,9 +102,10 @@ NOT_V2 = {
     *_terms([_TR], "translationSource"),
     *(
         term
-        for role in ("canonical", "sense", "relates", "shortcut", "translation of")
-        for term in ROLES[role]
+        for role in ("canonical", "sense", "relates", "shortcut", "translation of", "item")
+        for term in FILE_ROLES[role]
     ),
+    *_FURTHER["pos"],
 }
 TRANSLATION = set(_terms([VARTRANS, _TR], "Translation"))
 INFERRED = f"<{TIAD}InferredTranslation>"
@@ -62,7 +114,8 @@ DATASETS = {
     *_terms([LIME, *_LEMON], "Lexicon"),
     *_terms([VOID, DCAT], "Dataset"),
 }
-UNINFORMATIVE = set(_terms(_CORE, "LexicalEntry", "LexicalSense", "Form"))
+ENTRY_CLASSES = set(_terms(_CORE, "LexicalEntry", "Word", "MultiwordExpression", "MultiWordExpression"))
+UNINFORMATIVE = set(_terms(_CORE, "LexicalSense", "Form"))
 
 NO_WORD = "translations of a word that is empty or has no language"
 
@@ -75,10 +128,39 @@ def language_of(value: str) -> str | None:
 @lru_cache(maxsize=4096)
 def parts_of_speech(given: tuple[str, ...], properties: tuple[str, ...]) -> tuple[str, ...]:
     """Return an entry's parts of speech, or just "", from its terms in the roles `pos` and `tag`."""
-    names = {find_pos(ntriples.value(term)) or "" for term in given} - {""}
+    names = {_pos(ntriples.value(term)) for term in given} - {""}
     if not names:
         # ACoLi's raw edition lists Apertium's tags in no order, or only a paradigm such as `house__n`.
         tags = [ntriples.value(term).rpartition("#")[2] for term in properties]
         tags = [tag for tag in tags if tag in APERTIUM_POS] or [tag.rpartition("__")[2] for tag in tags]
         names = {APERTIUM_POS[tag] for tag in tags if tag in APERTIUM_POS}
     return tuple(sorted(names)) or ("",)
+
+
+@lru_cache(maxsize=4096)
+def apertium_tags(properties: tuple[str, ...]) -> tuple[str, ...]:
+    """Return the part of speech and a noun's gender among an entry's tags, if it has just one of each."""
+    tags = {ntriples.value(term).rpartition("#")[2] for term in properties}
+    first, gender = tuple(tags & APERTIUM_POS.keys()), tuple(tags & (_GENDER_TAGS | {"GD"}))
+    if len(first) != 1 or first == ("np",) or (first == ("n",) and (gender[1:] or "GD" in gender)):
+        return ()
+    return first + gender if first == ("n",) else first
+
+
+def tag_in_iri(entry: str) -> tuple[str, ...]:
+    """Return the tag in the IRI of an Apertium entry such as `ser-vbser-es`, unless it is the usual one."""
+    tag = entry.rpartition("-")[0].rpartition("-")[2]
+    return (tag,) if tag in _CLASS_TAGS else ()
+
+
+@lru_cache(maxsize=256)
+def genders(terms: tuple[str, ...]) -> str:
+    """Return the terms in the role `gender` as `Entry.gender` has them."""
+    values = [ntriples.value(term).removeprefix(WIKIDATA).rpartition("#")[2] for term in terms]
+    return label_gender(" ".join(WIKIDATA_GENDERS.get(value, value) for value in values), alone=True)
+
+
+def _pos(value: str) -> str:
+    if value.startswith(WIKIDATA):
+        return WIKIDATA_POS.get(value.removeprefix(WIKIDATA), "")
+    return find_pos(value.removesuffix("_satellite")) or ""

@@ -5,25 +5,24 @@ from collections.abc import Iterator
 from functools import cached_property
 from itertools import combinations, product
 
-from tiad_rdf.model.normal import find_language, normal_form
 from tiad_rdf.model.words import Entry, Link, Word
 from tiad_rdf.rdf import ntriples
+from tiad_rdf.sources.rdf.entries import Lexicon, Objects, read_literal
 from tiad_rdf.sources.rdf.roles import (
     DATASETS,
+    FILE_ROLES,
     INFERRED,
     NO_WORD,
     NOT_V2,
-    ROLES,
     TRANSLATION,
     UNINFORMATIVE,
-    language_of,
-    parts_of_speech,
+    genders,
 )
 
-_Objects = dict[str, list[str]]
-"""Each subject's objects."""
-
-_LENT = ("form", "canonical", "other", "written", "pos", "tag", "sense of", "sense", "entry", "language")
+_LENT = (
+    *("form", "canonical", "other", "written", "lemma", "label", "pos", "tag", "gender"),
+    *("sense of", "sense", "entry", "language"),
+)
 _MAX_PAIRS = 10_000
 _TOO_MANY_ENDS = f"translations that join over {_MAX_PAIRS:,} pairs"
 
@@ -32,8 +31,8 @@ class Facts:
     """The statements of one dictionary that bear on its translations. Terms stay as N-Triples has them."""
 
     def __init__(self) -> None:
-        self._objects: dict[str, _Objects] = {term: {} for role in ROLES.values() for term in role}
-        self._entries: dict[tuple[str, str | None], list[Entry]] = {}
+        self._objects: dict[str, Objects] = {term: {} for role in FILE_ROLES.values() for term in role}
+        self._by_concept = False
         self.missing: set[str] = set()
         """The nodes that translations lead to and that nothing describes. `links` fills it."""
 
@@ -42,41 +41,51 @@ class Facts:
 
     def borrow(self, block: bytes) -> None:
         """Add what another dictionary says of its entries and senses, but none of its translations."""
-        _collect(block, {term: self._objects[term] for role in _LENT for term in ROLES[role]})
+        _collect(block, {term: self._objects[term] for role in _LENT for term in FILE_ROLES[role]})
 
     def links(self, languages: tuple[str, str] | None, skipped: Counter[str]) -> Iterator[Link]:
         """Yield every translation. `languages` serves for a source and target that have none."""
         first, second = languages or (None, None)
-        senses = self._sense_entries
+        words_at, senses = self._lexicon.at, self._lexicon.senses
+        has_notes = any(self._of[role] for role in ("analysis", "direction", "sense label"))
         for node, left, right, directed in self._relations(skipped):
-            lefts = self._entries_at(left, first if directed else None)
-            rights = self._entries_at(right, second if directed else None)
+            lefts = words_at(left, first if directed else None)
+            rights = words_at(right, second if directed else None)
             if not lefts or not rights:
                 skipped[self._fault(right if lefts else left)] += 1
             elif len(lefts) * len(rights) > _MAX_PAIRS:
                 skipped[_TOO_MANY_ENDS] += 1
                 continue
-            left_sense, right_sense = (
-                left[1:-1] if left in senses else "",
-                right[1:-1] if right in senses else "",
-            )
+            left_sense = left[1:-1] if left in senses else ""
+            right_sense = right[1:-1] if right in senses else ""
             for a, b in product(lefts, rights):
+                if not b.iri:
+                    b = b._replace(word=b.word._replace(pos=a.word.pos))
                 if directed or _rank(a, first) <= _rank(b, first):
-                    yield Link(a, b, node[1:-1], left_sense, right_sense)
+                    link = Link(a, b, node[1:-1], left_sense, right_sense)
                 else:
-                    yield Link(b, a, node[1:-1], right_sense, left_sense)
+                    link = Link(b, a, node[1:-1], right_sense, left_sense)
+                # A shortcut starts at the sense itself, where a translation's node may have one of its own.
+                link = link if node else link._replace(sense=link.left_sense)
+                yield self._with_notes(link) if has_notes else link
         yield from self._dbnary_links(skipped)
+
+    def entries(self) -> Iterator[Entry]:
+        """Yield every word that is described, whether or not it is translated."""
+        return self._lexicon.entries()
 
     @property
     def in_ontolex(self) -> bool:
-        """Whether the statements already have the shape of Apertium RDF v2."""
+        """Whether the statements already have the shape of Apertium RDF v2. Ask after `links`."""
         tags_give_pos = any(entry not in self._of["pos"] for entry in self._of["tag"])
-        return not tags_give_pos and not any(self._objects[term] for term in NOT_V2)
+        is_plain = self._lexicon.is_plain and not self._by_concept
+        return is_plain and not tags_give_pos and not any(self._objects[term] for term in NOT_V2)
 
     @property
     def described(self) -> set[str]:
         """The senses, entries and forms that these statements could lend to another file."""
-        return {*self._sense_entries, *self._of["form"], *self._of["canonical"], *self._of["written"]}
+        roles = ("form", "canonical", "written", "lemma", "label")
+        return set(self._lexicon.senses).union(*(self._of[role] for role in roles))
 
     def instances(self, class_: str) -> list[str]:
         return [node[1:-1] for node, classes in self._of["type"].items() if f"<{class_}>" in classes]
@@ -98,9 +107,9 @@ class Facts:
         return only, "; ".join(map(ntriples.value, credits))
 
     @cached_property
-    def _of(self) -> dict[str, _Objects]:
+    def _of(self) -> dict[str, Objects]:
         """Each subject's distinct objects, by role. No statement may be added once this is read."""
-        return {role: _merged([self._objects[term] for term in terms]) for role, terms in ROLES.items()}
+        return {role: _merged([self._objects[term] for term in terms]) for role, terms in FILE_ROLES.items()}
 
     def _relations(self, skipped: Counter[str]) -> Iterator[tuple[str, str, str, bool]]:
         """Yield each translation's node or "", its two ends, and whether the first is its source."""
@@ -129,87 +138,77 @@ class Facts:
                     yield from ((node, left, right, False) for left, right in combinations(ends, 2))
         for left, rights in self._of["shortcut"].items():
             yield from (("", left, right, True) for right in rights)
+        # A shared concept is OntoLex's weakest way to give a translation, so it counts only alone.
+        stated = sources or related or self._of["shortcut"] or self._of["translation of"]
+        yield from self._sharing("item", skipped)
+        yield from () if stated else self._sharing("concept", skipped)
+
+    def _sharing(self, role: str, skipped: Counter[str]) -> Iterator[tuple[str, str, str, bool]]:
+        """Yield the senses or entries that share a concept and a part of speech, and differ in language."""
+        concepts: dict[tuple[str, str], dict[str, dict[str, None]]] = {}
+        for end, nodes in self._of[role].items():
+            for node, entry in product(nodes, self._lexicon.at(end, None)[:1]):
+                key = self._of["index"].get(node, [node])[0], entry.word.pos
+                concepts.setdefault(key, {}).setdefault(entry.word.language, {})[end] = None
+        for languages in concepts.values():
+            sizes = [len(ends) for ends in languages.values()]
+            if sum(sizes) ** 2 - sum(size**2 for size in sizes) > 2 * _MAX_PAIRS:
+                skipped[_TOO_MANY_ENDS] += 1
+                continue
+            for lefts, rights in combinations(languages.values(), 2):
+                self._by_concept = True
+                yield from (("", left, right, False) for left, right in product(lefts, rights))
+
+    def _with_notes(self, link: Link) -> Link:
+        """Add what our own RDF keeps of Apertium's tags and directions, and of a source's senses."""
+
+        def note(role: str, node: str) -> str:
+            return ntriples.value(self._of[role].get(f"<{node}>", ['""'])[0])
+
+        direction = note("direction", link.iri)
+        return link._replace(
+            left=link.left._replace(analysis=note("analysis", link.left_sense) or link.left.analysis),
+            right=link.right._replace(analysis=note("analysis", link.right_sense) or link.right.analysis),
+            direction=direction if direction in ("LR", "RL") else "",
+            sense=note("sense label", link.left_sense) or link.sense,
+        )
 
     def _dbnary_links(self, skipped: Counter[str]) -> Iterator[Link]:
         for node, origins in self._of["translation of"].items():
-            literals = map(_literal, self._of["written form"].get(node, ()))
-            default = self._language(node, "target language")
+            literals = map(read_literal, self._of["written form"].get(node, ()))
+            default = self._lexicon.language(node, "target language")
             written = [
                 (form, language, text, tag)
                 for form, own, text, tag in literals
                 if form and (language := own if tag else default)
             ]
-            lefts = {entry: origin for origin in origins for entry in self._entries_at(origin, None)}
+            lefts = {entry: origin for origin in origins for entry in self._lexicon.at(origin, None)}
             if not lefts or not written:
                 skipped[
                     "translations with no written form or language" if lefts else self._fault(origins[0])
                 ] += 1
             for (left, origin), (form, language, text, tag) in product(lefts.items(), written):
-                sense = origin[1:-1] if origin in self._sense_entries else ""
-                yield Link(left, Entry(Word(form, left.word.pos, language), text, tag), node[1:-1], sense)
+                sense = origin[1:-1] if origin in self._lexicon.senses else ""
+                gender = genders(tuple(self._of["gender"].get(node, ())))
+                right = Entry(Word(form, left.word.pos, language), text, tag, gender=gender)
+                label = sense or ntriples.value(self._of["gloss"].get(node, ['""'])[0])
+                yield Link(left, right, node[1:-1], sense, sense=" ".join(label.split()))
 
     @cached_property
-    def _sense_entries(self) -> dict[str, list[str]]:
-        entries = dict(self._of["sense of"])
-        for entry, senses in self._of["sense"].items():
-            for sense in senses:
-                if entry not in entries.get(sense, ()):
-                    entries[sense] = [*entries.get(sense, ()), entry]
-        return entries
-
-    @cached_property
-    def _lexicon_languages(self) -> dict[str, str | None]:
-        lexicons = ((self._language(lexicon), entries) for lexicon, entries in self._of["entry"].items())
-        return {entry: language for language, entries in lexicons if language for entry in entries}
-
-    def _language(self, node: str, role: str = "language") -> str | None:
-        """Return a node's language, given as a tag or as an IRI that ends in one, if it has just one."""
-        languages = {language_of(ntriples.value(term)) for term in self._of[role].get(node, ())} - {None}
-        return languages.pop() if len(languages) == 1 else None
-
-    def _entries_at(self, end: str, fallback: str | None) -> list[Entry]:
-        """Return the words at one end of a translation, which is a sense or an entry."""
-        found = []
-        for node in self._sense_entries.get(end) or (end,):
-            entries = self._entries.get((node, fallback))
-            if entries is None:
-                entries = self._entries[node, fallback] = self._read_entry(node, fallback)
-            found += entries
-        return found
-
-    def _read_entry(self, node: str, fallback: str | None) -> list[Entry]:
-        entries, tags = [], self._pos(node)
-        for form in self._lemmas(node):
-            for term in self._of["written"].get(form, ()):
-                written, language, text, tag = _literal(term)
-                if not tag:
-                    language = self._language(node) or self._lexicon_languages.get(node) or fallback
-                if written and language:
-                    entries += [
-                        Entry(Word(written, pos, language), text, tag, node[1:-1], form[1:-1]) for pos in tags
-                    ]
-        return entries
-
-    def _lemmas(self, entry: str) -> list[str]:
-        if entry in self._of["canonical"]:
-            return self._of["canonical"][entry]
-        forms, inflected = self._of["form"].get(entry, []), self._of["other"].get(entry)
-        return sorted(set(forms).difference(inflected)) if inflected else forms
-
-    def _pos(self, entry: str) -> tuple[str, ...]:
-        return parts_of_speech(tuple(self._of["pos"].get(entry, ())), tuple(self._of["tag"].get(entry, ())))
+    def _lexicon(self) -> Lexicon:
+        return Lexicon(self._of)
 
     def _fault(self, end: str) -> str:
         """Say why an end gave no word, and note what another file might describe."""
-        entries = self._sense_entries.get(end) or [end]
-        forms = [form for entry in entries for form in self._lemmas(entry)]
-        if any(form in self._of["written"] for form in forms):
+        entries = self._lexicon.senses.get(end) or [end]
+        forms = [form for entry in entries for form in self._lexicon.lemmas(entry)]
+        if end[0] == '"' or any(form in self._of["written"] for form in forms):
             return NO_WORD
         self.missing.update(forms or entries)
         return "translations of an entry that is never described"
 
 
-def _collect(block: bytes, by_property: dict[str, _Objects]) -> None:
+def _collect(block: bytes, by_property: dict[str, Objects]) -> None:
     find = by_property.get
     for subject, predicate, object_ in ntriples.statements(block):
         objects = find(predicate)
@@ -221,7 +220,7 @@ def _collect(block: bytes, by_property: dict[str, _Objects]) -> None:
             objects[subject] = [object_]
 
 
-def _merged(tables: list[_Objects]) -> _Objects:
+def _merged(tables: list[Objects]) -> Objects:
     """Join the objects of properties that have one role, without repeats."""
     first, *others = [table for table in tables if table] or [{}]
     for table in others:
@@ -231,12 +230,6 @@ def _merged(tables: list[_Objects]) -> _Objects:
         if len(objects) > 1:
             objects[:] = dict.fromkeys(objects)
     return first
-
-
-def _literal(term: str) -> tuple[str, str | None, str, str]:
-    """Return a written form's normal form, language, text and tag."""
-    text, tag = ntriples.read_literal(term) if term.startswith('"') else ("", "")
-    return normal_form(text), find_language(tag) if tag else None, text, tag
 
 
 def _rank(entry: Entry, first: str | None) -> tuple[bool, str]:

@@ -1,0 +1,83 @@
+"""TBX termbases, in the editions of 2008 and 2019. A concept is one sense."""
+
+import re
+from collections.abc import Iterator, Sequence
+
+from tiad_rdf.files import safe_xml
+from tiad_rdf.files.inputs import InputFile
+from tiad_rdf.files.safe_xml import XML_LANG, Element, name_of, text_of
+from tiad_rdf.model.pos import label_gender
+from tiad_rdf.model.words import Entry, Link
+from tiad_rdf.sources.pairing import Pairing, count_pairs, reader
+from tiad_rdf.sources.rights import credit_line, find_license
+from tiad_rdf.sources.tables.lists import MAX_PAIRS
+
+_HEADERS = ("martifHeader", "tbxHeader", "header")
+_TERM_SECTIONS = ("{*}tig", "{*}ntig", "{*}termSec")
+_REJECTED = re.compile(r"deprecated|superseded|not ?recommended|obsolete|forbidden|rejected", re.IGNORECASE)
+_STATUSES = ("administrativestatus", "normativeauthorization", "termstatus", "status", "usagestatus")
+# TBX-Basic has only four parts of speech and three genders, so our writer gives any other in a note.
+_IN_NOTES = {"Part of speech": "partofspeech", "Gender": "grammaticalgender"}
+# The Icelandic Term Bank writes countries' codes for these languages.
+_ICELANDIC_CODES = {"dk": "da", "sf": "fi", "gl": "kl"}
+_ICELANDIC_BANK = "ordabanki"
+
+
+@reader(lists=True)
+def read_tbx(files: Sequence[InputFile], pairing: Pairing) -> Iterator[Link]:
+    (file,) = files
+    for number, record in enumerate(safe_xml.records(file, *_HEADERS, "termEntry", "conceptEntry")):
+        if name_of(record) in _HEADERS:
+            _read_rights(record, pairing)
+            continue
+        terms = list(_terms(record, pairing))
+        if count_pairs(pairing.by_language(terms)) > MAX_PAIRS:
+            pairing.skipped[f"concepts that give over {MAX_PAIRS:,} pairs"] += 1
+        elif len({term.word.language for term in terms}) < 2:
+            pairing.skipped["concepts in only one language"] += 1
+        else:
+            yield from pairing.concept(terms, record.get("id") or str(number))
+
+
+def _read_rights(header: Element, pairing: Pairing) -> None:
+    title = text_of(header.find(".//{*}title"))
+    notices = [
+        text_of(paragraph)
+        for part in header.iter("{*}publicationStmt", "{*}sourceDesc", "{*}license", "{*}creator")
+        for paragraph in (list(part) or [part])
+    ]
+    pairing.findings.license = find_license(" ".join(notices))
+    pairing.findings.credit = credit_line([title], *([notice] for notice in notices))
+
+
+def _terms(concept: Element, pairing: Pairing) -> Iterator[Entry]:
+    for position, section in enumerate(concept.iterchildren("{*}langSet", "{*}langSec")):
+        language = section.get(XML_LANG) or section.get("lang") or ""
+        if _ICELANDIC_BANK in concept.get("id", ""):
+            language = _ICELANDIC_CODES.get(language.lower(), language)
+        if not language and position < len(pairing.languages):
+            language = pairing.languages[position]
+        for term in section.iterchildren(*_TERM_SECTIONS):
+            notes = _notes(term)
+            if any(_REJECTED.search(status) for name in _STATUSES for status in notes.get(name, ())):
+                pairing.skipped["deprecated terms"] += 1
+                continue
+            labels = [label for label in notes.get("partofspeech", ()) if label.lower() != "other"]
+            gender = label_gender(" ".join(notes.get("grammaticalgender", ())), alone=True)
+            text = text_of(term.find(".//{*}term"))
+            for pos in pairing.parts_of_speech(labels) or ("",):
+                if entry := pairing.entry(text, language, pos, gender):
+                    yield entry
+
+
+def _notes(term: Element) -> dict[str, list[str]]:
+    """Return a term's data by category, which is given as a type (DCA) or as an element's name (DCT)."""
+    notes: dict[str, list[str]] = {}
+    for element in term.iterdescendants():
+        parts = next(element.iterancestors("{*}termCompList", "{*}termCompSec"), None)
+        if parts is None and not len(element):
+            category = (element.get("type") or name_of(element)).lower().replace(" ", "")
+            name, _, value = (text := text_of(element)).partition(": ")
+            category, text = (_IN_NOTES[name], value) if name in _IN_NOTES else (category, text)
+            notes.setdefault(category, []).append(text)
+    return notes

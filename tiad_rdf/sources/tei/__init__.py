@@ -1,0 +1,1 @@
+"""TEI dictionaries, as FreeDict and TEI Lex-0 encode them."""

@@ -1,0 +1,85 @@
+"""Wikidata's lexemes as JSON: single entities, the API's answers and the dump."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from functools import partial
+from typing import NamedTuple
+
+from tiad_rdf.files.inputs import InputFile
+from tiad_rdf.model.words import Entry, Link
+from tiad_rdf.sources.json_records import Record, from_records
+from tiad_rdf.sources.locate import Source, joined
+from tiad_rdf.sources.pairing import Pairing, reader
+from tiad_rdf.sources.protocol import Findings, ReadOptions
+from tiad_rdf.sources.rdf.roles import WIKIDATA, WIKIDATA_GENDERS, WIKIDATA_POS
+from tiad_rdf.sources.rights import CC0
+from tiad_rdf.sources.terms import valid_iri
+
+_GENDER, _ITEM_FOR_SENSE, _TRANSLATION = "P5185", "P5137", "P5972"
+
+
+class _Sense(NamedTuple):
+    """A sense, or a lexeme as a whole, since a translation is at times stated there."""
+
+    id: str
+    lemmas: list[Entry]
+    items: list[str]
+    translations: list[str]
+
+
+def join_lexemes(sources: list[Source]) -> list[Source]:
+    return [joined("wikidata-lexemes", sources)]
+
+
+@reader()
+def read_lexemes(files: Sequence[InputFile], pairing: Pairing) -> Iterator[Link]:
+    """Yield the stated translations, and the senses of one part of speech that stand for one item."""
+    pairing.findings.license, pairing.findings.credit = CC0, "Wikidata's contributors"
+    lemmas: dict[str, list[Entry]] = {}
+    stated: list[tuple[str, str]] = []
+    concepts: dict[str, list[Entry]] = {}
+    for sense in (sense for file in files for sense in _senses(file, pairing)):
+        lemmas[sense.id] = sense.lemmas
+        stated += [(sense.id, other) for other in sense.translations]
+        for item in sense.items:
+            for lemma in sense.lemmas:
+                concepts.setdefault(f"{item} {lemma.word.pos}".strip(), []).append(lemma)
+    for own, other in stated:
+        if other not in lemmas:
+            pairing.skipped["translations into a lexeme that was not given"] += 1
+        yield from pairing.links(lemmas[own], lemmas.get(other, ()), own)
+    yield from pairing.concepts(concepts, files[0].label)
+
+
+def lexeme_entries(file: InputFile) -> Iterator[Entry]:
+    """Yield each lemma of each lexeme, with the lexeme's IRI."""
+    for sense in _senses(file, Pairing(ReadOptions(), Findings())):
+        if "-" not in sense.id:
+            yield from sense.lemmas
+
+
+def _senses(file: InputFile, pairing: Pairing) -> Iterator[_Sense]:
+    return from_records(file, "Wikidata's lexemes", partial(_in_record, pairing))
+
+
+def _in_record(pairing: Pairing, record: Record) -> Iterator[_Sense]:
+    lexemes: Iterable[Record] = record["entities"].values() if "entities" in record else [record]
+    for lexeme in (lexeme for lexeme in lexemes if "lemmas" in lexeme):
+        pos = WIKIDATA_POS.get(lexeme.get("lexicalCategory", ""), "")
+        genders = {WIKIDATA_GENDERS[item] for item in _claims(lexeme, _GENDER) if item in WIKIDATA_GENDERS}
+        entries = (
+            pairing.entry(lemma["value"], lemma["language"], pos, " ".join(sorted(genders)))
+            for lemma in lexeme["lemmas"].values()
+        )
+        iri = valid_iri(WIKIDATA + lexeme["id"])
+        lemmas = [entry._replace(iri=iri) for entry in entries if entry]
+        for sense in (lexeme, *(lexeme.get("senses") or ())):
+            yield _Sense(
+                str(sense["id"]), lemmas, _claims(sense, _ITEM_FOR_SENSE), _claims(sense, _TRANSLATION)
+            )
+
+
+def _claims(entity: Record, property_: str) -> list[str]:
+    """Return the entities that a property leads to. Wikidata writes an entity with no claims as `[]`."""
+    claims = (entity.get("claims") or {}).get(property_, ())
+    snaks = (claim["mainsnak"] for claim in claims if claim.get("rank") != "deprecated")
+    return [str(snak["datavalue"]["value"]["id"]) for snak in snaks if "datavalue" in snak]

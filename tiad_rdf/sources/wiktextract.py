@@ -1,0 +1,68 @@
+"""Wiktionary's translation tables, as Wiktextract and kaikki.org give them in JSON Lines."""
+
+import re
+from collections.abc import Iterator, Sequence
+from functools import partial
+from itertools import count
+
+from tiad_rdf.files.inputs import InputFile
+from tiad_rdf.model.pos import label_pos
+from tiad_rdf.model.words import Link
+from tiad_rdf.sources.json_records import Record, from_records
+from tiad_rdf.sources.pairing import Pairing, language_and_tag, reader
+
+_LICENSE = "https://creativecommons.org/licenses/by-sa/4.0/"
+_CREDIT = "Wiktionary's contributors, extracted with Wiktextract"
+_GENDERS = {name: name for name in ("masculine", "feminine", "neuter")} | dict.fromkeys(
+    ("common", "common-gender"), "commonGender"
+)
+# Wiktionary's own codes, such as roa-opt, read as BCP 47 would name another language.
+_OWN_CODE = re.compile(r"[a-z]{2,3}-[a-z]{3}\b")
+_UNKNOWN = "mis"
+
+
+@reader()
+def read_wiktextract(files: Sequence[InputFile], pairing: Pairing) -> Iterator[Link]:
+    """Yield each entry's translations.
+
+    Given two languages, keep their pairs, and any entry in a third that translates into both: it is a pivot.
+    """
+    (file,) = files
+    pairing.findings.license, pairing.findings.credit = _LICENSE, _CREDIT
+    pairing.wanted = frozenset()
+    return from_records(file, "Wiktextract's entries", partial(_links, pairing, count(1)), b'"translations"')
+
+
+def _links(pairing: Pairing, numbers: Iterator[int], entry: Record) -> Iterator[Link]:
+    rows = [(row, "") for row in entry.get("translations") or ()]
+    for position, sense in enumerate(entry.get("senses") or (), 1):
+        rows += [(row, str(position)) for row in sense.get("translations") or ()]
+    language, number = _code(entry), next(numbers)
+    if pairing.languages:
+        wanted = set(pairing.languages) - {language_and_tag(language)[0]}
+        rows = [(row, sense) for row, sense in rows if language_and_tag(_code(row))[0] in wanted]
+        if {language_and_tag(_code(row))[0] for row, _ in rows} != wanted:
+            return
+    if not rows:
+        return
+    # Beside the parts of speech there are kinds of entry, such as `phrase` and `proverb`.
+    pos = label_pos(entry.get("pos") or "") or ""
+    senses = entry.get("senses") or [{}]
+    head = pairing.entry(entry["word"], language, pos, _gender(entry) or _gender(senses[0]))
+    for row, sense in rows:
+        if not row.get("word"):
+            pairing.skipped["notes in place of a translation"] += 1
+            continue
+        target = pairing.entry(row["word"], _code(row), pos, _gender(row))
+        name = str(row.get("sense") or row.get("sense_index") or sense)
+        label = name if row.get("sense") else f"{number}.{name}"
+        yield from pairing.links([head], [target], " ".join(label.split()) if name else "")
+
+
+def _code(record: Record) -> str:
+    code = record.get("lang_code") or record.get("code") or ""
+    return _UNKNOWN if not code or _OWN_CODE.match(code) else str(code)
+
+
+def _gender(record: Record) -> str:
+    return " ".join(sorted({_GENDERS[tag] for tag in record.get("tags") or () if tag in _GENDERS}))

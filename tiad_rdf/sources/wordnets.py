@@ -1,0 +1,119 @@
+"""Wordnets, as WN-LMF or the Open Multilingual Wordnet's tab files. Words of one synset are translations."""
+
+import logging
+import re
+from collections.abc import Iterator, Sequence
+
+from tiad_rdf.errors import TiadError
+from tiad_rdf.files import safe_xml
+from tiad_rdf.files.inputs import InputFile
+from tiad_rdf.model.words import Entry, Link
+from tiad_rdf.sources.locate import Source, joined
+from tiad_rdf.sources.pairing import Pairing, language_and_tag, reader
+from tiad_rdf.sources.rights import credit_line, find_license
+
+_log = logging.getLogger(__name__)
+
+_POS = {
+    "n": "noun",
+    "v": "verb",
+    "a": "adjective",
+    "s": "adjective",
+    "r": "adverb",
+    "c": "conjunction",
+    "p": "adposition",
+}
+_SYNSET = re.compile(r"(\d{8})-([a-z])")
+_NAMED = re.compile(r"wn-[a-z]+-([a-z]{3})\b")
+_NO_ILI = ("", "in")
+_GAPS = ("GAP!", "PSEUDOGAP!")
+
+
+def join_wordnets(sources: list[Source]) -> list[Source]:
+    return [joined("wordnets", sources)]
+
+
+@reader()
+def read_wordnets(files: Sequence[InputFile], pairing: Pairing) -> Iterator[Link]:
+    wordnets = _Wordnets(pairing)
+    tabs = [file for file in files if file.suffix != ".xml"]
+    for file in files:
+        (wordnets.add_tab if file in tabs else wordnets.add_lmf)(file)
+    label, concepts = ", ".join(file.label for file in files[:3]), wordnets.concepts()
+    languages = {entry.word.language for entries in concepts.values() for entry in entries}
+    if len(languages) == 1:
+        raise TiadError(
+            f"{label}: no translations found, as all its linked words are in {min(languages)}. "
+            "Give the wordnets of two or more languages in one command."
+        )
+    if 0 < len(tabs) < len(files):
+        _log.warning(
+            "Wordnets in .tab files are not joined to those in WN-LMF, whose synsets have other keys."
+        )
+    licenses = {find_license(notice) for notice in wordnets.notices.values()}
+    pairing.findings.license = licenses.pop() if len(licenses) == 1 else ""
+    pairing.findings.credit = credit_line(
+        f"{name} ({notice})" if notice else name for name, notice in wordnets.notices.items()
+    )
+    yield from pairing.concepts(concepts, label)
+
+
+class _Wordnets:
+    def __init__(self, pairing: Pairing) -> None:
+        self._pairing = pairing
+        self._members: dict[tuple[str, str], list[Entry]] = {}
+        """By language and synset. A language's synsets may be in another file than its words."""
+        self._concepts: dict[tuple[str, str], str] = {}
+        self.notices: dict[str, str] = {}
+        """What each wordnet says of its licence."""
+
+    def concepts(self) -> dict[str, list[Entry]]:
+        found: dict[str, list[Entry]] = {}
+        for synset, entries in self._members.items():
+            if synset in self._concepts:
+                found.setdefault(self._concepts[synset], []).extend(entries)
+            else:
+                self._pairing.skipped["synsets with no interlingual index"] += 1
+        return found
+
+    def add_lmf(self, file: InputFile) -> None:
+        for record in safe_xml.records(file, "LexicalEntry", "Synset"):
+            lexicon = dict(next(record.iterancestors(), record).attrib)
+            language = lexicon.get("language", "")
+            self.notices.setdefault(lexicon.get("label") or file.name, lexicon.get("license", ""))
+            if record.get("ili", "") not in _NO_ILI:
+                self._concepts[language, record.get("id", "")] = record.get("ili", "")
+            elif (lemma := record.find("{*}Lemma")) is not None:
+                pos = _POS.get(lemma.get("partOfSpeech", ""), "")
+                entry = self._pairing.entry(lemma.get("writtenForm", ""), language, pos)
+                for sense in record.iterfind("{*}Sense"):
+                    self._add(language, sense.get("synset", ""), entry)
+
+    def add_tab(self, file: InputFile) -> None:
+        named = _NAMED.match(file.name)
+        default = named[1] if named else ""
+        for number, line in enumerate(file.lines(), 1):
+            cells = [cell.strip() for cell in line.split("\t")]
+            if number == 1 and line.startswith("#"):
+                self.notices[cells[0].lstrip("# ")] = cells[3] if cells[3:] else ""
+                default = cells[1] if cells[1:] and language_and_tag(cells[1])[0] else default
+            if line.startswith("#") or not line.strip():
+                continue
+            synset = _SYNSET.fullmatch(cells[0])
+            if len(cells) < 2 or not synset:
+                self._pairing.skipped["rows that are not a synset, a type and a word"] += 1
+                continue
+            language, _, kind = cells[1].rpartition(":")
+            word = "".join(cells[2:3])
+            if kind.lower() != "lemma" or word in _GAPS:
+                continue
+            if not (language or default):
+                raise TiadError(f"{file.label} does not state its language. Name it like wn-data-dan.tab.")
+            concept = cells[0].replace("-s", "-a")
+            entry = self._pairing.entry(word.replace("_", " "), language or default, _POS.get(synset[2], ""))
+            self._concepts["", concept] = concept
+            self._add("", concept, entry)
+
+    def _add(self, language: str, synset: str, entry: Entry | None) -> None:
+        if entry:
+            self._members.setdefault((language, synset), []).append(entry)
