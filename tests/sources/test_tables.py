@@ -139,8 +139,9 @@ def test_languages_option_serves_a_table_with_none():
 
 def test_two_of_many_language_columns_are_chosen():
     text = "French,English,Spanish,POS\nchat,cat,gato,noun\nmanger,eat,comer,verb\n"
-    with pytest.raises(TiadError, match="--languages"):
-        read(text, "words.csv")
+    assert len(read(text, "words.csv")) == 6
+    with pytest.raises(TiadError, match="asks for en and de, and its columns hold fr, en, es"):
+        read(text, "words.csv", ("en", "de"))
     assert read(text, "words.csv", ("en", "es")) == expected(PLAIN)
 
 
@@ -152,7 +153,7 @@ def test_incomplete_rows_are_counted():
 
 def test_a_cell_with_several_translations_is_reported(caplog):
     read(gold([*PLAIN, ("dog", "perro; can", "noun")]))
-    assert "line 3: a cell with a semicolon is read as one word" in caplog.text
+    assert "'perro; can' is read as one word. If it lists several translations, add --split" in caplog.text
 
 
 def test_unknown_part_of_speech_is_reported(caplog):

@@ -59,13 +59,23 @@ def is_familiar(language: str) -> bool:
     return len(primary) == 2 or _names_path(primary).exists()
 
 
+def is_script(code: str) -> bool:
+    """Tell whether four letters are an ISO 15924 code, such as Latn."""
+    return bool(langcodes.tag_is_valid(f"und-{code}"))
+
+
 def held_as(language: str, held: Container[str]) -> str:
     """Return the code under which a store or a model holds a language.
 
     Older stores file Serbo-Croatian under `sr-Latn`, so each of the two codes stands in for the other.
+    A macrolanguage stands in for its main member, as `sw` does for `swh`.
     """
-    other = {"sh": "sr-Latn", "sr-Latn": "sh"}.get(language, language)
-    return other if language not in held and other in held else language
+    if language in held or not find_language(language):
+        return language
+    other = {"sh": "sr-Latn", "sr-Latn": "sh"}.get(language) or str(
+        parse_tag(language).prefer_macrolanguage()
+    )
+    return other if other in held else language
 
 
 def _tag_by_name(name: str) -> str:

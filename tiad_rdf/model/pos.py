@@ -28,7 +28,8 @@ reflexivePersonalPronoun reflexivePossessivePronoun relationNoun relativeDetermi
 relativePronoun semiColon slash strongPersonalPronoun subordinatingConjunction superlativeParticle
 suspensionPoints unclassifiedParticle verb weakPersonalPronoun
 """
-LEXINFO_POS = frozenset(_LEXINFO_NAMES.split())
+# LexInfo files affixes under another class, but DBnary and FreeDict give them as parts of speech.
+LEXINFO_POS = frozenset((*_LEXINFO_NAMES.split(), "affix", "infix", "prefix", "suffix"))
 
 APERTIUM_POS = {
     "n": "noun",
@@ -140,7 +141,7 @@ _POS_LABELS = _inverted(
         "pronoun": "pronom pronombre pronome pronomen pronouns",
         "relativePronoun": "pronrel prrel relpron",
         "conjunction": "conjonction conjuncao conjuncio conjuncion congiunzione cong konjunktion konj cnj",
-        "interjection": "interjeccio interjeccion interjeicao interiezione interjektion exclamation excl",
+        "interjection": "interjeccio interjeccion interjeicao interiezione interjektion exclamation excl int",
         "numeral": "numerale zahlwort",
         "determiner": "determinant determinante",
         "article": "art articulo artigo articolo artikel",
@@ -155,9 +156,10 @@ _GENDER_LABELS = _inverted(
         "neuter": "nt neut neutr neuter neutre neutro neutrum ср",
     }
 )
+_LONE_GENDER_LABELS = _GENDER_LABELS | _inverted({"neuter": "n", "commonGender": "c common commongender"})
 # Number, valency and inflection class, which stand beside the part of speech.
 _QUALIFIER = re.compile(
-    r"sg|pl|plur\w*|sing\w*|inv\w*|tr|intr|(in)?transit\w+|refl\w*|prnl|pronominal|phrasal|irr\w*|"
+    r"sg|pl|plur\w*|sing\w*|inv\w*|tr|intr|(in|di|ambi)?transit\w+|refl\w*|prnl|pronominal|phrasal|stative|modal|irr\w*|"
     r"(un)?countable|loc|locuc\w+|locution|[a-z]?[0-9]+"
 )
 _MAX_LABEL = 100
@@ -193,7 +195,6 @@ def label_gender(label: str, *, alone: bool = False) -> str:
 
     In a field that holds gender `alone`, `n` is neuter and not a noun, and `c` is common.
     """
-    labels = _GENDER_LABELS | {"n": "neuter", "c": "commonGender", "common": "commonGender"}
-    labels = labels if alone else _GENDER_LABELS
+    labels = _LONE_GENDER_LABELS if alone else _GENDER_LABELS
     words = _label_words(label.rpartition("#")[2])
     return " ".join(sorted({name for word in words for name in labels.get(word, "").split()}))

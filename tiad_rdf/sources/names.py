@@ -1,71 +1,20 @@
-"""Languages as people give them in file names and column headings."""
+"""Languages as people give them in the names of files and sheets."""
 
 import logging
 import re
-import unicodedata
+from collections.abc import Callable
 
 from tiad_rdf.files.inputs import InputFile
+from tiad_rdf.model.languages import is_familiar, is_script, language_of
 from tiad_rdf.model.normal import find_language
 
 _log = logging.getLogger(__name__)
 
-# In English, the language itself, and the pivots' and TIAD's other languages; without accents.
-_NAMES = {
-    "an": "aragonese aragones aragonais",
-    "ar": "arabic arabe",
-    "ast": "asturian asturianu asturiano asturien",
-    "br": "breton brezhoneg",
-    "ca": "catalan catala catalao katalanisch",
-    "cs": "czech cestina",
-    "cy": "welsh cymraeg",
-    "da": "danish dansk",
-    "de": "german deutsch aleman allemand alemao alemany",
-    "el": "greek",
-    "en": "english ingles anglais angles englisch inglese",
-    "eo": "esperanto",
-    "es": "spanish espanol castellano espagnol espanhol espanyol castella spanisch spagnolo",
-    "eu": "basque euskara euskera vasco",
-    "fi": "finnish suomi",
-    "fr": "french francais frances franzosisch francese",
-    "ga": "irish gaeilge",
-    "gl": "galician galego gallego galicien gallec",
-    "hi": "hindi",
-    "hu": "hungarian magyar",
-    "it": "italian italiano italien italia italienisch",
-    "ja": "japanese",
-    "ko": "korean",
-    "la": "latin",
-    "nl": "dutch nederlands",
-    "oc": "occitan occitano occita",
-    "pl": "polish polski",
-    "pt": "portuguese portugues portugais portugiesisch portoghese",
-    "ro": "romanian romana rumano roumain",
-    "ru": "russian",
-    "sc": "sardinian sardu sardo",
-    "sv": "swedish svenska",
-    "tr": "turkish turkce",
-    "uk": "ukrainian",
-    "zh": "chinese",
-}
-_BY_NAME = {name: language for language, names in _NAMES.items() for name in names.split()}
-# Most three-letter words are some language's code, so a bare one counts only if it stands for a two-letter
-# code or is one of these, which have Apertium dictionaries.
-_WITHOUT_SHORT_CODE = frozenset({"ast", "crh", "hsb", "lld", "scn", "sma", "smj", "smn", "szl"})
-
 _ANNOUNCED = re.compile(r"^(?:apertium|tran(?:slation|s)?set|trans(?![a-z]))", re.IGNORECASE)
-_REGION = re.compile(r"(?<![A-Za-z])([a-z]{2,3})[-_](?:[A-Z]{2}|[0-9]{3})(?![A-Za-z0-9])")
-
-
-def plain_letters(text: str) -> str:
-    """Return text without its accents, and with full-width letters as ordinary ones."""
-    return "".join(c for c in unicodedata.normalize("NFKD", text) if not unicodedata.combining(c))
-
-
-def named_language(text: str) -> str | None:
-    """Return the language that a name such as `Spanish` or a familiar code such as `es` or `spa` gives."""
-    language = _BY_NAME.get(plain_letters(text).lower()) or find_language(text)
-    primary = (language or "").partition("-")[0]
-    return language if len(primary) == 2 or primary in _WITHOUT_SHORT_CODE else None
+_REGION = re.compile(
+    r"(?<![A-Za-z])([a-z]{2,3}(?:[-_][A-Z][a-z]{3})?)[-_](?:[A-Z]{2}|[0-9]{3})(?![A-Za-z0-9])"
+)
+_EVERYDAY_ZIPF = 3.5
 
 
 def languages_in_name(name: str) -> tuple[str, str] | None:
@@ -74,9 +23,9 @@ def languages_in_name(name: str) -> tuple[str, str] | None:
     The last pair counts, since Apertium names a file after its package and then after its own two sides:
     `apertium-eng-spa.spa-eng.dix` has Spanish on the left.
     """
-    segments = _REGION.sub(r"\1", plain_letters(name)).split(".")
+    segments = _REGION.sub(r"\1", name).split(".")
     announced = bool(_ANNOUNCED.match(name)) or "dix" in segments[1:]
-    pairs = [pair for segment in segments for pair in _pairs(segment, announced)]
+    pairs = [pair for segment in segments if (pair := _pair(segment, announced))]
     return pairs[-1] if pairs else None
 
 
@@ -87,31 +36,60 @@ def settle_languages(file: InputFile, languages: tuple[str, str] | None) -> tupl
         _log.warning(
             "%s is read as %s-%s, as its name says. If that is wrong, rename it.", file.label, *named
         )
-    return named or languages
+    # `dic-es.tsv` could be Lakota Dida, so a rare language gives way to the user's word.
+    doubtful = named and not _ANNOUNCED.match(file.name) and not all(map(is_familiar, named))
+    return (languages or named) if doubtful else (named or languages)
 
 
-def _pairs(segment: str, announced: bool) -> list[tuple[str, str]]:
+def _pair(segment: str, announced: bool) -> tuple[str, str] | None:
     # Blanks go between the words of TransSetEN-ES and EnglishSpanish.
-    words = re.findall("[A-Za-z]+", re.sub("(?<=[a-z]{2})(?=[A-Z])", " ", _ANNOUNCED.sub("", segment, 1)))
+    spaced = re.sub("(?<=[a-z]{2})(?=[A-Z])", " ", _ANNOUNCED.sub("", segment, 1))
+    words = re.findall(r"(?:[^\W\d_]|[\u0300-\u036f])+", spaced.lower())
+    # Burmese and Tongan have codes that are also English words: my-en-es, my-cat, en-to-fr.
+    if words[:1] == ["my"] and (len(words) != 2 or len(words[1]) != 2):
+        del words[0]
+    words[1:-1] = [word for word in words[1:-1] if word != "to"]
+    if len(words) < 2:
+        return None
     # `es-ast` after "apertium-" can only be two codes, however rare their languages.
-    if announced and len(words) == 2 and all(len(word) <= 3 for word in words):
-        runs = [[find_language(word) or "" for word in words]]
-    else:
-        runs = _runs(words)
-    return [(run[0], run[1]) for run in runs if len(run) == 2 and all(run) and run[0] != run[1]]
+    codes = announced and len(words) == 2 and all(len(word) <= 3 for word in words)
+    for counts in (_is_major, lambda word, language: codes or _is_likely(word, language)):
+        pairs = [run for run in _runs(words, counts) if len(run) == len(set(run)) == 2]
+        if pairs and (codes or any(map(is_familiar, pairs[-1]))):
+            return pairs[-1][0], pairs[-1][1]
+    return None
 
 
-def _runs(words: list[str]) -> list[list[str]]:
-    """Group the languages that follow one another."""
+def _is_major(word: str, language: str) -> bool:
+    return len(language.partition("-")[0]) == 2
+
+
+def _is_likely(word: str, language: str) -> bool:
+    """Most short words are a rare language's code or name, so everyday English ones are left out."""
+    if is_familiar(language):
+        return True
+    from wordfreq import zipf_frequency
+
+    return bool(zipf_frequency(word, "en") < _EVERYDAY_ZIPF)
+
+
+def _runs(words: list[str], counts: Callable[[str, str], bool]) -> list[list[str]]:
+    """Group the languages that follow one another. Two words may give one: sr-Latn, Scottish Gaelic."""
     runs: list[list[str]] = [[]]
-    for position, word in enumerate(word.lower() for word in words):
-        # Burmese and Tongan have codes that are also English words: my-en-es, my-cat, en-to-fr.
-        if word == "my" and position == 0 and (len(words) != 2 or len(words[1]) != 2):
-            continue
-        if word == "to" and 0 < position < len(words) - 1:
-            continue
-        if language := named_language(word):
+    words = words[::-1]
+    while words:
+        word = words.pop()
+        language = language_of(word)
+        if words and (joined := _joined(word, language, words[-1])):
+            word, language = f"{word} {words.pop()}", joined
+        if language and counts(word, language):
             runs[-1].append(language)
         else:
             runs.append([])
     return runs
+
+
+def _joined(word: str, language: str | None, following: str) -> str | None:
+    if language and len(following) == 4 and is_script(following):
+        return find_language(f"{language}-{following}")
+    return language_of(f"{word} {following}") if min(len(word), len(following)) > 2 else None

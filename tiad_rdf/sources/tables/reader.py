@@ -1,163 +1,172 @@
-"""Dictionaries as tables: TIAD's editions, ACoLi's, plain listings and saved spreadsheets."""
+"""Dictionaries as tables: TIAD's editions, ACoLi's, plain listings and spreadsheets."""
 
 import logging
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from functools import lru_cache
-from typing import NamedTuple
-
-import langcodes
+from itertools import combinations
+from operator import itemgetter
 
 from tiad_rdf.errors import TiadError
 from tiad_rdf.files.inputs import InputFile
-from tiad_rdf.model.normal import find_language, normal_form
-from tiad_rdf.model.pos import APERTIUM_POS
+from tiad_rdf.model.languages import language_tag
+from tiad_rdf.model.normal import find_language
+from tiad_rdf.model.pos import APERTIUM_POS, find_pos, label_gender
 from tiad_rdf.model.words import Entry, Link, Word
 from tiad_rdf.sources.names import languages_in_name, settle_languages
 from tiad_rdf.sources.protocol import Findings, ReadOptions
-from tiad_rdf.sources.tables.cells import Record
-from tiad_rdf.sources.tables.columns import Table, cell_language, open_table
+from tiad_rdf.sources.tables.headings import option_column
+from tiad_rdf.sources.tables.lists import divided
+from tiad_rdf.sources.tables.spreadsheets import Record
+from tiad_rdf.sources.tables.table import DictionaryTable, Side, open_tables
 from tiad_rdf.sources.terms import turtle_literal, valid_iri
 
 _log = logging.getLogger(__name__)
 
 # Apertium RDF names an entry .../lexiconEN/bench-n-en, or after a paradigm: .../bench-house__n-en.
 _LEXICON = re.compile(r"/lexicon([A-Z]{2,3})/")
-_ENTRY_NAME = re.compile(r"(?:-|__)([a-z]+)-([a-z]{2,3})$")
-_LIST = re.compile(r"\w ?; ?\w")
+_ENTRY_NAME = re.compile(r"(?:-|__)([A-Za-z]+)-([a-z]{2,3})$")
 
-
-class _Side(NamedTuple):
-    """The positions of one word's cells, and its language where a row gives none."""
-
-    word: int
-    pos: int
-    language: int
-    entry: int
-    sense: int
-    default_language: str
+_Grammar = tuple[str, str, str, str]
+"""A word's part of speech, language, language tag and gender."""
 
 
 def read_table(files: Sequence[InputFile], options: ReadOptions, findings: Findings) -> Iterator[Link]:
-    """Yield a table's translations, and count in `skipped` the rows that hold none.
+    """Yield a table's translations, and count the rows that hold none.
 
-    Languages come from the rows, the header, the file's name or `languages`: the first that gives them.
+    Languages come from the first that gives them: --columns, the rows, the header, the name, --languages.
     """
-    (file,), languages, skipped = files, options.languages, findings.skipped
-    table = open_table(file, languages_in_name(file.plain_name) or languages)
-    defaults = table.languages or settle_languages(file, languages) or ("", "")
-    if table.titles:
-        skipped["rows above the table"] += table.titles
-    reader = _Reader(table, defaults)
-    yield from reader.links(skipped)
-    if reader.list_line:
-        _log.warning(
-            "%s, line %d: a cell with a semicolon is read as one word. Give each translation its own row.",
-            *(file.label, reader.list_line),
-        )
-    if reader.unknown_pos:
-        (cell, line), count = next(iter(reader.unknown_pos.items())), len(reader.unknown_pos)
-        others = f" and {count - 1} more" if count > 1 else ""
-        _log.warning(
-            "%s, line %d: unknown part of speech %r%s. Those words are read with none, which matches any.",
-            *(file.label, line, cell, others),
-        )
+    (file,) = files
+    given = [option_column(role) for role in options.columns]
+    if given and sum(column.role == "word" for column in given) < 2:
+        raise TiadError("--columns needs two columns of words, as in --columns en,es or word,word,pos.")
+    named = languages_in_name(file.plain_name)
+    for table in open_tables(file, [*(named or ()), *(options.languages or ())], given):
+        if table.layout.evidence == "option":
+            findings.used.add("columns")
+        links = _Reader(table, _sides(file, table, options.languages)).links(findings.skipped)
+        # A published table has one translation a row, so its commas are no cause for a warning.
+        is_plain = table.layout.evidence == "published" and not options.split
+        yield from links if is_plain else divided(table.sheet.label, links, options, findings)
 
 
 def pos_in_iri(entry: str) -> str:
     """Return the part of speech that ends the IRI of an Apertium entry, or ""."""
     name = _ENTRY_NAME.search(entry.strip().removesuffix(">"))
-    return APERTIUM_POS.get(name[1], "") if name else ""
+    return APERTIUM_POS.get(name[1]) or find_pos(name[1]) or "" if name else ""
+
+
+def _sides(file: InputFile, table: DictionaryTable, asked: tuple[str, str] | None) -> list[Side]:
+    """Return the columns of words to read, each with its language if anything but its rows gives one."""
+    sides = table.sides()
+    held = list(dict.fromkeys(side.column.language for side in sides if side.column.tag))
+    if len(held) > 2 and asked:
+        if not set(asked) <= set(held):
+            cause = f"--languages asks for {' and '.join(asked)}, and its columns hold {', '.join(held)}"
+            raise table.refusal(cause, table.layout.columns, has_option=True)
+        return [side for language in asked for side in sides if side.column.language == language]
+    if all(side.column.tag for side in sides):
+        named = languages_in_name(file.plain_name)
+        if named and not set(named) <= set(held) and table.layout.evidence == "header":
+            _log.warning("%s is read as %s, as its header says.", table.sheet.label, "-".join(held))
+        return sides
+    pair = table.languages or settle_languages(file, asked) or ("", "")
+    if held and held[0] not in pair:
+        pair = asked if asked and held[0] in asked else ("", "")
+    first, second = pair[::-1] if held and (held[0] == pair[0]) != bool(sides[0].column.tag) else pair
+    tags = [side.column.tag or (second if rank else first) for rank, side in enumerate(sides)]
+    return [
+        side._replace(column=side.column._replace(tag=tag)) for side, tag in zip(sides, tags, strict=True)
+    ]
 
 
 class _Reader:
-    def __init__(self, table: Table, defaults: tuple[str, str]) -> None:
-        self._table = table
-        self._sides = [
-            _Side(
-                table.column(side),
-                table.column(f"{side}_pos", "pos", "source_pos", "target_pos"),
-                table.column(f"{side}_language"),
-                table.column(f"{side}_entry"),
-                table.column(f"{side}_sense"),
-                default,
-            )
-            for side, default in zip(("source", "target"), defaults, strict=True)
-        ]
-        self.unknown_pos: dict[str, int] = {}
+    def __init__(self, table: DictionaryTable, sides: list[Side]) -> None:
+        self._table, self._sides = table, sides
+        self._unknown_pos: dict[str, int] = {}
         """The first line of each."""
-        self.list_line = 0
-        """The first line with a cell that seems to list several words."""
 
     def links(self, skipped: Counter[str]) -> Iterator[Link]:
-        left, right = self._sides
-        has_iris = "source_entry" in self._table.columns
-        is_glossary = not has_iris and "source_language" not in self._table.columns
-        translation = self._table.column("translation")
+        table, sides = self._table, self._sides
+        pairs = [
+            (one, other)
+            for one, other in combinations(range(len(sides)), 2)
+            if len(sides) == 2 or sides[one].column.language != sides[other].column.language
+        ]
+        has_terms, translation, sense = table.has_terms, table.position("trans"), table.position("sense")
         # The cells beside the words repeat from row to row, so each combination is worked out once.
-        known: dict[tuple[str, ...], tuple[tuple[str, str, str], tuple[str, str, str]]] = {}
-        for record in self._table.rows():
-            cells = record[1]
-            first, second = cells[left.word], cells[right.word]
-            forms = normal_form(first), normal_form(second)
-            if not (forms[0] and forms[1]):
-                if "".join(cells).strip():
-                    skipped["rows without two words"] += 1
-                continue
-            if is_glossary and not self.list_line and (";" in first or ";" in second):
-                self.list_line = record[0] if any(map(_LIST.search, forms)) else 0
-            if has_iris or first[0] == '"':
-                source, target = self._entry(left, record), self._entry(right, record)
-                link = Link(
-                    source, target, *(valid_iri(cells[at]) for at in (translation, left.sense, right.sense))
-                )
-                if not (source.word.form and target.word.form):
-                    skipped["rows without two words"] += 1
-                    continue
+        beside = itemgetter(*(at for side in sides for at in (side.pos, side.gender, side.language)))
+        known: dict[tuple[str, ...], list[tuple[int, _Grammar]]] = {}
+        for record in table.rows(skipped):
+            line, cells = record
+            entries: list[Entry | None] = []
+            if has_terms:
+                entries = [self._term(side, record) for side in sides]
             else:
-                key = cells[left.pos], cells[left.language], cells[right.pos], cells[right.language]
-                if key not in known:
-                    if len(known) > 4096:
-                        known.clear()
-                    known[key] = self._grammar(left, record), self._grammar(right, record)
-                (pos, language, tag), (other_pos, other_language, other_tag) = known[key]
-                source = Entry(Word(forms[0], pos, language), first, tag)
-                target = Entry(Word(forms[1], other_pos, other_language), second, other_tag)
-                link = Link(source, target)
-            yield link
+                grammars = known.get(key := beside(cells))
+                if grammars is None and sum(bool(cells[side.word].strip()) for side in sides) > 1:
+                    known = known if len(known) < 4096 else {}
+                    grammars = known[key] = [(side.word, self._grammar(side, record)) for side in sides]
+                for at, (pos, language, tag, gender) in grammars or ():
+                    form = table.sheet.form(cells[at], line)
+                    word = Word(form, pos, language)
+                    entries.append(Entry(word, cells[at], tag, "", "", gender) if form and language else None)
+            found = False
+            for one, other in pairs if entries else ():
+                if (left := entries[one]) and (right := entries[other]):
+                    found = True
+                    if has_terms:
+                        iris = (
+                            cells[at] for at in (translation, sides[one].sense_iri, sides[other].sense_iri)
+                        )
+                        yield Link(left, right, *map(valid_iri, iris))
+                    else:
+                        yield Link(left, right, "", "", "", "", cells[sense].strip())
+            if not found and "".join(cells).strip():
+                skipped["rows without two words"] += 1
+        if self._unknown_pos:
+            (cell, line), others = next(iter(self._unknown_pos.items())), len(self._unknown_pos) - 1
+            _log.warning(
+                "%s: unknown part of speech %r%s. Those words are read with none, which matches any.",
+                *(table.sheet.place(line), cell[:40], f" and {others} more" if others else ""),
+            )
 
-    def _entry(self, side: _Side, record: Record) -> Entry:
+    def _term(self, side: Side, record: Record) -> Entry | None:
         """Read a word that may be a Turtle literal, and whose IRI may be all that gives its grammar."""
-        literal, tag = turtle_literal(record[1][side.word], record[1][side.entry])
-        iri = record[1][side.entry].strip().strip("<>")
+        line, cells = record
+        literal, tag = turtle_literal(cells[side.word], cells[side.entry])
+        if not (form := self._table.sheet.form(literal, line)):
+            return None
+        iri = cells[side.entry].strip().strip("<>")
         name, lexicon = _ENTRY_NAME.search(iri), _LEXICON.search(iri)
         named_pos = pos_in_iri(iri)
         named_language = find_language(lexicon[1] if lexicon else name[2] if name and named_pos else "")
-        pos, language, tag = self._grammar(side, record, tag or named_language or "")
-        return Entry(Word(normal_form(literal), pos or named_pos, language), literal, tag, valid_iri(iri))
+        pos, language, tag, gender = self._grammar(side, record, tag or named_language or "")
+        return Entry(Word(form, pos or named_pos, language), literal, tag, valid_iri(iri), "", gender)
 
-    def _grammar(self, side: _Side, record: Record, tag: str = "") -> tuple[str, str, str]:
-        """Return a word's part of speech, language and language tag."""
-        line, cells = record
-        pos = self._table.pos(cells[side.pos], record)
-        if pos is None and len(self.unknown_pos) < 1000:
-            self.unknown_pos.setdefault(cells[side.pos], line)
-        given = cells[side.language].strip() or tag or side.default_language
-        language = cell_language(given)
+    def _grammar(self, side: Side, record: Record, own_tag: str = "") -> _Grammar:
+        table, (line, cells) = self._table, record
+        pos = table.pos(side.pos, record)
+        if pos is None and len(self._unknown_pos) < 1000:
+            self._unknown_pos.setdefault(cells[side.pos], line)
+        gender = label_gender(cells[side.gender], alone=True)
+        if sum(other.pos == side.pos for other in self._sides) == 1:
+            gender = gender or label_gender(cells[side.pos])
+        given = cells[side.language].strip() or own_tag or side.column.tag
         if not given:
             raise TiadError(
-                f"{self._table.label}, line {line}: the languages are not given. Add an option such as "
+                f"{table.sheet.place(line)}: the languages are not given. Add an option such as "
                 "--languages en es, or put them in the file's name (en-es.tsv) or its header."
             )
-        if language is None:
+        tag = language_tag(given)
+        if not tag and table.layout.evidence != "published" and len(given) > 3:
+            # A translation service writes "Detect language" in some rows.
+            _log.warning(
+                "%s: rows in the unknown language %r are skipped.", table.sheet.place(line), given[:40]
+            )
+        elif not tag:
             raise TiadError(
-                f"{self._table.label}, line {line}: {given[:40]!r} is not a language code. "
+                f"{table.sheet.place(line)}: {given[:40]!r} is not a language code. "
                 "Use an ISO 639 code, such as en, and check that the row has all its cells."
             )
-        return pos or "", language, tag if given == tag else _tag(given, language)
-
-
-@lru_cache(maxsize=256)
-def _tag(cell: str, language: str) -> str:
-    return langcodes.standardize_tag(cell) if langcodes.tag_is_valid(cell) else language
+        return pos or "", find_language(tag) or "", own_tag if given == own_tag else tag, gender

@@ -1,22 +1,39 @@
-"""Gold standards and predictions: tables of source, target, part of speech and confidence."""
+"""Tables that are not loaded as dictionaries: gold standards, predictions, word lists and word counts."""
 
 import logging
 import math
-from collections.abc import Iterator
+import re
+from collections import Counter
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from tiad_rdf.errors import TiadError
 from tiad_rdf.files.inputs import InputFile, StrPath
-from tiad_rdf.model.normal import normal_form
 from tiad_rdf.sources.names import languages_in_name
-from tiad_rdf.sources.tables.cells import Record
-from tiad_rdf.sources.tables.columns import Table, cell_number, open_table
+from tiad_rdf.sources.tables.cells import Sheet, read_sheets
+from tiad_rdf.sources.tables.contents import cell_number
+from tiad_rdf.sources.tables.headings import heading
 from tiad_rdf.sources.tables.reader import pos_in_iri
+from tiad_rdf.sources.tables.table import DictionaryTable, open_tables
 from tiad_rdf.sources.terms import turtle_literal
 
 _log = logging.getLogger(__name__)
 
-_NO_TABLES = (".ttl", ".nt", ".nq", ".trig", ".rdf", ".jsonld", ".dix", ".xls", ".xlsx", ".ods")
+_NO_TABLES = (
+    ".ttl",
+    ".nt",
+    ".nq",
+    ".trig",
+    ".rdf",
+    ".jsonld",
+    ".jsonl",
+    ".dix",
+    ".tei",
+    ".lift",
+    ".tbx",
+    ".xls",
+)
+_GROUPED = re.compile(r"[1-9][0-9]{0,2}(?:(?:[, \u00a0\u202f][0-9]{3})+|(?:\.[0-9]{3}){2,})")
 
 
 class Row(NamedTuple):
@@ -34,45 +51,94 @@ def read_rows(path: StrPath, *, scored: bool = False) -> Iterator[Row]:
 
     Confidences are read only if `scored`, so that a gold file may have anything in its fourth column.
     """
+    file = _table_file(path)
+    for table in open_tables(file, languages_in_name(file.plain_name) or ()):
+        yield from _rows(table, languages_in_name(file.plain_name) or (), scored)
+
+
+def read_words(path: StrPath) -> list[str]:
+    """Return the words of a list: one a line, or in a table's first column. Comments are left out."""
+    file = _table_file(path)
+    sheet = next(iter(read_sheets(file, lone_words=True)), None)
+    rows = [(n, cells) for n, cells in sheet.records if "".join(cells).strip()] if sheet else []
+    rows = [(n, cells) for n, cells in rows if not cells[0].startswith("#")]
+    if not sheet or not rows:
+        return []
+    # `word` may head a list or be in it. Only a header of several cells is known for one.
+    is_header = sum(heading(cell, ()).role != "?" for cell in rows[0][1]) > 1
+    first = min(next(at for at, cell in enumerate(cells) if cell.strip()) for _, cells in rows)
+    words = (sheet.form(cells[first], number) for number, cells in rows[is_header:])
+    return list(dict.fromkeys(filter(None, words)))
+
+
+def read_counts(path: StrPath) -> Iterator[tuple[str, float]]:
+    """Yield the words of a frequency list, each with the last number in its row, below any header."""
+    for sheet in read_sheets(_table_file(path))[:1]:
+        found = False
+        for number, cells in sheet.records:
+            filled = [cell for cell in cells if cell.strip()]
+            counts = [count for count in map(_count, filled) if count is not None]
+            words = [cell for cell in filled if _count(cell) is None]
+            if counts and words:
+                found = True
+                yield sheet.form(" ".join(words) if sheet.separator == " " else words[0], number), counts[-1]
+            elif found and words and not words[0].startswith("#"):
+                raise TiadError(f"{sheet.place(number)}: no count. Each row needs a word and a number.")
+
+
+def _count(cell: str) -> float | None:
+    return float(re.sub(r"\D", "", cell)) if _GROUPED.fullmatch(cell.strip()) else cell_number(cell)
+
+
+def _table_file(path: StrPath) -> InputFile:
     file = InputFile.at(path)
     if file.suffix in _NO_TABLES:
         raise TiadError(
-            f"{file.label} is not a table of text. Give a .tsv or .csv file, as `infer -o FILE.tsv` writes."
+            f"{file.label} is not a table. Give a .tsv, .csv or .xlsx file, as `infer -o FILE.tsv` writes."
         )
-    table = open_table(file, languages_in_name(file.plain_name))
-    sides = [(table.column(side), table.column(f"{side}_entry")) for side in ("source", "target")]
-    pos_column = table.column("source_pos", "pos", "target_pos")
-    has_confidence = scored and "confidence" in table.columns
-    incomplete, first_incomplete, count = 0, 0, 0
-    for record in table.rows():
+    return file
+
+
+def _rows(table: DictionaryTable, languages: Sequence[str], scored: bool) -> Iterator[Row]:
+    sides = table.sides()
+    if len(sides) > 2:
+        sides = [side for language in languages for side in sides if side.column.language == language]
+    if len(sides) != 2:
+        raise table.refusal("it has more than two columns of words", (), has_option=False)
+    has_terms, confidence = table.has_terms, table.position("confidence")
+    if scored and confidence == table.width:
+        _log.warning("%s has no column of confidences, so every row counts as 1.", table.sheet.label)
+    incomplete = []
+    for record in table.rows(Counter()):
         line, cells = record
-        words = [normal_form(turtle_literal(cells[word], cells[entry])[0]) for word, entry in sides]
-        if not all(words):
-            if "".join(cells).strip() and not cells[0].startswith("#"):
-                incomplete, first_incomplete = incomplete + 1, first_incomplete or line
-            continue
-        pos = table.pos(cells[pos_column], record)
-        pos = normal_form(cells[pos_column]) if pos is None else pos or pos_in_iri(cells[sides[0][1]])
-        count += 1
-        yield Row(words[0], words[1], pos, _confidence(table, record) if has_confidence else 1.0)
-    if incomplete:
-        _log.warning(
-            "%s, line %d: a row without two words was skipped (%d in all).",
-            file.label,
-            first_incomplete,
-            incomplete,
+        texts = (
+            turtle_literal(cells[s.word], cells[s.entry])[0] if has_terms else cells[s.word] for s in sides
         )
-    if count and scored and not has_confidence:
-        _log.warning("%s has no column of confidences, so every row counts as 1.", file.label)
+        source, target = (table.sheet.form(text, line) for text in texts)
+        if not (source and target):
+            incomplete += [line] if "".join(cells).strip() else []
+            continue
+        pos = table.pos(sides[0].pos, record)
+        pos = (
+            table.sheet.form(cells[sides[0].pos], line)
+            if pos is None
+            else pos or pos_in_iri(cells[sides[0].entry])
+        )
+        is_scored = scored and confidence < table.width
+        yield Row(
+            source, target, pos, _confidence(table.sheet, line, cells[confidence]) if is_scored else 1.0
+        )
+    if incomplete:
+        place = table.sheet.place(incomplete[0])
+        _log.warning("%s: a row without two words was skipped (%d in all).", place, len(incomplete))
 
 
-def _confidence(table: Table, record: Record) -> float:
-    cell = record[1][table.columns["confidence"]].strip()
+def _confidence(sheet: Sheet, line: int, cell: str) -> float:
     confidence = cell_number(cell)
     if confidence is None or not math.isfinite(confidence):
-        fault = f"{cell[:40]!r} is not a number" if cell else "is missing"
+        fault = f"{cell.strip()[:40]!r} is not a number" if cell.strip() else "is missing"
         raise TiadError(
-            f"{table.label}, line {record[0]}: the confidence {fault}. "
+            f"{sheet.place(line)}: the confidence {fault}. "
             "Each row needs a source, a target, a part of speech and a confidence such as 0.75."
         )
     return confidence

@@ -1,0 +1,79 @@
+"""What a whole column holds, judged from its cells."""
+
+import re
+from collections import Counter
+from collections.abc import Callable, Sequence
+
+from tiad_rdf.model.languages import is_familiar, language_of
+from tiad_rdf.model.pos import label_gender, label_pos
+
+_NUMBER = re.compile(r"([-+]?(?:[0-9]++[.,]?[0-9]*|[.,][0-9]+)(?:[eE][-+]?[0-9]+)?)\s*(%?)")
+_IRI = re.compile(r"<?(?:https?://|urn:|file:|_:)|<[a-z][a-z0-9+.-]*:.*>$")
+_KEY = re.compile(r"(?=\S*[0-9])[!-~]+|[0-9][-0-9/.:T ]+")
+
+
+def cell_number(cell: str) -> float | None:
+    """Return the value of `0.5`, `0,5`, `5e-1` or `50%`, or None."""
+    number = _NUMBER.fullmatch(cell.strip().removeprefix("'"))
+    return float(number[1].replace(",", ".")) / (100 if number[2] else 1) if number else None
+
+
+def _is_gender(cell: str) -> bool:
+    return len(cell) < 20 and " " not in cell and not label_pos(cell) and bool(label_gender(cell))
+
+
+HOLDS: dict[str, Callable[[str], object]] = {
+    "pos": label_pos,
+    "gender": _is_gender,
+    "iri": _IRI.match,
+    "number": lambda cell: cell_number(cell) is not None,
+    "key": _KEY.fullmatch,
+    "language": language_of,
+}
+"""The test of a cell for each kind of column but `text` and `empty`. A `key` is an identifier or a date."""
+
+
+def columns_of(rows: Sequence[list[str]]) -> list[list[str]]:
+    """Return each column's filled cells, without the dashes that stand for none."""
+    width = max(map(len, rows), default=0)
+    return [[row[at] for row in rows if at < len(row) and row[at].strip("-–—")] for at in range(width)]
+
+
+def mostly(kind: str, cells: Sequence[str]) -> bool:
+    """Tell whether at least half of some cells are of a kind."""
+    return bool(cells) and 2 * sum(bool(HOLDS[kind](cell)) for cell in cells) >= len(cells)
+
+
+def column_kinds(rows: Sequence[list[str]]) -> list[str]:
+    """Return `empty`, `text` or a key of HOLDS for each column."""
+    columns = columns_of(rows)
+    kinds = [_kind(cells) for cells in columns]
+    # Many words are also a language's code or name, so languages come as two columns beside two others.
+    texts = [at for at, kind in enumerate(kinds) if kind == "text"]
+    if len(texts) >= 4:
+        languages = [at for at in texts if _are_languages(columns[at])]
+        languages.sort(key=lambda at: (len(set(columns[at])), len(columns[at][0]) == 3))
+        for at in languages[:2] if languages[1:] else ():
+            kinds[at] = "language"
+    return kinds
+
+
+def is_repetitive(cells: Sequence[str]) -> bool:
+    """Tell the same few labels, over and over, from words."""
+    return len(cells) > 4 and 3 * len(set(cells)) <= 2 * len(cells)
+
+
+def _kind(cells: list[str]) -> str:
+    if not cells:
+        return "empty"
+    if any(map(_is_gender, cells)) and all(_is_gender(cell) or cell.rstrip(".") == "n" for cell in cells):
+        return "gender"
+    if any(map(label_pos, cells)) and mostly("pos", [cell for cell in cells if not _is_gender(cell)]):
+        return "pos"
+    return next((kind for kind in ("iri", "number", "key") if mostly(kind, cells)), "text")
+
+
+def _are_languages(cells: list[str]) -> bool:
+    found = ((language_of(cell), count) for cell, count in Counter(cells).items())
+    named = sum(count for language, count in found if language and (count > 1 or is_familiar(language)))
+    return 3 * named > 2 * len(cells)

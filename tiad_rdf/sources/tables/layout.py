@@ -1,0 +1,166 @@
+"""Deciding what each column of a table holds.
+
+The evidence, in order: the user's --columns, a known layout, the header, and what whole columns hold.
+"""
+
+import logging
+from collections import Counter
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from tiad_rdf.model.languages import language_tag
+from tiad_rdf.sources.tables.contents import column_kinds, columns_of, is_repetitive, mostly
+from tiad_rdf.sources.tables.header import Top
+from tiad_rdf.sources.tables.headings import UNKNOWN, UNUSED, Column
+
+_log = logging.getLogger(__name__)
+
+UNCLEAR = "cannot tell which columns hold the two words"
+
+_IRIS = "word entry sense_iri trans sense_iri entry"
+_PUBLISHED = (f"{_IRIS} empty word", f"{_IRIS} word pos", "word pos language word pos language")
+"""ACoLi's tables, TIAD's, and listings. Each row gives its own languages."""
+_RESULTS = ("word word pos - confidence", "word word pos confidence")
+"""The output of TIAD's baselines, and its submissions and gold, which may have notes in further columns."""
+
+
+class Layout(NamedTuple):
+    columns: list[Column]
+    evidence: str
+    """`option`, `published`, `result`, `header` or `contents`."""
+    doubt: str = ""
+    """Why the table cannot be read. The columns are then only a suggestion."""
+
+
+def decide(label: str, top: Top, given: Sequence[Column]) -> Layout:
+    """Return the layout of a table, of which the user may have `given` the columns."""
+    cells, kinds = columns_of(top.rows), column_kinds(top.rows)
+    published = _known(_PUBLISHED, cells)
+    named = any(column.role != "?" for column in top.headings)
+    # --columns is for the user's own table, which may be loaded beside published ones.
+    if given and (not published or len(given) == len(published)):
+        return _by_option(label, top, given)
+    if top.doubt:
+        return Layout([h if h.role == "word" else UNUSED for h in top.headings], "header", top.doubt)
+    if published and (not named or "iri" in kinds):
+        return Layout(published, "published")
+    if named:
+        return _by_header(top, kinds)
+    if kinds.count("pos") < 2 and "language" not in kinds and (result := _known(_RESULTS, cells)):
+        return Layout(result, "result")
+    return _by_contents(top, cells, kinds)
+
+
+def _by_option(label: str, top: Top, given: Sequence[Column]) -> Layout:
+    lengths = Counter(map(len, top.rows))
+    width = max(len(top.header), *lengths, 0)
+    if any(column.role == "word" for column in given[width:]):
+        return Layout(
+            list(given[:width]), "option", f"--columns names {len(given)} columns, and it has {width}"
+        )
+    for cell, said, column in zip(top.header, top.headings, given, strict=False):
+        if said.language and column.language and said.language != column.language:
+            _log.warning(
+                "%s: the column headed %r is read as %s, as --columns says.", label, cell, column.tag
+            )
+    usual = len(top.header) or lengths.most_common(1)[0][0]
+    return Layout([*given, *[UNUSED] * (usual - len(given))], "option")
+
+
+def _known(layouts: Sequence[str], cells: list[list[str]]) -> list[Column]:
+    for layout in layouts:
+        roles = layout.split()
+        padded = [*cells, *[[]] * len(roles)]
+        if any(padded[2:]) and all(map(_fits, roles, padded)) and ("-" not in roles or len(cells) == 6):
+            columns = [UNUSED if role == "empty" else Column(role) for role in roles]
+            if "confidence" in roles and not mostly("number", padded[roles.index("confidence")]):
+                if "-" in roles or not padded[2]:
+                    continue
+                columns[-1] = UNUSED
+            return columns + [UNUSED] * (len(cells) - len(roles))
+    return []
+
+
+def _fits(role: str, cells: list[str]) -> bool:
+    match role:
+        case "word":
+            return (
+                bool(cells) and not mostly("iri", cells) and not (is_repetitive(cells) and _all("pos", cells))
+            )
+        case "pos":
+            return not cells or mostly("pos", cells)
+        case "language":
+            return mostly("language", cells) and len(set(cells)) <= 30
+        case "entry":
+            return mostly("iri", cells)
+        case "empty":
+            return not cells
+    return True
+
+
+def _all(kind: str, cells: list[str]) -> bool:
+    return all(mostly(kind, [cell]) for cell in set(cells))
+
+
+def _by_header(top: Top, kinds: list[str]) -> Layout:
+    kinds = [*kinds, *["empty"] * len(top.header)][: len(top.header)]
+    cells = [*columns_of(top.rows), *[[]] * len(top.header)]
+    columns = list(map(_checked, top.header, top.headings, kinds, cells))
+    words = [at for at, column in enumerate(columns) if column.role == "word"]
+    # Two languages outrank other headings, and "Source" cites a book unless there is a target too.
+    languages = [at for at in words if columns[at].tag]
+    has_target = any(columns[at].side == "target" for at in words)
+    cited = [at for at in words if top.header[at].lower() == "source" and (len(words) > 2 or not has_target)]
+    words = languages if len(languages) > 1 else [at for at in words if at not in cited]
+    spare = [at for at, column in enumerate(columns) if column.role in ("gloss", "?") and kinds[at] == "text"]
+    if len(words) < 2:
+        glosses = [at for at in spare if columns[at].role == "gloss" and top.header[at].lower() != "id"]
+        words = sorted(words + next((g for g in (glosses, spare) if len(words + g) == 2), []))
+    has_pos = any(column.role == "pos" for column in columns)
+    for at, column in enumerate(columns):
+        if at in words:
+            columns[at] = Column("word", column.side, column.tag or _code(top.header[at], column))
+        elif kinds[at] == "pos" and not has_pos and column.role != "gender":
+            columns[at] = column._replace(role="pos")
+        elif column.role in ("word", "gloss", "?"):
+            columns[at] = UNUSED
+    sides = {columns[at].side for at in words}
+    clear = len(words) == 2 or len(languages) > 1 or (len(words) > 2 and sides >= {"target"} and not spare)
+    return Layout(columns, "header", "" if clear else UNCLEAR)
+
+
+def _checked(cell: str, column: Column, kind: str, below: list[str]) -> Column:
+    """Correct a heading that has two meanings by what stands under it."""
+    if column.role == "word" and len(cell) <= 3 and column.tag and kind in ("number", "key", "pos", "gender"):
+        return UNKNOWN  # No, Cat
+    if column.role in ("entry", "trans") and kind != "iri":
+        return column._replace(role="word", side="target" if column.role == "trans" else column.side)
+    if column.role == "sense" and kind == "iri":
+        return column._replace(role="sense_iri")
+    if column.role == "language" and below and not mostly("language", below):
+        return column._replace(role="word")
+    return column
+
+
+def _code(cell: str, column: Column) -> str:
+    """Return a rare language's code that heads a column which has to hold words."""
+    return language_tag(cell) if len(cell) <= 3 and column.role != "word" else ""
+
+
+def _by_contents(top: Top, cells: list[list[str]], kinds: list[str]) -> Layout:
+    # In a short table, words such as `name` or `3D` can look like labels.
+    for at, kind in enumerate(kinds):
+        if kinds.count("text") < 2 and kind in ("pos", "key", "gender") and not is_repetitive(cells[at]):
+            kinds[at] = "text"
+    texts = [at for at, kind in enumerate(kinds) if kind == "text"]
+    columns = [UNUSED] * len(kinds)
+    for at, kind in enumerate(kinds):
+        if at in texts[:2]:
+            columns[at] = Column("word")
+        elif kind in ("language", "gender") or (kind == "pos" and 2 * len(cells[at]) > len(top.rows)):
+            columns[at] = Column(kind)
+        elif kind == "number" and texts[1:] and at > texts[1] and Column("confidence") not in columns:
+            columns[at] = Column("confidence")
+    if "pos" in kinds and Column("pos") not in columns:
+        columns[kinds.index("pos")] = Column("pos")
+    return Layout(columns, "contents", "" if len(texts) == 2 else UNCLEAR)
