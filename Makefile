@@ -35,3 +35,7 @@ $(BIN)/pip:
 .venv/installed-dev: pyproject.toml | $(BIN)/pip
 	$(BIN)/pip install --quiet --disable-pip-version-check --editable '.[dev]'
 	@touch $@ .venv/installed
+
+.venv/installed-encoder: .venv/installed-dev
+	$(BIN)/pip install --quiet --disable-pip-version-check torch==2.13.0 --editable '.[encoder]'
+	@touch $@
