@@ -313,7 +313,7 @@ def cldf(folder, **tables):
         )
         saved(folder / f"t{number}.csv", "\n".join([";".join(names), *rows]))
     metadata = {"@context": "http://www.w3.org/ns/csvw", "dialect": {"delimiter": ";"}, "tables": described}
-    return saved(folder / "cldf-metadata.json", json.dumps(metadata | {"dc:license": "CC-BY-4.0"}, indent=1))
+    return saved(folder / "cldf-metadata.json", json.dumps(metadata | {"dc:conformsTo": terms, "dc:license": "CC-BY-4.0"}, indent=1))
 
 
 def test_a_cldf_dictionary_as_a_file_a_folder_and_an_archive(tmp_path):

@@ -92,7 +92,7 @@ FORMATS = (
         "CLDF",
         "cldf:read_cldf",
         shared=(".json",),
-        sign=lambda head: "tableSchema" in head.keys and "cldf.clld.org" in head.text,
+        sign=lambda head: {"tables", "dc:conformsTo"} <= head.keys and "cldf.clld.org" in head.text,
         claim="cldf:claim_datasets",
         group="cldf:add_tables",
     ),
