@@ -123,6 +123,18 @@ def test_languages_that_nothing_states_are_asked_for(tmp_path):
         read(saved(tmp_path / "words.tei", tei(HUND)))
 
 
+def test_definitions_in_one_language_are_never_translations(tmp_path):
+    text = '<entry xml:lang="de"><form><orth>Hund</orth></form><sense><def>ein Tier</def></sense></entry>'
+    with pytest.raises(TiadError, match="does not state its languages"):
+        read(saved(tmp_path / "words.tei", tei(text)), languages=("en", "es"))
+
+
+@pytest.mark.parametrize("label", ["v V1W", "V Phras", "auxiliary verb", "v V5/1"])
+def test_a_class_beside_a_part_of_speech(tmp_path, label):
+    path = saved(tmp_path / "swh-pol.tei", tei(entry("soma", cit("czytać"), f"<pos>{label}</pos>")))
+    assert words(read(path)[0]) == ["soma verb sw = czytać verb pl"]
+
+
 def test_a_translation_picks_among_the_parts_of_speech_and_lists_split_on_request(tmp_path):
     senses = cit("droit", "<pos>adj</pos>") + cit("bien, bon")
     path = saved(tmp_path / "deu-fra.tei", tei(entry("recht", senses, "<pos>adj., adv.</pos>")))
@@ -313,7 +325,10 @@ def cldf(folder, **tables):
         )
         saved(folder / f"t{number}.csv", "\n".join([";".join(names), *rows]))
     metadata = {"@context": "http://www.w3.org/ns/csvw", "dialect": {"delimiter": ";"}, "tables": described}
-    return saved(folder / "cldf-metadata.json", json.dumps(metadata | {"dc:conformsTo": terms, "dc:license": "CC-BY-4.0"}, indent=1))
+    return saved(
+        folder / "cldf-metadata.json",
+        json.dumps(metadata | {"dc:conformsTo": terms, "dc:license": "CC-BY-4.0"}, indent=1),
+    )
 
 
 def test_a_cldf_dictionary_as_a_file_a_folder_and_an_archive(tmp_path):

@@ -37,5 +37,7 @@ def test_real_files(real_data, name):
 
 def test_a_freedict_dictionary_is_evidence(real_data):
     store = Store.from_sources(real_data / "formats/tei-freedict/wol-fra.tei", DICTIONARIES)
-    rows = {(row.source.form, row.target.form) for row in infer(store, source="wo", target="en")}
+    rows = {
+        (row.source.form, row.target.form) for row in infer(store, source="wo", target="en", scorer="ranker")
+    }
     assert {("ndox", "water"), ("ngelaw", "wind"), ("nelaw", "sleep")} <= rows

@@ -134,9 +134,9 @@ FORMATS = (
     ),
     SourceFormat(
         "table",
-        "tables (.tsv, .csv, .txt)",
+        "tables (.tsv, .csv, .txt, .xlsx, .ods)",
         "tables.reader:read_table",
-        (".tsv", ".tab", ".csv"),
+        (".tsv", ".tab", ".csv", ".xlsx", ".xlsm", ".ods"),
         doubtful=(".txt",),
     ),
 )

@@ -13,10 +13,10 @@ _KEY = re.compile(r'"([\w@:]{1,40})"\s*:')
 
 _TO_TABLE = "Export it as a table (.tsv or .csv)"
 _PYGLOSSARY = "Convert it to a table, for example with PyGlossary"
-_SAVE_AS = 'Save it as "CSV UTF-8"'
+_SAVE_AS = 'Save it as .xlsx, .ods or "CSV UTF-8"'
 # By a name's ending or an XML root: what the file is, and how to get a dictionary out of it.
 _UNREAD = {
-    **dict.fromkeys((".xls", ".xlsx", ".ods", ".numbers", "Workbook"), ("a spreadsheet", _SAVE_AS)),
+    **dict.fromkeys((".xls", ".numbers", "Workbook"), ("a spreadsheet in another format", _SAVE_AS)),
     **dict.fromkeys((".doc", ".docx", ".odt", ".rtf"), ("a word processor's document", _TO_TABLE)),
     **dict.fromkeys((".ifo", ".idx"), ("a StarDict dictionary", _PYGLOSSARY)),
     **dict.fromkeys((".dict", ".dz", ".index"), ("a dictd or StarDict dictionary", _PYGLOSSARY)),

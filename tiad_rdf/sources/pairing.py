@@ -85,6 +85,7 @@ class Pairing:
         if len(lefts) * len(rights) > MAX_PAIRS:
             self.skipped[f"senses that give over {MAX_PAIRS:,} pairs"] += 1
             return
+        sense = sense if sense.isprintable() else normal_form(sense)
         for left, right in product(filter(None, lefts), filter(None, rights)):
             if self.wanted and self.wanted != {left.word.language, right.word.language}:
                 self.skipped[_NOT_ASKED] += 1
@@ -166,10 +167,13 @@ def _walked(walk: Walk, files: Sequence[InputFile], pairing: Pairing, label: str
 
 @lru_cache(maxsize=4096)
 def _parts_of_speech(label: str) -> tuple[str, ...] | None:
-    """Read `n.`, or a list such as `adj., adv.`, or a phrase that ends in one, such as `stative verb`."""
+    """Read `n.`, a list such as `adj., adv.`, or a phrase such as `auxiliary verb` or `v V1W`."""
     if (whole := label_pos(label)) is not None:
         return (whole,) if whole else ()
     items = re.split(r"[,;/&+]| (?:and|or|et|ou|und|oder|y|o) ", label)
-    last = label.rpartition(" ")[2]
-    names = [label_pos(last) if len(last) > 3 else None] if len(items) == 1 else map(label_pos, items)
-    return tuple(filter(None, names)) or None
+    if len(items) > 1:
+        return tuple(filter(None, map(label_pos, items))) or None
+    # A full name ends its phrase, and an abbreviation starts it.
+    first, last = label.partition(" ")[0], label.rpartition(" ")[2]
+    name = (label_pos(last) if len(last) > 3 else None) or (label_pos(first) if len(first) <= 3 else None)
+    return (name,) if name else None

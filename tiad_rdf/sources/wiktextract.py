@@ -56,7 +56,7 @@ def _links(pairing: Pairing, numbers: Iterator[int], entry: Record) -> Iterator[
         target = pairing.entry(row["word"], _code(row), pos, _gender(row))
         name = str(row.get("sense") or row.get("sense_index") or sense)
         label = name if row.get("sense") else f"{number}.{name}"
-        yield from pairing.links([head], [target], " ".join(label.split()) if name else "")
+        yield from pairing.links([head], [target], label if name else "")
 
 
 def _code(record: Record) -> str:

@@ -28,6 +28,9 @@ class OutputFormat(NamedTuple):
 OUTPUTS = {
     ".tsv": OutputFormat("TIAD's TSV", "text/tab-separated-values", "tables:write_tsv"),
     ".csv": OutputFormat("CSV", "text/csv", "tables:write_csv"),
+    ".xlsx": OutputFormat(
+        "Excel", "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet", "xlsx:write_xlsx"
+    ),
     ".dix": OutputFormat("Apertium .dix", "application/xml", "dix:write_dix"),
     ".tei": OutputFormat("TEI", "application/tei+xml", "tei:write_tei"),
     ".lift": OutputFormat("LIFT", "application/xml", "lift:write_lift"),

@@ -84,6 +84,7 @@ class _Walk:
         own = self._forms(node, language, heads[0].text if heads else "")
         pos, gender = self._grammar(node)
         if own:
+            pos = pos or (heads[0].pos if heads and is_sense else ())
             heads = [head.defaulting(pos, gender) for head in own]
             heads = [head.defaulting(heads[0].pos, "") for head in heads]
         elif not is_sense and heads and node.find("{*}form/{*}orth") is not None:
@@ -156,7 +157,11 @@ class _Walk:
             for target in targets:
                 # `xml:lang` on the body names the headwords' language in some files, and the other in others.
                 first = head.language or _other(target.language, *self._defaults, self._around)
-                second = target.language or _other(first, sense_language, *self._defaults[::-1])
+                # The defaults say nothing of a headword in a third language.
+                fitting = not self._defaults[0] or language_and_tag(first)[0] in self._defaults
+                second = target.language or _other(
+                    first, sense_language, *(self._defaults[::-1] if fitting else ())
+                )
                 # A part of speech beside a translation picks among the headword's, or supplies it.
                 shared = tuple(pos for pos in target.pos if pos in head.pos)
                 for pos in shared or head.pos or target.pos or ("",):
