@@ -49,11 +49,9 @@ def build_corpus(
     if format_suffix(output) != ".jsonl":
         raise TiadError(f"Cannot write a corpus to {output}. End its name in .jsonl or .jsonl.gz.")
     check_writable(output)
-    for name, value in (("min_words", min_words), ("max_topics", max_topics), ("workers", workers)):
+    for name, value in (("min_words", min_words), ("max_topics", max_topics)):
         if value is not None and value < 1:
             raise TiadError(f"{name} must be at least 1, not {value}.")
-    if workers is not None and scheduler is not None:
-        raise TiadError("A Dask cluster has its own workers. Give --workers or --scheduler, not both.")
     found = find_dumps([*each_path(dumps), *each_path(links)])
     languages = wiki_languages(found)
     _check_alignable(found, languages)

@@ -7,6 +7,7 @@ from pathlib import Path, PurePosixPath
 
 from tiad_rdf.errors import TiadError
 from tiad_rdf.files.inputs import InputFile, StrPath, is_hidden
+from tiad_rdf.files.protection import protect
 from tiad_rdf.topics.aligned import Aligned
 from tiad_rdf.topics.counts import CountedCorpus, count
 from tiad_rdf.topics.documents import AlignedLines, AlignedText, JsonLines, named_language
@@ -55,10 +56,13 @@ def find_corpora(places: Iterable[StrPath]) -> list[Corpus]:
         if not place.exists():
             raise TiadError(f"The corpus {place}: no such file or folder. Check the path.")
         found = _in_folder(place) if place.is_dir() else _named(place)
+        protect(place)
         if not found:
             raise TiadError(f"{place} {'holds no' if place.is_dir() else 'is not a'} corpus. {_FORMATS}")
         for source in found:
             path = source if isinstance(source, Path) else Path(source.files[0].label)
+            for read in [source] if isinstance(source, Path) else (Path(file.label) for file in source.files):
+                protect(read)
             sources.setdefault(str(path.resolve()), source)
     return [Corpus(source) for source in sources.values()]
 

@@ -130,6 +130,3 @@ def database(path: Path) -> Iterator[sqlite3.Connection]:
         raise TiadError(
             f"Cannot keep the work in {path.parent}: {error}. Make room there, or delete it to start again."
         ) from error
-
-
-Job = DumpJob
