@@ -8,21 +8,17 @@ import lxml.html
 import pyoxigraph as ox
 import pytest
 import rdflib
-from published import AWKWARD, BASE, GPL, dictionary, public, triples, triples_of
+from published import AWKWARD, BASE, GPL, answers, contents, dictionary, graph_of, public, triples, triples_of
 
 from tiad_rdf import Store, TiadError, publish, validate
 from tiad_rdf.model.run import Input
 from tiad_rdf.publishing import void
 from tiad_rdf.rdf.licenses import SPDX
 from tiad_rdf.rdf.syntaxes import parsed
-from tiad_rdf.rdf.vocab import LIME, PREFIXES, TIAD, VOID
+from tiad_rdf.rdf.vocab import LIME, TIAD, VOID
 from tiad_rdf.store.handle import snapshot_of, verdicts_of
 
 PUBLIC = ("--base-iri", BASE, "--license", "GPL-3.0-or-later")
-
-
-def contents(folder):
-    return {path.name: path.read_bytes() for path in folder.iterdir()}
 
 
 def dump(path):
@@ -31,9 +27,7 @@ def dump(path):
 
 
 def rows(path, query):
-    graph = ox.Store()
-    graph.load(path=path)
-    return sorted(tuple(term.value for term in row) for row in graph.query(query, prefixes=PREFIXES))
+    return answers(graph_of(path), query)
 
 
 def test_a_saved_run_is_released_under_the_public_base(store, cli, tmp_path, program):
@@ -78,6 +72,21 @@ def test_verdicts_since_the_save_are_published(store, tmp_path):
     assert "1 accepted, 1 rejected" in (tmp_path / "site" / "index.html").read_text(encoding="utf-8")
 
 
+def test_a_stale_run_is_called_stale(store, cli, tmp_path):
+    assert "is stale" not in cli("publish", store.path, "-o", tmp_path / "site", *PUBLIC).stderr
+    store.remove("en-ca")
+    said = cli("publish", store.path, "-o", tmp_path / "site", *PUBLIC).stderr
+    assert "The run en-fr/oneta is stale: en-ca was removed" in said
+
+
+def test_a_release_never_replaces_the_file_that_it_is_made_from(cli, tmp_path):
+    publish(public(), folder=tmp_path)
+    before = contents(tmp_path)
+    said = cli("publish", tmp_path / "en-fr-oneta.nt.gz", "-o", tmp_path, "--title", "New", status=1).stderr
+    assert "this command reads that file" in said
+    assert contents(tmp_path) == before
+
+
 def test_the_description_counts_what_the_dumps_hold(tmp_path):
     counts = publish(public(), public(["dog"], target="pt"), folder=tmp_path, title="Two", publisher="A & B")
     french, portuguese = dump(tmp_path / "en-fr-oneta.nt.gz"), dump(tmp_path / "en-pt-oneta.nt.gz")
@@ -114,14 +123,20 @@ def test_the_description_counts_what_the_dumps_hold(tmp_path):
         assert any(line.startswith(f"<{example}> ") for line in french | portuguese)
 
 
+@pytest.mark.slow
 def test_the_description_uses_terms_that_exist(tmp_path, real_data):
-    publish(public(), folder=tmp_path, publisher="P")
+    publish(public(["old"]), folder=tmp_path)
+    publish(public(), folder=tmp_path, publisher="P", previous=tmp_path, release="2", issued="2026-01-01")
+    # rdflib lists DCAT 2.
+    dcat_3 = {
+        f"{rdflib.DCAT}{name}" for name in ("version", "previousVersion", "hasVersion", "hasCurrentVersion")
+    }
     lime = rdflib.Graph().parse(real_data / "vocabularies" / "lime.ttl")
     own = rdflib.Graph().parse(tmp_path / "tiad.ttl")
     for _, predicate, value in rdflib.Graph().parse(tmp_path / "void.ttl"):
         term = value if predicate == rdflib.RDF.type else predicate
         for namespace in (rdflib.DCAT, rdflib.DCTERMS, rdflib.FOAF, rdflib.VOID):
-            assert not term.startswith(str(namespace)) or term in namespace, term
+            assert not term.startswith(str(namespace)) or str(term) in dcat_3 or term in namespace, term
         for namespace, graph in ((LIME, lime), (TIAD, own)):
             assert not term.startswith(namespace) or (term, None, None) in graph, term
 

@@ -2,6 +2,7 @@ import json
 import threading
 import urllib.request
 from contextlib import contextmanager
+from functools import partial
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from itertools import count
 from urllib.parse import urlencode
@@ -10,12 +11,15 @@ import pyoxigraph as ox
 import pytest
 import servers
 from published import BASE, dictionary, public, triples, triples_of
+from scripted import Answer, scripted
 
 from tiad_rdf import TiadError, publish
 from tiad_rdf.files.remote import Remote
 from tiad_rdf.publishing import upload
 from tiad_rdf.rdf import ntriples
-from tiad_rdf.rdf.vocab import XSD
+from tiad_rdf.rdf.vocab import DCAT, OWL, XSD
+
+pytestmark = pytest.mark.slow
 
 _numbers = count()
 
@@ -177,6 +181,36 @@ def test_a_server_that_stores_nothing_is_found_out(service, oxigraph, graph):
             publish(public(), graph=graph, **{service: url})
         with pytest.raises(TiadError, match="were sent, but the server shows 0"):
             publish(public(), graph=graph, endpoint=oxigraph.query_url, **{service: url})
+
+
+@pytest.mark.parametrize("heeds_charset", [True, False])
+def test_accents_reach_a_server_that_assumes_latin_1_or_their_loss_is_found(heeds_charset, oxigraph, graph):
+    def forward(request):
+        is_utf8 = heeds_charset and "charset=utf-8" in request.headers["Content-Type"]
+        update = request.body.decode("utf-8" if is_utf8 else "latin-1").encode()
+        Remote(oxigraph.update_url).send("POST", update, {"Content-Type": "application/sparql-update"})
+        return Answer()
+
+    publish(public(["old"]), graph=graph, update=oxigraph.update_url)
+    with scripted(forward) as proxy:
+        upload_accents = partial(publish, public(["été"]), graph=graph, update=proxy.url)
+        if heeds_charset:
+            upload_accents(endpoint=oxigraph.query_url)
+        else:
+            with pytest.raises(TiadError, match="'été' was sent, but the server has it as 'Ã©tÃ©'"):
+                upload_accents(endpoint=oxigraph.query_url)
+    held = "".join(read_back(oxigraph, graph))
+    assert ('"été"@en' in held, '"old"@en' in held) == (heeds_charset, not heeds_charset)
+
+
+def test_an_upload_beside_a_release_has_its_version_and_deprecations(oxigraph, graph, tmp_path):
+    publish(public(["old"]), folder=tmp_path)
+    publish(
+        public([]), folder=tmp_path, previous=tmp_path, release="2", update=oxigraph.update_url, graph=graph
+    )
+    held = read_back(oxigraph, graph)
+    assert f'<{BASE}run/en-fr/oneta> <{DCAT}version> "2"' in held
+    assert f'<{BASE}run/en-fr/oneta/old-noun/old-noun> <{OWL}deprecated> "true"^^<{XSD}boolean>' in held
 
 
 def test_an_unchecked_upload_says_so(caplog):

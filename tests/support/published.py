@@ -1,5 +1,6 @@
 """An inferred dictionary that uses every part of our RDF, with words that are hard to keep as text."""
 
+import gzip
 from dataclasses import replace
 
 import pyoxigraph as ox
@@ -8,6 +9,7 @@ from tiad_rdf.model.run import Evidence, Input, in_order
 from tiad_rdf.model.verdicts import Verdict, pair
 from tiad_rdf.model.words import Entry, Translation, Word
 from tiad_rdf.rdf.iris import DEFAULT_BASE, Iris
+from tiad_rdf.rdf.vocab import PREFIXES
 from tiad_rdf.writers.result import Result, reviewed
 
 BASE = "https://example.org/dictionaries/"
@@ -69,3 +71,29 @@ def triples(quads):
 def triples_of(result, folder):
     result.write(folder / "expected.nt")
     return triples(ox.parse(path=folder / "expected.nt"))
+
+
+def graph_of(*paths):
+    """Return RDF files, which may be gzipped, as one graph."""
+    graph = ox.Store()
+    for path in paths:
+        name = path.name.removesuffix(".gz")
+        content = path.read_bytes() if name == path.name else gzip.decompress(path.read_bytes())
+        graph.load(content, ox.RdfFormat.from_extension(name.rpartition(".")[2]))
+    return graph
+
+
+def answers(graph, query):
+    return sorted(tuple(term and term.value for term in row) for row in graph.query(query, prefixes=PREFIXES))
+
+
+def minted(*paths):
+    """Return the IRIs under the public base in some RDF files."""
+    terms = (term for quad in graph_of(*paths) for term in (quad.subject, quad.object))
+    return {term.value for term in terms if isinstance(term, ox.NamedNode) and term.value.startswith(BASE)}
+
+
+def contents(folder):
+    return {
+        path.relative_to(folder).as_posix(): path.read_bytes() for path in folder.rglob("*") if path.is_file()
+    }

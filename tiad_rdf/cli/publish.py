@@ -20,6 +20,16 @@ _log = logging.getLogger(__name__)
 @click.option("--title", metavar="TEXT", help="The release's title.")
 @click.option("--publisher", metavar="TEXT", help="Who publishes it: a name or an IRI.")
 @click.option("-o", "--output", "folder", metavar="DIR", help="Write a release in this folder.")
+@click.option("--release", metavar="TEXT", help="The name of this version, such as 2.0.")
+@click.option("--issued", metavar="DATE", help="The date of this version, such as 2026-03-31.")
+@click.option(
+    "--previous", metavar="DIR", help="The release before it: list the changes, and deprecate what is gone."
+)
+@click.option(
+    "--pages/--no-pages",
+    default=None,
+    help="Write a page and Turtle for each word, so that IRIs resolve. [default: as --previous, or none]",
+)
 @click.option("--graph-store", metavar="URL", help="Upload to this Graph Store Protocol service.")
 @click.option("--update", metavar="URL", help="Upload to this SPARQL Update service.")
 @click.option(

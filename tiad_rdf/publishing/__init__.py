@@ -1,22 +1,34 @@
 """Publishing inferred dictionaries: as a release folder, or in a triple store."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from datetime import date
 from pathlib import Path
 
 from tiad_rdf.errors import TiadError
 from tiad_rdf.files.inputs import StrPath
+from tiad_rdf.files.outputs import check_folder
 from tiad_rdf.files.remote import TIMEOUT
 from tiad_rdf.model.normal import normal_form
-from tiad_rdf.publishing.release import check_folder, write_release
+from tiad_rdf.model.run import Run
+from tiad_rdf.publishing.addresses import minted_in, off_page
+from tiad_rdf.publishing.edition import Edition, run_iri
+from tiad_rdf.publishing.linksets import Linkset, find_linksets
+from tiad_rdf.publishing.pages import check_run_names
+from tiad_rdf.publishing.release import write_release
 from tiad_rdf.publishing.rights import check_rights
-from tiad_rdf.publishing.selection import Source, check_public, gather
+from tiad_rdf.publishing.selection import Publishable, check_public, gather, opened
+from tiad_rdf.publishing.series import Deprecation, Previous, deprecation_turtle, issue_date, next_version
 from tiad_rdf.publishing.upload import TripleStore
 from tiad_rdf.rdf.iris import normal_base
 from tiad_rdf.rdf.licenses import license_iri
+from tiad_rdf.rdf.syntaxes import pieces
+from tiad_rdf.store.handle import Store
+from tiad_rdf.store.links import lines
+from tiad_rdf.store.manifest import is_store
 
 
 def publish(
-    *sources: Source,
+    *sources: Publishable,
     folder: StrPath | None = None,
     graph_store: str | None = None,
     update: str | None = None,
@@ -29,11 +41,20 @@ def publish(
     license: str | None = None,
     title: str | None = None,
     publisher: str | None = None,
+    release: str | None = None,
+    issued: str | date | None = None,
+    previous: StrPath | None = None,
+    pages: bool | None = None,
 ) -> dict[str, int]:
     """Write inferred dictionaries to a release `folder`, upload them to a triple store, or both.
 
     A source is a result, a store or its folder, or an RDF file that `infer` wrote. `runs` chooses among their
     runs. Each needs a licence and a public base IRI, which `license` and `base_iri` give or override.
+    A store's links to other lexicons are published with its runs.
+
+    `release` names this version and `issued` dates it. `previous` is the folder of the release before it,
+    which gives the list of changes, the deprecated IRIs, and the defaults of `base_iri` and `pages`.
+    With `pages`, the release has a page and Turtle for each word, and all its IRIs lead to those.
 
     `graph_store` is the URL of a Graph Store Protocol service, and `update` that of a SPARQL Update service.
     `endpoint` is the query service that checks the upload, if it is not in the usual place beside them.
@@ -52,21 +73,57 @@ def publish(
         )
     base_iri, license = base_iri and normal_base(base_iri), license and license_iri(license)
     server = TripleStore(graph_store, update, endpoint, graph, timeout) if graph_store or update else None
+    issued = issue_date(issued)
     if folder is not None:
-        check_folder(Path(folder))
+        check_folder(folder)
+        if is_store(Path(folder)):
+            raise TiadError(f"{folder} is a store. Give the release a folder of its own.")
+    elif previous is not None or pages:
+        raise TiadError("--previous and --pages apply to a release. Give its folder with -o.")
+    before = None if previous is None else Previous.read(Path(previous))
 
+    sources = tuple(map(opened, sources))
     found = gather(sources, [runs] if isinstance(runs, str) else list(runs))
     own_title = title if len(found) == 1 else None
+    base_iri = base_iri or (before.base if before else None)
     results = [
         one.described(title=own_title, publisher=publisher, license=license, base_iri=base_iri)
         for one in found
     ]
     check_public(results, is_base_chosen=bool(base_iri))
+    version = next_version(results[0].base_iri, release, issued, before)
+    edition = Edition(results, version, bool(before and before.has_pages) if pages is None else pages)
+    if edition.has_pages:
+        check_run_names(results)
     check_rights(results)
     graphs = server.plan(results, replace=replace) if server else {}
-    counts = {}
+    linksets = find_linksets((source for source in sources if isinstance(source, Store)), edition)
+    counts: dict[str, int] = {}
+    gone: Mapping[str, Deprecation] = {}
     if folder is not None:
-        counts[str(folder)] = write_release(results, Path(folder), normal_form(title or ""))
+        counts[str(folder)], gone = write_release(
+            edition, linksets, before, Path(folder), normal_form(title or "")
+        )
     if server:
-        counts |= {iri: server.upload(iri, held) for iri, held in graphs.items()}
+        for iri, held in graphs.items():
+            turtle = (piece for run in held for piece in _uploaded(run, edition, linksets, gone))
+            counts[iri] = server.upload(iri, turtle, sum(len(run.translations) for run in held))
     return counts
+
+
+def _uploaded(
+    run: Run, edition: Edition, linksets: Sequence[Linkset], gone: Mapping[str, Deprecation]
+) -> Iterator[str]:
+    """Yield a run with its links and its deprecated IRIs. Those of no published run go with the first."""
+    own = set(edition.entries(run).values()) if linksets else set()
+    for piece in edition.turtle(run):
+        own.update(minted_in(piece, edition.base) if linksets else ())
+        yield piece
+    yield from (lines(link for link in one.links if one.our_end(link) in own) for one in linksets)
+    runs = {run_iri(one).removeprefix(edition.base): one for one in edition.runs}
+
+    def owner(iri: str) -> Run:
+        path = off_page(iri.removeprefix(edition.base))
+        return runs.get("/".join(path.split("/")[:3]), edition.runs[0])
+
+    yield from pieces(deprecation_turtle({iri: one for iri, one in gone.items() if owner(iri) is run}))

@@ -7,8 +7,9 @@ from pathlib import Path
 
 FILE_NAME = "SHA256SUMS"
 
-# Only plain names count, so no line can lead out of the folder.
-_LINE = re.compile(r"^([0-9a-f]{64}) [ *](\w[\w.-]*)$", re.MULTILINE | re.ASCII)
+# No part of a path may be empty or start with a dot, so no line can lead out of the folder.
+_NAME = r"[^./\\:\x00-\x1f][^/\\:\x00-\x1f]{0,254}"
+_LINE = re.compile(rf"^([0-9a-f]{{64}}) [ *]({_NAME}(?:/{_NAME}){{0,3}})$", re.MULTILINE)
 
 
 def sha256(path: Path) -> str:

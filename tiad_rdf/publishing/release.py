@@ -1,32 +1,32 @@
 """A release folder, which any static host can serve."""
 
-import os
+import json
 import re
 import shutil
 import tempfile
-import unicodedata
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
-from itertools import count
 from pathlib import Path
+from typing import NamedTuple
 
 from tiad_rdf.errors import TiadError
 from tiad_rdf.files.outputs import write_whole
 from tiad_rdf.model.run import Run
 from tiad_rdf.publishing import checksums, void
-from tiad_rdf.publishing.landing import landing_page
-from tiad_rdf.publishing.statements import Tally
-from tiad_rdf.rdf.iris import Iris, segment, slug
+from tiad_rdf.publishing.edition import Edition, file_stems, run_iri
+from tiad_rdf.publishing.folder import CHANGES, DEPRECATIONS, DESCRIPTION, LINKS, move_in
+from tiad_rdf.publishing.landing import Series, landing_page
+from tiad_rdf.publishing.linksets import Linkset
+from tiad_rdf.publishing.pages import write_pages
+from tiad_rdf.publishing.series import Deprecation, Previous, deprecation_turtle, history_turtle, series_iri
+from tiad_rdf.publishing.statements import StatementCount
+from tiad_rdf.rdf.iris import segment, slug
 from tiad_rdf.rdf.metadata import default_title
-from tiad_rdf.rdf.ontolex import turtle
 from tiad_rdf.rdf.syntaxes import SYNTAXES, write_rdf
-from tiad_rdf.rdf.vocab import TIAD
 from tiad_rdf.runtime import progress
 from tiad_rdf.runtime.resources import ONTOLOGY
-from tiad_rdf.store.manifest import is_store
+from tiad_rdf.store.links import lines
 from tiad_rdf.writers.tables import write_tsv
-
-DESCRIPTION = "void.ttl"
 
 _MEDIA_TYPES = {
     ".ttl.gz": "text/turtle",
@@ -35,72 +35,119 @@ _MEDIA_TYPES = {
 }
 
 
-def check_folder(folder: Path) -> None:
-    """Raise now what writing the release would raise after long work."""
-    nearest = next(path for path in (folder, *folder.absolute().parents) if path.exists())
-    if not nearest.is_dir():
-        raise TiadError(f"Cannot write a release in {folder}: {nearest} is a file. Give a folder.")
-    if not os.access(nearest, os.W_OK):
-        raise TiadError(f"Cannot write a release in {folder}: permission denied. Choose another folder.")
-    if is_store(folder):
-        raise TiadError(f"{folder} is a store. Give the release a folder of its own.")
+class Written(NamedTuple):
+    statements: int
+    """Those of the runs and the linksets."""
+    deprecations: Mapping[str, Deprecation]
 
 
-def write_release(runs: Sequence[Run], folder: Path, title: str) -> int:
-    """Write a release, in place of the folder's earlier one, and return its number of statements."""
+def write_release(
+    edition: Edition, linksets: Sequence[Linkset], previous: Previous | None, folder: Path, title: str
+) -> Written:
+    """Write a release, in place of the folder's earlier one."""
     try:
         folder.mkdir(parents=True, exist_ok=True)
         with tempfile.TemporaryDirectory(prefix=".", suffix=".part", dir=folder) as draft:
-            statements = _write(runs, Path(draft), title)
-            _move_in(Path(draft), folder)
+            release = _write_data(edition, linksets, Path(draft), title)
+            deprecations = _write_descriptions(release, edition, linksets, previous, Path(draft))
+            with progress.step("Putting the release in place"):
+                move_in(Path(draft), folder)
     except OSError as error:
         raise TiadError(
             f"Cannot write a release in {folder}: {error.strerror}. Choose another place."
         ) from error
-    return statements
+    return Written(release.triples or 0, deprecations)
 
 
-def _write(runs: Sequence[Run], draft: Path, title: str) -> int:
-    base, total, datasets = runs[0].base_iri, Tally(), []
-    with progress.step("Writing the release", len(runs)) as advance:
-        for run, stem in zip(runs, _stems(runs), strict=True):
-            tally = _write_dumps(run, draft, stem)
-            files = [
-                _download(base, draft / f"{stem}{suffix}", kind) for suffix, kind in _MEDIA_TYPES.items()
-            ]
-            datasets.append(replace(_dataset(run), triples=len(tally), downloads=files))
-            total.add(tally)
+def _write_data(edition: Edition, linksets: Sequence[Linkset], draft: Path, title: str) -> void.Dataset:
+    base, total, datasets = edition.base, StatementCount(), []
+    version = edition.version.properties() if edition.version else {}
+    with progress.step("Writing the release", len(edition.runs)) as advance:
+        for run, stem in zip(edition.runs, file_stems(run.key for run in edition.runs), strict=True):
+            pieces, own = list(edition.turtle(run)), StatementCount()
+            _write_turtle(pieces, draft / f"{stem}.ttl.gz")
+            with write_whole(draft / f"{stem}.nt.gz") as file:
+                file.writelines(own.blocks(pieces))
+            with write_whole(draft / f"{stem}.tsv") as file:
+                write_tsv(run, file)
+            files = [_download(base, draft / f"{stem}{end}", kind) for end, kind in _MEDIA_TYPES.items()]
+            datasets.append(
+                replace(_dataset(run), triples=len(own), downloads=files, name=stem, more=version)
+            )
+            total.add(own)
             advance(1)
-    release = _collection(datasets, base, title, len(total))
-    with write_whole(draft / DESCRIPTION) as file:
-        write_rdf(void.describe(base + DESCRIPTION, release), file, SYNTAXES[".ttl"])
-    with write_whole(draft / "index.html") as file:
-        file.write(landing_page(release, runs).encode())
+    names = (f"{LINKS}{one.name[:40]} {one.property_name}{' in' * one.is_inward}" for one in linksets)
+    described = []
+    for linkset, stem in zip(linksets, file_stems(names), strict=True):
+        with write_whole(draft / f"{stem}.nt.gz") as file:
+            file.writelines(total.blocks([lines(linkset.links)]))
+        described.append(_linkset(linkset, base, draft / f"{stem}.nt.gz", stem))
+    return replace(_collection(datasets, base, title, len(total)), subsets=[*datasets, *described])
+
+
+def _write_descriptions(
+    release: void.Dataset,
+    edition: Edition,
+    linksets: Sequence[Linkset],
+    previous: Previous | None,
+    draft: Path,
+) -> Mapping[str, Deprecation]:
+    document = edition.base + DESCRIPTION
+    history = [edition.version] if edition.version else []
+    changes = previous.changes(edition.runs) if previous else None
+    if previous and changes is not None:
+        notes = " ".join(f"{one.title}: {one.summary}" for one in changes.dictionaries)
+        history = [history[0]._replace(notes=notes), *previous.history]
+        (draft / CHANGES).write_bytes(json.dumps(changes.to_dict(), ensure_ascii=False).encode())
+    description = [edition.placed(piece) for piece in void.describe(document, release)]
+    description += history_turtle(release.iri, release.title, history) if history else ()
+    deprecations = {}
+    if previous and changes is not None:
+        nodes = re.findall(r"^<([^>]+)>", "".join(description), re.MULTILINE)
+        deprecations = previous.deprecate(edition, nodes, changes)
+    if deprecations:
+        _write_turtle(deprecation_turtle(deprecations), draft / DEPRECATIONS)
+        description.append(f"\n<{release.iri}> rdfs:seeAlso <{edition.base}{DEPRECATIONS}> .\n")
+    _write_turtle(description, draft / DESCRIPTION)
+    page = landing_page(release, edition, Series(history, changes, len(deprecations)))
+    (draft / "index.html").write_bytes(page.encode())
     for name in ("tiad.ttl", "shapes.ttl"):
         shutil.copyfile(ONTOLOGY / name, draft / name)
-    return len(total)
+    if edition.has_pages:
+        write_pages(draft, release, edition, linksets, deprecations, history)
+    return deprecations
 
 
-def _stems(runs: Sequence[Run]) -> Iterator[str]:
-    """Yield a name for each run's files, which needs no escaping in a URL and is distinct on any disk."""
-    taken = set()
-    for run in runs:
-        plain = unicodedata.normalize("NFKD", run.key).encode("ascii", "ignore").decode().lower()
-        stem = "-".join(re.findall("[a-z0-9]+", plain))[:80]
-        names = (stem if number == 1 else f"{stem}-{number}" for number in count(1))
-        taken.add(name := next(name for name in names if name not in taken))
-        yield name
-
-
-def _write_dumps(run: Run, draft: Path, stem: str) -> Tally:
-    pieces, tally = list(turtle(run)), Tally()
-    with write_whole(draft / f"{stem}.ttl.gz") as file:
+def _write_turtle(pieces: Iterable[str], path: Path) -> None:
+    with write_whole(path) as file:
         write_rdf(pieces, file, SYNTAXES[".ttl"])
-    with write_whole(draft / f"{stem}.nt.gz") as file:
-        file.writelines(tally.blocks(pieces))
-    with write_whole(draft / f"{stem}.tsv") as file:
-        write_tsv(run, file)
-    return tally
+
+
+def _linkset(linkset: Linkset, base: str, dump: Path, stem: str) -> void.Dataset:
+    iri = f"{base}{DESCRIPTION}#{stem}"
+    target = void.Dataset(
+        iri=f"{iri}-target",
+        title=linkset.name,
+        license=linkset.license,
+        credit=linkset.credit,
+        uri_space=linkset.uri_space,
+    )
+    ends = [f"<{series_iri(base)}>", f"<{target.iri}>"][:: -1 if linkset.is_inward else 1]
+    return void.Dataset(
+        iri=iri,
+        name=stem,
+        title=f"{linkset.property_name} {'from' if linkset.is_inward else 'to'} {linkset.name}",
+        triples=len(linkset.links),
+        downloads=[_download(base, dump, _MEDIA_TYPES[".nt.gz"])],
+        sources=[target],
+        more={
+            "a": ["void:Linkset"],
+            "void:linkPredicate": [f"<{linkset.predicate}>"],
+            "void:subjectsTarget": ends[:1],
+            "void:objectsTarget": ends[1:],
+            "void:target": ends,
+        },
+    )
 
 
 def _download(base: str, path: Path, media_type: str) -> void.Download:
@@ -108,7 +155,7 @@ def _download(base: str, path: Path, media_type: str) -> void.Download:
 
 
 def _dataset(run: Run) -> void.Dataset:
-    iri = Iris(run.base_iri).run(run.source, run.target, run.name)
+    iri = run_iri(run)
     best = max(run.translations, key=lambda row: row.confidence)
     return void.Dataset(
         iri=iri,
@@ -140,7 +187,7 @@ def _collection(datasets: Sequence[void.Dataset], base: str, title: str, stateme
 
     pairs = ", ".join(dict.fromkeys("-".join(dataset.languages) for dataset in datasets))
     return void.Dataset(
-        iri=f"{base}{DESCRIPTION}#release",
+        iri=series_iri(base),
         title=title or shared({dataset.title for dataset in datasets}) or f"Inferred dictionaries: {pairs}",
         description=f"Bilingual dictionaries ({pairs}) inferred through pivot languages, in OntoLex RDF.",
         languages=sorted({language for dataset in datasets for language in dataset.languages}),
@@ -152,33 +199,3 @@ def _collection(datasets: Sequence[void.Dataset], base: str, title: str, stateme
         landing_page=base,
         subsets=datasets,
     )
-
-
-def _move_in(draft: Path, folder: Path) -> None:
-    """Put a finished release in its folder. Only files that are as an earlier release left them may go."""
-    new = {path.name: checksums.sha256(path) for path in draft.iterdir()}
-    with write_whole(draft / checksums.FILE_NAME) as file:
-        file.write(checksums.listing(new))
-    earlier = checksums.read(folder) if _is_release(folder) else {}
-    held = {name: checksums.sha256(folder / name) for name in {*new, *earlier} if (folder / name).exists()}
-    foreign = [name for name in new if name in held and held[name] not in (new[name], earlier.get(name))]
-    if not earlier and (folder / checksums.FILE_NAME).exists():
-        foreign.append(checksums.FILE_NAME)
-    if foreign:
-        raise TiadError(
-            f"{folder} holds {', '.join(sorted(foreign))}, which tiad-rdf did not write or which was edited. "
-            "Move that away, or choose another folder."
-        )
-    for name in new:
-        (draft / name).replace(folder / name)
-    for name in held.keys() - new.keys():
-        if held[name] == earlier[name]:
-            (folder / name).unlink()
-    # Last, so that publishing again can finish a move that was cut off.
-    (draft / checksums.FILE_NAME).replace(folder / checksums.FILE_NAME)
-
-
-def _is_release(folder: Path) -> bool:
-    description = folder / DESCRIPTION
-    is_ours = description.is_file() and TIAD.encode() in description.read_bytes()
-    return is_ours and DESCRIPTION in checksums.read(folder)

@@ -1,9 +1,11 @@
 """Finding the runs to publish, and what each must have before it is."""
 
+import logging
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from pathlib import Path
+from typing import TypeVar
 
 from tiad_rdf.errors import TiadError
 from tiad_rdf.files.inputs import InputFile, StrPath
@@ -11,30 +13,43 @@ from tiad_rdf.rdf.iris import DEFAULT_BASE
 from tiad_rdf.runtime import progress
 from tiad_rdf.sources.rdf.parsing import SYNTAXES, read_statements
 from tiad_rdf.store.description import Description
-from tiad_rdf.store.handle import Store
-from tiad_rdf.writers.result import Result, reviewed
+from tiad_rdf.store.handle import Store, snapshot_of
+from tiad_rdf.writers.result import Result
 
-Source = Result | Store | StrPath
+_log = logging.getLogger(__name__)
+
+Publishable = Result | Store | StrPath
+_Run = TypeVar("_Run")
 
 _REMEDY = "Give a store with a run that `infer --save` saved, or an RDF file that `infer -o` wrote."
 
 
-def gather(sources: Sequence[Source], names: Sequence[str]) -> list[Result]:
-    """Return the runs of some sources, or those that names choose: `en-fr/oneta`, `en-fr` or `oneta`."""
+def opened(source: Publishable) -> Publishable:
+    """Return a store's folder as the open store, and any other source as it is."""
+    return source if isinstance(source, Result | Store) or Path(source).is_file() else Store.open(source)
+
+
+def gather(sources: Sequence[Publishable], names: Sequence[str]) -> list[Result]:
+    """Return the runs of some sources, or those that names choose."""
     if not sources:
         raise TiadError(f"There is nothing to publish. {_REMEDY}")
-    offered = [run for source in sources for run in _runs(source)]
+    readers = chosen([run for source in sources for run in offered_runs(source)], names)
+    with progress.step("Reading the runs"):
+        return [read() for read in readers]
+
+
+def chosen(offered: Sequence[tuple[str, _Run]], names: Sequence[str]) -> list[_Run]:
+    """Return all runs in order of key, or those that names choose: `en-fr/oneta`, `en-fr` or `oneta`."""
     wanted = {name.casefold() for name in names}
     for name in names:
         if not any(name.casefold() in _names(key) for key, _ in offered):
             raise TiadError(
                 f"No run is named {name!r}. Choose among: {', '.join(key for key, _ in offered)}."
             )
-    chosen = [(key, read) for key, read in offered if not wanted or wanted & _names(key)]
-    if twice := [key for key, count in Counter(key for key, _ in chosen).items() if count > 1]:
+    kept = [(key, run) for key, run in offered if not wanted or wanted & _names(key)]
+    if twice := [key for key, count in Counter(key for key, _ in kept).items() if count > 1]:
         raise TiadError(f"Two runs are named {twice[0]}. Leave one out, or infer it with another --name.")
-    with progress.step("Reading the runs"):
-        return [read() for _, read in sorted(chosen, key=lambda run: run[0])]
+    return [run for _, run in sorted(kept, key=lambda run: run[0])]
 
 
 def check_public(results: Sequence[Result], *, is_base_chosen: bool) -> None:
@@ -54,12 +69,9 @@ def check_public(results: Sequence[Result], *, is_base_chosen: bool) -> None:
         raise TiadError(f"{empty[0]} holds no translation. Infer it again with a lower --threshold.")
 
 
-def _names(key: str) -> set[str]:
-    return {key.casefold(), *key.casefold().split("/", 1)}
-
-
-def _runs(source: Source) -> Iterator[tuple[str, Callable[[], Result]]]:
+def offered_runs(source: Publishable) -> Iterator[tuple[str, Callable[[], Result]]]:
     """Yield each run's key and a way to read it, so that a store's other runs are not read."""
+    source = opened(source)
     if isinstance(source, Result):
         yield source.key, lambda: source
     elif isinstance(source, Store):
@@ -67,20 +79,34 @@ def _runs(source: Source) -> Iterator[tuple[str, Callable[[], Result]]]:
             raise TiadError(
                 f"{source.path or 'The store'} has no saved run. Save one with: tiad-rdf infer --save"
             )
-        yield from ((key, partial(source.result, key)) for key in source.runs)
-    elif Path(source).is_file():
-        yield from _runs(_read(InputFile.at(source)))
+        yield from ((key, partial(_saved, source, key)) for key in source.runs)
     else:
-        yield from _runs(Store.open(source))
+        yield from (offer for result in _read(InputFile.at(source)) for offer in offered_runs(result))
 
 
-def _read(file: InputFile) -> Result:
+def _names(key: str) -> set[str]:
+    return {key.casefold(), *key.casefold().split("/", 1)}
+
+
+def _saved(store: Store, key: str) -> Result:
+    snapshot = snapshot_of(store)
+    if cause := snapshot.stale(snapshot.contents.find(key, "run")):
+        _log.warning(
+            "The run %s is stale: %s. To bring it up to date, infer it again with --save.", key, cause
+        )
+    return store.result(key)
+
+
+def _read(file: InputFile) -> list[Result]:
     if file.suffix not in SYNTAXES:
         raise TiadError(f"{file.label} is not RDF, so it holds no evidence or credit to publish. {_REMEDY}")
+    refusal = TiadError(f"{file.label} is not one whole inferred dictionary. {_REMEDY}")
     with progress.step(f"Reading {file.name}"):
         description = Description(read_statements(file, f"{DEFAULT_BASE}node/"))
         try:
-            result = description.run()
+            results = description.runs()
         except TiadError as error:
-            raise TiadError(f"{file.label} is not one whole inferred dictionary. {_REMEDY}") from error
-    return reviewed(result, {(verdict.first, verdict.second): verdict for verdict in description.verdicts()})
+            raise refusal from error
+    if not results:
+        raise refusal
+    return results

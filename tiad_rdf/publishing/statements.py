@@ -6,7 +6,7 @@ from tiad_rdf.rdf import ntriples
 from tiad_rdf.rdf.syntaxes import parsed
 
 
-class Tally:
+class StatementCount:
     """Counts distinct statements. Runs share their entries, so the number of lines would be too high."""
 
     def __init__(self) -> None:
@@ -21,5 +21,5 @@ class Tally:
             self._hashes.update(map(hash, block.splitlines()))
             yield block
 
-    def add(self, other: "Tally") -> None:
+    def add(self, other: "StatementCount") -> None:
         self._hashes |= other._hashes

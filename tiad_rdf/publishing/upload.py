@@ -5,18 +5,18 @@ import logging
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
-from itertools import chain, islice
+from itertools import islice
 from urllib.parse import parse_qs, urlencode, urlsplit
-
-import pyoxigraph as ox
 
 from tiad_rdf.errors import TiadError
 from tiad_rdf.files.remote import Remote
 from tiad_rdf.model.run import Run
-from tiad_rdf.publishing.statements import Tally
-from tiad_rdf.rdf.iris import Iris, is_iri
-from tiad_rdf.rdf.ontolex import turtle
-from tiad_rdf.rdf.vocab import TIAD, VARTRANS
+from tiad_rdf.publishing.edition import run_iri
+from tiad_rdf.publishing.statements import StatementCount
+from tiad_rdf.rdf import ntriples
+from tiad_rdf.rdf.client import Client
+from tiad_rdf.rdf.iris import is_iri
+from tiad_rdf.rdf.vocab import ONTOLEX, TIAD, VARTRANS
 from tiad_rdf.runtime import progress
 
 _log = logging.getLogger(__name__)
@@ -29,6 +29,8 @@ _QUERY_PATHS = {
     r"/(statements|rdf-graphs/service)": "",  # RDF4J and GraphDB
 }
 _MEMBER = f"> <{VARTRANS}trans> <".encode()
+_ACCENTED = re.compile(rf'^\S+ <{ONTOLEX}writtenRep> "[ -~]*+[^ -~\n].*\n'.encode(), re.MULTILINE)
+_WORDS_CHECKED = 24
 
 
 class TripleStore:
@@ -47,20 +49,22 @@ class TripleStore:
                 f"The graph's name {graph!r} is not an IRI. Give one such as https://example.org/en-fr."
             )
         self._graph = graph
-        self._graph_store = Remote(graph_store, timeout) if graph_store else None
-        self._update = Remote(update, timeout) if update else None
+        query = endpoint or _query_url(update or graph_store or "")
+        urls = [url for url in (graph_store, update, query) if url]
+        self._graph_store = Remote(graph_store, timeout, beside=urls) if graph_store else None
+        self._update = Remote(update, timeout, beside=urls) if update else None
         if self._graph_store and {"graph", "default"} & set(
             parse_qs(urlsplit(self._graph_store.url).query, True)
         ):
             raise self._graph_store.error(
                 "give the service's address alone, and name the graph with --graph."
             )
-        self._endpoint: Remote | None = Remote(endpoint or _query_url(update or graph_store or ""), timeout)
+        self._endpoint: Remote | None = Remote(query, timeout, beside=urls)
         self._is_endpoint_guessed = not endpoint
 
     def plan(self, runs: Sequence[Run], *, replace: bool) -> dict[str, list[Run]]:
         """Return the runs for each graph, having checked that it holds at most earlier uploads of them."""
-        graphs = {self._graph: list(runs)} if self._graph else {_iri(run): [run] for run in runs}
+        graphs = {self._graph: list(runs)} if self._graph else {run_iri(run): [run] for run in runs}
         for graph, own in graphs.items():
             try:
                 size = self._count(graph)
@@ -81,11 +85,11 @@ class TripleStore:
                 self._check_ours(graph, own, size)
         return graphs
 
-    def upload(self, graph: str, runs: Sequence[Run]) -> int:
-        """Make a graph hold just some runs, and return its number of statements."""
+    def upload(self, graph: str, turtle: Iterable[str], translations: int) -> int:
+        """Make a graph hold just some pieces of Turtle, and return its number of statements."""
         if not self._update:
             try:
-                return self._fill(graph, runs)
+                return self._fill(graph, turtle, translations)
             except TiadError as error:
                 raise TiadError(
                     f"{error}\nThe graph <{graph}> may be incomplete until you publish again."
@@ -93,7 +97,7 @@ class TripleStore:
         # The graph keeps its old content until the new is there in full.
         staging = f"urn:tiad-rdf:staging:{hashlib.sha256(graph.encode()).hexdigest()[:16]}"
         try:
-            size = self._fill(staging, runs)
+            size = self._fill(staging, turtle, translations)
             # A MOVE that is sent twice would find its source gone, and Virtuoso would then empty the graph.
             with progress.step("Replacing the graph"):
                 self._run(f"COPY <{staging}> TO <{graph}>".encode())
@@ -105,20 +109,22 @@ class TripleStore:
         self._drop(staging)
         return size
 
-    def _fill(self, graph: str, runs: Sequence[Run]) -> int:
-        tally = Tally()
-        with progress.step("Uploading", sum(len(run.translations) for run in runs)) as advance:
-            for number, block in enumerate(tally.blocks(chain.from_iterable(map(turtle, runs)))):
+    def _fill(self, graph: str, turtle: Iterable[str], translations: int) -> int:
+        sent, accented = StatementCount(), list[bytes]()
+        with progress.step("Uploading", translations) as advance:
+            for number, block in enumerate(sent.blocks(turtle)):
+                accented += _ACCENTED.findall(block)
                 self._send(graph, block, is_first=number == 0)
                 advance(block.count(_MEMBER))
-        self._check_size(graph, len(tally))
-        return len(tally)
+        self._check_size(graph, len(sent))
+        self._check_words(graph, accented)
+        return len(sent)
 
     def _send(self, graph: str, block: bytes, *, is_first: bool) -> None:
         """Send one part of a graph. A whole dictionary is past the size of request that servers take."""
         if self._graph_store:
             # N-Triples is also Turtle, the one syntax that the protocol's servers all read.
-            headers, name = {"Content-Type": "text/turtle"}, urlencode({"graph": graph})
+            headers, name = {"Content-Type": "text/turtle; charset=utf-8"}, urlencode({"graph": graph})
             self._graph_store.send("PUT" if is_first else "POST", block, headers, name)
             return
         if is_first:
@@ -131,11 +137,12 @@ class TripleStore:
 
     def _run(self, update: bytes) -> None:
         assert self._update
-        self._update.send("POST", update, {"Content-Type": "application/sparql-update"})
+        # Without the charset, Blazegraph reads ISO-8859-1.
+        self._update.send("POST", update, {"Content-Type": "application/sparql-update; charset=utf-8"})
 
     def _check_ours(self, graph: str, runs: Sequence[Run], size: int) -> None:
         held = self._select(f"SELECT ?run WHERE {{ GRAPH <{graph}> {{ ?run a <{TIAD}Run> }} }} LIMIT 1000")
-        others = sorted(set(held).difference(map(_iri, runs)))
+        others = sorted(set(held).difference(map(run_iri, runs)))
         if others or not held:
             content = (
                 f"another run, <{others[0]}>" if others else f"{size:,} statements that are not from tiad-rdf"
@@ -152,6 +159,23 @@ class TripleStore:
                 "Check that the addresses belong to one store, and that the account may write to it."
             )
 
+    def _check_words(self, graph: str, lines: list[bytes]) -> None:
+        """Read back a spread of the forms that are not ASCII. A wrong charset leaves every count right."""
+        if not (self._endpoint and lines):
+            return
+        # Those with the highest bytes have the characters that a server is likeliest to lose.
+        sample = [*lines[:: -(-len(lines) // _WORDS_CHECKED)], max(lines, key=max)]
+        sent = {(form, ntriples.value(text)) for form, _, text in ntriples.statements(b"".join(sample))}
+        forms = " ".join(sorted({form for form, _ in sent}))
+        pattern = f"VALUES ?form {{ {forms} }} GRAPH <{graph}> {{ ?form <{ONTOLEX}writtenRep> ?text }}"
+        rows = Client(self._endpoint).select(f"SELECT ?form ?text WHERE {{ {pattern} }}").rows
+        held = {(row.get("form"), ntriples.value(row.get("text", ""))) for row in rows}
+        for form, text in sorted(sent - held):
+            shown = next((f"has it as {other!r}" for node, other in held if node == form), "lacks it")
+            raise self._endpoint.error(
+                f"the word {text!r} was sent, but the server {shown}. Set it to read requests as UTF-8."
+            )
+
     def _count(self, graph: str) -> int:
         assert self._endpoint
         found = self._select(f"SELECT (COUNT(*) AS ?n) WHERE {{ GRAPH <{graph}> {{ ?s ?p ?o }} }}")
@@ -162,16 +186,8 @@ class TripleStore:
     def _select(self, query: str) -> list[str]:
         """Return the values of a query's one column."""
         assert self._endpoint
-        headers = {
-            "Content-Type": "application/x-www-form-urlencoded",
-            "Accept": "application/sparql-results+json",
-        }
-        reply = self._endpoint.send("POST", urlencode({"query": query}).encode(), headers)
-        with suppress(SyntaxError):
-            rows = ox.parse_query_results(reply.body, ox.QueryResultsFormat.JSON)
-            if isinstance(rows, ox.QuerySolutions):
-                return [getattr(row[0], "value", "") for row in rows]
-        raise self._endpoint.error("its answer is not a SPARQL result. Check the URL.")
+        rows = Client(self._endpoint).select(query).rows
+        return [ntriples.value(term) for row in rows for term in row.values()]
 
 
 def _query_url(url: str) -> str:
@@ -182,10 +198,6 @@ def _query_url(url: str) -> str:
         if is_known:
             return parts._replace(path=path).geturl()
     return url
-
-
-def _iri(run: Run) -> str:
-    return Iris(run.base_iri).run(run.source, run.target, run.name)
 
 
 def _batches(lines: Iterable[bytes]) -> Iterator[bytes]:

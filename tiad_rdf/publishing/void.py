@@ -47,6 +47,10 @@ class Dataset:
     downloads: Sequence[Download] = ()
     subsets: Sequence["Dataset"] = ()
     sources: Sequence["Dataset"] = ()
+    name: str = ""
+    """What the nodes that are made for it as a subset are named after, so that no other subset moves them."""
+    more: Mapping[str, list[str]] = field(default_factory=dict)
+    """Further properties, in Turtle."""
 
 
 def describe(document: str, dataset: Dataset) -> Iterator[str]:
@@ -129,6 +133,8 @@ def _dataset(dataset: Dataset, stem: str) -> Iterator[str]:
             "dcat:distribution": list(files),
         },
     )
+    if any(dataset.more.values()):
+        yield paragraph(f"<{dataset.iri}>", dict(dataset.more))
     if dataset.publisher and publisher != dataset.publisher:
         yield paragraph(f"<{publisher}>", {"a": ["foaf:Agent"], "foaf:name": _text(dataset.publisher)})
     for node, language in lexicons.items():
@@ -145,7 +151,7 @@ def _dataset(dataset: Dataset, stem: str) -> Iterator[str]:
     for node, file in files.items():
         yield _distribution(node, file, dataset.license)
     for number, part in enumerate([*dataset.subsets, *dataset.sources], 1):
-        yield from _dataset(part, f"{stem}part-{number}-")
+        yield from _dataset(part, f"{stem}{part.name or f'part-{number}'}-")
 
 
 def _distribution(node: str, file: Download, license: str) -> str:

@@ -8,6 +8,7 @@ from tiad_rdf.errors import TiadError
 from tiad_rdf.files.archives import is_archive, unpack
 from tiad_rdf.files.inputs import InputFile, StrPath, is_hidden
 from tiad_rdf.publishing import checksums
+from tiad_rdf.publishing.folder import DEPRECATIONS, LINKS
 from tiad_rdf.publishing.validation.graphs import check_graph
 from tiad_rdf.publishing.validation.report import Findings, Problem, Report, counted
 from tiad_rdf.publishing.validation.submission import check_submission
@@ -67,6 +68,8 @@ def _on_disk(path: Path) -> InputFile:
 
 def _check(file: InputFile) -> Findings:
     try:
+        if file.suffix in SYNTAXES and (file.name == DEPRECATIONS or file.name.startswith(LINKS)):
+            return check_graph(file, needs_shapes=False)
         return check_graph(file) if file.suffix in SYNTAXES else check_submission(file)
     except TiadError as error:
         return "not read", [Problem.from_error(file.label, error)]

@@ -20,11 +20,13 @@ _BASE = "file:///"
 """What relative IRIs are resolved against."""
 
 
-def check_graph(file: InputFile) -> Findings:
-    """Check all of a file's graphs as one."""
+def check_graph(file: InputFile, *, needs_shapes: bool = True) -> Findings:
+    """Check all of a file's graphs as one. A release's links and deprecations are under no shape."""
     with explaining("hold the graph in the temporary folder"), tempfile.TemporaryDirectory() as folder:
         nodes, violations = shacl.check(_graph(file, folder))
     problems = [Problem(file.label, _message(one), node=str(one.node)) for one in violations]
+    if not (nodes or needs_shapes):
+        return "its syntax", problems
     if not nodes:
         message = "It holds no OntoLex entry or translation and no VoID dataset, so no shape applies to it."
         problems.append(Problem(file.label, message))
