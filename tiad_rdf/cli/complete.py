@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
+from tiad_rdf.cli.comparison import aligned
 from tiad_rdf.cli.filter_options import filter_options, filters_from
 from tiad_rdf.cli.options import check_saving, recommend_ranker, scorer_from, scoring_options
 from tiad_rdf.cli.source_options import source_options, store_from
@@ -84,17 +85,12 @@ def _table(report: list["Completion"]) -> list[str]:
     def share(value: float | None) -> str:
         return "-" if value is None else f"{value:.2f}"
 
-    width = max(len(f"{pair.source}-{pair.target}") for pair in report)
-    lines = [f"{'pair':{width}}  translations  source words  mean confidence  expected precision"]
+    rows = [["pair", "translations", "source words", "mean confidence", "expected precision"]]
     for pair in report:
-        figures = (
-            f"{pair.size:12,}  {pair.words:12,}  {share(pair.mean_confidence):>15}  "
-            f"{share(pair.expected_precision):>18}"
-        )
-        lines.append(
-            f"{f'{pair.source}-{pair.target}':{width}}  {'failed'.rjust(12) if pair.error else figures}"
-        )
-    lines.append(f"{'all':{width}}  {sum(pair.size for pair in report):12,}")
+        shares = map(share, (pair.mean_confidence, pair.expected_precision))
+        cells = ["failed"] if pair.error else [f"{pair.size:,}", f"{pair.words:,}", *shares]
+        rows.append([f"{pair.source}-{pair.target}", *cells])
+    lines = [aligned([*rows, ["all", f"{sum(pair.size for pair in report):,}"]], names=1)]
     if any(pair.size and pair.expected_precision is None for pair in report):
         lines.append("This scorer's confidences are not probabilities, so they predict no precision.")
     return lines

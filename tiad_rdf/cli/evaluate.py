@@ -5,6 +5,8 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
+from tiad_rdf.cli.comparison import LABELS, aligned, comparison_table, figures, overall, reports, short_names
+
 if TYPE_CHECKING:
     from tiad_rdf.evaluation.measures import Evaluation
 
@@ -25,57 +27,76 @@ if TYPE_CHECKING:
     help="Judge each prediction whose source is in the gold (TIAD 2019). By default its target must be too.",
 )
 @click.option("--ignore-pos", is_flag=True, help="Compare words without their parts of speech.")
+@click.option("--words", metavar="FILE", help="Judge only the source words in this file, one a line.")
+@click.option("--pos", multiple=True, metavar="NAME", help="Judge only this part of speech. Repeatable.")
 @click.option("--sweep", is_flag=True, help="Also give the measures at thresholds 0, 0.1, ... 1.")
 @click.option("--plot", metavar="FILE", help="Draw precision against recall, as .png, .svg or .pdf.")
 @click.option("--json", "as_json", is_flag=True, help="Print JSON: an object, or a list for several systems.")
 def evaluate(
-    predictions: tuple[str, ...],
-    gold: str,
-    threshold: float,
-    source_only: bool,
-    ignore_pos: bool,
-    sweep: bool,
-    plot: str | None,
-    as_json: bool,
+    predictions: tuple[str, ...], gold: str, sweep: bool, plot: str | None, as_json: bool, **options: Any
 ) -> None:
     """Score predictions against a gold dictionary, as TIAD does.
 
     Each file of PREDICTIONS has the columns source, target, part of speech and confidence. GOLD has the first
-    three.
+    three. Either may be a folder, such as a submission, whose files have their languages in their names.
+    Several systems are compared with the first, by a paired bootstrap.
 
     \b
     Example:
       tiad-rdf evaluate oneta.tsv otic.tsv gold.tsv --sweep --plot curves.png
     """
     from tiad_rdf.evaluation import measures
+    from tiad_rdf.evaluation.folders import match_files
     from tiad_rdf.evaluation.plot import check_plot_path, plot_precision_recall
 
     if plot is not None:
         check_plot_path(plot)
-    systems = {
-        path: measures.evaluate(
-            path, gold, threshold=threshold, source_only=source_only, ignore_pos=ignore_pos
-        )
-        for path in predictions
+    names = list(dict.fromkeys(predictions))
+    matches = match_files(names, gold)
+    # By system, then by pair of languages.
+    found = {
+        name: {
+            match.label: measures.evaluate(match.predictions[at], match.gold, **options) for match in matches
+        }
+        for at, name in enumerate(names)
+    }
+    each = {
+        f"{name}, {label}" if len(matches) > 1 else name: evaluation
+        for name, own in found.items()
+        for label, evaluation in own.items()
     }
     if plot is not None:
-        plot_precision_recall(systems, plot)
+        plot_precision_recall(each, plot)
+    systems = {name: list(own.values()) for name, own in found.items()}
     if as_json:
-        reports = [_report(path, result, sweep) for path, result in systems.items()]
-        click.echo(json.dumps(reports if len(predictions) > 1 else reports[0], indent=2))
-    else:
-        click.echo("\n\n".join(_text(path, result, sweep) for path, result in systems.items()))
+        whole = reports(systems)
+        listed = [{"predictions": name} | whole[name] | _details(found[name], sweep) for name in predictions]
+        click.echo(json.dumps(listed if len(predictions) > 1 else listed[0], indent=2))
+        return
+    parts = [_text(name, own, sweep) for name, own in each.items() if sweep or len(each) == 1]
+    if len(matches) > 1:
+        parts.append(_by_pair(found))
+    if len(names) > 1:
+        parts.append(comparison_table(systems))
+    click.echo("\n\n".join(parts))
 
 
-def _report(path: str, result: "Evaluation", sweep: bool) -> dict[str, Any]:
-    report = {
-        "predictions": path,
-        **result.at(result.threshold)._asdict(),
-        "gold_size": result.gold_size,
-        "average_precision": result.average_precision,
-        "recall_at_p90": result.recall_at(0.9),
-    }
-    return report | {"sweep": [point._asdict() for point in result.sweep()]} if sweep else report
+def _details(by_pair: dict[str, "Evaluation"], sweep: bool) -> dict[str, Any]:
+    def swept(evaluation: "Evaluation") -> dict[str, Any]:
+        return {"sweep": [point._asdict() for point in evaluation.sweep()]} if sweep else {}
+
+    if len(by_pair) == 1:
+        return swept(*by_pair.values())
+    return {"pairs": {label: figures(own) | swept(own) for label, own in by_pair.items()}}
+
+
+def _by_pair(found: dict[str, dict[str, "Evaluation"]]) -> str:
+    rows = [["system", "pair", *LABELS.values()]]
+    for name, by_pair in found.items():
+        lines = {label: figures(own) for label, own in by_pair.items()}
+        for label, values in (lines | {"mean": overall(list(by_pair.values()))}).items():
+            rows.append([short_names(found)[name], label, *(f"{values[key]:.3f}" for key in LABELS)])
+    return aligned(rows)
 
 
 def _text(path: str, result: "Evaluation", sweep: bool) -> str:
@@ -89,7 +110,7 @@ def _text(path: str, result: "Evaluation", sweep: bool) -> str:
                 f"  {p.kept:8,}  {p.correct:8,}"
                 for p in points
             ),
-            f"Average precision {result.average_precision:.3f}; "
+            f"First choice {result.first_choice:.3f}; average precision {result.average_precision:.3f}; "
             f"recall at precision 0.9: {result.recall_at(0.9):.3f}",
         ]
     )

@@ -6,6 +6,7 @@ from typing import Any
 import click
 
 from tiad_rdf.cli import options as shared
+from tiad_rdf.cli.comparison import comparison_table, reports
 from tiad_rdf.cli.ranker_options import ranker_options
 from tiad_rdf.cli.source_options import source_options, store_from
 
@@ -48,16 +49,5 @@ def holdout(
         scorers=made,
         source_only=source_only,
     )
-    if as_json:
-        reports = {
-            name: {**e.at(e.threshold)._asdict(), "gold_size": e.gold_size, "recall_at_p90": e.recall_at(0.9)}
-            for name, e in results.items()
-        }
-        click.echo(json.dumps(reports, indent=2))
-        return
-    click.echo("scorer  threshold  precision  recall     F1  coverage  recall at precision 0.9")
-    for name, e in results.items():
-        click.echo(
-            f"{name:6}  {e.threshold:9g}  {e.precision:9.3f}  {e.recall:6.3f}  {e.f1:5.3f}  {e.coverage:8.3f}"
-            f"  {e.recall_at(0.9):23.3f}"
-        )
+    systems = {name: [evaluation] for name, evaluation in results.items()}
+    click.echo(json.dumps(reports(systems), indent=2) if as_json else comparison_table(systems))

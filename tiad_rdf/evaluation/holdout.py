@@ -2,11 +2,14 @@
 
 import logging
 from collections.abc import Iterable
+from dataclasses import replace
 
 from tiad_rdf.errors import TiadError
 from tiad_rdf.evaluation.measures import Evaluation, evaluate
-from tiad_rdf.inference.pipeline import infer
-from tiad_rdf.model.normal import normal_language
+from tiad_rdf.inference.pipeline import prepare
+from tiad_rdf.inference.request import language_pair, languages_in
+from tiad_rdf.inference.rows import translations
+from tiad_rdf.runtime import progress
 from tiad_rdf.scoring.named import scorer_for, scorer_table
 from tiad_rdf.scoring.protocol import ScorerLike
 from tiad_rdf.store.handle import Store, check_languages, snapshot_of
@@ -25,11 +28,14 @@ def holdout(
 ) -> dict[str, Evaluation]:
     """Hide the dictionary of two languages, infer it with each scorer, and evaluate each result against it.
 
-    The results are by scorer's name, each at that scorer's default threshold. A scorer that cannot work on
-    the graph is left out with a warning, unless none can. `source_only` is as in `evaluate`.
+    `scorers` is one scorer or several, each as in `infer`; by default, all that are installed. The results
+    are by scorer's name, each at that scorer's default threshold and without reviewers' verdicts. A scorer
+    that cannot work on the graph is left out with a warning, unless none can. `source_only` is as in
+    `evaluate`.
     """
-    graph = snapshot_of(store).word_graph
-    source, target = normal_language(source), normal_language(target)
+    snapshot = snapshot_of(store)
+    graph = snapshot.word_graph
+    source, target = language_pair(source, target, graph.languages)
     check_languages((source, target), graph.languages)
     pairs = zip(*map(graph.words, graph.links(source, target)), strict=True)
     gold = [(one.form, other.form, one.pos or other.pos) for one, other in pairs]
@@ -40,20 +46,27 @@ def holdout(
     several = scorers if isinstance(scorers, Iterable) and not isinstance(scorers, str) else [scorers]
     chosen = [scorer_for(scorer) for scorer in several]
     if len({scorer.name for scorer in chosen}) < len(chosen):
-        raise TiadError("Two of the scorers have one name. Compare them in separate runs.")
-    pivots = [pivots] if isinstance(pivots, str) else list(pivots)
+        raise TiadError("Two of the scorers have one name. Rename one, or compare them in separate runs.")
+    pivots = languages_in(pivots)
 
     evaluations, failures = {}, {}
     for scorer in chosen:
         try:
-            result = infer(store, source=source, target=target, pivots=pivots, scorer=scorer)
+            task, paths = prepare(snapshot, source, target, pivots, whole_graph=scorer.whole_graph)
+            with progress.step(f"Scoring {source}-{target} with {scorer.name}"):
+                scores = scorer.score(task)
         except TiadError as error:
             failures[scorer.name] = error
             continue
-        threshold = float(result.settings["threshold"])
-        untagged = not any(pos for *_, pos in gold) or not any(row.pos for row in result)
+        # First choice needs the rows under the threshold too, and no measure needs senses or long paths.
+        rows = translations(snapshot, task, paths, replace(scores, senses=None, long_paths=None), 0.0)
+        tagged = any(task.graph.pos[task.graph.span(language)].any() for language in (source, target))
         evaluations[scorer.name] = evaluate(
-            result, gold, threshold=threshold, source_only=source_only, ignore_pos=untagged
+            rows,
+            gold,
+            threshold=float(scores.threshold),
+            source_only=source_only,
+            ignore_pos=not (tagged and any(pos for *_, pos in gold)),
         )
     for name, failure in failures.items():
         if not evaluations:

@@ -3,16 +3,21 @@
 import logging
 import math
 from bisect import bisect_right
+from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from itertools import groupby
 from os import PathLike
 from typing import NamedTuple
 
+import numpy as np
+
 from tiad_rdf.errors import TiadError
 from tiad_rdf.files.inputs import StrPath
+from tiad_rdf.inference.filters import Filters, WordList
 from tiad_rdf.model.normal import normal_form
 from tiad_rdf.model.pos import find_pos
+from tiad_rdf.model.wordgraph import Ids
 from tiad_rdf.model.words import Translation
 from tiad_rdf.sources.tables.rows import Row, read_rows
 
@@ -20,6 +25,9 @@ _log = logging.getLogger(__name__)
 
 Rows = StrPath | Iterable[Translation | Row | tuple[str, str, str] | tuple[str, str, str, float]]
 """A table's path, translations, or tuples of source, target, part of speech and perhaps confidence."""
+
+_Key = tuple[str, str, str]
+_Source = tuple[str, str]
 
 SWEEP = tuple(step / 10 for step in range(11))
 """The thresholds at which TIAD reports each system."""
@@ -38,6 +46,15 @@ class Point(NamedTuple):
     correct: int
 
 
+class WordCounts(NamedTuple):
+    """What the measures are sums of, for resampling."""
+
+    words: tuple[_Source, ...]
+    """The gold's source words, each a form and a part of speech, sorted."""
+    counts: Ids
+    """For each: its gold, kept and correct translations, and whether it has any and its first is right."""
+
+
 @dataclass(frozen=True)
 class Evaluation:
     """A system's measures at one threshold, and at each higher one."""
@@ -53,6 +70,11 @@ class Evaluation:
     gold_size: int
     curve: tuple[Point, ...] = field(repr=False)
     """A point for each distinct confidence among the kept predictions, highest first."""
+    first_choice: float
+    """The share of the gold's source words whose most confident prediction is in the gold.
+
+    No threshold applies and no target is filtered out. A word with no prediction counts as wrong."""
+    by_word: WordCounts = field(repr=False, compare=False)
 
     @property
     def average_precision(self) -> float:
@@ -82,29 +104,39 @@ def evaluate(
     threshold: float = 0.0,
     source_only: bool = False,
     ignore_pos: bool = False,
+    words: WordList | None = None,
+    pos: str | Iterable[str] = (),
 ) -> Evaluation:
     """Score predictions against a gold standard.
 
     Only predictions whose source and target are both words of the gold are judged, as in TIAD since 2021;
     with `source_only`, those whose source is, as in 2019. A word is its form with its part of speech, unless
-    `ignore_pos`. A repeated prediction counts once, with its highest confidence.
+    `ignore_pos`. A repeated prediction counts once, with its highest confidence. `words` and `pos` keep only
+    some of the gold's source words, as they do in `infer`.
     """
     if math.isnan(threshold):
         raise TiadError("The threshold is not a number. Give one from 0 to 1.")
+    filters = Filters.given(words=words, pos=pos)
+    if filters.pos and ignore_pos:
+        raise TiadError("Parts of speech cannot be both chosen and ignored. Give --pos or --ignore-pos.")
     truth = set(_confidences(gold, ignore_pos, scored=False))
     if not truth:
         raise TiadError(
             f"{_label(gold, 'The gold standard')} holds no translations, so nothing can be scored."
         )
-    sources = {(source, pos) for source, _, pos in truth}
     targets = {(target, pos) for _, target, pos in truth}
     predicted = _confidences(predictions, ignore_pos, scored=True)
+    _warn_of_mismatch(_label(predictions, "The predictions"), predicted, truth)
+    forms, tags = filters.forms(source for source, _, _ in truth), filters.tags
+    truth = {key for key in truth if (forms is None or key[0] in forms) and (not tags or key[2] in tags)}
+    if not truth:
+        raise TiadError(f"{_label(gold, 'The gold standard')} holds none of the words that were asked for.")
+    sources = {(source, pos) for source, _, pos in truth}
     judged = {
         (source, target, pos): confidence
         for (source, target, pos), confidence in predicted.items()
         if (source, pos) in sources and (source_only or (target, pos) in targets)
     }
-    _warn_of_mismatch(_label(predictions, "The predictions"), predicted, truth)
 
     ranked = sorted((key for key in judged if judged[key] >= threshold), key=judged.__getitem__, reverse=True)
     curve: list[Point] = []
@@ -126,7 +158,23 @@ def evaluate(
                 correct,
             )
         )
-    return Evaluation(*_at(tuple(curve), threshold), len(truth), tuple(curve))
+    by_word = _count_by_word(truth, ranked, predicted)
+    first_choice = float(by_word.counts[:, -1].mean())
+    return Evaluation(*_at(tuple(curve), threshold), len(truth), tuple(curve), first_choice, by_word)
+
+
+def _count_by_word(truth: set[_Key], kept: list[_Key], predicted: dict[_Key, float]) -> WordCounts:
+    first: dict[_Source, _Key] = {}
+    for key, confidence in predicted.items():
+        # A tie goes to the earlier row, which is the one that a reader meets first.
+        if confidence > predicted[first.setdefault(key[::2], key)]:
+            first[key[::2]] = key
+    gold, judged, right = (
+        Counter(key[::2] for key in keys) for keys in (truth, kept, truth.intersection(kept))
+    )
+    words = tuple(sorted(gold))
+    counts = [(gold[w], judged[w], right[w], w in judged, first.get(w) in truth) for w in words]
+    return WordCounts(words, np.array(counts, np.int64))
 
 
 def _at(curve: tuple[Point, ...], threshold: float) -> Point:
@@ -138,12 +186,14 @@ def _at(curve: tuple[Point, ...], threshold: float) -> Point:
     )
 
 
-def _confidences(rows: Rows, ignore_pos: bool, scored: bool) -> dict[tuple[str, str, str], float]:
-    """Return the highest confidence of each distinct source, target and part of speech."""
-    best: dict[tuple[str, str, str], float] = {}
+def _confidences(rows: Rows, ignore_pos: bool, scored: bool) -> dict[_Key, float]:
+    """Return the highest confidence of each distinct source, target and part of speech, in its order."""
+    best: dict[_Key, float] = {}
     for row in read_rows(rows, scored=scored) if isinstance(rows, str | PathLike) else map(_row, rows):
         key = row.source, row.target, "" if ignore_pos else row.pos
-        best[key] = max(row.confidence, best.get(key, -math.inf))
+        if row.confidence > best.get(key, -math.inf):
+            best.pop(key, None)
+            best[key] = row.confidence
     return best
 
 
@@ -160,9 +210,7 @@ def _label(rows: Rows, otherwise: str) -> str:
     return str(rows) if isinstance(rows, str | PathLike) else otherwise
 
 
-def _warn_of_mismatch(
-    label: str, predicted: dict[tuple[str, str, str], float], truth: set[tuple[str, str, str]]
-) -> None:
+def _warn_of_mismatch(label: str, predicted: dict[_Key, float], truth: set[_Key]) -> None:
     """Say why the figures will mislead, where the two files do not belong together as they are."""
     if not predicted:
         _log.warning("%s: there are no rows to score.", label)

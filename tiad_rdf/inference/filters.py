@@ -72,6 +72,11 @@ class Filters:
         }
         return {name: value for name, value in settings.items() if value}
 
+    @property
+    def tags(self) -> frozenset[str]:
+        """The parts of speech to keep, with their kinds."""
+        return frozenset({*self.pos, *(kind for general, kind in POS_KINDS if general in self.pos)})
+
     def forms(self, held: Iterable[str]) -> frozenset[str] | None:
         """Return which of a language's forms are listed, in another letter case if not in their own."""
         if self.words is None:
@@ -91,9 +96,8 @@ class Filters:
             kept = (row for row in kept if not row.known)
         if forms is not None:
             kept = (row for row in kept if row.source.form in forms)
-        if self.pos:
-            wanted = {*self.pos, *(kind for general, kind in POS_KINDS if general in self.pos)}
-            kept = (row for row in kept if row.pos in wanted)
+        if tags := self.tags:
+            kept = (row for row in kept if row.pos in tags)
         if self.require_path:
             kept = (row for row in kept if row.paths or _is_reviewers(row, verdicts))
         if self.top is not None:
