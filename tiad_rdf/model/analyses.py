@@ -12,7 +12,8 @@ GROUP = "#"
 """In a lemma, what starts a multiword's fixed part, the `<g>` of a `.dix`."""
 
 _POS = APERTIUM_POS | {
-    "vbdo": "verb",
+    **dict.fromkeys(("vbdo", "vbtr", "vbntr", "vbtr_ntr", "vbsint", "vbper"), "verb"),
+    "spost": "postposition",
     "detnt": "determiner",
     "adjant": "adjective",
     "cm": "comma",
