@@ -10,6 +10,7 @@ from tiad_rdf.version import __version__
 
 if TYPE_CHECKING:
     from tiad_rdf.errors import TiadError
+    from tiad_rdf.evaluation.comparison import Comparison, compare
     from tiad_rdf.evaluation.holdout import holdout
     from tiad_rdf.evaluation.measures import Evaluation, Point, evaluate
     from tiad_rdf.inference.completion import Completion, complete
@@ -19,6 +20,7 @@ if TYPE_CHECKING:
     from tiad_rdf.model.wordgraph import WordGraph
     from tiad_rdf.model.words import Translation, Word
     from tiad_rdf.publishing import publish
+    from tiad_rdf.publishing.differences import Diff, diff
     from tiad_rdf.publishing.validation import validate
     from tiad_rdf.publishing.validation.report import Problem, Report
     from tiad_rdf.scoring.oneta.scorer import Oneta, SharedTopic
@@ -33,8 +35,10 @@ if TYPE_CHECKING:
 _MODULES = {
     "Candidate": "inference.explanation",
     "CandidateRow": "scoring.protocol",
+    "Comparison": "evaluation.comparison",
     "Completion": "inference.completion",
     "Dictionary": "store.handle",
+    "Diff": "publishing.differences",
     "Endpoint": "sources.endpoint.reader",
     "Evaluation": "evaluation.measures",
     "Oneta": "scoring.oneta.scorer",
@@ -53,7 +57,9 @@ _MODULES = {
     "Word": "model.words",
     "WordGraph": "model.wordgraph",
     "build_corpus": "topics.building",
+    "compare": "evaluation.comparison",
     "complete": "inference.completion",
+    "diff": "publishing.differences",
     "evaluate": "evaluation.measures",
     "explain": "inference.explanation",
     "fit_topics": "topics.fitting",
@@ -68,8 +74,10 @@ _MODULES = {
 __all__ = [
     "Candidate",
     "CandidateRow",
+    "Comparison",
     "Completion",
     "Dictionary",
+    "Diff",
     "Endpoint",
     "Evaluation",
     "Oneta",
@@ -89,7 +97,9 @@ __all__ = [
     "WordGraph",
     "__version__",
     "build_corpus",
+    "compare",
     "complete",
+    "diff",
     "evaluate",
     "explain",
     "fit_topics",
