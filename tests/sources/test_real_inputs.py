@@ -14,6 +14,8 @@ from tiad_rdf.model.normal import normal_form
 from tiad_rdf.sources.apertium.dix import read_dix
 from tiad_rdf.sources.protocol import Findings, ReadOptions
 
+pytestmark = pytest.mark.slow
+
 ERRORS = {
     "dix-external-entity": "entity 'outside'",
     "dix-metadix": "metadix construct prm",
@@ -39,6 +41,39 @@ def test_input_cases(real_data, subtests):
                 store = Store.from_sources(folder / name)
                 assert pairs_in(store) == {pair(*cells) for cells in case["pairs"]}
                 assert candidates(store) == sorted(case["en_fr"])
+
+
+USER_ERRORS = {
+    "table-citation-column": "cannot tell which columns hold the two words",
+    "table-stray-quote": "line 2: a word runs over several lines",
+}
+
+
+def test_user_files(real_data, subtests):
+    folder = real_data / "user-files"
+    for name, case in json.loads((folder / "expected.json").read_bytes()).items():
+        with subtests.test(name):
+            names, _, languages = "\t".join(case["arguments"]).partition("\t--languages\t")
+            places = [folder / name / place for place in names.split("\t")]
+            try:
+                found = pairs(*places, languages=languages.split("\t") if languages else None)
+            except TiadError as error:
+                if not (case.get("may_refuse") or "error" in case):
+                    raise
+                found = str(error)
+                assert USER_ERRORS.get(name, "--columns") in found
+            else:
+                assert found == {pair(*cells) for cells in case["pairs"]}
+
+
+def test_a_real_workbook_gives_every_two_of_its_languages(real_data):
+    folder = real_data / "formats" / "xlsx-engineering"
+    facts = json.loads((folder / "expected.json").read_bytes())
+    store = Store.from_sources(folder / "glossary.xlsx")
+    assert {"-".join(two): size for two, size in store.dictionaries[0].sizes.items()} == facts["sizes"]
+    found = pairs_in(store)
+    assert {pair(a, "", first, b, "", second) for a, first, _, b, second, _ in facts["has"]} <= found
+    assert not {word[0] for two in found for word in two}.intersection(facts["lacks"])
 
 
 def test_every_zip_reads_back_as_its_listing(real_data):

@@ -12,14 +12,14 @@ from tiad_rdf.errors import TiadError
 from tiad_rdf.files.inputs import MAX_LINE, InputFile
 from tiad_rdf.model.normal import TooManyMarksError, normal_form
 from tiad_rdf.model.pos import label_pos
-from tiad_rdf.sources.tables.spreadsheets import SPREADSHEETS, Record
+from tiad_rdf.sources.tables.spreadsheets import SPREADSHEETS, Record, visible_sheets
 
 SAMPLE_ROWS = 200
 """How many rows the separator and the columns are judged from."""
 
 _Lines = Iterator[tuple[int, str]]
 
-_SEPARATORS = ("\t", ";", "|", ",", " :: ", " = ", " - ", " – ")
+_SEPARATORS = ("\t", ";", "|", ",", " :: ", " = ", " - ", " – ", ": ")
 """Where several split a file equally well, the first counts."""
 _SEPARATOR_NAMES = {"tab": "\t", "semicolon": ";", "pipe": "|", "comma": ",", "colon": ":", "space": " "}
 _LINES_IN_CELL = 50
@@ -67,7 +67,7 @@ def read_sheets(file: InputFile, *, lone_words: bool = False) -> list[Sheet]:
     """
     if file.suffix not in SPREADSHEETS:
         return [_text_sheet(file, lone_words)]
-    sheets = SPREADSHEETS[file.suffix](file)
+    sheets = visible_sheets(file)
     return [
         Sheet(f"{file.label}, sheet {name}" if sheets[1:] else file.label, records, name=name)
         for name, records in sheets

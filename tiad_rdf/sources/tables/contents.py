@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Callable, Sequence
 
 from tiad_rdf.model.languages import is_familiar, language_of
+from tiad_rdf.model.normal import plain_letters
 from tiad_rdf.model.pos import label_gender, label_pos
 
 _NUMBER = re.compile(r"([-+]?(?:[0-9]++[.,]?[0-9]*|[.,][0-9]+)(?:[eE][-+]?[0-9]+)?)\s*(%?)")
@@ -14,7 +15,9 @@ _KEY = re.compile(r"(?=\S*[0-9])[!-~]+|[0-9][-0-9/.:T ]+")
 
 def cell_number(cell: str) -> float | None:
     """Return the value of `0.5`, `0,5`, `5e-1` or `50%`, or None."""
-    number = _NUMBER.fullmatch(cell.strip().removeprefix("'"))
+    number = _NUMBER.fullmatch(
+        (cell if cell.isascii() else plain_letters(cell[:80])).strip().removeprefix("'")
+    )
     return float(number[1].replace(",", ".")) / (100 if number[2] else 1) if number else None
 
 
@@ -52,7 +55,7 @@ def column_kinds(rows: Sequence[list[str]]) -> list[str]:
     texts = [at for at, kind in enumerate(kinds) if kind == "text"]
     if len(texts) >= 4:
         languages = [at for at in texts if _are_languages(columns[at])]
-        languages.sort(key=lambda at: (len(set(columns[at])), len(columns[at][0]) == 3))
+        languages.sort(key=lambda at: (len(columns[at][0]) == 3, len(set(columns[at]))))
         for at in languages[:2] if languages[1:] else ():
             kinds[at] = "language"
     return kinds

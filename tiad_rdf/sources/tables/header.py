@@ -4,15 +4,15 @@ import logging
 from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
-from tiad_rdf.model.languages import language_of
-from tiad_rdf.sources.tables.contents import HOLDS, column_kinds
-from tiad_rdf.sources.tables.headings import Column, heading
+from tiad_rdf.model.languages import is_familiar
+from tiad_rdf.model.normal import find_language
+from tiad_rdf.sources.tables.contents import HOLDS, column_kinds, columns_of
+from tiad_rdf.sources.tables.headings import UNKNOWN, Column, heading
 from tiad_rdf.sources.tables.spreadsheets import Record
 
 _log = logging.getLogger(__name__)
 
 _TITLE_ROWS = 30
-_TELLING = ("pos", "number", "iri", "language")
 
 
 class Top(NamedTuple):
@@ -37,48 +37,83 @@ def find_header(label: str, sample: list[Record], expected: Collection[str]) -> 
     widest = 0
     for number, cells in full[:_TITLE_ROWS]:
         below = [row for line, row in body if line > number]
-        kinds = column_kinds(below or [cells])
         headings = [heading(cell, expected) for cell in cells]
         here = Top(number + 1, below, cells, headings)
         words = [column for column in headings if column.role == "word"]
         if (number, cells) not in body:
-            if not widest and len(words) > 1 and len(cells) >= len(kinds):
+            # A comment is the header only if it plainly is one: `# source, target`.
+            if not widest and len(words) > 1 and len(cells) >= len(below[0] if below else ()):
                 return here
             continue
-        # A row that has a part of speech, a number or an IRI where the rows below have them is one of them.
-        alike = [HOLDS[k](cell) for cell, k in zip(cells, kinds, strict=False) if cell and k in _TELLING]
-        if any(alike):
-            break
         stands_out = _filled(cells) > widest or number - 1 not in numbers
-        named = _are_headings(cells, headings, expected)
-        languages = {column.language for column in words} - {""}
-        if stands_out and named and len(words) > 1:
-            top = here
+        named = _are_headings(here, expected)
+        is_alike = _is_like_those_below(here) if stands_out or named else None
+        if is_alike:
             break
-        if len(languages) > 1 and (named or (not widest and max(map(len, cells)) == 2)):
-            return top._replace(headings=headings, doubt=f"line {number} may be a header or a translation")
-        if stands_out and (named or (alike and not widest)) and not any(h.role != "?" for h in top.headings):
+        if named and stands_out and len(words) > 1:
+            return _reported(label, here)
+        languages = {column.language for column in words if column.tag and is_familiar(column.language)}
+        if len(languages) > 1 and not top.header and (named or (not widest and max(map(len, cells)) == 2)):
+            doubt = f"line {number} may be a header or a translation"
+            return top._replace(header=cells if named else (), headings=headings, doubt=doubt)
+        # A row that names too little, or is only unlike those below, is the header unless a better one follows.
+        if stands_out and named and set(top.headings) <= {UNKNOWN}:
             top = here
-        widest = widest if alike else max(widest, _filled(cells))
-    if top.header and len(set(top.headings)) == 1:
+        elif is_alike is False and not (widest or top.header):
+            top = here._replace(headings=[UNKNOWN] * len(cells))
+        widest = widest if is_alike is False else max(widest, _filled(cells))
+    return _reported(label, top)
+
+
+def _reported(label: str, top: Top) -> Top:
+    if len(set(top.headings)) == 1:
         _log.warning(
             "%s, line %d: took %r for a heading, not a translation.", label, top.start - 1, top.header
         )
     return top
 
 
-def _are_headings(cells: list[str], headings: list[Column], expected: Collection[str]) -> bool:
-    """Tell `English, Español` and `word, translation` from `English, inglés`, `note, nota` and `from, de`."""
-    if len(set(headings)) == 1 and headings[0].role != "?":
-        return headings[0] in (Column("word"), Column("gloss"))
-    if not expected and all(map(language_of, cells)):
-        return True
-    known = [
-        (cell, column)
-        for cell, column in zip(cells, headings, strict=True)
-        if column.role != "?" and (len(cell) > 3 or column.language in ("", *expected) or not expected)
+def _is_like_those_below(top: Top) -> bool | None:
+    """Tell whether a row has labels, numbers or IRIs where those below do. None if only words can be compared."""
+    is_alone = not top.rows and not any(column.role in ("pos", "confidence") for column in top.headings)
+    rows = [list(top.header)] if is_alone else top.rows
+    kinds, columns = column_kinds(rows), columns_of(rows)
+    alike = [
+        HOLDS[kind](cell)
+        or (kind == "pos" and (HOLDS["gender"](cell) or (cell in below and said.role != "pos")))
+        for cell, said, kind, below in zip(top.header, top.headings, kinds, columns, strict=False)
+        if cell and kind in ("pos", "number", "iri", "language")
     ]
-    return len(known) > 1 or any(len(cell) > 3 and column.language in expected for cell, column in known)
+    return any(alike) if alike else None
+
+
+def _are_headings(top: Top, expected: Collection[str]) -> bool:
+    """Tell `English, Español` and `word, translation` from `English, inglés`, `note, nota` and `from, de`."""
+    cells = [cell for cell in top.header if cell]
+    if len(set(top.headings)) == 1 and top.headings[0] != UNKNOWN:
+        return top.headings[0] in (Column("word"), Column("gloss"))
+    if cells == list(map(str, range(len(cells)))):
+        return True
+    if (
+        not expected
+        and all(len(cell) <= 3 and find_language(cell) for cell in cells)
+        and min(map(len, cells)) == 2
+    ):
+        return True
+    # A short word may be a code by chance, so a code counts only if nothing says otherwise.
+    known = [
+        column
+        for cell, column in zip(top.header, top.headings, strict=True)
+        if column.role != "?" and (len(cell) > 3 or not expected or column.language in ("", *expected))
+    ]
+    if len(known) != 1:
+        return len(known) > 1
+    # One heading is enough in a row of capitals, if it is an expected language or no capitals follow.
+    capitals = [any(cell[:1].isupper() for cell in row) for row in top.rows[:5]]
+    return not any(cell[0].islower() for cell in cells) and (
+        (known[0].language in expected and max(map(len, cells)) > 3)
+        or (cells[0][0].isupper() and not any(capitals) and not known[0].tag)
+    )
 
 
 def _filled(cells: list[str]) -> int:

@@ -49,15 +49,20 @@ _HEADINGS = {
     "trans": "trans",
     "confidence": "confidence conf score confidencescore probability confiance confianza confianca",
     # These hold the second word only in a table that has no better column for it.
-    "gloss": "meaning definition gloss significado signification bedeutung id column field",
+    "gloss": "meaning definition gloss significado signification bedeutung id column field side",
     "-": "nr num number index key note notes nota notas comment comments example examples description "
     "context domain subject topic category categorie categoria type class tag tags label reference "
-    "pronunciation ipa transcription romanization plural frequency level lesson unit date status via",
+    "pronunciation ipa transcription romanization plural male female frequency level lesson unit date status via",
 }
 _ROLES = {name: role for role, names in _HEADINGS.items() for name in names.split()}
 _SIDES = {
-    **dict.fromkeys("source src from left origen origem front question a 1 l1".split(), "source"),  # noqa: SIM905
-    **dict.fromkeys("target tgt trg to right cible destino back answer b 2 l2".split(), "target"),  # noqa: SIM905
+    **dict.fromkeys(
+        "source src from left origen origem original front recto vorderseite question a 1 l1".split(),
+        "source",
+    ),  # noqa: SIM905
+    **dict.fromkeys(
+        "target tgt trg to right cible destino back verso ruckseite answer b 2 l2".split(), "target"
+    ),  # noqa: SIM905
 }
 
 
@@ -93,7 +98,7 @@ def heading(cell: str, expected: Collection[str]) -> Column:
     words = [plain_letters(word).lower() for word in words if word != "in"]
     if len(cell) == 1 or not (words or tag):
         return UNKNOWN
-    side = next((_SIDES[word] for word in words if word in _SIDES), "")
+    side = next((_SIDES[word] for word in words if word in _SIDES and not (tag and word.isdigit())), "")
     name = "".join(word for word in words if word not in _SIDES and not word.isdigit())
     if name.startswith("translation") and name.removeprefix("translation") in _ROLES:
         side, name = "target", name.removeprefix("translation")
@@ -117,4 +122,5 @@ def _language(text: str, expected: Collection[str]) -> str:
         return tag
     if plain_letters(text).lower() in _ROLES.keys() | _SIDES.keys() | {"in"}:
         return ""
-    return tag if is_familiar(language) or language in expected or len(text) > 3 or not text.isascii() else ""
+    is_name = (len(text) > 3 or not text.isascii()) and not text[0].islower()
+    return tag if is_familiar(language) or language in expected or is_name else ""

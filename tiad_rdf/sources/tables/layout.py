@@ -46,7 +46,8 @@ def decide(label: str, top: Top, given: Sequence[Column]) -> Layout:
         return Layout(published, "published")
     if named:
         return _by_header(top, kinds)
-    if kinds.count("pos") < 2 and "language" not in kinds and (result := _known(_RESULTS, cells)):
+    is_plain = kinds.count("pos") < 2 and "language" not in kinds
+    if result := _known(_RESULTS if is_plain else _RESULTS[:1], cells):
         return Layout(result, "result")
     return _by_contents(top, cells, kinds)
 
@@ -71,7 +72,7 @@ def _known(layouts: Sequence[str], cells: list[list[str]]) -> list[Column]:
     for layout in layouts:
         roles = layout.split()
         padded = [*cells, *[[]] * len(roles)]
-        if any(padded[2:]) and all(map(_fits, roles, padded)) and ("-" not in roles or len(cells) == 6):
+        if any(padded[2:]) and all(map(_fits, roles, padded)) and ("-" not in roles or len(cells) in (5, 6)):
             columns = [UNUSED if role == "empty" else Column(role) for role in roles]
             if "confidence" in roles and not mostly("number", padded[roles.index("confidence")]):
                 if "-" in roles or not padded[2]:
@@ -148,10 +149,12 @@ def _code(cell: str, column: Column) -> str:
 
 
 def _by_contents(top: Top, cells: list[list[str]], kinds: list[str]) -> Layout:
-    # In a short table, words such as `name` or `3D` can look like labels.
-    for at, kind in enumerate(kinds):
-        if kinds.count("text") < 2 and kind in ("pos", "key", "gender") and not is_repetitive(cells[at]):
-            kinds[at] = "text"
+    # In a short table of two columns, words such as `name` or `3D` can look like labels.
+    if sum(map(bool, cells)) == 2:
+        kinds = [
+            "text" if kind in ("pos", "key", "gender") and len(set(column)) == len(column) else kind
+            for kind, column in zip(kinds, cells, strict=True)
+        ]
     texts = [at for at, kind in enumerate(kinds) if kind == "text"]
     columns = [UNUSED] * len(kinds)
     for at, kind in enumerate(kinds):

@@ -4,6 +4,7 @@ Spreadsheet libraries keep neither limit, and the quick ones lay a sheet out in 
 in a far corner takes all the memory.
 """
 
+import io
 import re
 from collections.abc import Callable, Iterator
 from pathlib import PurePosixPath
@@ -14,7 +15,8 @@ from tiad_rdf.files.safe_xml import Element, iterparse, release
 
 Record = tuple[int, list[str]]
 """The number of a row, or of its first line, and its cells."""
-NamedSheets = list[tuple[str, Iterator[Record]]]
+_Rows = Iterator[tuple[int, dict[int, str]]]
+"""Each row's number, and its filled cells by position."""
 
 MAX_COLUMNS = 1024
 MAX_SHEETS = 50
@@ -27,7 +29,7 @@ _TABLE, _TEXT, _OFFICE, _STYLE = (
 _BLANKS = {f"{_TEXT}s": " ", f"{_TEXT}tab": " ", f"{_TEXT}line-break": "\n"}
 
 
-def _xlsx_sheets(file: InputFile) -> NamedSheets:
+def _xlsx_sheets(file: InputFile) -> list[tuple[str, _Rows]]:
     part = _parts(file)
     links = [dict(link.attrib) for _, link in iterparse(part("workbook.xml.rels"), tag="{*}Relationship")]
     targets = {link.get("Id"): PurePosixPath(link.get("Target", "")).name for link in links}
@@ -57,7 +59,7 @@ def _rich_text(item: Element) -> str:
     return _ESCAPE.sub(lambda escape: chr(int(escape[1], 16)), text)
 
 
-def _xlsx_rows(part: InputFile, strings: list[str]) -> Iterator[Record]:
+def _xlsx_rows(part: InputFile, strings: list[str]) -> _Rows:
     number = 0
     for _, row in iterparse(part, tag="{*}row"):
         cells: dict[int, str] = {}
@@ -74,8 +76,7 @@ def _xlsx_rows(part: InputFile, strings: list[str]) -> Iterator[Record]:
         except (ValueError, IndexError) as error:
             raise TiadError(f"{part.label}, row {number} is damaged. Save the spreadsheet again.") from error
         release(row)
-        if cells:
-            yield _record(part, number, cells)
+        yield number, cells
 
 
 def _xlsx_text(cell: Element, strings: list[str]) -> str:
@@ -89,7 +90,7 @@ def _xlsx_text(cell: Element, strings: list[str]) -> str:
     return strings[int(text)] if kind == "s" and text else text
 
 
-def _ods_sheets(file: InputFile) -> NamedSheets:
+def _ods_sheets(file: InputFile) -> list[tuple[str, _Rows]]:
     content = _parts(file)("content.xml")
     hidden, names = set(), []
     tags = f"{_STYLE}style", f"{_TABLE}table", f"{_TABLE}table-row"
@@ -104,7 +105,7 @@ def _ods_sheets(file: InputFile) -> NamedSheets:
     return [(name, _ods_rows(content, at)) for at, (name, style) in enumerate(names) if style not in hidden]
 
 
-def _ods_rows(content: InputFile, sheets_before: int) -> Iterator[Record]:
+def _ods_rows(content: InputFile, sheets_before: int) -> _Rows:
     number = 1
     for _, element in iterparse(content, tag=(f"{_TABLE}table", f"{_TABLE}table-row")):
         if element.tag == f"{_TABLE}table":
@@ -122,8 +123,7 @@ def _ods_rows(content: InputFile, sheets_before: int) -> Iterator[Record]:
                         break
                 at += repeats
             # A row that is repeated says nothing new, so it is given once.
-            if cells:
-                yield _record(content, number, cells)
+            yield number, cells
             number += _repeats(element, "rows")
         release(element)
 
@@ -142,13 +142,26 @@ def _ods_text(cell: Element) -> str:
     return cell.get(f"{_OFFICE}value") or "\n".join(paragraphs)
 
 
-def _record(part: InputFile, number: int, cells: dict[int, str]) -> Record:
-    if max(cells) >= MAX_COLUMNS or sum(map(len, cells.values())) > MAX_LINE:
-        raise TiadError(
-            f"{part.label}, row {number}: past the limit of {MAX_COLUMNS:,} columns or {MAX_LINE:,} "
-            "characters in a row. Remove the stray cells."
-        )
-    return number, [cells.get(at, "") for at in range(max(cells) + 1)]
+def check_width(place: str, columns: int) -> None:
+    if columns > MAX_COLUMNS:
+        raise TiadError(f"{place}: over {MAX_COLUMNS:,} columns, the limit. Remove the stray cells.")
+
+
+def _records(file: InputFile, rows: _Rows) -> Iterator[Record]:
+    """Fill the gaps in each row. Shared and repeated cells count towards the limit on a file's growth."""
+    with file.raw() as raw:
+        size = raw.seek(0, io.SEEK_END)
+    total = 0
+    for number, cells in rows:
+        if cells:
+            check_width(f"{file.label}, row {number}", max(cells) + 1)
+            total += (length := sum(map(len, cells.values())))
+            file.check_expansion(total, size)
+            if length > MAX_LINE:
+                raise TiadError(
+                    f"{file.label}, row {number}: longer than {MAX_LINE:,} characters, the limit."
+                )
+            yield number, [cells.get(at, "") for at in range(max(cells) + 1)]
 
 
 def _parts(file: InputFile) -> Callable[[str], InputFile]:
@@ -172,8 +185,10 @@ def _parts(file: InputFile) -> Callable[[str], InputFile]:
     return part
 
 
-SPREADSHEETS: dict[str, Callable[[InputFile], NamedSheets]] = {
-    ".xlsx": _xlsx_sheets,
-    ".xlsm": _xlsx_sheets,
-    ".ods": _ods_sheets,
-}
+_READERS = {".xlsx": _xlsx_sheets, ".xlsm": _xlsx_sheets, ".ods": _ods_sheets}
+SPREADSHEETS = tuple(_READERS)
+
+
+def visible_sheets(file: InputFile) -> list[tuple[str, Iterator[Record]]]:
+    """Return the name and the filled rows of each sheet that is not hidden."""
+    return [(name, _records(file, rows)) for name, rows in _READERS[file.suffix](file)]

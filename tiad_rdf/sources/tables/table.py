@@ -18,7 +18,7 @@ from tiad_rdf.sources.tables.contents import HOLDS
 from tiad_rdf.sources.tables.header import Top, find_header
 from tiad_rdf.sources.tables.headings import Column
 from tiad_rdf.sources.tables.layout import UNCLEAR, Layout, decide
-from tiad_rdf.sources.tables.spreadsheets import Record
+from tiad_rdf.sources.tables.spreadsheets import Record, check_width
 from tiad_rdf.sources.terms import turtle_literal
 
 _log = logging.getLogger(__name__)
@@ -150,8 +150,12 @@ class DictionaryTable:
         shown += [widest] if len(widest[1]) > max(len(cells) for _, cells in shown) else []
         rows = "".join(f"\n  {n}: " + " | ".join(_short(cell) for cell in cells[:12]) for n, cells in shown)
         roles = ",".join(map(str, columns))
-        if not self.top.rows:
-            cure = "Separate them with tabs or, in a file whose name ends in .csv, with commas or semicolons."
+        if not self.top.rows and self.sheet.separator == "\t":
+            cure = "A .tsv file has tabs between its columns. If this one has commas or semicolons, name it .csv."
+        elif not self.top.rows:
+            cure = (
+                "Give each language a column. In a text file, separate them with tabs, commas or semicolons."
+            )
         elif has_option:
             cure = f"Say what each holds (a language, pos, or - for unused), as in: --columns {roles}"
         else:
@@ -189,6 +193,8 @@ def _open(sheet: Sheet, expected: Sequence[str], given: Sequence[Column]) -> Dic
     sample = [(number, _trimmed(cells)) for number, cells in first]
     if not sample:
         return None
+    for number, cells in sample:
+        check_width(sheet.place(number), len(cells))
     comments = (_DECLARED.fullmatch(" ".join(cells)) for _, cells in sample)
     declared = {found[1].lower(): language_of(found[2]) or "" for found in comments if found}
     languages = languages_in_name(sheet.name)
@@ -214,7 +220,8 @@ def _with_two_words(columns: Sequence[Column], languages: Sequence[str]) -> list
     """Complete a suggestion for --columns."""
     guess = [*columns, Column("-"), Column("-")][: max(len(columns), 2)]
     words = [at for at, column in enumerate(guess) if column.role == "word"]
-    if len(words) > 1 and all(guess[at].tag for at in words):
+    named = {guess[at].language for at in words}
+    if len(words) > 1 and "" not in named and (not languages or named.intersection(languages)):
         return guess
     others = [at for at, column in enumerate(guess) if at not in words]
     kept = sorted((words + others)[:2])

@@ -1,0 +1,368 @@
+import csv
+import io
+from contextlib import suppress
+
+import pytest
+from editions import EN_ES, EN_FR, ES_FR, TABLES, acoli, gold, listing, saved_as_csv, submission, tiad_2019
+from hypothesis import given
+from hypothesis import strategies as st
+from reading import candidates, expected, pair, pairs, saved
+
+from tiad_rdf import Store, TiadError
+from tiad_rdf.files.inputs import MAX_LINE, InputFile
+from tiad_rdf.model.normal import normal_form
+from tiad_rdf.sources.protocol import Findings, ReadOptions, sample_pair
+from tiad_rdf.sources.tables.reader import read_table
+
+PLAIN = [("cat", "gato", "noun"), ("eat", "comer", "verb")]
+
+
+def links(text, name="en-es.csv", findings=None, **options):
+    content = text.encode() if isinstance(text, str) else text
+    file = InputFile(name, name, lambda: io.BytesIO(content))
+    given = ReadOptions.given(options.get("languages"), options.get("columns"), options.get("split", False))
+    return list(read_table([file], given, findings or Findings()))
+
+
+def read(text, name="en-es.csv", languages=None, **options):
+    found = links(text, name, languages=languages, **options)
+    return {pair(*link.left.word, *link.right.word) for link in found}
+
+
+@pytest.mark.parametrize("layout", TABLES)
+def test_every_layout_gives_the_same_candidates(tmp_path, layout):
+    saved(tmp_path / f"trans_EN-ES{TABLES[layout]}", layout(EN_ES, ("en", "es")))
+    saved(tmp_path / f"TransSetES-FR{TABLES[layout]}", layout(ES_FR, ("es", "fr")))
+    assert pairs(tmp_path) == expected(EN_ES) | expected(ES_FR, ("es", "fr"))
+    assert candidates(Store.from_sources(tmp_path)) == EN_FR
+
+
+@pytest.mark.parametrize("layout", [tiad_2019, acoli, listing])
+def test_rows_that_give_their_languages_need_no_name(layout):
+    assert read(layout(EN_ES, ("en", "es")), "words.tsv") == expected(EN_ES)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "cat;gato;noun\reat;comer;verb\r",
+        "sep=;\ncat;gato;Noun\neat;comer;VERB",
+        "cat | gato | n.\neat | comer | vblex\n",
+        "Animals and such\n\nSource,Target,POS,,\n,,,,\ncat,gato,noun,,\neat,comer,verb,,\n",
+        "POS,Spanish,English\nnoun,gato,cat\nverb,comer,eat\n",
+        "Inglés;Español;Categoría;Notas\ncat;gato;sustantivo;m.\neat;comer;verbo;\n",
+        'Headword,Translation,Part of speech,Note\ncat,gato,noun,"two\nlines"\neat,comer,verb (tr.),\n',
+        'en\tes\tpos\tnote\ncat\tgato\tnoun\t"two\nlines"\neat\tcomer\tverb\t\n',
+        ",source,target,pos\n0,cat,gato,noun\n1,eat,comer,verb\n",
+        "1\tcat\tgato\tnoun\n2\teat\tcomer\tverb\n",
+        "cat\tnoun\tgato\neat\tverb\tcomer\n",
+        "en,es,pos\ncat,gato,noun\n\ufeffen,es,pos\neat,comer,verb\n",
+        "# exported\ncat\tgato\tnoun\neat\tcomer\tverb\n",
+        'English,Spanish,Spanish POS\ncat,gato,"noun, m."\neat,comer,transitive verb\n',
+        "cat;gato;noun;0,5\neat;comer;verb;1\n",
+    ],
+)
+def test_tables_as_people_save_them(text):
+    assert read(text) == expected(PLAIN)
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        (
+            "cat,gato,noun\nyes, sir,sí,adverb\neat,comer,verb\n",
+            "line 2: the cells of this row do not line up",
+        ),
+        ('cat,gato,noun\n"eat,comer,verb\ndog,perro,noun\n', "line 2: a quoted cell"),
+        ('en,es\n"12 inch,doce\nnail,clavo\nruler 12",regla\n', "line 2: a word runs over several lines"),
+        pytest.param(
+            "cat,gato\na" + "\u0301\u0316" * 50_000 + ",b\n", "line 2: .* 100 combining marks", id="marks"
+        ),
+        pytest.param("a," * 2000, "over 1,024 columns", id="wide"),
+        ("cat,gato,noun,0,5\neat,comer,verb,1\n", "numbers hold commas"),
+        ("cat gato noun\n", "cannot tell which columns"),
+        (
+            "cat\tnoun\ten\tgato\tnoun\tes\neat\tverb\ten\tcomer\tverb\t??\n",
+            r"line 2: '\?\?' is not a language",
+        ),
+        ("cat\tgato\nchild\tniño\n".encode("cp1252"), "line 2: the encoding is not UTF-8"),
+        ("cat\tgato\n".encode("utf-16"), "not UTF-8"),
+        ("<!DOCTYPE html>\n<p>a, b</p>", "HTML"),
+        pytest.param("a" * MAX_LINE + "\tb\n", "the limit", id="long line"),
+    ],
+)
+def test_refusals_name_the_cause(text, message):
+    with pytest.raises(TiadError, match=message):
+        read(text)
+
+
+@pytest.mark.parametrize(
+    "table",
+    [
+        [("cat", "gato"), ("word", "palabra"), ("dog", "perro")],
+        [("from", "de"), ("dog", "perro")],
+        [("in", "en"), ("dog", "perro")],
+        [("note", "nota"), ("dog", "perro")],
+        [("bench", "banda"), ("iron", "cara")],
+        [("Spanish", "hispano"), ("dog", "perro")],
+        [("letter", "letra"), ("word", "translation"), ("verse", "verso")],
+        [("dog", "perro"), ("translation", "traducción"), ("English", "inglés")],
+    ],
+)
+def test_a_translation_is_never_taken_for_a_header(table):
+    assert read(saved_as_csv(table)) == expected([(*row, "") for row in table])
+
+
+@given(
+    st.lists(
+        st.tuples(*[st.sampled_from(["cat", "en", "a", "word", "to"]), st.sampled_from(["", "noun"])] * 2),
+        min_size=1,
+    )
+)
+def test_no_row_of_a_listing_is_taken_for_a_header(table):
+    cells = [(a, pos_a, "en", b, pos_b, "es") for a, pos_a, b, pos_b in table]
+    assert read(gold(cells), "en-es.tsv") == {pair(*row) for row in cells}
+
+
+def test_a_first_row_that_could_be_either_is_reported(caplog):
+    assert read("word,palabra\ndog,perro\n") == expected([("dog", "perro", "")])
+    assert "line 1: took ['word', 'palabra'] for a heading" in caplog.text
+
+
+def test_a_heading_may_be_the_name_of_a_part_of_speech():
+    assert read("Num,English,Spanish,Article,POS\n1,cat,gato,el,noun\n2,eat,comer,,verb\n") == expected(PLAIN)
+
+
+@pytest.mark.parametrize("layout", [gold, listing, submission, tiad_2019])
+def test_a_table_that_lacks_a_column_of_words_is_refused(layout):
+    lines = layout(EN_ES, ("en", "es")).splitlines()[1:]
+    with pytest.raises(TiadError, match="cannot tell which columns"):
+        read("\n".join(line.partition("\t")[2] for line in lines))
+
+
+def test_acoli_table_that_lost_its_quotes_in_a_spreadsheet():
+    assert read(acoli(EN_ES, ("en", "es")).replace('"', "")) == expected(EN_ES)
+
+
+def test_languages_option_serves_a_table_with_none():
+    with pytest.raises(TiadError, match="--languages"):
+        read(gold(PLAIN), "words.tsv")
+    assert read(gold(PLAIN), "words.tsv", ("en", "es")) == expected(PLAIN)
+
+
+def test_two_of_many_language_columns_are_chosen():
+    text = "French,English,Spanish,POS\nchat,cat,gato,noun\nmanger,eat,comer,verb\n"
+    assert len(read(text, "words.csv")) == 6
+    with pytest.raises(TiadError, match="asks for en and de, and its columns hold fr, en, es"):
+        read(text, "words.csv", ("en", "de"))
+    assert read(text, "words.csv", ("en", "es")) == expected(PLAIN)
+
+
+def test_incomplete_rows_are_counted():
+    findings = Findings()
+    assert read(gold([*PLAIN, ("dog", "", "noun")]), findings=findings) == expected(PLAIN)
+    assert findings.skipped == {"rows without two words": 1}
+
+
+def test_a_cell_with_several_translations_is_reported(caplog):
+    read(gold([*PLAIN, ("dog", "perro; can", "noun")]))
+    assert "'perro; can' is read as one word. If it lists several translations, add --split" in caplog.text
+
+
+def test_unknown_part_of_speech_is_reported(caplog):
+    assert read(gold([*PLAIN, ("dog", "perro", "nuon")])) == expected([*PLAIN, ("dog", "perro", "")])
+    assert "line 3: unknown part of speech 'nuon'" in caplog.text
+
+
+UNTAGGED = expected([("window", "ventana", ""), ("river", "río", "")])
+
+
+@pytest.mark.parametrize(
+    "header",
+    [
+        "Front,Back",
+        "Term,Definition",
+        "Side 1,Side 2",
+        "0,1",
+        "eng,spa",
+        "en-US,es-MX",
+        "#en,es",
+        "English (US),Spanish (Mexico)",
+        "Ingles,Castellano",
+        "Английский,Испанский",
+        "Term [en],Term [es]",
+        "Translation,Spanish",
+        "English,Whatever",
+        "Source language,Target language",
+        "Author,Ann\n\nEnglish,Spanish",
+        "# kept by,a club\n# since,1990",
+    ],
+)
+def test_headers_and_comments_are_no_translations(header):
+    assert read(f"{header}\nwindow,ventana\nriver,río\n") == UNTAGGED
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "window ventana\nriver  río\n",
+        "window - ventana\nriver - río\n",
+        "window: ventana\nriver: río\n",
+        "#separator:tab\n#html:true\n<b>window</b>\tventana&nbsp;<br>\nriver\trío [sound:rio.mp3]\n",
+        "#separator:Pipe\n#deck column:1\n#tags column:4\nHome|window|ventana|easy\nLand|river|río|\n",
+        "##sourceLang\tSpanish\n##targetLang\tEnglish\nventana\twindow\nrío\triver\n",
+        "English,Spanish,window,ventana\nSpanish,English,río,river\n",
+        "ventana,window,ES,EN\nrío,river,ES,EN\n",
+        "window,ventana,2020-01-01\nriver,río,2020-01-02\n",
+        "id,es,en\nb_win,ventana,window\nb_riv,río,river\n",
+        "Word,Translation,Source\nwindow,ventana,Smith\nriver,río,Jones\n",
+        "Category,English_descr,Spanish_word,English_word\nHome,A hole,ventana,window\nLand,Water,río,river\n",
+    ],
+)
+def test_exports_of_other_programs(text):
+    assert read(text, "en-es.txt") == UNTAGGED
+
+
+@pytest.mark.parametrize("header", ["Swahili,English", "Kiswahili,Kiingereza", "sw,en", "swahili,english"])
+def test_the_header_outranks_the_order_in_the_name(header):
+    (link,) = links(f"{header}\ndirisha,window\n", "en-sw.csv")
+    assert sample_pair(link) == "Swahili dirisha = English window"
+
+
+def test_a_rare_language_heads_a_column_by_code_or_name():
+    for header in "es,yua", "Spanish,Yucateco":
+        assert read(f"{header}\nagua,ja\n", "words.csv") == {pair("agua", "", "es", "ja", "", "yua")}
+
+
+def test_rows_in_an_unknown_language_are_reported(caplog):
+    text = "Detect language,Spanish,dog,perro\n" + "French,Russian,pain,хлеб\n" * 3
+    assert read(text, "saved.csv") == {pair("pain", "", "fr", "хлеб", "", "ru")}
+    assert "line 1: rows in the unknown language 'Detect language'" in caplog.text
+
+
+def test_parts_of_speech_count_under_any_heading():
+    assert read("English,Spanish,Kind\ncat,gato,noun\neat,comer,verb\n") == expected(PLAIN)
+
+
+def test_gender_goes_to_its_own_word():
+    (link,) = links("German,Gender,French,Gender\nHaus,n,maison,f.\n", "words.csv")
+    assert (link.left.gender, link.right.gender) == ("neuter", "feminine")
+    (link,) = links("Spanish,English,Gender\ncasa,house,f\n", "words.csv")
+    assert (link.left.gender, link.right.gender) == ("feminine", "")
+    (link,) = links("Spanish,French,Gender\ncoche,voiture,f\n", "words.csv")
+    assert (link.left.gender, link.right.gender) == ("", "")
+
+
+@pytest.mark.parametrize(
+    ("text", "columns"),
+    [
+        ("window,ventana,not for screens\nriver,río\n", "en,es,-"),
+        ("Author,Ann\nEnglish,Spanish\nwindow,ventana\nriver,río\n", "en,es"),
+        ("he,el\nwindow,ventana\nriver,río\n", "en,es"),
+        ("Form,Value,Sounds,Source\nwindow,ventana,w i n,Smith\nriver,río,r i v,Smith\n", "en,es,-,-"),
+    ],
+)
+def test_an_unclear_table_is_shown_with_columns_that_read_it(text, columns):
+    with pytest.raises(TiadError) as refusal:
+        read(text)
+    assert "window | ventana" in str(refusal.value)
+    assert str(refusal.value).endswith(f"--columns {columns}")
+    assert read(text, columns=columns) - UNTAGGED <= expected([("Author", "Ann", ""), ("he", "el", "")])
+    assert read(text, columns=columns) >= UNTAGGED
+
+
+@pytest.mark.parametrize("header", ["", "A,B,C,D\n", "Word,Note,Meaning,Type\n"])
+def test_columns_say_what_each_holds(header):
+    findings = Findings()
+    text = f"{header}gato,a pet,cat,noun\ncomer,daily,eat,verb\n"
+    assert read(text, columns="Spanish, -, en, pos", findings=findings) == expected(PLAIN)
+    assert read(text, columns="target,-,source,pos") == expected(PLAIN)
+    assert "columns" in findings.used
+
+
+@pytest.mark.parametrize(
+    ("columns", "message"),
+    [
+        ("en,-,es", "names 3 columns, and it has 2"),
+        ("en,x1", "'x1' is no language"),
+        ("en,pos", "two columns"),
+    ],
+)
+def test_columns_that_cannot_hold_are_refused(columns, message):
+    with pytest.raises(TiadError, match=message):
+        read("cat,gato\n", columns=columns)
+
+
+def test_columns_outrank_the_header_with_a_warning(caplog):
+    assert read("Spanish,English\nwindow,ventana\nriver,río\n", columns="en,es") == UNTAGGED
+    assert "headed 'Spanish' is read as en" in caplog.text
+
+
+def test_columns_leave_a_listing_alone_and_say_so(caplog):
+    findings = Findings()
+    assert read(listing(PLAIN, ("en", "es")), "a.tsv", columns="fr,-,de", findings=findings) == expected(
+        PLAIN
+    )
+    ReadOptions(("fr", "de"), ("fr", "-", "de"), True).warn_unused(findings.used, [[("en", "es")]])
+    assert all(
+        f"{option} was not used" in caplog.text for option in ("--columns", "--split", "--languages fr de")
+    )
+
+
+def test_options_that_applied_get_no_warning(caplog):
+    options = ReadOptions(("es", "en"), ("word", "word"), True)
+    options.warn_unused({"columns", "split"}, [[("en", "fr")], [("en", "es")]])
+    assert not caplog.text
+
+
+def test_split_gives_each_translation():
+    found = read('dog,"perro, can; chucho (fam., pej.)"\n"1,000",mil\nkph,km/h\n', split=True)
+    rows = [("dog", word) for word in ("perro", "can", "chucho (fam., pej.)")] + [
+        ("1,000", "mil"),
+        ("kph", "km/h"),
+    ]
+    assert found == expected([(*row, "") for row in rows])
+
+
+def test_a_tsv_has_tabs():
+    assert read("a, b\tc, noun\nd, e\tf, verb\n", "en-es.tsv") == expected(
+        [("a, b", "c, noun", ""), ("d, e", "f, verb", "")]
+    )
+    with pytest.raises(TiadError, match=r"has tabs .* name it \.csv"):
+        read("cat,gato\n", "en-es.tsv")
+
+
+def test_the_line_limit_holds_for_a_cell():
+    (link,) = links(f'cat,"{"a" * 200_000}"\n')
+    assert len(link.right.word.form) == 200_000
+    with pytest.raises(TiadError, match=r"line 2: .* 1,048,576 characters, the limit"):
+        read('cat,gato\ndog,"' + ("a" * 100_000 + "\n") * 11 + '"')
+
+
+def test_a_header_alone_holds_nothing():
+    assert read("English,Spanish,POS,Score\n") == set()
+
+
+words = st.text('ab ñ,;|"#\\', min_size=1, max_size=6).filter(normal_form)
+rows = st.lists(st.tuples(words, words, st.sampled_from(["noun", "verb"])), min_size=1, max_size=5)
+
+
+def cleaned(table):
+    return expected([(normal_form(a), normal_form(b), pos) for a, b, pos in table])
+
+
+@given(rows, st.sampled_from(",;"), st.sampled_from([csv.QUOTE_MINIMAL, csv.QUOTE_ALL]), st.booleans())
+def test_any_words_survive_a_spreadsheet(table, separator, quoting, has_header):
+    head = [("English", "Spanish", "POS")] * has_header
+    assert read(saved_as_csv(head + table, delimiter=separator, quoting=quoting)) == cleaned(table)
+
+
+@given(rows.filter(lambda table: not any(word.strip().endswith('"') for row in table for word in row)))
+def test_any_words_survive_a_listing(table):
+    assert read(listing(table, ("en", "es"))) == cleaned(table)
+
+
+@given(st.lists(st.sampled_from([*'\t,;" \n\r@<>1', "cat", "noun", "en", "es", "source", "pos", "http://a"])))
+def test_any_text_is_read_or_refused(pieces):
+    with suppress(TiadError):
+        assert all(form and language for pair in read("".join(pieces)) for form, _, language in pair)
