@@ -67,13 +67,9 @@ def ods(*tables):
 
 
 def ods_row(*texts, repeats=1):
-    cells = "".join(
-        f'<table:table-cell table:number-columns-repeated="{repeats}"><text:p>{text}</text:p></table:table-cell>'
-        for text in texts
-    )
-    return (
-        f'<table:table-row>{cells}<table:table-cell table:number-columns-repeated="16000"/></table:table-row>'
-    )
+    cell = '<table:table-cell table:number-columns-repeated="{}"><text:p>{}</text:p></table:table-cell>'
+    cells = "".join(cell.format(repeats, text) for text in texts)
+    return f"<table:table-row>{cells}{cell.format(16_000, '')}</table:table-row>"
 
 
 def test_sheets_with_a_header_are_read_and_notes_are_not(caplog):

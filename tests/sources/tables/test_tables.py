@@ -55,6 +55,7 @@ def test_rows_that_give_their_languages_need_no_name(layout):
         'en\tes\tpos\tnote\ncat\tgato\tnoun\t"two\nlines"\neat\tcomer\tverb\t\n',
         ",source,target,pos\n0,cat,gato,noun\n1,eat,comer,verb\n",
         "1\tcat\tgato\tnoun\n2\teat\tcomer\tverb\n",
+        "1\tcat\tnoun\tgato\n2\teat\tverb\tcomer\n",
         "cat\tnoun\tgato\neat\tverb\tcomer\n",
         "en,es,pos\ncat,gato,noun\n\ufeffen,es,pos\neat,comer,verb\n",
         "# exported\ncat\tgato\tnoun\neat\tcomer\tverb\n",
@@ -216,7 +217,7 @@ def test_headers_and_comments_are_no_translations(header):
         "window,ventana,2020-01-01\nriver,río,2020-01-02\n",
         "id,es,en\nb_win,ventana,window\nb_riv,río,river\n",
         "Word,Translation,Source\nwindow,ventana,Smith\nriver,río,Jones\n",
-        "Category,English_descr,Spanish_word,English_word\nHome,A hole,ventana,window\nLand,Water,río,river\n",
+        "Category,English_descr,Spanish_word,English_word\nHome,Hole,ventana,window\nLand,Wet,río,river\n",
     ],
 )
 def test_exports_of_other_programs(text):
@@ -325,8 +326,8 @@ def test_split_gives_each_translation():
 
 
 def test_a_tsv_has_tabs():
-    assert read("a, b\tc, noun\nd, e\tf, verb\n", "en-es.tsv") == expected(
-        [("a, b", "c, noun", ""), ("d, e", "f, verb", "")]
+    assert read("a, b\tc, noun\nd, e\tg, verb\n", "en-es.tsv") == expected(
+        [("a, b", "c, noun", ""), ("d, e", "g, verb", "")]
     )
     with pytest.raises(TiadError, match=r"has tabs .* name it \.csv"):
         read("cat,gato\n", "en-es.tsv")

@@ -111,10 +111,13 @@ def _separator(file: InputFile, sample: list[str], lone_words: bool) -> str:
         return "\t"
     fitness = {separator: _fitness(separator, sample) for separator in _SEPARATORS}
     best = max(fitness, key=fitness.__getitem__)
-    if fitness[best][0] or file.suffix == ".csv":
-        return best if fitness[best][2] else ","
-    two_words = sum(len(line.split()) == 2 for line in sample)
-    return " " if two_words >= 0.75 * len(sample) and not lone_words else "\t" if lone_words else best
+    if fitness[best][0]:
+        return best
+    if lone_words:
+        return "," if file.suffix == ".csv" else "\t"
+    if file.suffix != ".csv" and sum(len(line.split()) == 2 for line in sample) >= 0.75 * len(sample):
+        return " "
+    return best if fitness[best][2] else ","
 
 
 def _fitness(separator: str, sample: list[str]) -> tuple[bool, int, int]:

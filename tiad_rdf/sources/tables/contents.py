@@ -37,14 +37,15 @@ HOLDS: dict[str, Callable[[str], object]] = {
 
 
 def columns_of(rows: Sequence[list[str]]) -> list[list[str]]:
-    """Return each column's filled cells, without the dashes that stand for none."""
+    """Return each column's filled cells."""
     width = max(map(len, rows), default=0)
-    return [[row[at] for row in rows if at < len(row) and row[at].strip("-–—")] for at in range(width)]
+    return [[row[at] for row in rows if at < len(row) and row[at]] for at in range(width)]
 
 
-def mostly(kind: str, cells: Sequence[str]) -> bool:
-    """Tell whether at least half of some cells are of a kind."""
-    return bool(cells) and 2 * sum(bool(HOLDS[kind](cell)) for cell in cells) >= len(cells)
+def share(kind: str, cells: Sequence[str]) -> float:
+    """Return the share of some cells that are of a kind. A dash stands for none, and does not count."""
+    cells = [cell for cell in cells if cell.strip("-–—")]
+    return sum(bool(HOLDS[kind](cell)) for cell in cells) / len(cells) if cells else 0
 
 
 def column_kinds(rows: Sequence[list[str]]) -> list[str]:
@@ -61,19 +62,14 @@ def column_kinds(rows: Sequence[list[str]]) -> list[str]:
     return kinds
 
 
-def is_repetitive(cells: Sequence[str]) -> bool:
-    """Tell the same few labels, over and over, from words."""
-    return len(cells) > 4 and 3 * len(set(cells)) <= 2 * len(cells)
-
-
 def _kind(cells: list[str]) -> str:
-    if not cells:
+    if not "".join(cells).strip("-–—"):
         return "empty"
-    if any(map(_is_gender, cells)) and all(_is_gender(cell) or cell.rstrip(".") == "n" for cell in cells):
+    if share("gender", [cell for cell in cells if cell.rstrip(".") != "n"]) == 1:
         return "gender"
-    if any(map(label_pos, cells)) and mostly("pos", [cell for cell in cells if not _is_gender(cell)]):
+    if share("pos", [cell for cell in cells if not _is_gender(cell)]) > 0.5:
         return "pos"
-    return next((kind for kind in ("iri", "number", "key") if mostly(kind, cells)), "text")
+    return next((kind for kind in ("iri", "number", "key") if share(kind, cells) > 0.5), "text")
 
 
 def _are_languages(cells: list[str]) -> bool:

@@ -56,7 +56,7 @@ def find_header(label: str, sample: list[Record], expected: Collection[str]) -> 
         if len(languages) > 1 and not top.header and (named or (not widest and max(map(len, cells)) == 2)):
             doubt = f"line {number} may be a header or a translation"
             return top._replace(header=cells if named else (), headings=headings, doubt=doubt)
-        # A row that names too little, or is only unlike those below, is the header unless a better one follows.
+        # A row that names little, or is only unlike those below, is the header until a better one comes.
         if stands_out and named and set(top.headings) <= {UNKNOWN}:
             top = here
         elif is_alike is False and not (widest or top.header):
@@ -74,7 +74,7 @@ def _reported(label: str, top: Top) -> Top:
 
 
 def _is_like_those_below(top: Top) -> bool | None:
-    """Tell whether a row has labels, numbers or IRIs where those below do. None if only words can be compared."""
+    """Tell whether a row has labels, numbers or IRIs where those below do, or None if they have none."""
     is_alone = not top.rows and not any(column.role in ("pos", "confidence") for column in top.headings)
     rows = [list(top.header)] if is_alone else top.rows
     kinds, columns = column_kinds(rows), columns_of(rows)
@@ -82,7 +82,7 @@ def _is_like_those_below(top: Top) -> bool | None:
         HOLDS[kind](cell)
         or (kind == "pos" and (HOLDS["gender"](cell) or (cell in below and said.role != "pos")))
         for cell, said, kind, below in zip(top.header, top.headings, kinds, columns, strict=False)
-        if cell and kind in ("pos", "number", "iri", "language")
+        if cell and len(kinds) > 2 and kind in ("pos", "number", "iri", "language")
     ]
     return any(alike) if alike else None
 

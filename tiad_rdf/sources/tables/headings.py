@@ -52,18 +52,15 @@ _HEADINGS = {
     "gloss": "meaning definition gloss significado signification bedeutung id column field side",
     "-": "nr num number index key note notes nota notas comment comments example examples description "
     "context domain subject topic category categorie categoria type class tag tags label reference "
-    "pronunciation ipa transcription romanization plural male female frequency level lesson unit date status via",
+    "pronunciation ipa transcription romanization plural male female frequency "
+    "level lesson unit date status via",
 }
 _ROLES = {name: role for role, names in _HEADINGS.items() for name in names.split()}
-_SIDES = {
-    **dict.fromkeys(
-        "source src from left origen origem original front recto vorderseite question a 1 l1".split(),
-        "source",
-    ),  # noqa: SIM905
-    **dict.fromkeys(
-        "target tgt trg to right cible destino back verso ruckseite answer b 2 l2".split(), "target"
-    ),  # noqa: SIM905
+_SIDE_NAMES = {
+    "source": "source src from left origen origem original front recto vorderseite question a 1 l1",
+    "target": "target tgt trg to right cible destino back verso ruckseite answer b 2 l2",
 }
+_SIDES = {name: side for side, names in _SIDE_NAMES.items() for name in names.split()}
 
 
 def option_column(text: str) -> Column:

@@ -9,7 +9,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from tiad_rdf.model.languages import language_tag
-from tiad_rdf.sources.tables.contents import column_kinds, columns_of, is_repetitive, mostly
+from tiad_rdf.sources.tables.contents import column_kinds, columns_of, share
 from tiad_rdf.sources.tables.header import Top
 from tiad_rdf.sources.tables.headings import UNKNOWN, UNUSED, Column
 
@@ -20,8 +20,9 @@ UNCLEAR = "cannot tell which columns hold the two words"
 _IRIS = "word entry sense_iri trans sense_iri entry"
 _PUBLISHED = (f"{_IRIS} empty word", f"{_IRIS} word pos", "word pos language word pos language")
 """ACoLi's tables, TIAD's, and listings. Each row gives its own languages."""
-_RESULTS = ("word word pos - confidence", "word word pos confidence")
-"""The output of TIAD's baselines, and its submissions and gold, which may have notes in further columns."""
+_RESULTS = ("word word pos tag confidence", "word word pos confidence", "word! word! pos!")
+"""The output of TIAD's baselines, and its submissions and gold. `!` asks for a closer fit."""
+KIND_OF_ROLE = {"pos": "pos", "language": "language", "confidence": "number", "entry": "iri"}
 
 
 class Layout(NamedTuple):
@@ -46,7 +47,7 @@ def decide(label: str, top: Top, given: Sequence[Column]) -> Layout:
         return Layout(published, "published")
     if named:
         return _by_header(top, kinds)
-    is_plain = kinds.count("pos") < 2 and "language" not in kinds
+    is_plain = "pos" not in kinds[3:] and "language" not in kinds
     if result := _known(_RESULTS if is_plain else _RESULTS[:1], cells):
         return Layout(result, "result")
     return _by_contents(top, cells, kinds)
@@ -69,15 +70,12 @@ def _by_option(label: str, top: Top, given: Sequence[Column]) -> Layout:
 
 
 def _known(layouts: Sequence[str], cells: list[list[str]]) -> list[Column]:
+    """Return the first layout that the cells fit. Further columns are unused."""
+    padded = [*cells, *[[]] * 8]
     for layout in layouts:
         roles = layout.split()
-        padded = [*cells, *[[]] * len(roles)]
-        if any(padded[2:]) and all(map(_fits, roles, padded)) and ("-" not in roles or len(cells) in (5, 6)):
-            columns = [UNUSED if role == "empty" else Column(role) for role in roles]
-            if "confidence" in roles and not mostly("number", padded[roles.index("confidence")]):
-                if "-" in roles or not padded[2]:
-                    continue
-                columns[-1] = UNUSED
+        if all(map(_fits, roles, padded)):
+            columns = [UNUSED if role in ("empty", "tag") else Column(role.rstrip("!")) for role in roles]
             return columns + [UNUSED] * (len(cells) - len(roles))
     return []
 
@@ -85,22 +83,20 @@ def _known(layouts: Sequence[str], cells: list[list[str]]) -> list[Column]:
 def _fits(role: str, cells: list[str]) -> bool:
     match role:
         case "word":
-            return (
-                bool(cells) and not mostly("iri", cells) and not (is_repetitive(cells) and _all("pos", cells))
-            )
+            return bool(cells)
+        case "word!":
+            return bool(cells) and share("key", cells) <= 0.5 and not share("iri", cells)
         case "pos":
-            return not cells or mostly("pos", cells)
-        case "language":
-            return mostly("language", cells) and len(set(cells)) <= 30
-        case "entry":
-            return mostly("iri", cells)
+            return share("pos", cells) >= 0.5 or not "".join(cells).strip("-–—")
+        case "pos!":
+            return share("pos", cells) >= 0.5
+        case "language" | "entry" | "confidence":
+            return share(KIND_OF_ROLE[role], cells) >= 0.5
+        case "tag":
+            return bool(cells) and share("number", cells) < 0.5
         case "empty":
             return not cells
     return True
-
-
-def _all(kind: str, cells: list[str]) -> bool:
-    return all(mostly(kind, [cell]) for cell in set(cells))
 
 
 def _by_header(top: Top, kinds: list[str]) -> Layout:
@@ -138,7 +134,7 @@ def _checked(cell: str, column: Column, kind: str, below: list[str]) -> Column:
         return column._replace(role="word", side="target" if column.role == "trans" else column.side)
     if column.role == "sense" and kind == "iri":
         return column._replace(role="sense_iri")
-    if column.role == "language" and below and not mostly("language", below):
+    if column.role == "language" and below and share("language", below) < 0.5:
         return column._replace(role="word")
     return column
 

@@ -17,19 +17,13 @@ from tiad_rdf.sources.tables.cells import SAMPLE_ROWS, Sheet, read_sheets
 from tiad_rdf.sources.tables.contents import HOLDS
 from tiad_rdf.sources.tables.header import Top, find_header
 from tiad_rdf.sources.tables.headings import Column
-from tiad_rdf.sources.tables.layout import UNCLEAR, Layout, decide
+from tiad_rdf.sources.tables.layout import KIND_OF_ROLE, UNCLEAR, Layout, decide
 from tiad_rdf.sources.tables.spreadsheets import Record, check_width
 from tiad_rdf.sources.terms import turtle_literal
 
 _log = logging.getLogger(__name__)
 
 _DECLARED = re.compile(r"#+ ?(source|target)[ _-]?lang(?:uage)?[:= ]+(.+)", re.IGNORECASE)
-_TESTS = {
-    "pos": HOLDS["pos"],
-    "language": HOLDS["language"],
-    "confidence": HOLDS["number"],
-    "entry": HOLDS["iri"],
-}
 
 
 class Side(NamedTuple):
@@ -63,7 +57,7 @@ class DictionaryTable:
         """Whether its words may be Turtle literals."""
         at = self.position("word")
         literals = (turtle_literal(row[at])[1] for row in self.top.rows if at < len(row))
-        return self.position("entry") < self.width or all(literals)
+        return self.position("entry") < self.width or (all(literals) and self.layout.evidence != "result")
 
     def position(self, role: str) -> int:
         """Return the position of the first column with a role, or else of the always empty cell."""
@@ -127,7 +121,7 @@ class DictionaryTable:
     def _is_typed(self, cells: list[str]) -> bool:
         """Tell a row for a word such as `#hashtag` from a comment, by its other cells."""
         pairs = zip(self.layout.columns, cells, strict=False)
-        return any(column.role in _TESTS and _TESTS[column.role](cell) for column, cell in pairs)
+        return any(c.role in KIND_OF_ROLE and HOLDS[KIND_OF_ROLE[c.role]](cell) for c, cell in pairs)
 
     def pos(self, at: int, record: Record) -> str | None:
         """Return a cell's part of speech, or None if it is unknown but the row is otherwise sound."""
@@ -151,7 +145,7 @@ class DictionaryTable:
         rows = "".join(f"\n  {n}: " + " | ".join(_short(cell) for cell in cells[:12]) for n, cells in shown)
         roles = ",".join(map(str, columns))
         if not self.top.rows and self.sheet.separator == "\t":
-            cure = "A .tsv file has tabs between its columns. If this one has commas or semicolons, name it .csv."
+            cure = "A .tsv file has tabs between columns. If it has commas or semicolons, name it .csv."
         elif not self.top.rows:
             cure = (
                 "Give each language a column. In a text file, separate them with tabs, commas or semicolons."
