@@ -11,7 +11,6 @@ from pathlib import Path
 from statistics import mean
 
 import numpy as np
-from ablation import ablate
 from measure import real_data, table_row
 
 from tiad_rdf import Oneta, Ranker, Store, evaluate, infer, submit
@@ -101,7 +100,6 @@ def main(store: Store, plot: Path | None) -> None:
         found = evaluate(infer(store, source="en", target="es", scorer=name.lower()), TRUSTED["train_gold"])
         table_row(name, found.f1, found.average_precision, found.recall_at(0.9))
     print()
-    ablate(store, TRUSTED["train_gold"], CORPUS["corpus"])
 
 
 if __name__ == "__main__":

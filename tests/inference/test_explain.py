@@ -1,7 +1,9 @@
 import pytest
 from worlds import make_world, write_rows
 
-from tiad_rdf import Store, TiadError, explain, infer, load
+from tiad_rdf import Store, TiadError, Word, explain, infer, load
+from tiad_rdf.model.verdicts import Verdict
+from tiad_rdf.store.handle import verdicts_of
 
 
 @pytest.fixture(scope="module")
@@ -35,11 +37,10 @@ def test_it_agrees_with_infer(tmp_path):
                 assert oneta[row.target] == pytest.approx(row.confidence, abs=1e-4)
 
 
-def test_a_small_graph_is_explained_without_the_ranker(cli, benches):
+def test_a_small_graph_is_explained(cli, benches):
     result = cli("explain", benches, "--word", "Bench", "--from", "en", "--to", "fr")
-    assert "too small" in result.stderr
     text = result.stdout
-    assert text.index("  banc: oneta") < text.index("  banque: oneta")
+    assert text.index("  banc: ranker") < text.index("  banque: ranker")
     assert text.count("in the direct dictionary") == 1
     assert "path: bench → benko (eo) → banc" in text
     assert "shared topics: " in text
@@ -64,3 +65,18 @@ def test_a_word_that_leads_nowhere(cli, benches):
 def test_a_wrong_word_gets_a_remedy(benches, word, pos, message):
     with pytest.raises(TiadError, match=message):
         explain(Store.from_sources(benches), word, source="en", target="fr", pos=pos)
+
+
+def test_it_shows_what_reviewers_added_and_preferred(cli, benches, tmp_path):
+    store, bench = load(benches, store=tmp_path / "store"), Word("bench", "noun", "en")
+    verdicts_of(store).merge(
+        Verdict(bench, Word(form, "noun", "fr"), True, "2026-01-01T00:00:00Z", **marks)
+        for form, marks in (("établi", {"added": True}), ("banque", {"preferred_for": ("en",)}))
+    )
+    found = explain(store, "bench", source="en", target="fr")
+    inferred = infer(store, source="en", target="fr", scorer="ranker", words=["bench"])
+    assert [c.translation[:3] for c in found if c.kept] == [row[:3] for row in inferred]
+    assert [c.translation.target.form for c in found] == ["banque", "établi", "banc"]
+    text = cli("explain", store.path, "--word", "bench", "--from", "en", "--to", "fr").stdout
+    assert "établi: no score (kept; added in review)" in text
+    assert "accepted in review; preferred" in text

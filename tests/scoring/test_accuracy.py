@@ -10,6 +10,8 @@ from tiad_rdf import Oneta, Ranker, Translation, Word, evaluate
 from tiad_rdf.model.wordgraph import WordGraph
 from tiad_rdf.scoring.protocol import Task
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture(scope="module")
 def graph(real_data):

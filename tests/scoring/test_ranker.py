@@ -1,4 +1,5 @@
 import logging
+import os
 import shutil
 from itertools import pairwise
 
@@ -7,13 +8,10 @@ import pytest
 from worlds import make_world, write_rows
 
 from tiad_rdf import Ranker, Store, TiadError, Word, evaluate, infer, load
+from tiad_rdf.model.verdicts import Verdict
 from tiad_rdf.model.wordgraph import WordGraph
 from tiad_rdf.scoring.protocol import Task
-from tiad_rdf.scoring.ranker import hiding, network
-from tiad_rdf.scoring.ranker.corpora import Corpora
-from tiad_rdf.scoring.ranker.features import tabulate
-from tiad_rdf.scoring.ranker.letters import Letters
-from tiad_rdf.scoring.ranker.pairing import Pairing
+from tiad_rdf.scoring.ranker import scorer as ranker_scorer
 from tiad_rdf.store.handle import verdicts_of
 
 WORLD = make_world()
@@ -57,27 +55,12 @@ def test_a_direct_dictionary_changes_no_score(world, tmp_path):
     assert any(row.known for row in result)
 
 
-@pytest.mark.parametrize("hidden", [[("en", "es")], [("ca", "fr"), ("ca", "es")]])
-def test_a_hidden_dictionary_leaks_into_no_feature(hidden, tmp_path):
-    """Hiding gives the table of a graph that never had the dictionary: its words, degrees and all."""
-    corpora = Corpora([WORLD.write_corpus(tmp_path / "text.jsonl", hidden[0])])
-    whole = WORLD.graph()
-    never = WORLD.graph(*("-".join(order) for pair in hidden for order in (pair, pair[::-1])))
-    assert len(never) < len(whole)
-
-    pairing, answers = hiding.hide(whole, Letters.of(whole.forms.tolist()), hidden)
-    clean = Pairing(never, Letters.of(never.forms.tolist()), *hidden[0])
-    table, expected = (tabulate(one, corpora.cooccurrence(one)) for one in (pairing, clean))
-    assert pairing.graph.digest == never.digest
-    for part in ("first", "second", "values"):
-        np.testing.assert_array_equal(getattr(table, part), getattr(expected, part))
-    assert np.isfinite(table.values).all()
-
-    right = answers.mark(table.first, table.second)[1]
-    links = set(zip(*map(whole.words, whole.links(*hidden[0])), strict=True))
-    pairs = zip(never.words(table.first), never.words(table.second), strict=True)
-    assert right.tolist() == [pair in links for pair in pairs]
-    assert right.any()
+def test_a_small_edit_changes_few_pairs(world, tmp_path):
+    rows = WORLD.dictionaries["en-es"]
+    edited = [(rows[0][0], rows[1][1]), (rows[1][0], rows[0][1]), *rows[2:]]
+    before, after = rank(world), rank(Store.from_sources(WORLD.write(tmp_path, en_es=edited)))
+    assert confidences(before) != confidences(after)
+    assert len(confidences(before).keys() ^ confidences(after).keys()) <= 6
 
 
 def test_long_paths_follow_real_links(world):
@@ -96,6 +79,11 @@ def test_pivots_limit_candidates_and_not_evidence(world):
     assert {word.language for row in limited for path in row.paths for word in path} <= {"es", "en", "fr"}
 
 
+def test_naming_every_pivot_still_asks_for_a_path(world):
+    assert not all(row.paths for row in rank(world, threshold=0))
+    assert all(row.paths for row in rank(world, threshold=0, pivots=["ca", "eo", "es", "it", "ro"]))
+
+
 def test_languages_that_share_no_pivot(world):
     scores = evaluate(rank(world, "en", "ro"), WORLD.truth("en", "ro"))
     assert scores.recall_at(0.8) > 0.2
@@ -105,9 +93,8 @@ def test_languages_that_share_no_pivot(world):
 def test_the_store_keeps_the_work_and_survives_a_damaged_cache(world, tmp_path, monkeypatch):
     expected = confidences(rank(world))
     with monkeypatch.context() as patch:
-        patch.setattr(network, "train", None)
+        patch.setattr(ranker_scorer, "tabulate", None)
         assert confidences(rank(Store.open(world.path))) == expected
-        assert rank(Store.open(world.path), "en", "it")  # Another pair needs no training of its own.
     copy = shutil.copytree(world.path, tmp_path / "store")
     for file in copy.glob("cache/*.npz"):
         file.write_bytes(file.read_bytes()[:200])
@@ -119,6 +106,7 @@ def gold(tmp_path_factory):
     return write_rows(tmp_path_factory.mktemp("gold") / "en-es.tsv", WORLD.truth("en", "es"))
 
 
+@pytest.mark.slow
 def test_gold_of_another_pair_makes_the_precision_hold(tmp_path):
     large = make_world(1500)  # A few hundred rows would measure precision too roughly.
     store = load(large.write(tmp_path / "dictionaries"), store=tmp_path / "store")
@@ -144,9 +132,42 @@ def test_verdicts_teach_it(world, tmp_path):
     assert 0 < len(rank(world, train_gold=reviewed.path)) < len(rank(world))
 
 
-@pytest.mark.parametrize("languages", [("en", "fr", "es", "ca"), ("en", "fr")])
-def test_a_corpus_helps_even_if_it_has_only_the_two_languages(world, tmp_path, languages):
-    corpus = WORLD.write_corpus(tmp_path / "text.jsonl", languages)
+@pytest.mark.slow
+def test_added_and_preferred_translations_teach_it(world, tmp_path):
+    before = rank(world, threshold=0)
+    runners_up = [b for a, b in pairwise(before) if a.source == b.source and a.confidence > b.confidence][:60]
+
+    def taught(name, rows, **marks):
+        store = Store.open(shutil.copytree(world.path, tmp_path / name))
+        verdicts_of(store).merge(Verdict(*row[:2], True, "2026-01-01T00:00:00Z", **marks) for row in rows)
+        return confidences(rank(world, threshold=0, train_gold=store.path))
+
+    accepted, preferred = (
+        taught("accepted", runners_up),
+        taught("preferred", runners_up, preferred_for=("en",)),
+    )
+    winners = {row.source: row for row in reversed(before.translations)}
+
+    def lead(found):
+        return sum(found[frozenset(winners[r.source][:2])] - found[frozenset(r[:2])] for r in runners_up)
+
+    assert lead(preferred) < lead(accepted)
+    pairs = [(Word(a, pos, "en"), Word(b, pos, "fr")) for a, b, pos in TRUTH]
+    missing = [pair for pair in pairs if frozenset(pair) not in confidences(before)]
+    assert sum(taught("added", missing, added=True).values()) > sum(confidences(before).values()) + 1
+
+
+def test_a_changed_corpus_gives_new_scores_though_its_size_and_time_are_kept(world, tmp_path):
+    corpus = WORLD.write_corpus(tmp_path / "text.jsonl", ("en", "fr"))
+    before, stamp = confidences(rank(world, corpus=corpus)), corpus.stat()
+    corpus.write_text(corpus.read_text().replace("eau ", "eux "))
+    os.utime(corpus, ns=(stamp.st_atime_ns, stamp.st_mtime_ns))
+    assert corpus.stat().st_size == stamp.st_size
+    assert confidences(rank(world, corpus=corpus)) != before
+
+
+def test_a_corpus_helps(world, tmp_path):
+    corpus = WORLD.write_corpus(tmp_path / "text.jsonl", ("en", "fr"))
     with_corpus, without = (evaluate(rank(world, threshold=0, corpus=own), TRUTH) for own in (corpus, ()))
     assert with_corpus.average_precision > without.average_precision + 0.02
 
@@ -176,12 +197,22 @@ def test_gold_of_the_pair_itself_is_flagged(world, tmp_path, caplog):
     assert "flatter" in caplog.text
 
 
-def test_a_small_graph_names_what_to_use(cli, examples):
-    result = cli("infer", examples, "--from", "en", "--to", "fr", "--scorer", "ranker", status=1)
-    assert "too small" in result.stderr
-    assert "--scorer oneta" in result.stderr
+@pytest.mark.slow
+def test_two_dictionaries_are_enough(tmp_path):
+    write_rows(tmp_path / "en-es.tsv", [("house", "casa", "noun"), ("dog", "perro", "noun")])
+    french = [("casa", "logis", "noun"), ("casa", "maison", "noun"), ("perro", "chien", "noun")]
+    write_rows(tmp_path / "es-fr.tsv", french)
+    found = [(row.source.form, row.target.form) for row in rank(Store.from_sources(tmp_path))]
+    assert found[:2] == [("dog", "chien"), ("house", "maison")]
 
 
+def test_languages_with_no_candidate(tmp_path):
+    write_rows(tmp_path / "en-es.tsv", [("house", "casa", "noun")])
+    write_rows(tmp_path / "es-fr.tsv", [("correr", "courir", "verb")])
+    assert not rank(Store.from_sources(tmp_path), threshold=0)
+
+
+@pytest.mark.slow
 def test_a_hub_adds_no_flood_of_candidates():
     hub = Word("cosa", "noun", "es")
     spokes = [

@@ -7,8 +7,10 @@ from hypothesis import strategies as st
 from scipy import sparse
 from scipy.special import expit
 
-from tiad_rdf.scoring.ranker import calibration, matrices, network
+from tiad_rdf.scoring.ranker import calibration, matrices
+from tiad_rdf.scoring.ranker.features import FeatureTable
 from tiad_rdf.scoring.ranker.letters import Letters, folded
+from tiad_rdf.scoring.ranker.network import Network
 
 
 @given(st.integers(0, 1000), st.integers(1, 4), st.sampled_from([5, 10**6]))
@@ -31,7 +33,7 @@ def test_letters_depend_on_the_form_alone(forms):
     assert together.length.tolist() == list(map(len, folded(forms)))
     for place, form in enumerate(forms):
         for name, value in vars(Letters.of([form])).items():
-            np.testing.assert_array_equal(getattr(together.take([place]), name), value)
+            np.testing.assert_array_equal(getattr(together, name)[..., [place]], value)
     assert together.likeness(*[np.arange(len(forms))] * 2).tolist() == [1] * len(forms)
 
 
@@ -54,18 +56,22 @@ def test_calibration_follows_many_labels_and_resists_few():
     random = np.random.default_rng(0)
     logits = random.normal(0, 2, 20_000)
     right = random.random(len(logits)) < expit(0.5 * logits + 1)
-    assert calibration.refit(logits, right) == pytest.approx((0.5, 1), abs=0.05)
-    assert calibration.refit(np.array([2.0]), np.array([False])) == pytest.approx((1, 0), abs=0.25)
+    line = np.array([1.0, 0.0])
+    assert calibration.recalibrate(logits, right, line) == pytest.approx((0.5, 1), abs=0.05)
+    assert calibration.recalibrate(np.array([2.0]), np.array([False]), line) == pytest.approx(line, abs=0.25)
 
 
-def test_the_network_learns_and_treats_both_words_alike():
+def test_the_network_treats_both_words_alike_and_absent_evidence_as_zero(tmp_path):
     random = np.random.default_rng(0)
-    values = np.column_stack([random.random((4000, 2)), np.zeros(4000)]).astype(np.float16)
-    right, mirror = abs(values[:, 0] - values[:, 1]) < 0.3, np.array([1, 0, 2])
-    model = network.Network.from_arrays(network.train([(values, right)], mirror).to_arrays())
-    logits = model.logits(values)
-    assert np.mean((logits > 0) == right) > 0.95
-    np.testing.assert_allclose(model.logits(values[:, mirror]), logits, atol=1e-4)
-    np.testing.assert_allclose(model.scaled(2, 1).logits(values), 2 * logits + 1, atol=1e-4)
-    values[:, 2] = 9  # It never varied in training.
-    np.testing.assert_array_equal(model.logits(values), logits)
+    layer, head = random.normal(size=(4, 5)), random.normal(size=(6, 2))
+    Network(("a.x.1", "a.x.2", "b.y"), (layer,)).save(tmp_path / "network.npz")
+    network, _ = Network.load(tmp_path / "network.npz")
+    one, other = random.random((2, 9))
+    table = FeatureTable(np.arange(9), np.arange(9), {"c.unknown": one, "a.x.2": other, "a.x.1": one}, {})
+
+    def plain(*inputs):
+        return np.maximum(np.column_stack(inputs) @ layer[:2] + layer[3], 0) @ head[:5] + head[5]
+
+    np.testing.assert_allclose(
+        network.outputs(table, head), (plain(one, other) + plain(other, one)) / 2, atol=1e-5
+    )

@@ -7,13 +7,15 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from tiad_rdf.cli import options as shared
-from tiad_rdf.cli.ranker_options import ranker_options
+from tiad_rdf.cli.ranker_options import EVIDENCE_SETTINGS, evidence_options
 from tiad_rdf.cli.source_options import source_options, store_from
 from tiad_rdf.runtime.garbage import without_collector
 
 if TYPE_CHECKING:
     from tiad_rdf.inference.explanation import Candidate
     from tiad_rdf.model.words import Word
+
+_VERDICTS = {None: "", True: "accepted in review", False: "rejected in review"}
 
 
 @click.command()
@@ -22,13 +24,13 @@ if TYPE_CHECKING:
 @click.option("--pos", metavar="NAME", help="Only this part of speech, such as noun.")
 @shared.pivot_option
 @shared.corpus_option
-@ranker_options
+@evidence_options
 @source_options
 @without_collector()
 def explain(word: str, source: str, target: str, **options: Any) -> None:
     """Show a word's candidate translations, with the evidence for each.
 
-    The first word of a language pair trains the ranker. A store keeps that work, so later words are quick.
+    The first word ranks the whole language pair. A store keeps that work, so later words are quick.
 
     \b
     Example:
@@ -36,7 +38,7 @@ def explain(word: str, source: str, target: str, **options: Any) -> None:
     """
     from tiad_rdf.inference import explanation
 
-    asked = {name: options[name] for name in ("pos", "pivots", "corpus", "train_gold")}
+    asked = {name: options[name] for name in ("pos", "pivots", "corpus", *EVIDENCE_SETTINGS)}
     found = explanation.explain(store_from(options), word, source=source, target=target, **asked)
     blocks = [
         "\n".join(_block(headword, list(candidates)))
@@ -53,14 +55,15 @@ def _block(headword: "Word", candidates: list["Candidate"]) -> Iterator[str]:
             "kept" if candidate.kept else "dropped",
             "" if row.sense is None else f"sense {row.sense + 1}",
             "in the direct dictionary" if row.known else "",
-            {None: "", True: "accepted in review", False: "rejected in review"}[candidate.verdict],
+            "added in review" if candidate.added else _VERDICTS[candidate.verdict],
+            "preferred" if candidate.preferred else "",
         ]
         scores = ", ".join(f"{name} {value:.3f}" for name, value in candidate.scores.items())
-        yield f"\n  {row.target.form}: {scores} ({'; '.join(filter(None, notes))})"
+        yield f"\n  {row.target.form}: {scores or 'no score'} ({'; '.join(filter(None, notes))})"
         for path in row.paths:
             yield f"    path: {' → '.join((headword.form, *_tagged(path), row.target.form))}"
-        if not row.paths:
-            yield "    no path: proposed by spelling or by the corpus"
+        if scores and not row.paths:
+            yield "    no path: proposed by spelling, or by evidence from outside the graph"
         if candidate.topics:
             topics = (
                 f"{t.label}{f' in {t.corpus}' if t.corpus else ''} {t.weight:.2f}" for t in candidate.topics

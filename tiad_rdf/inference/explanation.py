@@ -1,6 +1,5 @@
 """One word's candidates, with all that speaks for and against each."""
 
-import logging
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 
@@ -13,6 +12,7 @@ from tiad_rdf.inference.paths import linking
 from tiad_rdf.inference.pipeline import prepare, translations
 from tiad_rdf.model.normal import normal_form
 from tiad_rdf.model.pos import find_pos
+from tiad_rdf.model.run import in_order
 from tiad_rdf.model.verdicts import pair
 from tiad_rdf.model.wordgraph import Ids, WordGraph
 from tiad_rdf.model.words import Translation, Word
@@ -21,27 +21,28 @@ from tiad_rdf.scoring.oneta.scorer import Oneta, SharedTopic, shared_topics
 from tiad_rdf.scoring.otic import Otic
 from tiad_rdf.scoring.protocol import Scores, Task
 from tiad_rdf.scoring.ranker import Ranker
-from tiad_rdf.scoring.ranker.training import TooSmallError
 from tiad_rdf.store.handle import Store, snapshot_of, verdicts_of
-
-_log = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)
 class Candidate:
-    """A possible translation. Its confidence and sense are the ranker's, or ONETA's on a very small graph."""
+    """A possible translation. Its confidence and sense are those that `infer` gives with the ranker."""
 
     translation: Translation
     kept: bool
-    """Whether `infer` would give it with that scorer's default threshold."""
+    """Whether `infer` would give it with the ranker's default threshold."""
     verdict: bool | None
     """Whether a reviewer accepted it, if one has judged it."""
     scores: Mapping[str, float]
-    """Each scorer's value, by name."""
+    """Each scorer's value, by name. A pair that only a reviewer proposed has none."""
     topics: tuple[SharedTopic, ...]
     """The weightiest topics that the two words share."""
     rival_senses: Mapping[Word, tuple[tuple[Word, ...], ...]]
     """For each pivot word whose translations fall into several senses, those senses."""
+    added: bool = False
+    """Whether a reviewer supplied it."""
+    preferred: bool = False
+    """Whether a reviewer chose it as the word's first translation."""
 
 
 def explain(
@@ -54,45 +55,58 @@ def explain(
     pivots: Iterable[str] = (),
     corpus: StrPath | Iterable[StrPath] = (),
     train_gold: StrPath | Iterable[StrPath] = (),
+    frequencies: StrPath | Iterable[StrPath] = (),
+    encoder: StrPath | None = None,
+    evidence: StrPath | Iterable[StrPath] = (),
 ) -> list[Candidate]:
     """Return a word's candidates with their evidence, by part of speech and then best first.
 
-    `corpus` and `train_gold` are as in `Ranker`. A store on disk keeps the ranker's work for the next word.
+    The arguments from `corpus` on are `Ranker`'s. A store on disk keeps the ranker's work for the next word.
     """
     corpus = each_path(corpus)
-    ranker, oneta = Ranker(corpus=corpus, train_gold=train_gold), Oneta(corpus)
+    ranker = Ranker(
+        corpus=corpus, train_gold=train_gold, frequencies=frequencies, encoder=encoder, evidence=evidence
+    )
+    oneta = Oneta(corpus)
     snapshot = snapshot_of(store)
     task, paths = prepare(snapshot, source, target, pivots, whole_graph=True)
     graph = task.graph
     asked = _look_up(task, snapshot.word_graph, normal_form(word), pos)
-    joined = np.isin(task.sources, asked)
-    try:
-        leader, ranked = ranker.name, _of_words(ranker.score(task), asked)
-    except TooSmallError:
-        _log.info("The graph is too small to train the ranker on, so the candidates are in ONETA's order.")
-        leader = oneta.name
-        ranked = oneta.score(replace(task, sources=task.sources[joined], targets=task.targets[joined]))
+    ranked = _of_words(ranker.score(task), asked)
 
     through = tuple(set(task.pivots).intersection(linking(graph.dictionaries, task.source, task.target)))
     own = replace(task, pivots=through, sources=ranked.sources, targets=ranked.targets)
-    values = {leader: ranked} | {s.name: s.score(own) for s in (oneta, Otic()) if s.name != leader}
+    values = {ranker.name: ranked} | {scorer.name: scorer.score(own) for scorer in (oneta, Otic())}
     topics = shared_topics(oneta, own)
     ends = zip(graph.words(own.sources), graph.words(own.targets), strict=True)
     places = {words: place for place, words in enumerate(ends)}
     rivals, verdicts = _rival_senses(graph, asked), verdicts_of(store).all()
 
     def describe(row: Translation) -> Candidate:
-        place, verdict = places[row.source, row.target], verdicts.get(pair(row.source, row.target))
+        place, verdict = places.get(row[:2]), verdicts.get(pair(row.source, row.target))
+        scored = {} if place is None else {name: own.confidence[place] for name, own in values.items()}
+        certain = verdict is not None and verdict.is_certain_from(task.source)
         return Candidate(
-            row,
-            kept=row.confidence >= ranked.threshold and (verdict is None or verdict.accepted),
+            row._replace(confidence=1.0) if certain else row,
+            kept=certain or (row.confidence >= ranked.threshold and (verdict is None or verdict.accepted)),
             verdict=None if verdict is None else verdict.accepted,
-            scores={name: round(float(scores.confidence[place]), 6) for name, scores in values.items()},
-            topics=tuple(topics[place]),
+            scores={name: round(float(value), 6) for name, value in scored.items()},
+            topics=() if place is None else tuple(topics[place]),
             rival_senses={path[0]: rivals[path[0]] for path in row.paths if path[0] in rivals},
+            added=verdict is not None and verdict.added,
+            preferred=verdict is not None and task.source in verdict.preferred_for,
         )
 
-    return [describe(row) for row in translations(snapshot, task, paths, ranked, 0.0)]
+    headwords = graph.words(asked)
+    unproposed = [
+        Translation(one, other, 1.0)
+        for words, verdict in verdicts.items()
+        for one, other in (words, words[::-1])
+        if one in headwords and other.language == task.target and (one, other) not in places
+        if verdict.is_certain_from(task.source)
+    ]
+    found = map(describe, (*translations(snapshot, task, paths, ranked, 0.0), *unproposed))
+    return sorted(found, key=lambda own: (own.translation.pos, not own.preferred, in_order(own.translation)))
 
 
 def _look_up(task: Task, whole: WordGraph, form: str, pos: str | None) -> Ids:

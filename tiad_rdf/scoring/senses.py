@@ -1,5 +1,7 @@
 """Senses, found from how a word's translations hang together in the rest of the graph."""
 
+from dataclasses import replace
+
 import numpy as np
 from scipy import sparse
 from scipy.sparse.csgraph import connected_components
@@ -20,14 +22,13 @@ On en-es, this cut best tells which two words have a second translation in commo
 _BATCH_LINKS = 50_000
 
 
-def translation_counts(graph: WordGraph) -> Ids:
-    """Return for each stored link how many translations its row's word has in its column's language."""
+def translation_groups(graph: WordGraph) -> Ids:
+    """Number the stored links, so that a word's translations into one language share a number."""
     links = graph.adjacency
     rows = np.repeat(np.arange(len(graph)), np.diff(links.indptr))
     # Words are numbered by language, so each such group of links is one run.
-    starts = np.flatnonzero(np.diff(rows * len(graph.languages) + graph.language[links.indices], prepend=-1))
-    sizes = np.diff(starts, append=links.nnz)
-    return np.repeat(sizes, sizes)
+    starts = np.diff(rows * len(graph.languages) + graph.language[links.indices], prepend=-1) != 0
+    return np.cumsum(starts, dtype=np.int32) - 1
 
 
 def without_hubs(graph: WordGraph) -> WordGraph:
@@ -35,10 +36,11 @@ def without_hubs(graph: WordGraph) -> WordGraph:
     if np.diff(graph.adjacency.indptr).max(initial=0) <= MAX_TRANSLATIONS:
         return graph
     kept = graph.adjacency.copy()
-    kept.data[translation_counts(graph) > MAX_TRANSLATIONS] = 0
+    groups = translation_groups(graph)
+    kept.data[np.bincount(groups)[groups] > MAX_TRANSLATIONS] = 0
     links = kept.multiply(kept.T).tocsr().sorted_indices()
     links.eliminate_zeros()
-    return WordGraph(graph.forms, graph.pos, graph.pos_names, graph.spans, links)
+    return replace(graph, adjacency=links)
 
 
 def split(links: sparse.csr_array, words: Ids) -> sparse.csr_array:

@@ -5,31 +5,45 @@ from scipy.special import expit
 
 from tiad_rdf.model.wordgraph import Flags, Floats
 
-FULL_DICTIONARY = (0.72, 0.37)
-"""The slope and shift that turn the log-odds of being in a hidden dictionary, which lists about one
-translation a word, into those of being in a full one. Fitted on Wiktionary's en-es: see docs/ranker.md."""
-
 THRESHOLD = 0.31
 """For calibrated scores the cut with the best F1 is half that F1 (Lipton, Elkan and Naryanaswamy, 2014)."""
 
 _PRIOR_WEIGHT = np.array([25.0, 4.0])
-"""How firmly slope and shift keep to 1 and 0, so that a handful of verdicts cannot carry them far."""
+"""How firmly slope and shift keep their values, so that a handful of verdicts cannot carry them far."""
+_MIN_SLOPE = 0.1
+_MAX_STEPS = 30
 
 
-def refit(logits: Floats, right: Flags) -> tuple[float, float]:
-    """Return the slope and shift that best fit log-odds to labels (Platt, 1999)."""
-    from scipy.optimize import minimize
+def logistic_fit(inputs: Floats, right: Flags, prior: Floats, firmness: Floats) -> Floats:
+    """Return the coefficients of a logistic regression that is drawn towards a prior, by Newton's method.
 
-    inputs = np.column_stack([logits, np.ones(len(logits))])
-    neutral = np.array([1.0, 0.0])
+    The problem is convex, so a small change in the examples makes a small change in the result.
+    """
+    inputs = inputs.astype(np.float64)
 
-    def cost(line: Floats) -> tuple[float, Floats]:
-        fitted, pull = inputs @ line, _PRIOR_WEIGHT * (line - neutral)
-        loss = np.logaddexp(0, fitted).sum() - fitted[right].sum() + pull @ (line - neutral) / 2
-        return loss, inputs.T @ (expit(fitted) - right) + pull
+    def cost(found: Floats) -> float:
+        fitted = inputs @ found
+        return float(np.sum(np.logaddexp(0, fitted) - fitted * right) + firmness @ (found - prior) ** 2 / 2)
 
-    slope, shift = minimize(cost, neutral, jac=True, bounds=[(0.1, None), (None, None)]).x
-    return float(slope), float(shift)
+    found = prior.astype(np.float64)
+    for _ in range(_MAX_STEPS):
+        chance = expit(inputs @ found)
+        slope = inputs.T @ (chance - right) + firmness * (found - prior)
+        curvature = (inputs.T * (chance * (1 - chance))) @ inputs + np.diag(firmness)
+        step, before = np.linalg.solve(curvature, slope), cost(found)
+        if step @ slope < 1e-8:
+            break
+        while cost(found - step) > before:
+            step /= 2
+        found -= step
+    return found
+
+
+def recalibrate(scores: Floats, right: Flags, line: Floats) -> Floats:
+    """Move a slope and a shift towards those that best turn scores into log-odds (Platt, 1999)."""
+    inputs = np.column_stack([scores, np.ones(len(scores))])
+    slope, shift = logistic_fit(inputs, right, line, _PRIOR_WEIGHT)
+    return np.array([max(slope, _MIN_SLOPE), shift])
 
 
 def threshold_for(precision: float, confidence: Floats, weights: Floats) -> float | None:

@@ -1,11 +1,13 @@
 """The corpora that a ranker was given, which may be none."""
 
-from collections.abc import Iterable
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from functools import cached_property
 from pathlib import Path
 
 from tiad_rdf.files.inputs import StrPath
-from tiad_rdf.scoring.ranker.cooccurrence import Cooccurrence
-from tiad_rdf.scoring.ranker.pairing import Pairing
+from tiad_rdf.scoring.ranker.digests import content_digest
+from tiad_rdf.topics.aligned import Aligned
 from tiad_rdf.topics.corpora import align, find_corpora, required
 
 
@@ -15,26 +17,29 @@ class Corpora:
         self._corpora = find_corpora(self._places)
         self.names = [corpus.name for corpus in self._corpora]
 
-    def stamp(self) -> list[tuple[str, int, int]]:
-        """Return a key for caches that changes with the files, without reading them."""
-        files: list[Path] = []
+    @cached_property
+    def digest(self) -> str:
+        """A key for caches. It is taken once, as the corpora are counted once."""
+        return content_digest(file for file in self._files() if file.is_file())
+
+    def _files(self) -> Iterator[Path]:
         for place in self._places:
             # One file of a line-aligned corpus stands for those beside it with the same stem.
-            beside = (p for p in place.parent.iterdir() if p.name.split(".")[0] == place.name.split(".")[0])
-            files += place.rglob("*") if place.is_dir() else beside
-        found = [
-            (str(file), file.stat().st_size, file.stat().st_mtime_ns) for file in files if file.is_file()
-        ]
-        return [*((name, 0, 0) for name in self.names), *sorted(found)]
-
-    def cover(self, languages: tuple[str, str]) -> bool:
-        """Tell whether two languages have all the evidence that there is to have."""
-        return not self._corpora or bool(align(self._corpora, *languages))
+            stem = place.name.split(".")[0]
+            beside = (file for file in place.parent.iterdir() if file.name.split(".")[0] == stem)
+            yield from place.rglob("*") if place.is_dir() else beside
 
     def require(self, first: str, second: str) -> None:
         if self._corpora:
             required(self._corpora, first, second)
 
-    def cooccurrence(self, pairing: Pairing) -> Cooccurrence | None:
-        aligned = align(self._corpora, *(side.language for side in pairing.sides))
-        return Cooccurrence(pairing, aligned) if aligned else None
+    def aligned(self, first: str, second: str) -> Aligned:
+        return align(self._corpora, first, second)
+
+    def lemma_counts(self, language: str) -> Counter[str]:
+        """Return how often each lemma of a language stands in the corpora."""
+        total: Counter[str] = Counter()
+        for corpus in self._corpora:
+            if counts := corpus.counted([language]).counts.get(language):
+                total.update(dict(zip(counts.lemmas, counts.matrix.sum(axis=0).tolist(), strict=True)))
+        return total

@@ -2,7 +2,7 @@
 
 import unicodedata
 from collections.abc import Sequence
-from dataclasses import dataclass, fields
+from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import NDArray
@@ -49,9 +49,6 @@ class Letters:
         parts = [_read(forms[start : start + _BATCH_WORDS]) for start in range(0, len(forms), _BATCH_WORDS)]
         return cls(*(np.concatenate(column, axis=-1) for column in zip(*parts, strict=True)))
 
-    def take(self, words: Ids) -> "Letters":
-        return Letters(*(np.take(getattr(self, field.name), words, axis=-1) for field in fields(self)))
-
     def likeness(self, first: Ids, second: Ids) -> Floats:
         """Return Dice's coefficient of the bigrams of each two words."""
         shared, total = np.zeros((2, len(first)), np.uint16)
@@ -60,6 +57,11 @@ class Letters:
             shared += np.bitwise_count(one & other)
             total += np.bitwise_count(one) + np.bitwise_count(other)
         return np.asarray(2 * shared / total.astype(np.float32))
+
+    def common_start(self, first: Ids, second: Ids) -> Ids:
+        """Return how many first letters each two words share, up to `KEY_LETTERS`."""
+        bits = np.frexp(self.head[first] ^ self.head[second])[1]
+        return np.asarray(np.clip(KEY_LETTERS - (bits + 5) // 6, 0, self.length[first]))
 
     def stems(self) -> Ids:
         """Return a key that a word shares with most of its derivatives. A multiword has its own."""

@@ -5,9 +5,21 @@ from functools import cached_property
 import numpy as np
 
 from tiad_rdf.model.wordgraph import Flags, Floats, Ids, WordGraph
+from tiad_rdf.scoring.ranker.frequencies import Zipf
 from tiad_rdf.scoring.ranker.letters import Letters
-from tiad_rdf.scoring.ranker.matrices import Matrix, pruned_product, rows_of, strongest, unit_rows, valued
-from tiad_rdf.scoring.senses import translation_counts, without_hubs
+from tiad_rdf.scoring.ranker.matrices import (
+    Matrix,
+    Pairs,
+    dots,
+    pruned_product,
+    rows_of,
+    shares,
+    strongest,
+    unit_rows,
+    valued,
+)
+from tiad_rdf.scoring.ranker.resources import Resources
+from tiad_rdf.scoring.senses import translation_groups, without_hubs
 
 _NEIGHBOURHOOD = 40
 """How many words a walk keeps at each step."""
@@ -21,16 +33,34 @@ def has_pos(graph: WordGraph, name: str) -> Flags:
 class Pairing:
     """The two languages are in alphabetical order, so that the direction of a task changes nothing."""
 
-    def __init__(self, graph: WordGraph, letters: Letters, first: str, second: str) -> None:
+    def __init__(self, graph: WordGraph, first: str, second: str, resources: Resources) -> None:
         self.graph = without_hubs(graph)
-        self.letters = letters
+        self.languages = min(first, second), max(first, second)
+        self.resources = resources
+        self.letters: Letters = resources.letters(graph)
         self.links: Matrix = self.graph.adjacency
         self.degree: Ids = np.diff(self.links.indptr)
         rows, columns = rows_of(self.links), self.links.indices
         self.steps = valued(self.links, (self.degree[rows] * self.degree[columns].astype(np.float32)) ** -0.5)
-        self.choice = valued(self.links, 1 / translation_counts(self.graph))
+        self._groups = translation_groups(self.graph)
+        self.choice = self.choice_by(self.links.data)
         """For each link, the chance of taking it on the way from its word to the other's language."""
-        self.sides = Side(self, min(first, second)), Side(self, max(first, second))
+        self.sides = Side(self, self.languages[0]), Side(self, self.languages[1])
+
+    def choice_by(self, weights: Floats) -> Matrix:
+        """Return `choice` for a walker who takes each link in proportion to its positive weight."""
+        return valued(self.links, weights / np.bincount(self._groups, weights)[self._groups])
+
+    def chances(self, choice: Matrix, pairs: Pairs) -> tuple[Floats, Floats]:
+        """Return the chance that two such steps lead from each word of a pair to the other."""
+        first, second = self.sides
+        leaving = [choice[side.span] for side in self.sides]
+        arriving = [choice[:, side.span].T.tocsr() for side in self.sides]
+        # A step to a pivot that leads nowhere is not taken.
+        for own, other in zip(leaving, (second, first), strict=True):
+            own.data *= np.bincount(other.links.indices, minlength=own.shape[1])[own.indices] > 0
+            own.eliminate_zeros()
+        return dots(shares(leaving[0]), arriving[1], pairs), dots(arriving[0], shares(leaving[1]), pairs)
 
     @cached_property
     def pivoted(self) -> Matrix:
@@ -56,7 +86,17 @@ class Side:
         self.chosen: Matrix = pairing.choice[:, self.span].T.tocsr()
         """The chance of being the translation that is taken from each neighbour."""
         self.one_step: Matrix = pairing.steps[self.span]
+        self.forms: list[str] = pairing.graph.forms[self.span].tolist()
+        self.zipf: Zipf | None = pairing.resources.frequencies.of(self.forms, language)
         self._steps, self._language_of = pairing.steps, pairing.graph.language
+
+    @cached_property
+    def share_of_form(self) -> Floats:
+        """Each word's part of the translations of all the words that are written as it is."""
+        numbers: dict[str, int] = {}
+        form = np.array([numbers.setdefault(form.casefold(), len(numbers)) for form in self.forms])
+        weight = (np.diff(self.links.indptr) + 0.5) ** 2
+        return np.asarray(weight / np.bincount(form, weight)[form])
 
     @cached_property
     def two_steps(self) -> Matrix:

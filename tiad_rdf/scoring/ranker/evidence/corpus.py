@@ -9,6 +9,7 @@ import numpy as np
 from scipy import sparse
 
 from tiad_rdf.model.wordgraph import Floats, Ids, keys
+from tiad_rdf.scoring.ranker.evidence.base import Candidates, Evidence, Feature
 from tiad_rdf.scoring.ranker.matrices import (
     Matrix,
     Pairs,
@@ -24,14 +25,14 @@ from tiad_rdf.scoring.ranker.matrices import (
     valued,
 )
 from tiad_rdf.scoring.ranker.pairing import Pairing
-from tiad_rdf.scoring.ranker.structure import Feature
-from tiad_rdf.topics.aligned import Aligned, Side
+from tiad_rdf.topics.aligned import Side
 
 _log = logging.getLogger(__name__)
 
 MAX_MEETINGS = 1_000_000_000
 """Of a corpus whose documents hold more pairs of lemmas than this, an even sample is used."""
 
+_PROPOSED = 5
 _ASSOCIATES = 12
 _MIN_COSINE = 0.03
 _ROUNDS = 4
@@ -50,8 +51,10 @@ class _Terms:
         return np.asarray(np.diff(self.vectors.indptr))
 
 
-class Cooccurrence:
-    def __init__(self, pairing: Pairing, aligned: Aligned) -> None:
+class Cooccurrence(Evidence):
+    def __init__(self, pairing: Pairing) -> None:
+        super().__init__(pairing)
+        aligned = pairing.resources.corpora.aligned(*pairing.languages)
         counted = [aligned.side(side.language) for side in pairing.sides]
         lengths = [np.bincount(side.counts.indices, minlength=len(aligned)) for side in counted]
         stride = int(lengths[0] @ lengths[1]) // MAX_MEETINGS + 1
@@ -60,25 +63,29 @@ class Cooccurrence:
         # To meet in a short document says more than to meet in a long one.
         weights = (lengths[0] + lengths[1] + 10.0) ** -0.5
         self._terms = [
-            _terms(own, pairing.graph.forms[side.span].tolist(), weights, stride)
-            for own, side in zip(counted, pairing.sides, strict=True)
+            _terms(own, side.forms, weights, stride) for own, side in zip(counted, pairing.sides, strict=True)
         ]
         self._corpus = np.repeat(np.arange(len(aligned.topics)), list(map(len, aligned.topics)))[::stride]
         first, second = (terms.vectors for terms in self._terms)
         near = pruned_product(first, second.T.tocsr(), 3 * _ASSOCIATES, _MIN_COSINE)
         self._near = strongest(near, _ASSOCIATES).maximum(strongest(near.T.tocsr(), _ASSOCIATES).T)
 
-    def associated(self) -> Matrix:
-        """Return first words × second words: the cosines of each word's closest, less if they seldom meet."""
+    @classmethod
+    def present(cls, pairing: Pairing) -> bool:
+        return bool(pairing.resources.corpora.aligned(*pairing.languages))
+
+    def proposals(self) -> Iterator[Pairs]:
+        """Propose by the cosine of two words' documents, which counts for less if they seldom meet."""
         (first, second), near = self._terms, self._near
         met = near.data * np.sqrt(
             first.documents[rows_of(near)] * second.documents[near.indices].astype(float)
         )
         near = valued(near, near.data * (met - 1) / (met + 2))
-        return membership(first.of_word) @ masked(near, near.data > 0.02) @ membership(second.of_word).T
+        near = membership(first.of_word) @ masked(near, near.data > 0.02) @ membership(second.of_word).T
+        yield self.best_pairs(near, _PROPOSED)
 
-    def features(self, pairs: Pairs) -> Iterator[Feature]:
-        first, second = self._terms
+    def features(self, candidates: Candidates) -> Iterator[Feature]:
+        (first, second), pairs = self._terms, candidates.pairs
         asked = first.of_word[pairs[0]], second.of_word[pairs[1]]
         # Each term's associates compete for its documents too, though they may be no candidates.
         rows, columns = union(asked, (rows_of(self._near), self._near.indices))
@@ -92,7 +99,7 @@ class Cooccurrence:
         corpora = np.bincount(pair[fresh], minlength=len(rows))
         yield "documents", sizes[0][own] - 1, sizes[1][own] - 1
         yield "shared documents", met[own]
-        yield "corpus cosine", cosine[own]
+        yield from candidates.against_rivals("cosine", cosine[own])
         yield "share of documents", (met / sizes[0])[own], (met / sizes[1])[own]
         yield "lift", (met / (1 + sizes[0] * sizes[1] / len(self._corpus)))[own]
         yield "corpora", corpora[own]
@@ -107,7 +114,7 @@ class Cooccurrence:
             )
             links = np.bincount(pair, claim / np.sqrt(rivals), len(rows))
             strength = links / np.sqrt(sizes[0] * sizes[1])
-        yield "aligned", strength[own]
+        yield from candidates.against_rivals("aligned", strength[own])
         yield "alignments", links[own]
         yield "share aligned", (links / sizes[0])[own], (links / sizes[1])[own]
         yield "aligned when met", (links / (met + 0.5))[own]

@@ -1,0 +1,220 @@
+"""Fit data/models/ranker.npz, and print its figures on the words that it was not fitted on.
+
+    python scripts/fit_ranker.py [--tables DIR] [--without KIND ...]
+
+It needs the `encoder` extra, and the real data under $TIAD_RDF_DATA. With --without, it fits a model that
+lacks some kinds of evidence, and only prints the figures. --tables keeps the tables of evidence for that.
+"""
+
+import argparse
+import os
+import zlib
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+
+import numpy as np
+import torch
+import wordfreq
+from fit_settings import SETTINGS, Setting, prepare
+
+from tiad_rdf.files.cache import Arrays, cached
+from tiad_rdf.model.wordgraph import Flags, Floats
+from tiad_rdf.scoring.ranker import calibration
+from tiad_rdf.scoring.ranker.features import FeatureTable, kind_of, mirrored, tabulate
+from tiad_rdf.scoring.ranker.labels import numbered
+from tiad_rdf.scoring.ranker.model import BLEND, SHIPPED, Model
+from tiad_rdf.scoring.ranker.network import Network
+from tiad_rdf.scoring.ranker.pairing import Pairing
+
+HIDDEN = (128, 64)
+STEPS = 8000
+BATCH = 512
+DROPPED = {"frequency": 0.1, "directions": 0.3, "corpus": 0.5, "encoder": 0.5}
+"""How often each kind of evidence that a user may lack is withheld from an example."""
+HIDDEN_DICTIONARY_SHARE = 0.2
+HELD_OUT = 5
+"""One source word in this many is kept for the calibration and the figures."""
+COMMON = 3.5
+"""The Zipf frequency of a common English word. Too few held-out words reach 4 to tell two models apart."""
+
+
+@dataclass(frozen=True, eq=False)
+class Judged:
+    """One setting's candidates that have a word in the labels."""
+
+    setting: Setting
+    table: FeatureTable
+    right: Flags
+    lenient: Flags
+    held_out: Flags
+    listed: np.ndarray
+    """For each word of the graph, how many translations the labels give it as a held-out source."""
+    common: Flags
+    """For each word of the graph."""
+
+
+def describe(setting: Setting, data: Path) -> Arrays:
+    graph, labels, resources = prepare(setting, data)
+    pairing = Pairing(graph, *labels.languages, resources)
+    table = tabulate(pairing)
+    marks = labels.mark(graph, table.first, table.second)
+    table, side = table.rows(marks.strict), pairing.sides[0]
+    held_out, common = np.zeros((2, len(graph)), bool)
+    held_out[side.span] = [zlib.crc32(form.encode()) % HELD_OUT == 0 for form in side.forms]
+    english = wordfreq.get_frequency_dict("en")
+    common[side.span] = [english.get(form, 0) >= 10 ** (COMMON - 9) for form in side.forms]
+    sources = numbered(graph, labels.right)[0]
+    return {
+        "first": table.first,
+        "second": table.second,
+        **{f"column {name}": values for name, values in table.columns.items()},
+        **{f"proposed {kind}": flags for kind, flags in table.proposed.items()},
+        "right": marks.right[marks.strict],
+        "lenient": marks.lenient[marks.strict],
+        "held_out": held_out[table.first],
+        "listed": np.bincount(sources[sources >= 0], minlength=len(graph)) * held_out,
+        "common": common,
+    }
+
+
+def judge(setting: Setting, data: Path, folder: Path | None, without: Collection[str]) -> Judged:
+    arrays = dict(cached(folder and folder / setting.name, setting, partial(describe, setting, data)))
+    columns, proposed = (
+        {name.removeprefix(start): arrays.pop(name) for name in list(arrays) if name.startswith(start)}
+        for start in ("column ", "proposed ")
+    )
+    table = FeatureTable(arrays.pop("first"), arrays.pop("second"), columns, proposed)
+    columns = table.without(without).columns
+    return Judged(setting, FeatureTable(table.first, table.second, columns, proposed), **arrays)
+
+
+class Batches:
+    """Random examples, with some evidence withheld and half of them mirrored."""
+
+    def __init__(self, settings: Sequence[Judged]) -> None:
+        self.columns = tuple(dict.fromkeys(name for own in settings for name in own.table.columns))
+        self._mirror = [self.columns.index(mirrored(name)) for name in self.columns]
+        self._optional = np.array([[kind_of(name) == kind for name in self.columns] for kind in DROPPED])
+        self._random = np.random.default_rng(0)
+        parts = zip(*map(self._rows, settings), strict=True)
+        self.values, self._proposed, self._labels, self._weights = map(np.concatenate, parts)
+
+    def _rows(self, own: Judged) -> tuple[np.ndarray, ...]:
+        # Wrong pairs that no pivot joins are many and mostly easy, so each stands for several.
+        stands_for = np.where(own.right | own.table.proposed["pivots"], 1, 4)
+        chance = (HIDDEN_DICTIONARY_SHARE if own.setting.hidden else 1) / stands_for
+        rows = np.flatnonzero(~own.held_out & (self._random.random(len(chance)) < chance))
+        table, none = own.table.rows(rows), np.zeros(len(rows), np.float16)
+        values = np.ascontiguousarray(np.array([table.columns.get(name, none) for name in self.columns]).T)
+        always = np.any([flags for kind, flags in table.proposed.items() if kind not in DROPPED], axis=0)
+        proposed = np.column_stack([always, *(table.proposed.get(kind, none > 0) for kind in DROPPED)])
+        # A hidden dictionary lists few synonyms, so it has two outputs of its own, which are not shipped.
+        weights = np.zeros((len(rows), 4), np.float32)
+        start = 2 * bool(own.setting.hidden)
+        weights[:, start], weights[:, start + 1] = own.lenient[rows] * stands_for[rows], stands_for[rows]
+        return values, proposed, own.right[rows].astype(np.float32), weights
+
+    def draw(self) -> tuple[Floats, Floats, Floats]:
+        """Return inputs, labels, and each example's weight for each output."""
+        rows = self._random.integers(len(self.values), size=BATCH)
+        withheld = self._random.random((BATCH, len(DROPPED))) < list(DROPPED.values())
+        inputs = self.values[rows].astype(np.float32) * (1 - withheld.astype(np.float32) @ self._optional)
+        inputs[::2] = inputs[::2][:, self._mirror]
+        # A pair that only withheld evidence proposed would not have been a candidate.
+        proposed = self._proposed[rows, 0] | (self._proposed[rows, 1:] & ~withheld).any(axis=1)
+        return inputs, self._labels[rows], self._weights[rows] * proposed[:, None]
+
+
+def train(settings: Sequence[Judged], seed: int = 0) -> Model:
+    torch.manual_seed(seed)
+    torch.set_num_threads(1)
+    torch.set_flush_denormal(True)
+    batches = Batches(settings)
+    sample = np.vstack([batches.draw()[0] for _ in range(100)])
+    centre, scale = sample.mean(axis=0), 1 / (sample.std(axis=0) + 0.05)
+    sizes = len(batches.columns), *HIDDEN, 4
+    layers = [torch.nn.Linear(*sizes[depth : depth + 2]) for depth in range(len(sizes) - 1)]
+    network = torch.nn.Sequential(
+        *(part for layer in layers[:-1] for part in (layer, torch.nn.ReLU())), layers[-1]
+    )
+    optimiser = torch.optim.AdamW(network.parameters(), weight_decay=0.1, fused=True)
+    schedule = torch.optim.lr_scheduler.OneCycleLR(optimiser, 0.004, STEPS, pct_start=0.1)
+    for _ in range(STEPS):
+        inputs, labels, weights = batches.draw()
+        outputs = network(torch.from_numpy((inputs - centre) * scale))
+        wanted = torch.from_numpy(labels)[:, None].expand_as(outputs)
+        optimiser.zero_grad()
+        torch.nn.functional.binary_cross_entropy_with_logits(
+            outputs, wanted, torch.from_numpy(weights)
+        ).backward()
+        optimiser.step()
+        schedule.step()
+
+    first, *middle, head = (
+        np.vstack([own.weight.detach().numpy().T, own.bias.detach().numpy()]) for own in layers
+    )
+    first[:-1] *= scale[:, None]
+    first[-1] -= centre @ first[:-1]
+    return calibrated(Network(batches.columns, (first, *middle)), head[:, :2], settings)
+
+
+def calibrated(network: Network, head: Floats, settings: Sequence[Judged]) -> Model:
+    """Fit the blend of the two outputs to Wiktionary's held-out words, as TIAD would judge them."""
+    judged = [(own, own.held_out & own.lenient) for own in settings if not own.setting.hidden]
+    scores = np.concatenate([network.outputs(own.table.rows(rows), head) @ BLEND for own, rows in judged])
+    right = np.concatenate([own.right[rows] for own, rows in judged])
+    return Model(network, head, calibration.recalibrate(scores, right, np.array([1.0, 0.0])))
+
+
+def figures(model: Model, own: Judged, without: Collection[str] = ()) -> list[float]:
+    """Return the measures that `report` names, on the held-out words."""
+    table = own.table.without(without)
+    rows = own.held_out & (own.listed[table.first] > 0) & np.any(list(table.proposed.values()), axis=0)
+    table, right, lenient = table.rows(rows), own.right[rows], own.lenient[rows]
+    confidence = model.confidence(table, 1.0)
+    kept, total = confidence >= calibration.THRESHOLD, own.listed.sum()
+    found = [2 * (right & kept).sum() / (judged.sum() + total) for judged in (kept & lenient, kept)]
+    order = np.argsort(-confidence, kind="stable")
+    hits = np.cumsum(right[order][lenient[order]])
+    found.append(hits[hits >= 0.9 * np.arange(1, len(hits) + 1)].max(initial=0) / total)
+    first_right = np.zeros(len(own.listed))
+    words, places = np.unique(table.first[order], return_index=True)
+    first_right[words] = right[order][places]
+    asked = own.listed > 0
+    return [
+        *found,
+        first_right[asked].mean(),
+        first_right[own.common & asked].mean() if own.common[asked].any() else np.nan,
+    ]
+
+
+def report(model: Model, settings: Sequence[Judged]) -> None:
+    print("| Setting | F1 | F1, 2019 filter | Recall at precision 0.9 | First choice | Common words |")
+    plain = []
+    for own in (own for own in settings if not own.setting.hidden):
+        plain.append(figures(model, own, ("corpus", "encoder")))
+        print(f"| {own.setting.name} |", *(f"{value:.4f} |" for value in plain[-1]))
+        for extra, other in (("corpus", ["encoder"]), ("encoder", ["corpus"]), ("both", [])):
+            if own.setting.encoder and own.setting.corpora:
+                print(
+                    f"| {own.setting.name}, with {extra} |",
+                    *(f"{v:.4f} |" for v in figures(model, own, other)),
+                )
+    print("| Mean, with neither |", *(f"{value:.4f} |" for value in np.nanmean(plain, axis=0)))
+
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--tables", type=Path)
+    parser.add_argument("--without", nargs="+", default=())
+    arguments = parser.parse_args()
+    real_data = Path(os.environ["TIAD_RDF_DATA"])
+    if arguments.tables:
+        arguments.tables.mkdir(exist_ok=True)
+    tables = [judge(setting, real_data, arguments.tables, arguments.without) for setting in SETTINGS]
+    fitted = train(tables)
+    report(fitted, tables)
+    if not arguments.without:
+        fitted.save(SHIPPED)

@@ -1,0 +1,107 @@
+"""A multilingual encoder, whose vector for each form is computed once and kept in the user's cache folder."""
+
+import logging
+import os
+import sqlite3
+from collections.abc import Sequence
+from contextlib import closing
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from platformdirs import user_cache_path
+
+from tiad_rdf.errors import TiadError, needs_extra
+from tiad_rdf.files.inputs import StrPath
+from tiad_rdf.model.wordgraph import Floats
+from tiad_rdf.runtime import progress
+from tiad_rdf.scoring.ranker.digests import content_digest
+
+_log = logging.getLogger(__name__)
+
+_BATCH = 128
+_SAVED_TOGETHER = 1024
+"""How many forms an interruption can lose."""
+_MAX_TOKENS = 32
+
+
+class Encoder:
+    """A Sentence Transformers model, given by its name on the Hugging Face hub or by its folder."""
+
+    def __init__(self, model: StrPath) -> None:
+        self._place = os.fspath(model)
+        self._is_folder = Path(model).is_dir()
+        if not self._is_folder and (isinstance(model, Path) or self._place.startswith(("/", ".", "~"))):
+            raise TiadError(f"The encoder {model} is not a folder. Give a model's folder, or its hub name.")
+        self.name = Path(model).resolve().name if self._is_folder else self._place
+
+    @cached_property
+    def digest(self) -> str:
+        """Names the weights: a hash of the folder's files, or the hub's commit."""
+        if self._is_folder:
+            return content_digest(path for path in Path(self._place).rglob("*") if path.is_file())
+        if not self._commit():
+            _log.info("Downloading %s from the Hugging Face hub.", self.name)
+            self._model  # noqa: B018
+        return self._commit() or self._place.replace("/", "--")
+
+    def vectors(self, forms: Sequence[str], language: str) -> Floats:
+        """Return a row of unit length for each form. The language only labels the progress."""
+        path = user_cache_path("tiad-rdf") / "encodings" / f"{self.digest}.sqlite"
+        try:
+            path.parent.mkdir(parents=True, exist_ok=True)
+            with closing(sqlite3.connect(path, timeout=600)) as cache:
+                found = self._fill(cache, forms, language)
+        except (OSError, sqlite3.Error) as error:
+            raise TiadError(
+                f"Cannot keep the encoder's vectors in {path}: {error}. "
+                "Delete that file, or set XDG_CACHE_HOME to another folder."
+            ) from error
+        rows = np.frombuffer(b"".join(found[form] for form in forms), "<f2")
+        return rows.reshape(len(forms), len(rows) // max(len(forms), 1)).astype(np.float32)
+
+    def _fill(self, cache: sqlite3.Connection, forms: Sequence[str], language: str) -> dict[str, bytes]:
+        cache.execute("CREATE TABLE IF NOT EXISTS vectors (form TEXT PRIMARY KEY, vector BLOB NOT NULL)")
+        query = "SELECT form, vector FROM vectors WHERE form = ?"
+        found: dict[str, bytes] = dict(row for form in forms for row in cache.execute(query, (form,)))
+        missing = [form for form in dict.fromkeys(forms) if form not in found]
+        if not missing:
+            return found
+        # A batch costs as much as if all its forms had as many tokens as its longest.
+        tokens = dict(zip(missing, map(len, self._model.tokenizer(missing)["input_ids"]), strict=True))
+        missing.sort(key=tokens.__getitem__)
+        with progress.step(f"Encoding {len(missing):,} {language} words", sum(tokens.values())) as advance:
+            for start in range(0, len(missing), _SAVED_TOGETHER):
+                batch = missing[start : start + _SAVED_TOGETHER]
+                rows = self._model.encode(
+                    batch, batch_size=_BATCH, normalize_embeddings=True, show_progress_bar=False
+                )
+                fresh = {form: row.astype("<f2").tobytes() for form, row in zip(batch, rows, strict=True)}
+                with cache:
+                    cache.executemany("INSERT OR IGNORE INTO vectors VALUES (?, ?)", fresh.items())
+                found |= fresh
+                advance(sum(tokens[form] for form in batch))
+        return found
+
+    def _commit(self) -> str | None:
+        """Return the commit of the copy that was downloaded before, if there is one."""
+        with needs_extra("encoder", "--encoder"):
+            from huggingface_hub import try_to_load_from_cache
+        config = try_to_load_from_cache(self._place, "config.json")
+        return Path(config).parent.name if isinstance(config, str) else None
+
+    @cached_property
+    def _model(self) -> Any:
+        """The library picks a GPU where there is one."""
+        with needs_extra("encoder", "--encoder"):
+            from sentence_transformers import SentenceTransformer
+        try:
+            model = SentenceTransformer(self._place, revision=None if self._is_folder else self._commit())
+        except (OSError, ValueError) as error:
+            raise TiadError(
+                f"Cannot load the encoder {self._place}: {str(error).splitlines()[0]} Give the hub name of a "
+                "Sentence Transformers model, such as sentence-transformers/LaBSE, or its folder."
+            ) from error
+        model.max_seq_length = _MAX_TOKENS
+        return model

@@ -1,0 +1,29 @@
+"""The table of the ranker's kinds of evidence. After adding or changing one, run scripts/fit_ranker.py."""
+
+from tiad_rdf.scoring.ranker.evidence.base import Evidence
+from tiad_rdf.scoring.ranker.evidence.corpus import Cooccurrence
+from tiad_rdf.scoring.ranker.evidence.directions import Directions
+from tiad_rdf.scoring.ranker.evidence.encoder import Similarity
+from tiad_rdf.scoring.ranker.evidence.endings import Endings
+from tiad_rdf.scoring.ranker.evidence.frequency import Frequency
+from tiad_rdf.scoring.ranker.evidence.phrases import Phrases
+from tiad_rdf.scoring.ranker.evidence.pivots import Pivots
+from tiad_rdf.scoring.ranker.evidence.spelling import Spelling
+from tiad_rdf.scoring.ranker.evidence.supplied import Supplied
+from tiad_rdf.scoring.ranker.evidence.walks import Walks
+from tiad_rdf.scoring.ranker.evidence.words import Words
+
+KINDS: dict[str, type[Evidence]] = {
+    "pivots": Pivots,
+    "walks": Walks,
+    "words": Words,
+    "spelling": Spelling,
+    "endings": Endings,
+    "phrases": Phrases,
+    "frequency": Frequency,
+    "directions": Directions,
+    "corpus": Cooccurrence,
+    "encoder": Similarity,
+    "supplied": Supplied,
+}
+"""A kind's name here starts the names of its columns, in the model and in an exported table."""

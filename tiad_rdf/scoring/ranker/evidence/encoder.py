@@ -1,0 +1,122 @@
+"""Evidence from a multilingual encoder: how near the two words' vectors lie."""
+
+from collections.abc import Iterator, Mapping
+
+import numpy as np
+
+from tiad_rdf.model.wordgraph import Flags, Floats, Ids
+from tiad_rdf.scoring.ranker.evidence.base import Candidates, Evidence, Feature
+from tiad_rdf.scoring.ranker.matrices import Pairs, batches
+from tiad_rdf.scoring.ranker.pairing import Pairing, Side, has_pos
+
+MIN_ZIPF = 2.5
+"""Rarer forms are not encoded: an encoder knows little more of them than their spelling."""
+MAX_WORDS = 30_000
+"""Of a language, those with the most translations."""
+
+_NEAREST = 10
+_PROPOSED = 5
+_TRUST = (0.2, 0.6)
+"""The agreement with the graph at which an encoder begins to count, and at which it counts in full."""
+
+
+class Similarity(Evidence):
+    long_tailed = False
+
+    def __init__(self, pairing: Pairing) -> None:
+        super().__init__(pairing)
+        self._words = [encodable(pairing, side) for side in pairing.sides]
+        self._vectors = [self._centred(*own) for own in zip(pairing.sides, self._words, strict=True)]
+        self._nearest, self._cosines = zip(*map(self._search, range(2)), strict=True)
+
+    @classmethod
+    def present(cls, pairing: Pairing) -> bool:
+        encoder = pairing.resources.encoder
+        return encoder is not None and all(len(encodable(pairing, side)) > 1 for side in pairing.sides)
+
+    def proposals(self) -> Iterator[Pairs]:
+        for side in range(2):
+            rows, ranks = np.nonzero(self._cosines[side][:, :_PROPOSED] > 0)
+            own, other = self._words[side][rows], self._words[1 - side][self._nearest[side][rows, ranks]]
+            yield (other, own) if side else (own, other)
+
+    def features(self, candidates: Candidates) -> Iterator[Feature]:
+        held = [np.isin(own, words) for own, words in zip(candidates.pairs, self._words, strict=True)]
+        both = np.flatnonzero(held[0] & held[1])
+        rows = [np.searchsorted(self._words[side], candidates.pairs[side][both]) for side in range(2)]
+        cosine = np.concatenate(
+            [
+                np.einsum("ij,ij->i", self._vectors[0][rows[0][batch]], self._vectors[1][rows[1][batch]])
+                for batch in batches(np.full(len(both), self._vectors[0].shape[1]))
+            ]
+        )
+
+        def spread(values: np.ndarray) -> Floats:
+            whole = np.zeros(len(candidates), np.float32)
+            whole[both] = values
+            return whole
+
+        near = [self._cosines[side][rows[side]] for side in range(2)]
+        crowd = [own.mean(axis=1) for own in near]
+        ranks = [(own > cosine[:, None] + 1e-4).sum(axis=1) for own in near]
+        yield "encoded", held[0], held[1]
+        yield "both encoded", spread(np.ones(len(both)))
+        yield "cosine", spread(cosine)
+        # Cross-domain similarity local scaling (Conneau and others, 2018) marks down words near everything.
+        yield "csls", spread(2 * cosine - crowd[0] - crowd[1])
+        yield "crowd", spread(crowd[0]), spread(crowd[1])
+        yield "below the nearest", spread(near[0][:, 0] - cosine), spread(near[1][:, 0] - cosine)
+        yield "rank", *(spread(np.log((_NEAREST + 1) / (rank + 1))) for rank in ranks)
+        weight = (candidates.closeness + 0.01) * spread(np.exp(8 * cosine))
+        yield "share among rivals", candidates.share(0, weight), candidates.share(1, weight)
+
+    def _centred(self, side: Side, words: Ids) -> Floats:
+        """Taking away a language's mean takes away what its vectors say only of the language."""
+        assert self.pairing.resources.encoder
+        vectors = self.pairing.resources.encoder.vectors([side.forms[n] for n in words], side.language)
+        vectors -= vectors.mean(axis=0)
+        vectors /= np.maximum(np.linalg.norm(vectors, axis=1, keepdims=True), 1e-6)
+        return vectors
+
+    def _search(self, side: int) -> tuple[Ids, Floats]:
+        """Return each word's nearest of its part of speech in the other language, and their cosines."""
+        graph = self.pairing.graph
+        own, other = (self.pairing.sides[n].words[self._words[n]] for n in (side, 1 - side))
+        nearest = np.zeros((len(own), _NEAREST), np.int32)
+        cosines = np.zeros((len(own), _NEAREST), np.float32)
+        for pos in np.unique(graph.pos[own]):
+            rows = np.flatnonzero(graph.pos[own] == pos)
+            columns = np.flatnonzero(graph.agree(own[rows[:1]], other))
+            if not (count := min(_NEAREST, len(columns))):
+                continue
+            targets = self._vectors[1 - side][columns].T
+            for batch in batches(np.full(len(rows), len(columns))):
+                block = self._vectors[side][rows[batch]] @ targets
+                top = np.argpartition(block, -count, axis=1)[:, -count:]
+                top = np.take_along_axis(top, np.argsort(-np.take_along_axis(block, top, 1)), 1)
+                nearest[rows[batch], :count] = columns[top]
+                cosines[rows[batch], :count] = np.take_along_axis(block, top, 1)
+        return nearest, cosines
+
+
+def encodable(pairing: Pairing, side: Side) -> Ids:
+    """Return the places of the words worth encoding: single words that are neither names nor very rare."""
+    wanted = (pairing.letters.blanks[side.span] == 0) & ~has_pos(pairing.graph, "properNoun")[side.span]
+    if side.zipf is not None and side.zipf.floor <= MIN_ZIPF:
+        wanted &= side.zipf.form >= MIN_ZIPF
+    places = np.flatnonzero(wanted)
+    return np.sort(places[np.argsort(-pairing.degree[side.words[places]], kind="stable")[:MAX_WORDS]])
+
+
+def is_trial(columns: Mapping[str, Floats]) -> Flags:
+    """Pick the pairs to try an encoder on: those spelt differently, since any puts look-alikes together."""
+    unlike = (columns["spelling.likeness"] < 0.35) & (columns["pivots.count"] > 0)
+    return unlike & (columns["encoder.both encoded"] > 0)
+
+
+def trust(columns: Mapping[str, Floats], guesses: Floats) -> float:
+    """Return from 0 to 1 how well an encoder knows two languages, given trials' chances without it."""
+    found = np.maximum(columns["encoder.rank.1"], columns["encoder.rank.2"]) > 0
+    weights = np.maximum(guesses - 0.5, 0)
+    # On a tiny graph there are few trials, and the user's choice of encoder stands.
+    return float(np.interp((weights @ found + 1) / (weights.sum() + 1), _TRUST, (0, 1)))

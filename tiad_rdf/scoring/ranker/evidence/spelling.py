@@ -1,0 +1,84 @@
+"""Evidence from cognates: whether each word is spelt like the other, or like the other's translations."""
+
+from collections.abc import Iterator
+
+import numpy as np
+from rapidfuzz import distance, process
+from scipy import sparse
+
+from tiad_rdf.model.wordgraph import Floats, Ids
+from tiad_rdf.scoring.ranker.evidence.base import Candidates, Evidence, Feature
+from tiad_rdf.scoring.ranker.letters import KEY_LETTERS, folded
+from tiad_rdf.scoring.ranker.matrices import Matrix, Pairs, batches, sample, strongest, union
+from tiad_rdf.scoring.ranker.pairing import Pairing, Side
+
+_PROPOSED = 3
+_MIN_LIKENESS = 0.5
+_WINDOW = range(-3, 3)
+_MAX_FORM = 200
+"""Characters of a form that an edit distance looks at."""
+
+
+class Spelling(Evidence):
+    def __init__(self, pairing: Pairing) -> None:
+        super().__init__(pairing)
+        first, second = pairing.sides
+        self._alike = self._look_alikes(first, second), self._look_alikes(second, first).T.tocsr()
+
+    def proposals(self) -> Iterator[Pairs]:
+        yield self.best_pairs(self._alike[0] + self._alike[1], _PROPOSED)
+
+    def features(self, candidates: Candidates) -> Iterator[Feature]:
+        pairing, ends = self.pairing, candidates.words
+        yield "likeness", pairing.letters.likeness(*ends)
+        forms = [
+            np.array([form[:_MAX_FORM] for form in folded(side.forms)], object)[own]
+            for side, own in zip(pairing.sides, candidates.pairs, strict=True)
+        ]
+        edits = process.cpdist(*forms, scorer=distance.Indel.normalized_similarity)
+        yield from candidates.against_rivals("edits", edits)
+        yield "identical", pairing.graph.forms[ends[0]] == pairing.graph.forms[ends[1]]
+        yield "common start", pairing.letters.common_start(*ends)
+        one, other = self._to_translations(*ends), self._to_translations(*ends[::-1])
+        yield "likest translation", one[0], other[0]
+        yield "mean likeness", one[1], other[1]
+        one, other = (sample(matrix, *candidates.pairs) for matrix in self._alike)
+        yield "look-alikes", one, other
+        yield from candidates.against_rivals("look-alike", one + other)
+
+    def _look_alikes(self, side: Side, other: Side) -> Matrix:
+        """Return side's words × other's words: how closely the one, or its translations, spell the other.
+
+        Only words that sort next to each other, forwards or backwards, are compared.
+        """
+        graph, letters = self.pairing.graph, self.pairing.letters
+        shape = len(side.words), len(graph)
+        names = side.links + sparse.eye_array(*shape, k=side.span.start, dtype=np.float32, format="csr")
+        asked = np.flatnonzero(np.bincount(names.indices))
+        found = []
+        for packed in (letters.head, letters.tail):
+            key = graph.pos.astype(np.int64) << 6 * KEY_LETTERS | packed
+            order = other.words[np.argsort(key[other.span], kind="stable")]
+            places = np.searchsorted(key[order], key[asked])
+            for step in _WINDOW:
+                near = order.take(places + step, mode="clip")
+                kept = (letters.likeness(asked, near) >= _MIN_LIKENESS) & graph.agree(asked, near)
+                found.append((asked[kept], near[kept]))
+        rows, columns = union(*found)
+        cells = letters.likeness(rows, columns) ** 4, (rows, columns - other.span.start)
+        return names @ strongest(Matrix(cells, shape=(len(graph), len(other.words))), 2)
+
+    def _to_translations(self, words: Ids, partners: Ids) -> Floats:
+        """Return two rows: the greatest and the mean likeness of each partner to its word's translations."""
+        pairing = self.pairing
+        found = np.zeros((2, len(words)), np.float32)
+        linked = np.flatnonzero(pairing.degree[words])
+        # Each comparison holds several temporary numbers.
+        for batch in batches(4 * pairing.degree[words[linked]]):
+            places = linked[batch]
+            links = pairing.links[words[places]]
+            sizes, starts = np.diff(links.indptr), links.indptr[:-1]
+            likeness = pairing.letters.likeness(links.indices, np.repeat(partners[places], sizes))
+            found[0, places] = np.maximum.reduceat(likeness, starts)
+            found[1, places] = np.add.reduceat(likeness, starts) / sizes
+        return found

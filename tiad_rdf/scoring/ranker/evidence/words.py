@@ -1,0 +1,51 @@
+"""Evidence from what each word is like, whatever its partner."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from tiad_rdf.model.wordgraph import Ids
+from tiad_rdf.scoring.ranker.evidence.base import Candidates, Evidence, Feature
+from tiad_rdf.scoring.ranker.matrices import rows_of, valued
+from tiad_rdf.scoring.ranker.pairing import Side, has_pos
+
+_PARTS_OF_SPEECH = ("noun", "verb", "adjective", "adverb", "properNoun", "")
+
+
+class Words(Evidence):
+    def features(self, candidates: Candidates) -> Iterator[Feature]:
+        sides, pairs, words = self.pairing.sides, candidates.pairs, candidates.words
+        first, second = self._facts(*sides), self._facts(*sides[::-1])
+        for name in first:
+            yield name, first[name][pairs[0]], second[name][pairs[1]]
+        for name in _PARTS_OF_SPEECH:
+            tagged = has_pos(self.pairing.graph, name)
+            yield name or "untagged", tagged[words[0]] | tagged[words[1]]
+        popular = [(candidates.closeness * self.pairing.degree[own]) ** 2 for own in words]
+        yield "popular against rivals", candidates.share(0, popular[1]), candidates.share(1, popular[0])
+
+    def _facts(self, side: Side, other: Side) -> dict[str, np.ndarray]:
+        degrees, letters = self.pairing.degree, self.pairing.letters
+        degree, languages = degrees[side.span], np.diff(side.by_language.indptr)
+        onward = np.bincount(other.links.indices, minlength=len(degrees))
+        kinship = letters.likeness(side.words[rows_of(side.links)], side.links.indices) ** 2
+        return {
+            "degree": degree,
+            "languages": languages,
+            "listed": side.listed,
+            "ambiguity": degree / np.maximum(languages, 1),
+            "chosen": side.chosen.sum(axis=1) / np.maximum(languages, 1),
+            "neighbours' degree": side.links @ degrees / np.maximum(degree, 1),
+            "onward paths": side.links @ onward,
+            "cognates": valued(side.links, kinship).sum(axis=1) / np.maximum(degree, 1),
+            "length": np.minimum(letters.length[side.span], 40),
+            "blanks": np.minimum(letters.blanks[side.span], 4),
+            "capital": letters.capital[side.span],
+            "share of its form": side.share_of_form,
+            "relatives": _fellows(letters.stems()[side.span]),
+        }
+
+
+def _fellows(keys: Ids) -> Ids:
+    _, places, counts = np.unique(keys, return_inverse=True, return_counts=True)
+    return counts[places]

@@ -1,0 +1,108 @@
+"""How common words are: from the user's counts, or else from wordfreq, or else from the corpus."""
+
+import heapq
+import logging
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cache, cached_property, partial
+
+import numpy as np
+
+from tiad_rdf.model.wordgraph import Floats
+from tiad_rdf.scoring.ranker.corpora import Corpora
+from tiad_rdf.scoring.ranker.user_files import WordCounts
+from tiad_rdf.topics.tokens import lemmatiser, tokenise
+
+_log = logging.getLogger(__name__)
+
+_LEMMATISED = 30_000
+"""The commonest forms, whose counts go to their lemmas. Each rarer form keeps its own."""
+_MIN_COVERAGE = 0.05
+"""A list that holds a smaller share of a dictionary's words is for another script or spelling."""
+_MIN_FLOOR = 1.0
+_PHRASE_PENALTY = 2.0
+"""How far a multiword is taken to lie below the rarest of its parts."""
+_WORDFREQ_CODES = {"bs": "sh", "hr": "sh", "sr": "sh", "no": "nb", "tl": "fil", "zh-Hans": "zh"}
+
+
+@dataclass(frozen=True, eq=False)
+class Zipf:
+    """Some words' frequencies, each as the logarithm of its occurrences in 10⁹ words of text."""
+
+    form: Floats
+    lemma: Floats
+    """With the word's inflected forms, which for a verb may be a hundred times as common as itself."""
+    floor: float
+    """That of the rarest words in the list. A word that it lacks is set just below."""
+
+
+class FrequencyList:
+    def __init__(self, counts: Mapping[str, float], language: str, spell: Callable[[str], str] = str.lower):
+        self._forms, self._language, self._spell = counts, language, spell
+        self._scale = 1e9 / sum(counts.values())
+        self._floor = max(float(np.log10(min(counts.values()) * self._scale)), _MIN_FLOOR)
+
+    @cached_property
+    def _inflected(self) -> dict[str, float]:
+        """The counts of each lemma's other forms."""
+        found: dict[str, float] = defaultdict(float)
+        counts, spell, lemmatise = self._forms, self._spell, lemmatiser(self._language)
+        for form in heapq.nlargest(_LEMMATISED, counts, key=counts.__getitem__):
+            if (lemma := lemmatise(form)) != form and (lemma := spell(lemma)) != form:
+                found[lemma] += counts[form]
+        return found
+
+    def zipf(self, forms: Sequence[str]) -> Zipf | None:
+        """Return the frequencies of a dictionary's words, unless the list holds next to none of them."""
+        spelt = list(map(self._spell, forms))
+        own = np.array([self._forms.get(form, 0.0) for form in spelt])
+        if np.count_nonzero(own) <= _MIN_COVERAGE * min(len(forms), len(self._forms)):
+            return None
+        whole = own + np.array([self._inflected.get(form, 0.0) for form in spelt])
+        for place in np.flatnonzero(whole == 0).tolist():
+            if not spelt[place].isalpha() and len(parts := tokenise(spelt[place], self._language)) > 1:
+                rarest = min(self._forms.get(part, 0.0) + self._inflected.get(part, 0.0) for part in parts)
+                own[place] = whole[place] = rarest / 10**_PHRASE_PENALTY
+        least = 10 ** (self._floor - 0.5)
+        form, lemma = np.log10(np.maximum(np.array([own, whole]) * self._scale, least)).astype(np.float32)
+        return Zipf(form, lemma, self._floor)
+
+
+class Frequencies:
+    """Each language's list is made when it is first needed, and then kept."""
+
+    def __init__(self, given: Iterable[WordCounts], corpora: Corpora) -> None:
+        self.given, self._corpora = list(given), corpora
+        self._lists: dict[str, FrequencyList | None] = {}
+
+    def of(self, forms: Sequence[str], language: str) -> Zipf | None:
+        if language not in self._lists:
+            self._lists[language] = self._list(language)
+        found = self._lists[language]
+        zipf = found and found.zipf(forms)
+        if zipf is None and (names := [own.name for own in self.given if own.language == language]):
+            _log.warning("%s holds hardly any of the %s words, so it is not used.", names[0], language)
+        return zipf
+
+    def _list(self, language: str) -> FrequencyList | None:
+        counts: dict[str, float] = defaultdict(float)
+        for own in self.given:
+            for form, count in own.counts.items() if own.language == language else ():
+                counts[form] += count
+        if not counts and (published := _from_wordfreq(language)):
+            return published
+        found: Mapping[str, float] = counts or self._corpora.lemma_counts(language)
+        return FrequencyList(found, language) if found else None
+
+
+@cache
+def _from_wordfreq(language: str) -> FrequencyList | None:
+    import wordfreq
+    from wordfreq.preprocess import preprocess_text
+
+    # Asked for a language that it lacks, wordfreq answers for a related one: Spanish for Galician.
+    code = _WORDFREQ_CODES.get(language, language)
+    if code not in wordfreq.available_languages():
+        return None
+    return FrequencyList(wordfreq.get_frequency_dict(code), language, partial(preprocess_text, language=code))

@@ -1,0 +1,82 @@
+"""The shipped model: from a table of evidence to confidences."""
+
+import hashlib
+from dataclasses import dataclass
+from functools import cache, cached_property
+from pathlib import Path
+
+import numpy as np
+from scipy.special import expit
+
+from tiad_rdf.model.wordgraph import Flags, Floats
+from tiad_rdf.runtime.resources import DICTIONARIES
+from tiad_rdf.scoring.ranker.evidence import encoder, supplied
+from tiad_rdf.scoring.ranker.features import FeatureTable
+from tiad_rdf.scoring.ranker.network import Network
+
+SHIPPED = DICTIONARIES.parent / "models" / "ranker.npz"
+
+BLEND = np.array([0.5, 0.5], np.float32)
+"""The weights of the lenient and the strict log-odds in a pair's score."""
+
+
+@dataclass(frozen=True, eq=False)
+class Model:
+    """A network with two outputs, each the log-odds that a full dictionary lists a pair.
+
+    The lenient one supposes that the dictionary holds both words, as TIAD's measure does. The strict one
+    supposes only that it holds one of them, so a rare or absurd partner counts as wrong.
+    """
+
+    network: Network
+    head: Floats
+    """The last layer, with a column for each output."""
+    calibration: Floats
+    """The slope and shift that turn the blend of the two into calibrated log-odds."""
+
+    @cached_property
+    def digest(self) -> str:
+        arrays = (*self.network.layers, self.head, self.calibration)
+        return hashlib.sha256(b"".join(array.tobytes() for array in arrays)).hexdigest()
+
+    def confidence(self, table: FeatureTable, encoder_trust: float) -> Floats:
+        outputs = self.outputs(table, self.head, encoder_trust)
+        log_odds = self._calibrated(outputs)
+        # Spelling alone suggests rare words by the thousand, which the lenient output never learnt to doubt.
+        log_odds = np.where(_has_path(table), log_odds, np.minimum(log_odds, outputs[:, 1]))
+        return np.asarray(expit(log_odds + supplied.log_odds(table.columns, log_odds)))
+
+    def encoder_trust(self, table: FeatureTable) -> float:
+        """Return from 0 to 1 how much say the table's encoder has earned."""
+        if "encoder" not in table.proposed or not len(table):
+            return 1.0
+        tried = table.rows(encoder.is_trial(table.columns))
+        guesses = self._calibrated(self.outputs(tried, self.head, 0.0))
+        return encoder.trust(tried.columns, expit(guesses))
+
+    def outputs(self, table: FeatureTable, head: Floats, encoder_trust: float) -> Floats:
+        """Return the network's outputs, between those with the encoder's evidence and those without."""
+        parts = (encoder_trust, table), (1 - encoder_trust, table.without(["encoder"]))
+        return np.sum([share * self.network.outputs(own, head) for share, own in parts if share], axis=0)
+
+    def _calibrated(self, outputs: Floats) -> Floats:
+        slope, shift = self.calibration
+        return np.asarray(slope * (outputs @ BLEND).astype(np.float64) + shift)
+
+    def save(self, path: Path) -> None:
+        self.network.save(path, head=self.head, calibration=self.calibration)
+
+    @classmethod
+    def load(cls, path: Path) -> "Model":
+        network, arrays = Network.load(path)
+        return cls(network, arrays["head"], arrays["calibration"])
+
+
+@cache
+def shipped_model() -> Model:
+    return Model.load(SHIPPED)
+
+
+def _has_path(table: FeatureTable) -> Flags:
+    none = np.zeros(len(table))
+    return table.columns.get("walks.closeness", none) + table.columns.get("pivots.count", none) > 0
