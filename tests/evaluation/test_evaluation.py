@@ -121,9 +121,31 @@ def test_agrees_with_the_definitions(predictions, gold, threshold):
         assert result.coverage == len({(s, pos) for s, _, pos in kept}) / len(sources)
 
 
-@pytest.mark.parametrize(("pair", "f1"), [("en-fr", 0.533), ("en-pt", 0.590), ("fr-pt", 0.712)])
-def test_real_baseline_scores_as_an_independent_scorer_has_it(real_data, pair, f1):
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    ("pair", "f1", "first"), [("en-fr", 0.533, 0.594), ("en-pt", 0.590, 0.613), ("fr-pt", 0.712, 0.717)]
+)
+def test_real_baseline_scores_as_an_independent_scorer_has_it(real_data, pair, f1, first):
     result = evaluate(
         real_data / "peer-output" / f"otic-ca_{pair}.tsv.gz", real_data / "gold" / f"{pair}.tsv.gz"
     )
-    assert round(result.f1, 3) == f1
+    assert (round(result.f1, 3), round(result.first_choice, 3)) == (f1, first)
+
+
+@pytest.mark.parametrize("options", [{}, {"threshold": 1}, {"source_only": True}])
+def test_first_choice_knows_no_threshold_and_no_filter(files, options):
+    # Cat is right. Dog's first is a word that the gold lacks, and eat has no translation as a verb.
+    assert evaluate(*files, **options).first_choice == 1 / 3
+
+
+def test_a_tie_for_first_choice_goes_to_the_earlier_row(files):
+    wrong, right = ("dog", "chat", "noun", 0.5), ("dog", "chien", "noun", 0.5)
+    assert evaluate([right, wrong], files[1]).first_choice == 1 / 3
+    assert evaluate([(*right[:3], 0.1), wrong, right], files[1]).first_choice == 0
+
+
+def test_only_some_source_words_can_be_judged(cli, files, tmp_path):
+    words = saved(tmp_path / "words.txt", "cat\neat\n")
+    report = json.loads(cli("evaluate", *files, "--json", "--words", words, "--pos", "noun").stdout)
+    assert [report[name] for name in ("first_choice", "gold_size", "kept", "correct")] == [1, 2, 2, 1]
+    assert "none of the words" in cli("evaluate", *files, "--pos", "adverb", status=1).stderr

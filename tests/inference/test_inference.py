@@ -166,6 +166,19 @@ def test_a_submission_has_six_files_that_equal_single_runs(small, tmp_path):
         assert path.read_bytes() == (tmp_path / "one.tsv").read_bytes()
 
 
+def test_only_a_run_with_the_default_scorer_recommends_the_ranker(cli, examples):
+    command = "infer", examples, "--from", "en", "--to", "fr"
+    assert cli(*command).stderr.count("--scorer ranker is more accurate") == 1
+    assert "ranker" not in cli(*command, "--scorer", "oneta").stderr
+
+
+def test_an_entrant_is_reminded_to_declare_a_corpus(cli, examples, tmp_path):
+    assert "Declare" not in cli("submit", examples, "-o", tmp_path).stderr
+    (tmp_path / "news.jsonl").write_text('{"id": "1", "en": "house", "fr": "maison", "pt": "casa"}\n')
+    done = cli("submit", examples, "-o", tmp_path, "--corpus", tmp_path / "news.jsonl")
+    assert "Declare in your system description: the corpus (news" in done.stderr
+
+
 @pytest.fixture(scope="module")
 def pivot_dictionaries(real_data):
     wanted = [{end, pivot} for end in ("en", "fr", "pt") for pivot in ("es", "ca")]
@@ -173,6 +186,7 @@ def pivot_dictionaries(real_data):
     return Store.from_sources(*(path for path in paths if set(path.name.split("-")[1:3]) in wanted))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("pivot", ["es", "ca"])
 @pytest.mark.parametrize("pair", ["en-fr", "en-pt", "fr-pt"])
 def test_otic_gives_the_rows_of_the_tiad_baseline(real_data, pivot_dictionaries, pivot, pair):

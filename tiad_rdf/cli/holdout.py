@@ -38,9 +38,9 @@ def holdout(
       tiad-rdf holdout --from en --to es
     """
     from tiad_rdf.evaluation.holdout import holdout as compare
-    from tiad_rdf.scoring.named import scorer_table
+    from tiad_rdf.scoring.named import usable_scorers
 
-    made = shared.scorers_from(scorers or list(scorer_table()), options)
+    made = shared.scorers_from(scorers or usable_scorers(), options)
     results = compare(
         store_from(options),
         source=source,

@@ -10,7 +10,7 @@ from tiad_rdf.inference.pipeline import prepare
 from tiad_rdf.inference.request import language_pair, languages_in
 from tiad_rdf.inference.rows import translations
 from tiad_rdf.runtime import progress
-from tiad_rdf.scoring.named import scorer_for, scorer_table
+from tiad_rdf.scoring.named import scorer_for, usable_scorers
 from tiad_rdf.scoring.protocol import ScorerLike
 from tiad_rdf.store.handle import Store, check_languages, snapshot_of
 
@@ -42,7 +42,7 @@ def holdout(
     if not gold:
         held = ", ".join(map("-".join, graph.dictionaries))
         raise TiadError(f"There is no {source}-{target} dictionary to hide. Choose among: {held}.")
-    scorers = scorer_table() if scorers is None else scorers
+    scorers = usable_scorers() if scorers is None else scorers
     several = scorers if isinstance(scorers, Iterable) and not isinstance(scorers, str) else [scorers]
     chosen = [scorer_for(scorer) for scorer in several]
     if len({scorer.name for scorer in chosen}) < len(chosen):

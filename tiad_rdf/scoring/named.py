@@ -4,6 +4,7 @@ The command line reads it to print --help, so nothing heavy is imported until a 
 """
 
 import inspect
+import logging
 import pkgutil
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
@@ -12,6 +13,8 @@ from tiad_rdf.errors import TiadError
 
 if TYPE_CHECKING:
     from tiad_rdf.scoring.protocol import Scorer, ScorerLike
+
+_log = logging.getLogger(__name__)
 
 BUILT_IN = {
     "oneta": "tiad_rdf.scoring.oneta:Oneta",
@@ -33,6 +36,18 @@ def scorer_table() -> dict[str, str]:
         for point in entry_points(group=ENTRY_POINTS)
     )
     return BUILT_IN | {name: place for name, place in outside if name not in BUILT_IN}
+
+
+def usable_scorers() -> list[str]:
+    """Return the names of the scorers that can be loaded, and warn of the others."""
+    names = []
+    for name in scorer_table():
+        try:
+            _definition(name)
+            names.append(name)
+        except TiadError as error:
+            _log.warning("%s is left out. %s", name, error)
+    return names
 
 
 def settings_of(name: str) -> set[str]:
