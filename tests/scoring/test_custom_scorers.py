@@ -2,10 +2,10 @@ import json
 import os
 import subprocess
 import sys
+import zipfile
 
 import numpy as np
 import pytest
-from reading import saved
 from worlds import make_world
 
 from tiad_rdf import Scores, Store, TiadError, Word, holdout, infer, submit
@@ -101,32 +101,28 @@ def test_holdout_takes_a_lone_scorer(tmp_path):
         assert list(holdout(store, source="en", target="es", scorers=scorer)) == [name]
 
 
-PROJECT = """
-[build-system]
-requires = ["hatchling"]
-build-backend = "hatchling.build"
-
-[project]
-name = "outside"
-version = "1.0"
-
-[project.entry-points."tiad_rdf.scorers"]
-length = "outside:same_length"
-broken = "outside:gone"
-"""
-MODULE = """
+WHEEL = {
+    "outside.py": """
 def same_length(rows):
     return [float(len(row.source.form) == len(row.target.form)) for row in rows]
-"""
+""",
+    "outside-1.0.dist-info/entry_points.txt": """[tiad_rdf.scorers]
+length = outside:same_length
+broken = outside:gone
+""",
+    "outside-1.0.dist-info/METADATA": "Metadata-Version: 2.1\nName: outside\nVersion: 1.0\n",
+    "outside-1.0.dist-info/WHEEL": "Wheel-Version: 1.0\nRoot-Is-Purelib: true\nTag: py3-none-any\n",
+    "outside-1.0.dist-info/RECORD": "",
+}
 
 
 @pytest.mark.slow
 def test_an_installed_package_adds_a_scorer_to_the_command_line(examples, tmp_path):
-    saved(tmp_path / "project" / "pyproject.toml", PROJECT)
-    saved(tmp_path / "project" / "outside" / "__init__.py", MODULE)
-    offline = "--no-index", "--no-deps", "--no-build-isolation"
-    pip = sys.executable, "-m", "pip", "install", "-q", *offline
-    subprocess.run([*pip, "--target", tmp_path / "site", tmp_path / "project"], check=True)
+    with zipfile.ZipFile(tmp_path / "outside-1.0-py3-none-any.whl", "w") as wheel:
+        for name, text in WHEEL.items():
+            wheel.writestr(name, text)
+    pip = sys.executable, "-m", "pip", "install", "--quiet", "--no-index"
+    subprocess.run([*pip, "--target", tmp_path / "site", wheel.filename], check=True)
     places = filter(None, [str(tmp_path / "site"), os.environ.get("PYTHONPATH")])
     environment = os.environ | {"PYTHONPATH": os.pathsep.join(places)}
 

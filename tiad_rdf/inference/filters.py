@@ -1,9 +1,8 @@
 """Cutting an inferred dictionary down to the rows that were asked for."""
 
 import logging
-import re
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import groupby
 from numbers import Integral
@@ -11,11 +10,12 @@ from os import PathLike
 from pathlib import Path
 
 from tiad_rdf.errors import TiadError
-from tiad_rdf.files.inputs import InputFile, StrPath
+from tiad_rdf.files.inputs import StrPath
 from tiad_rdf.model.normal import normal_form
 from tiad_rdf.model.pos import POS_KINDS, label_pos
 from tiad_rdf.model.verdicts import Pair, Verdict, pair
 from tiad_rdf.model.words import Translation
+from tiad_rdf.sources.tables.rows import read_words
 
 _log = logging.getLogger(__name__)
 
@@ -52,7 +52,7 @@ class Filters:
         listed, name = None, ""
         if words is not None:
             from_file = isinstance(words, str | PathLike)
-            lines = _read_words(words) if isinstance(words, str | PathLike) else words
+            lines = read_words(words) if isinstance(words, str | PathLike) else words
             listed = tuple(dict.fromkeys(filter(None, map(normal_form, lines))))
             name = Path(str(words)).name if from_file else "a list"
             if not listed:
@@ -143,8 +143,3 @@ def _best(rows: list[Translation], top: int, verdicts: Mapping[Pair, Verdict]) -
             verdict = judged[row]
             free -= verdict is None or verdict.accepted
     return [row for row in rows if row in chosen]
-
-
-def _read_words(path: StrPath) -> Iterator[str]:
-    for line in InputFile.at(path).lines():
-        yield re.split("[\t;]", line.strip())[0]

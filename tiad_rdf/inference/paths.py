@@ -87,9 +87,14 @@ def choose_pivots(
         return tuple(sorted(set(asked or graph.languages) - {source, target}))
     if not possible or (asked and len(idle) == len(set(asked))):
         through = f" through {' or '.join(idle)}" if idle else ""
-        remedy = f"Try --pivot {' or '.join(possible)}." if possible else "Load a dictionary that links them."
-        if not possible and not every and connected(graph, source, target, graph.languages):
+        if possible:
+            remedy = f"Try --pivot {' or '.join(possible)}."
+        elif every:
+            remedy = "Load a dictionary that links them."
+        elif connected(graph, source, target, graph.languages):
             remedy = "Longer paths exist: try --scorer ranker."
+        else:  # The dictionaries that touch neither end may not have been read.
+            remedy = "Try --scorer ranker, which follows longer paths, or load a dictionary that links them."
         raise TiadError(
             f"There is no path from {source} to {target}{through}: a pivot language needs a dictionary "
             f"with each. {remedy}"
