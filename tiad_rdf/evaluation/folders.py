@@ -9,14 +9,14 @@ from tiad_rdf.errors import TiadError
 from tiad_rdf.evaluation.measures import Rows
 from tiad_rdf.files.inputs import is_hidden
 from tiad_rdf.files.outputs import format_suffix
+from tiad_rdf.inference.request import Languages
+from tiad_rdf.sources.formats import FORMATS
 from tiad_rdf.sources.names import languages_in_name
 from tiad_rdf.sources.tables.rows import Row, read_rows
 
 _log = logging.getLogger(__name__)
 
-Languages = tuple[str, str]
-
-_TABLES = (".tsv", ".csv", ".txt", ".tab", ".xlsx", ".ods")
+_TABLES = next((*kind.suffixes, *kind.doubtful) for kind in FORMATS if kind.kind == "table")
 
 
 class Match(NamedTuple):

@@ -1,60 +1,37 @@
 """Inferring every dictionary that a graph lacks."""
 
-import hashlib
 import logging
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from contextlib import closing
 from dataclasses import dataclass, replace
 from functools import partial
 from itertools import combinations
 from pathlib import Path
-from typing import NamedTuple
-
-import numpy as np
+from statistics import fmean
 
 from tiad_rdf.errors import TiadError
 from tiad_rdf.files.inputs import StrPath
 from tiad_rdf.files.outputs import check_folder
 from tiad_rdf.inference import working_copy
 from tiad_rdf.inference.filters import Filters, WordList
-from tiad_rdf.inference.ledger import Finished, Ledger
+from tiad_rdf.inference.ledger import Completion, Ledger
 from tiad_rdf.inference.paths import Indexed, connected, linking
 from tiad_rdf.inference.pipeline import Draft, draft, finish
-from tiad_rdf.inference.request import Request, languages_in
-from tiad_rdf.model.verdicts import Pair, Verdict
+from tiad_rdf.inference.request import Languages, Request, languages_in
 from tiad_rdf.model.wordgraph import WordGraph
 from tiad_rdf.runtime import progress
 from tiad_rdf.runtime.cluster import Failure, workers_at
 from tiad_rdf.scoring.named import DEFAULT_SCORER
 from tiad_rdf.scoring.protocol import ScorerLike
 from tiad_rdf.store.handle import Store, check_languages, snapshot_of, verdicts_of
-from tiad_rdf.version import __version__
 from tiad_rdf.writers.result import Result
+
+__all__ = ["Completion", "complete"]
 
 _log = logging.getLogger(__name__)
 
-Languages = tuple[str, str]
-
 _WORTH_A_PROCESS = 100_000
 """Links in the graph, times pairs to infer. Starting a process takes about as long as this much work."""
-
-
-class Completion(NamedTuple):
-    """How one missing dictionary came out."""
-
-    source: str
-    target: str
-    size: int = 0
-    """Its translations."""
-    words: int = 0
-    """The source words that have one."""
-    mean_confidence: float | None = None
-    expected_precision: float | None = None
-    """The share of its rows that should be right. None unless the scorer's confidences are probabilities."""
-    resumed: bool = False
-    """Whether an earlier call had already made it."""
-    error: str = ""
-    """Why it could not be made, or "" if it was."""
 
 
 def complete(
@@ -92,8 +69,8 @@ def complete(
     graph = snapshot.word_graph
     request = replace(request, pivots=_held(request.pivots, graph))
     pairs = _missing(graph, _held(languages, graph), request)
-    outputs = _Outputs(store, None if folder is None else Path(folder), save, request, verdicts)
-    report = {pair: done for pair in pairs if (done := outputs.earlier(pair))}
+    ledger = Ledger(store, None if folder is None else Path(folder), save, request, verdicts)
+    report = {pair: done for pair in pairs if (done := ledger.earlier(pair))}
     if report:
         _log.info("Resuming: %d of the %d dictionaries are already done.", len(report), len(pairs))
     # The largest first, so that no worker is left with one at the end.
@@ -111,12 +88,14 @@ def complete(
                 try:
                     if isinstance(drafted, Failure):
                         raise TiadError(drafted.message)
-                    report[pair] = outputs.keep(finish(snapshot, drafted, request.filters, verdicts), drafted)
+                    result = finish(snapshot, drafted, request.filters, verdicts)
+                    report[pair] = _summary(result, drafted)
+                    ledger.keep(result, report[pair])
                 except TiadError as error:
                     _log.warning("%s-%s failed. %s", *pair, error)
                     report[pair] = Completion(*pair, error=str(error))
                 advance(1)
-    outputs.close()
+    ledger.close()
     return [report[pair] for pair in pairs]
 
 
@@ -168,73 +147,15 @@ def _size(graph: WordGraph, pair: Languages) -> int:
     return min(len(graph.forms[graph.span(language)]) for language in pair)
 
 
-class _Outputs:
-    """The files and saved runs of one request, and the ledger that says which are done."""
-
-    def __init__(
-        self,
-        store: Store,
-        folder: Path | None,
-        save: bool,
-        request: Request,
-        verdicts: Mapping[Pair, Verdict],
-    ) -> None:
-        self._store, self._folder, self._save, self._name = store, folder, save, request.name
-        self._verdicts = verdicts
-        snapshot = snapshot_of(store)
-        self._ledger = Ledger(folder or snapshot.cache)
-        self._fingerprint = getattr(request.scorer, "fingerprint", None)
-        sources = [(p.name, p.digest, p.license, p.credit) for p in snapshot.contents.of_kind("dictionary")]
-        self._inputs = (
-            (__version__, snapshot.word_graph.digest, sources if save else ()),
-            [working_copy.query_digest(name) for name in working_copy.SHIPPED],
-            (request.scorer.name, self._fingerprint, request.pivots, request.threshold, request.filters),
-        )
-
-    def earlier(self, pair: Languages) -> Completion | None:
-        """Return the report on a pair, if this request has made it and its outputs are as they were."""
-        entry = self._ledger.entries.get("-".join(pair))
-        if entry is None or entry[:2] != (self._request(pair), self._written(pair)):
-            return None
-        return Completion(pair[0], pair[1], *entry[2:], resumed=True)
-
-    def keep(self, result: Result, drafted: Draft) -> Completion:
-        pair = result.source, result.target
-        if self._folder is not None:
-            self._folder.mkdir(parents=True, exist_ok=True)
-            result.write(self._folder / "{}-{}.tsv".format(*pair))
-        if self._save:
-            self._store.add(result)
-        confidences = [row.confidence for row in result]
-        entry = Finished(
-            self._request(pair),
-            self._written(pair),
-            size=len(result),
-            words=len({(row.source.form, row.pos) for row in result}),
-            mean_confidence=float(np.mean(confidences)) if confidences else None,
-            expected_precision=_expected_precision(result, drafted),
-        )
-        self._ledger.note("-".join(pair), entry)
-        return Completion(pair[0], pair[1], *entry[2:])
-
-    def close(self) -> None:
-        """Mark the end. A scorer with no fingerprint may be changed unseen, so only a broken run resumes."""
-        if self._fingerprint is None:
-            self._ledger.discard()
-
-    def _request(self, pair: Languages) -> str:
-        own = sorted(v for v in self._verdicts.values() if (v.first.language, v.second.language) == pair)
-        return hashlib.sha256(repr((self._inputs, own)).encode()).hexdigest()
-
-    def _written(self, pair: Languages) -> str:
-        digests = []
-        if self._folder is not None:
-            path = self._folder / "{}-{}.tsv".format(*pair)
-            digests.append(hashlib.sha256(path.read_bytes()).hexdigest() if path.is_file() else "")
-        if self._save:
-            run = snapshot_of(self._store).contents.parts.get("{}-{}/{}".format(*pair, self._name))
-            digests.append(run.key if run else "")
-        return " ".join(digests)
+def _summary(result: Result, drafted: Draft) -> Completion:
+    return Completion(
+        result.source,
+        result.target,
+        size=len(result),
+        words=len({(row.source.form, row.pos) for row in result}),
+        mean_confidence=fmean(row.confidence for row in result) if len(result) else None,
+        expected_precision=_expected_precision(result, drafted),
+    )
 
 
 def _expected_precision(result: Result, drafted: Draft) -> float | None:
@@ -242,4 +163,4 @@ def _expected_precision(result: Result, drafted: Draft) -> float | None:
         return None
     weights = dict(zip((row[:2] for row in drafted.rows), drafted.weights, strict=True))
     own = [weights.get(row[:2], 0.0) for row in result]
-    return float(np.average([row.confidence for row in result], weights=own)) if any(own) else None
+    return fmean([row.confidence for row in result], own) if any(own) else None

@@ -10,6 +10,9 @@ from tiad_rdf.model.normal import normal_form, normal_language
 from tiad_rdf.scoring.named import scorer_for
 from tiad_rdf.scoring.protocol import Scorer, ScorerLike
 
+Languages = tuple[str, str]
+"""A source and a target language."""
+
 
 @dataclass(frozen=True)
 class Request:
