@@ -26,7 +26,12 @@ source_options = together(
         metavar="SECONDS",
         help="The limit for one request to the endpoint.",
     ),
-    click.option("--languages", nargs=2, metavar="LANG LANG", help="The languages of tables that name none."),
+    click.option(
+        "--languages",
+        nargs=2,
+        metavar="LANG LANG",
+        help="The languages of sources that name none, or two of a source's many.",
+    ),
     click.option(
         "--columns", metavar="ROLE,...", help="What each column of a table holds, such as en,-,es,pos."
     ),

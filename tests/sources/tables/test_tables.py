@@ -125,6 +125,16 @@ def test_no_row_of_a_listing_is_taken_for_a_header(table):
     assert read(gold(cells), "en-es.tsv") == {pair(*row) for row in cells}
 
 
+def test_headings_after_an_empty_row_do_not_discard_the_rows_above():
+    assert len(read("cat,gato\n\nword,translation\ndog,perro\n")) == 3
+
+
+def test_two_columns_of_source_words_are_refused():
+    assert len(read("Word,Translation 1,Translation 2\ndog,perro,can\n")) == 2
+    with pytest.raises(TiadError, match="--columns"):
+        read("Word,Lemma,Translation\ndogs,dog,perro\n")
+
+
 def test_a_first_row_that_could_be_either_is_reported(caplog):
     assert read("word,palabra\ndog,perro\n") == expected([("dog", "perro", "")])
     assert "line 1: took ['word', 'palabra'] for a heading" in caplog.text
@@ -212,6 +222,8 @@ def test_headers_and_comments_are_no_translations(header):
         "#separator:tab\n#html:true\n<b>window</b>\tventana&nbsp;<br>\nriver\trío [sound:rio.mp3]\n",
         "#separator:Pipe\n#deck column:1\n#tags column:4\nHome|window|ventana|easy\nLand|river|río|\n",
         "##sourceLang\tSpanish\n##targetLang\tEnglish\nventana\twindow\nrío\triver\n",
+        "#source\tSpanish\n#target\tEnglish\nventana\twindow\nrío\triver\n",
+        "Source language:,English\nTarget language:,Spanish\n\nwindow,ventana\nriver,río\n",
         "English,Spanish,window,ventana\nSpanish,English,río,river\n",
         "ventana,window,ES,EN\nrío,river,ES,EN\n",
         "window,ventana,2020-01-01\nriver,río,2020-01-02\n",

@@ -34,6 +34,7 @@ HOLDS: dict[str, Callable[[str], object]] = {
     "language": language_of,
 }
 """The test of a cell for each kind of column but `text` and `empty`. A `key` is an identifier or a date."""
+KIND_OF_ROLE = {"pos": "pos", "language": "language", "confidence": "number", "entry": "iri"}
 
 
 def columns_of(rows: Sequence[list[str]]) -> list[list[str]]:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from tiad_rdf.model.languages import is_familiar
 from tiad_rdf.model.normal import find_language
-from tiad_rdf.sources.tables.contents import HOLDS, column_kinds, columns_of
+from tiad_rdf.sources.tables.contents import HOLDS, KIND_OF_ROLE, column_kinds, columns_of
 from tiad_rdf.sources.tables.headings import UNKNOWN, Column, heading
 from tiad_rdf.sources.tables.spreadsheets import Record
 
@@ -29,47 +29,40 @@ class Top(NamedTuple):
 
 
 def find_header(label: str, sample: list[Record], expected: Collection[str]) -> Top:
-    """Return the top of a table. A header is fuller than each row above it, or follows an empty row."""
+    """Return the top of a table. Its header is a row of headings that is fuller than each row above it."""
     full = [record for record in sample if _filled(record[1]) > 1]
     body = [record for record in full if record[1][0][:1] != "#"] or full
-    numbers = {number for number, _ in sample}
-    top = Top(0, [cells for _, cells in body])
-    widest = 0
-    for number, cells in full[:_TITLE_ROWS]:
-        below = [row for line, row in body if line > number]
+    rows = [cells for _, cells in body]
+    for number, cells in [record for record in full if record[0] < body[0][0]][-1:]:
+        # The last comment is the header if it plainly is one: `# source, target` or `#en, es`.
         headings = [heading(cell, expected) for cell in cells]
-        here = Top(number + 1, below, cells, headings)
-        words = [column for column in headings if column.role == "word"]
-        if (number, cells) not in body:
-            # A comment is the header only if it plainly is one: `# source, target`.
-            if not widest and len(words) > 1 and len(cells) >= len(below[0] if below else ()):
-                return here
-            continue
-        stands_out = _filled(cells) > widest or number - 1 not in numbers
+        tagged = [bool(column.tag) for column in headings if column.role == "word"]
+        if len(tagged) > 1 and len(set(tagged)) == 1 and len(cells) >= len(rows[0]):
+            return Top(number + 1, rows, cells, headings)
+    top, widest = Top(0, rows), 0
+    for position, (number, cells) in enumerate(body[:_TITLE_ROWS], 1):
+        here = Top(number + 1, rows[position:], cells, [heading(cell, expected) for cell in cells])
+        words = [column for column in here.headings if column.role == "word"]
+        two_languages = len({w.language for w in words if w.tag and is_familiar(w.language)}) > 1
         named = _are_headings(here, expected)
+        after_gap = two_languages and all(line != number - 1 for line, _ in sample)
+        stands_out = _filled(cells) > widest or after_gap
         is_alike = _is_like_those_below(here) if stands_out or named else None
         if is_alike:
             break
         if named and stands_out and len(words) > 1:
-            return _reported(label, here)
-        languages = {column.language for column in words if column.tag and is_familiar(column.language)}
-        if len(languages) > 1 and not top.header and (named or (not widest and max(map(len, cells)) == 2)):
-            doubt = f"line {number} may be a header or a translation"
-            return top._replace(header=cells if named else (), headings=headings, doubt=doubt)
-        # A row that names little, or is only unlike those below, is the header until a better one comes.
-        if stands_out and named and set(top.headings) <= {UNKNOWN}:
             top = here
-        elif is_alike is False and not (widest or top.header):
-            top = here._replace(headings=[UNKNOWN] * len(cells))
-        widest = widest if is_alike is False else max(widest, _filled(cells))
-    return _reported(label, top)
-
-
-def _reported(label: str, top: Top) -> Top:
+            break
+        if two_languages and not top.header and (named or (not widest and max(map(len, cells)) == 2)):
+            doubt = f"line {number} may be a header or a translation"
+            return Top(0, rows, cells if named else (), here.headings, doubt)
+        # A row that names little, or is only unlike those below, is the header until a better one comes.
+        if stands_out and not top.header and (named or (is_alike is False and not widest)):
+            top = here if named else here._replace(headings=[UNKNOWN] * len(cells))
+        if is_alike is None:
+            widest = max(widest, _filled(cells))
     if len(set(top.headings)) == 1:
-        _log.warning(
-            "%s, line %d: took %r for a heading, not a translation.", label, top.start - 1, top.header
-        )
+        _log.warning("%s, line %d: took %r for a heading.", label, top.start - 1, top.header)
     return top
 
 
@@ -77,12 +70,12 @@ def _is_like_those_below(top: Top) -> bool | None:
     """Tell whether a row has labels, numbers or IRIs where those below do, or None if they have none."""
     is_alone = not top.rows and not any(column.role in ("pos", "confidence") for column in top.headings)
     rows = [list(top.header)] if is_alone else top.rows
-    kinds, columns = column_kinds(rows), columns_of(rows)
+    kinds = column_kinds(rows)
     alike = [
         HOLDS[kind](cell)
         or (kind == "pos" and (HOLDS["gender"](cell) or (cell in below and said.role != "pos")))
-        for cell, said, kind, below in zip(top.header, top.headings, kinds, columns, strict=False)
-        if cell and len(kinds) > 2 and kind in ("pos", "number", "iri", "language")
+        for cell, said, kind, below in zip(top.header, top.headings, kinds, columns_of(rows), strict=False)
+        if cell and len(kinds) > 2 and kind in KIND_OF_ROLE.values()
     ]
     return any(alike) if alike else None
 
@@ -92,28 +85,17 @@ def _are_headings(top: Top, expected: Collection[str]) -> bool:
     cells = [cell for cell in top.header if cell]
     if len(set(top.headings)) == 1 and top.headings[0] != UNKNOWN:
         return top.headings[0] in (Column("word"), Column("gloss"))
-    if cells == list(map(str, range(len(cells)))):
-        return True
-    if (
-        not expected
-        and all(len(cell) <= 3 and find_language(cell) for cell in cells)
-        and min(map(len, cells)) == 2
-    ):
+    are_codes = all(len(cell) <= 3 and find_language(cell) for cell in cells) and min(map(len, cells)) == 2
+    if (are_codes and not expected) or cells == list(map(str, range(len(cells)))):
         return True
     # A short word may be a code by chance, so a code counts only if nothing says otherwise.
     known = [
-        column
+        (cell, column)
         for cell, column in zip(top.header, top.headings, strict=True)
         if column.role != "?" and (len(cell) > 3 or not expected or column.language in ("", *expected))
     ]
-    if len(known) != 1:
-        return len(known) > 1
-    # One heading is enough in a row of capitals, if it is an expected language or no capitals follow.
-    capitals = [any(cell[:1].isupper() for cell in row) for row in top.rows[:5]]
-    return not any(cell[0].islower() for cell in cells) and (
-        (known[0].language in expected and max(map(len, cells)) > 3)
-        or (cells[0][0].isupper() and not any(capitals) and not known[0].tag)
-    )
+    has_name = any(len(cell) > 3 and column.language in expected for cell, column in known)
+    return len(known) > 1 or (has_name and not any(cell[0].islower() for cell in cells))
 
 
 def _filled(cells: list[str]) -> int:

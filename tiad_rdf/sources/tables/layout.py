@@ -9,7 +9,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from tiad_rdf.model.languages import language_tag
-from tiad_rdf.sources.tables.contents import column_kinds, columns_of, share
+from tiad_rdf.sources.tables.contents import KIND_OF_ROLE, column_kinds, columns_of, share
 from tiad_rdf.sources.tables.header import Top
 from tiad_rdf.sources.tables.headings import UNKNOWN, UNUSED, Column
 
@@ -22,7 +22,6 @@ _PUBLISHED = (f"{_IRIS} empty word", f"{_IRIS} word pos", "word pos language wor
 """ACoLi's tables, TIAD's, and listings. Each row gives its own languages."""
 _RESULTS = ("word word pos tag confidence", "word word pos confidence", "word! word! pos!")
 """The output of TIAD's baselines, and its submissions and gold. `!` asks for a closer fit."""
-KIND_OF_ROLE = {"pos": "pos", "language": "language", "confidence": "number", "entry": "iri"}
 
 
 class Layout(NamedTuple):
@@ -57,9 +56,7 @@ def _by_option(label: str, top: Top, given: Sequence[Column]) -> Layout:
     lengths = Counter(map(len, top.rows))
     width = max(len(top.header), *lengths, 0)
     if any(column.role == "word" for column in given[width:]):
-        return Layout(
-            list(given[:width]), "option", f"--columns names {len(given)} columns, and it has {width}"
-        )
+        return Layout([*given[:width]], "option", f"--columns names {len(given)} columns, and it has {width}")
     for cell, said, column in zip(top.header, top.headings, given, strict=False):
         if said.language and column.language and said.language != column.language:
             _log.warning(
@@ -121,8 +118,8 @@ def _by_header(top: Top, kinds: list[str]) -> Layout:
             columns[at] = column._replace(role="pos")
         elif column.role in ("word", "gloss", "?"):
             columns[at] = UNUSED
-    sides = {columns[at].side for at in words}
-    clear = len(words) == 2 or len(languages) > 1 or (len(words) > 2 and sides >= {"target"} and not spare)
+    sources = [at for at in words if columns[at].side != "target"]
+    clear = len(words) == 2 or len(languages) > 1 or (len(sources) == 1 and len(words) > 2)
     return Layout(columns, "header", "" if clear else UNCLEAR)
 
 

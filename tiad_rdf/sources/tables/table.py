@@ -14,16 +14,16 @@ from tiad_rdf.model.languages import language_of
 from tiad_rdf.model.pos import label_pos
 from tiad_rdf.sources.names import languages_in_name
 from tiad_rdf.sources.tables.cells import SAMPLE_ROWS, Sheet, read_sheets
-from tiad_rdf.sources.tables.contents import HOLDS
+from tiad_rdf.sources.tables.contents import HOLDS, KIND_OF_ROLE
 from tiad_rdf.sources.tables.header import Top, find_header
 from tiad_rdf.sources.tables.headings import Column
-from tiad_rdf.sources.tables.layout import KIND_OF_ROLE, UNCLEAR, Layout, decide
+from tiad_rdf.sources.tables.layout import UNCLEAR, Layout, decide
 from tiad_rdf.sources.tables.spreadsheets import Record, check_width
 from tiad_rdf.sources.terms import turtle_literal
 
 _log = logging.getLogger(__name__)
 
-_DECLARED = re.compile(r"#+ ?(source|target)[ _-]?lang(?:uage)?[:= ]+(.+)", re.IGNORECASE)
+_DECLARED = re.compile(r"#* ?(source|target)[ _-]?(?:lang|language)?[:= ]+(.+)", re.IGNORECASE)
 
 
 class Side(NamedTuple):
@@ -184,16 +184,12 @@ def open_tables(
 
 def _open(sheet: Sheet, expected: Sequence[str], given: Sequence[Column]) -> DictionaryTable | None:
     first = list(islice((record for record in sheet.records if "".join(record[1]).strip()), SAMPLE_ROWS))
+    for number, cells in first:
+        check_width(sheet.place(number), len(_trimmed(cells)))
+    languages = _take_declared_languages(first) or languages_in_name(sheet.name)
     sample = [(number, _trimmed(cells)) for number, cells in first]
     if not sample:
         return None
-    for number, cells in sample:
-        check_width(sheet.place(number), len(cells))
-    comments = (_DECLARED.fullmatch(" ".join(cells)) for _, cells in sample)
-    declared = {found[1].lower(): language_of(found[2]) or "" for found in comments if found}
-    languages = languages_in_name(sheet.name)
-    if declared.get("source") and declared.get("target"):
-        languages = declared["source"], declared["target"]
     named = [column.language for column in given if column.tag]
     top = find_header(sheet.label, sample, [*expected, *(languages or ()), *named])
     layout = decide(sheet.label, top, given) if top.rows or top.header else Layout([], "contents", UNCLEAR)
@@ -201,6 +197,19 @@ def _open(sheet: Sheet, expected: Sequence[str], given: Sequence[Column]) -> Dic
         layout = layout._replace(doubt=f"{UNCLEAR} and the confidence, since its numbers hold commas")
     sheet = sheet._replace(records=chain(first, sheet.records))
     return DictionaryTable(sheet, sample, top, layout, languages)
+
+
+def _take_declared_languages(records: list[Record]) -> tuple[str, str] | None:
+    """Remove two rows such as `##sourceLang English` and `Target language: Spanish`, and return those."""
+    found = {}
+    for record in records[:10]:
+        if (row := _DECLARED.fullmatch(" ".join(_trimmed(record[1])))) and (language := language_of(row[2])):
+            found[row[1].lower()] = record, language
+    if len(found) < 2:
+        return None
+    for record, _ in found.values():
+        records.remove(record)
+    return found["source"][1], found["target"][1]
 
 
 def _has_decimal_commas(layout: Layout, top: Top) -> bool:
