@@ -45,7 +45,7 @@ def decide(label: str, top: Top, given: Sequence[Column]) -> Layout:
     if published and (not named or "iri" in kinds):
         return Layout(published, "published")
     if named:
-        return _by_header(top, kinds)
+        return _by_header(label, top, kinds)
     is_plain = "pos" not in kinds[3:] and "language" not in kinds
     if result := _known(_RESULTS if is_plain else _RESULTS[:1], cells):
         return Layout(result, "result")
@@ -96,7 +96,7 @@ def _fits(role: str, cells: list[str]) -> bool:
     return True
 
 
-def _by_header(top: Top, kinds: list[str]) -> Layout:
+def _by_header(label: str, top: Top, kinds: list[str]) -> Layout:
     kinds = [*kinds, *["empty"] * len(top.header)][: len(top.header)]
     cells = [*columns_of(top.rows), *[[]] * len(top.header)]
     columns = list(map(_checked, top.header, top.headings, kinds, cells))
@@ -120,6 +120,10 @@ def _by_header(top: Top, kinds: list[str]) -> Layout:
             columns[at] = UNUSED
     sources = [at for at in words if columns[at].side != "target"]
     clear = len(words) == 2 or len(languages) > 1 or (len(sources) == 1 and len(words) > 2)
+    if clear and (
+        unread := [top.header[at][:30] for at in spare if columns[at] == UNUSED and top.header[at]]
+    ):
+        _log.info("%s: not read as words: %s.", label, ", ".join(map(repr, unread)))
     return Layout(columns, "header", "" if clear else UNCLEAR)
 
 
