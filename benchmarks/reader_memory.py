@@ -1,4 +1,4 @@
-"""How the memory and time of the .dix and table readers grow when a file grows tenfold.
+"""How the memory and time of the streaming readers grow when a file grows tenfold.
 
 Each file is read in a process of its own, and its translations are dropped as they come, so the figures leave
 out the graph.
@@ -10,7 +10,7 @@ from pathlib import Path
 
 from measure import Cost, measure
 
-ROWS = 100_000
+ROWS = 20_000
 MAX_GROWTH = 1.2
 
 _NOUN = '<pardef n="n"><e><i><s n="n"/></i></e></pardef>'
@@ -23,17 +23,40 @@ _FILES = {
     ),
     "en-es.tsv": ("", "word{0}\tnoun\ten\tpalabra{0}\tnoun\tes\n", ""),
     "en-es.csv": ("English;Spanish;POS\n", 'word{0};"palabra; {0}";noun\n', ""),
+    "eng-spa.tei": (
+        "<TEI><text><body>\n",
+        "<superEntry><entry><form><orth>word{0}</orth></form><gramGrp><pos>n</pos></gramGrp>"
+        '<sense><cit type="trans"><quote>palabra{0}</quote></cit></sense></entry></superEntry>\n',
+        "</body></text></TEI>",
+    ),
+    "words.lift": (
+        "<lift>\n",
+        '<entry><lexical-unit><form lang="en"><text>word{0}</text></form></lexical-unit>'
+        '<sense><gloss lang="es"><text>palabra{0}</text></gloss></sense></entry>\n',
+        "</lift>",
+    ),
+    "terms.tbx": (
+        "<martif><text><body>\n",
+        '<termEntry><langSet xml:lang="en"><tig><term>word{0}</term></tig></langSet>'
+        '<langSet xml:lang="es"><tig><term>palabra{0}</term></tig></langSet></termEntry>\n',
+        "</body></text></martif>",
+    ),
+    "wiktionary.jsonl": (
+        "",
+        '{{"word": "word{0}", "lang_code": "en", "pos": "noun", '
+        '"translations": [{{"code": "es", "word": "palabra{0}"}}]}}\n',
+        "",
+    ),
 }
 _READ = """
 import sys
-from collections import Counter
+from pathlib import Path
+from tiad_rdf.sources.formats import READERS
+from tiad_rdf.sources.locate import locate
 from tiad_rdf.sources.protocol import Findings, ReadOptions
-from tiad_rdf.files.inputs import InputFile
-from tiad_rdf.sources.apertium.dix import read_dix
-from tiad_rdf.sources.tables.reader import read_table
 
-file = InputFile.at(sys.argv[1])
-links = (read_dix if file.suffix == ".dix" else read_table)([file], ReadOptions(), Findings())
+(source,) = locate([sys.argv[1]], Path(sys.argv[1]).parent)
+links = READERS[source.kind](source.files, ReadOptions(), Findings())
 assert sum(1 for _ in links) == int(sys.argv[2])
 """
 

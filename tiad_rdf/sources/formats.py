@@ -109,7 +109,11 @@ FORMATS = (
         "Wiktextract",
         "wiktextract:read_wiktextract",
         shared=_JSON,
-        sign=lambda head: {"word", "lang_code"} <= head.keys and bool({"senses", "translations"} & head.keys),
+        sign=lambda head: (
+            {"word", "pos"} <= head.keys
+            and bool({"lang", "lang_code"} & head.keys)
+            and bool({"senses", "translations"} & head.keys)
+        ),
     ),
     SourceFormat(
         "rows",

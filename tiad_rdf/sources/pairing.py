@@ -22,7 +22,7 @@ MAX_JOINED = 5_000_000
 
 NO_LANGUAGE = "words whose language is not given"
 _NO_CODE = "words in a language that has no ISO 639 code"
-_NOT_ASKED = "pairs in languages that were not asked for"
+NOT_ASKED = "words in languages other than those of --languages"
 _NO_LANGUAGES = frozenset({"mis", "mul", "und", "zxx"})
 # Pronunciations and recordings, which LIFT and TEI tag as if they were ways of writing.
 _NOT_WRITING = re.compile(r"-(fon(ipa|upa|napa|kirsh|xsamp)|zxxx|x-(audio|e?ipa|etic|emic))(?![a-z])", re.I)
@@ -88,12 +88,14 @@ class Pairing:
         sense = sense if sense.isprintable() else normal_form(sense)
         for left, right in product(filter(None, lefts), filter(None, rights)):
             if self.wanted and self.wanted != {left.word.language, right.word.language}:
-                self.skipped[_NOT_ASKED] += 1
+                self.skipped[NOT_ASKED] += 1
             else:
                 yield Link(left, right, sense=sense)
 
-    def concept(self, entries: Iterable[Entry | None], sense: str) -> Iterator[Link]:
+    def concept(self, entries: Sequence[Entry], sense: str) -> Iterator[Link]:
         """Yield a link for every two words of a concept that differ in language."""
+        if self.wanted and (others := sum(entry.word.language not in self.wanted for entry in entries)):
+            self.skipped[NOT_ASKED] += others
         for lefts, rights in combinations(self.by_language(entries), 2):
             yield from self.links(lefts, rights, sense)
 
@@ -108,10 +110,10 @@ class Pairing:
         for sense, entries in members.items():
             yield from self.concept(entries, sense)
 
-    def by_language(self, entries: Iterable[Entry | None]) -> list[list[Entry]]:
+    def by_language(self, entries: Iterable[Entry]) -> list[list[Entry]]:
         """Return the distinct words of each wanted language."""
         groups: dict[str, list[Entry]] = {}
-        for entry in dict.fromkeys(filter(None, entries)):
+        for entry in dict.fromkeys(entries):
             if not self.wanted or entry.word.language in self.wanted:
                 groups.setdefault(entry.word.language, []).append(entry)
         return list(groups.values())

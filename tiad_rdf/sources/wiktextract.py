@@ -9,7 +9,7 @@ from tiad_rdf.files.inputs import InputFile
 from tiad_rdf.model.pos import label_pos
 from tiad_rdf.model.words import Link
 from tiad_rdf.sources.json_records import Record, from_records
-from tiad_rdf.sources.pairing import Pairing, language_and_tag, reader
+from tiad_rdf.sources.pairing import NOT_ASKED, Pairing, language_and_tag, reader
 
 _LICENSE = "https://creativecommons.org/licenses/by-sa/4.0/"
 _CREDIT = "Wiktionary's contributors, extracted with Wiktextract"
@@ -40,9 +40,11 @@ def _links(pairing: Pairing, numbers: Iterator[int], entry: Record) -> Iterator[
     language, number = _code(entry), next(numbers)
     if pairing.languages:
         wanted = set(pairing.languages) - {language_and_tag(language)[0]}
-        rows = [(row, sense) for row, sense in rows if language_and_tag(_code(row))[0] in wanted]
-        if {language_and_tag(_code(row))[0] for row, _ in rows} != wanted:
-            return
+        kept = [(row, sense) for row, sense in rows if language_and_tag(_code(row))[0] in wanted]
+        kept = kept if {language_and_tag(_code(row))[0] for row, _ in kept} == wanted else []
+        if len(kept) < len(rows):
+            pairing.skipped[NOT_ASKED] += len(rows) - len(kept)
+        rows = kept
     if not rows:
         return
     # Beside the parts of speech there are kinds of entry, such as `phrase` and `proverb`.
@@ -60,7 +62,7 @@ def _links(pairing: Pairing, numbers: Iterator[int], entry: Record) -> Iterator[
 
 
 def _code(record: Record) -> str:
-    code = record.get("lang_code") or record.get("code") or ""
+    code = record.get("lang_code") or record.get("code") or record.get("lang") or ""
     return _UNKNOWN if not code or _OWN_CODE.match(code) else str(code)
 
 

@@ -54,7 +54,7 @@ def _header(run: Run, size: int) -> str:
       <extent>{size} headwords</extent>
       <publicationStmt>
         <publisher>{publisher}</publisher>
-        <availability status="unknown"><p>{terms}</p></availability>
+        <availability><p>{terms}</p></availability>
       </publicationStmt>
       <sourceDesc>
 {sources}      </sourceDesc>
