@@ -42,7 +42,7 @@ class SourceFormat:
 
 
 _XML, _JSON = (".xml",), (".json", ".jsonl", ".ndjson")
-_SYNSET_ROW = re.compile(r"^\d{8}-[a-z]\t(\w+:)?(lemma|def)\b", re.MULTILINE)
+_SYNSET_ROW = re.compile(r"(?<![^\r\n])\d{8}-[a-z]\t(\w+:)?(lemma|def)\b", re.IGNORECASE)
 
 FORMATS = (
     SourceFormat(

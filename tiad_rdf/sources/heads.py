@@ -92,6 +92,8 @@ class Head:
         label = self.file.label
         if unread := self.unread():
             return TiadError(f"{label} is {unread[0]}, which we do not read. {unread[1]}.")
+        if not self.data.strip():
+            return TiadError(f"{label} is empty. Download or export it again.")
         if other := self.other_data():
             return TiadError(f"{label} is {other}, which is no format that we read. We read {READABLE}.")
         return TiadError(f"{label}: its name does not tell its format. We read {READABLE}.")

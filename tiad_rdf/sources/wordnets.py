@@ -99,7 +99,7 @@ class _Wordnets:
                 default = cells[1] if cells[1:] and language_and_tag(cells[1])[0] else default
             if line.startswith("#") or not line.strip():
                 continue
-            synset = _SYNSET.fullmatch(cells[0])
+            synset = _SYNSET.fullmatch(cells[0].lower())
             if len(cells) < 2 or not synset:
                 self._pairing.skipped["rows that are not a synset, a type and a word"] += 1
                 continue
@@ -109,7 +109,7 @@ class _Wordnets:
                 continue
             if not (language or default):
                 raise TiadError(f"{file.label} does not state its language. Name it like wn-data-dan.tab.")
-            concept = cells[0].replace("-s", "-a")
+            concept = synset[0].replace("-s", "-a")
             entry = self._pairing.entry(word.replace("_", " "), language or default, _POS.get(synset[2], ""))
             self._concepts["", concept] = concept
             self._add("", concept, entry)
