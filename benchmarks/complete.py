@@ -1,6 +1,9 @@
-"""Measure `complete` on the 27 dictionaries against its pairs inferred one by one, and compare their files.
+"""Measure the tables of docs/complete.md, on the 27 dictionaries.
 
-Usage: TIAD_RDF_DATA=FOLDER python benchmarks/complete.py [SCORER...]
+The first sets `complete` against its pairs inferred one by one. The second sets the precision that it expects
+against the precision that is found, and ONETA's curve is fitted on the way.
+
+Usage: TIAD_RDF_DATA=FOLDER python benchmarks/complete.py [speed|precision] [SCORER...]
 """
 
 import shutil
@@ -9,13 +12,23 @@ import tempfile
 from pathlib import Path
 
 from measure import real_data, table_row, tiad
+from sklearn.linear_model import LogisticRegression
+
+from tiad_rdf import Store, evaluate, infer
+from tiad_rdf.inference.filters import Filters
+from tiad_rdf.inference.pipeline import draft, finish
+from tiad_rdf.inference.precision import expected_precision, oneta_cosines
+from tiad_rdf.inference.request import Request
+from tiad_rdf.sources.tables.rows import read_rows
+from tiad_rdf.store.handle import snapshot_of
 
 TARGET = 0.5
+WITH_GOLD = ("en-fr", "en-pt", "fr-pt")
+HIDDEN = ("ca-it", "en-eu", "en-gl", "eo-fr", "fr-oc")
 
 
-def main(scratch: Path, scorers: list[str]) -> None:
-    loaded = scratch / "loaded"
-    tiad("load", real_data() / "apertium-pairs", "--store", loaded)
+def speed(loaded: Path, scorers: list[str]) -> None:
+    scratch = loaded.parent
     print("| Scorer | Pairs | One by one | `complete` | Ratio, wall | Target | Ratio, CPU | Peak memory |")
     print("|---|---|---|---|---|---|---|---|")
     for scorer in scorers:
@@ -38,6 +51,45 @@ def main(scratch: Path, scorers: list[str]) -> None:
         )
 
 
+def precision(loaded: Path, scorers: list[str]) -> None:
+    store = Store.open(loaded)
+    snapshot, graph = snapshot_of(store), snapshot_of(store).word_graph
+    print("ONETA's slope and shift on en-es: {:.2f}, {:.2f}\n".format(*oneta_curve(store)))
+    print("| Scorer | Pair | Judged by | Expected | Found |\n|---|---|---|---|---|")
+    for scorer in scorers:
+        request = Request.given(scorer, None, (), None, Filters())
+        for pair in (*WITH_GOLD, *HIDDEN):
+            drafted = draft(snapshot, request, *pair.split("-"))
+            result = finish(snapshot, drafted, Filters(), {})
+            if pair in HIDDEN:
+                links = zip(*map(graph.words, graph.links(*pair.split("-"))), strict=True)
+                judge, gold = "Apertium", [(one.form, other.form, one.pos) for one, other in links]
+            else:
+                judge, gold = "Wiktionary", real_data() / "gold" / f"{pair}.tsv.gz"
+            table_row(
+                scorer, pair, judge, expected_precision(result, drafted), evaluate(result, gold).precision
+            )
+
+
+def oneta_curve(store: Store) -> tuple[float, float]:
+    """Fit the log-odds of being in Wiktionary's en-es, for the rows that TIAD's procedure would judge."""
+    result = infer(store, source="en", target="es")
+    gold = {row[:3] for row in read_rows(real_data() / "gold" / "en-es.tsv.gz")}
+    sources, targets = {key[::2] for key in gold}, {key[1:] for key in gold}
+    keys = [(row.source.form, row.target.form, row.pos) for row in result]
+    judged = [at for at, key in enumerate(keys) if key[::2] in sources and key[1:] in targets]
+    model = LogisticRegression(C=1e4).fit(
+        oneta_cosines(result)[judged, None], [keys[at] in gold for at in judged]
+    )
+    return model.coef_[0, 0], model.intercept_[0]
+
+
 if __name__ == "__main__":
+    tables = {"speed": speed, "precision": precision}
     with tempfile.TemporaryDirectory() as name:
-        main(Path(name), sys.argv[1:] or ["oneta"])
+        tiad("load", real_data() / "apertium-pairs", "--store", Path(name, "loaded"))
+        for table in [tables[word] for word in sys.argv[1:] if word in tables] or tables.values():
+            table(
+                Path(name, "loaded"),
+                [word for word in sys.argv[1:] if word not in tables] or ["oneta", "ranker"],
+            )

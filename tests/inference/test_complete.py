@@ -39,7 +39,6 @@ def test_each_file_equals_a_run_of_its_own(small, tmp_path, caplog):
         alone = infer(small, source=pair.source, target=pair.target, top=2)
         alone.write(tmp_path / f"{pair.source}-{pair.target}.tsv")
         assert (pair.size, pair.words) == (len(alone), len({row.source for row in alone}))
-        assert pair.expected_precision is None
     assert files(tmp_path / "new" / "folder") == files(tmp_path)
 
 
@@ -108,6 +107,26 @@ def test_a_pair_that_fails_costs_no_other(cli, examples, small, tmp_path):
         ["en-fr", "12"],
         ["en-pt", "failed"],
     ]
+
+
+def test_oneta_expects_a_precision_only_where_its_curve_holds(small, tmp_path):
+    def expected(scorer, **filters):
+        (pair,) = complete(small, tmp_path, scorer=scorer, languages=["en", "fr"], **filters)
+        return pair.expected_precision
+
+    assert 0.3 < expected("oneta") < expected("oneta", top=1) < 1
+    assert expected(Oneta(alpha=1)) == pytest.approx(expected("oneta"), abs=1e-4)
+    assert expected(Oneta(weighting="counts")) is expected("otic") is None
+
+
+@pytest.mark.slow
+def test_a_changed_corpus_is_noticed(small, tmp_path):
+    def run(word):
+        (tmp_path / "news.jsonl").write_text(json.dumps({"id": "1", "en": "house", "fr": word}))
+        scorer = Oneta(tmp_path / "news.jsonl")
+        return made_anew(complete(small, tmp_path / "out", scorer=scorer, languages=["en", "fr"]))
+
+    assert [run("pomme"), run("pomme"), run("verre")] == [["en-fr"], [], ["en-fr"]]
 
 
 def test_expected_precision_is_the_weighted_mean_of_the_kept_rows(small, tmp_path):

@@ -61,7 +61,7 @@ def complete(folder: str | None, save: bool, among: tuple[str, ...], as_json: bo
     if as_json:
         click.echo(json.dumps([pair._asdict() for pair in report], indent=2))
     elif report:
-        click.echo("\n".join(_table(report)))
+        click.echo("\n".join(_table(report, scorer.name)))
         recommend_ranker()
     if failed := [f"{pair.source}-{pair.target}" for pair in report if pair.error]:
         raise click.ClickException(
@@ -81,7 +81,7 @@ def _check_apart(folder: Path, sources: tuple[str, ...]) -> None:
             )
 
 
-def _table(report: list["Completion"]) -> list[str]:
+def _table(report: list["Completion"], scorer: str) -> list[str]:
     def share(value: float | None) -> str:
         return "-" if value is None else f"{value:.2f}"
 
@@ -93,4 +93,6 @@ def _table(report: list["Completion"]) -> list[str]:
     lines = [aligned([*rows, ["all", f"{sum(pair.size for pair in report):,}"]], names=1)]
     if any(pair.size and pair.expected_precision is None for pair in report):
         lines.append("This scorer's confidences are not probabilities, so they predict no precision.")
+    elif scorer == "oneta":
+        lines.append("ONETA's expected precision is rough, and tends to be high: its curve comes from en-es.")
     return lines

@@ -17,6 +17,7 @@ from tiad_rdf.inference.filters import Filters, WordList
 from tiad_rdf.inference.ledger import Completion, Ledger
 from tiad_rdf.inference.paths import Indexed, connected, linking
 from tiad_rdf.inference.pipeline import Draft, draft, finish
+from tiad_rdf.inference.precision import expected_precision
 from tiad_rdf.inference.request import Languages, Request, languages_in
 from tiad_rdf.model.wordgraph import WordGraph
 from tiad_rdf.runtime import progress
@@ -154,13 +155,5 @@ def _summary(result: Result, drafted: Draft) -> Completion:
         size=len(result),
         words=len({(row.source.form, row.pos) for row in result}),
         mean_confidence=fmean(row.confidence for row in result) if len(result) else None,
-        expected_precision=_expected_precision(result, drafted),
+        expected_precision=expected_precision(result, drafted),
     )
-
-
-def _expected_precision(result: Result, drafted: Draft) -> float | None:
-    if drafted.weights is None:
-        return None
-    weights = dict(zip((row[:2] for row in drafted.rows), drafted.weights, strict=True))
-    own = [weights.get(row[:2], 0.0) for row in result]
-    return fmean([row.confidence for row in result], own) if any(own) else None

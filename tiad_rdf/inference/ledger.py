@@ -30,7 +30,7 @@ class Completion(NamedTuple):
     """The source words that have one."""
     mean_confidence: float | None = None
     expected_precision: float | None = None
-    """The share of its rows that should be right. None unless the scorer's confidences are probabilities."""
+    """The share of its rows that should be right. For ONETA it is rough, and some scorers give none."""
     resumed: bool = False
     """Whether an earlier call had already made it."""
     error: str = ""

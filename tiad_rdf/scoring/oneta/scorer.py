@@ -56,7 +56,8 @@ class Oneta:
         alpha: float | None = None,
         combine: str | None = None,
     ) -> None:
-        self._corpora = find_corpora(each_path(corpus))
+        self._places = each_path(corpus)
+        self._corpora = find_corpora(self._places)
         default = CORPUS_SOLVER if self._corpora else DICTIONARY_SOLVER
         self._solver = Solver(
             _choice("solver", solver, SOLVERS, default.name),
@@ -85,9 +86,14 @@ class Oneta:
         return "esa" if plain else "oneta"
 
     @property
-    def fingerprint(self) -> str | None:
+    def fingerprint(self) -> str:
         """All that the scores depend on besides the task."""
-        return None if self._corpora else repr((self._solver, self._alpha))
+        corpus = ""
+        if self._places:
+            from tiad_rdf.scoring.ranker.corpora import Corpora
+
+            corpus = Corpora(self._places).digest
+        return repr((self._solver, self._alpha, self._combine, corpus))
 
     def score(self, task: Task) -> Scores:
         graph, pairs = task.graph, (task.source, task.target, task.sources, task.targets)
