@@ -13,8 +13,12 @@ _LINE = re.compile(rf"^([0-9a-f]{{64}}) [ *]({_NAME}(?:/{_NAME}){{0,3}})$", re.M
 
 
 def sha256(path: Path) -> str:
-    with path.open("rb") as file:
-        return hashlib.file_digest(file, "sha256").hexdigest()
+    # Not `hashlib.file_digest`, whose buffer costs more than a small page does.
+    digest = hashlib.sha256()
+    with path.open("rb", buffering=0) as file:
+        while block := file.read(1 << 16):
+            digest.update(block)
+    return digest.hexdigest()
 
 
 def read(folder: Path) -> dict[str, str]:

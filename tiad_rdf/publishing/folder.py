@@ -1,5 +1,7 @@
 """The folder of a release: telling one, and putting a finished release in it."""
 
+import hashlib
+from collections.abc import Mapping
 from contextlib import suppress
 from pathlib import Path
 
@@ -7,6 +9,7 @@ from tiad_rdf.errors import TiadError
 from tiad_rdf.files.outputs import write_whole
 from tiad_rdf.files.protection import check_not_read
 from tiad_rdf.publishing import checksums
+from tiad_rdf.rdf.iris import SECTIONS
 from tiad_rdf.rdf.vocab import TIAD
 
 DESCRIPTION = "void.ttl"
@@ -33,44 +36,72 @@ def dump_stems(folder: Path) -> list[str]:
     return stems
 
 
-def move_in(draft: Path, folder: Path) -> None:
-    """Put a finished release in its folder. Only files that are as an earlier release left them may go."""
-    new = {
-        path.relative_to(draft).as_posix(): digest for path in draft.rglob("*") if (digest := _digest(path))
-    }
-    with write_whole(draft / checksums.FILE_NAME) as file:
-        file.write(checksums.listing(new))
-    earlier = checksums.read(folder) if is_release(folder) else {}
-    held = {name: _digest(folder / name) for name in {*new, *earlier} if (folder / name).exists()}
-    foreign = sorted(
-        name for name in new if name in held and held[name] not in (new[name], earlier.get(name))
-    )
-    if not earlier and (folder / checksums.FILE_NAME).exists():
-        foreign.append(checksums.FILE_NAME)
-    foreign += sorted(
-        top for top in {name.split("/")[0] for name in new} - new.keys() if (folder / top).is_file()
-    )
-    if foreign:
-        more = f" and {len(foreign) - 10:,} more" if len(foreign) > 10 else ""
-        raise TiadError(
-            f"{folder} holds {', '.join(foreign[:10])}{more}, which tiad-rdf did not write "
-            "or which was edited. Move that away, or choose another folder."
-        )
-    for name in held:
-        if "/" not in name and held[name] != new.get(name):
-            check_not_read(folder / name)
-    # A file that is the same keeps its time, so that a tool such as rsync need not send it again.
-    for name in (name for name in new if held.get(name) != new[name]):
-        (folder / name).parent.mkdir(parents=True, exist_ok=True)
-        (draft / name).replace(folder / name)
-    for name in held.keys() - new.keys():
-        if held[name] == earlier[name]:
-            (folder / name).unlink()
-            with suppress(OSError):
-                for parent in Path(name).parents[:-1]:
-                    (folder / parent).rmdir()
-    # Last, so that publishing again can finish a move that was cut off.
-    (draft / checksums.FILE_NAME).replace(folder / checksums.FILE_NAME)
+class Draft:
+    """A release in the making, in a hidden folder inside its own."""
+
+    def __init__(self, path: Path, folder: Path) -> None:
+        self.path = path
+        """Where the files of the top level are written."""
+        self._folder = folder
+        self._has_pages = any((folder / section).exists() for section in SECTIONS)
+        self._digests: dict[str, str] = {}
+        self._unchanged: set[str] = set()
+
+    def add(self, name: str, content: bytes) -> None:
+        """Write one of the pages' many files, unless the folder has it already."""
+        digest = self._digests[name] = hashlib.sha256(content).hexdigest()
+        if self._has_pages and _digest(self._folder / name) == digest:
+            self._unchanged.add(name)
+        else:
+            path = self.path / name
+            path.parent.mkdir(parents=True, exist_ok=True)
+            path.write_bytes(content)
+
+    def move_in(self) -> None:
+        """Put it in its folder. Only files that are as an earlier release left them may go."""
+        draft, folder = self.path, self._folder
+        new = self._digests | {path.name: _digest(path) for path in draft.iterdir() if path.is_file()}
+        earlier = checksums.read(folder) if is_release(folder) else {}
+        fresh = {path.name for path in draft.iterdir() if path.is_dir() and not (folder / path.name).exists()}
+        names = {name for name in {*new, *earlier} - self._unchanged if name.partition("/")[0] not in fresh}
+        held = {name: _digest(folder / name) for name in names if (folder / name).exists()}
+        self._check(new, earlier, held)
+        with write_whole(draft / checksums.FILE_NAME) as file:
+            file.write(checksums.listing(new))
+        for name in fresh:
+            (draft / name).replace(folder / name)
+        # A file that is the same keeps its time, so that a tool such as rsync need not send it again.
+        for name in names:
+            if name in new and held.get(name) != new[name]:
+                (folder / name).parent.mkdir(parents=True, exist_ok=True)
+                (draft / name).replace(folder / name)
+        for name in held.keys() - new.keys():
+            if held[name] == earlier[name]:
+                (folder / name).unlink()
+                with suppress(OSError):
+                    for parent in Path(name).parents[:-1]:
+                        (folder / parent).rmdir()
+        # Last, so that publishing again can finish a move that was cut off.
+        (draft / checksums.FILE_NAME).replace(folder / checksums.FILE_NAME)
+
+    def _check(self, new: Mapping[str, str], earlier: Mapping[str, str], held: Mapping[str, str]) -> None:
+        """Refuse to replace a file of the user's. Each argument gives files' digests."""
+        folder = self._folder
+        foreign = [name for name in new if name in held and held[name] not in (new[name], earlier.get(name))]
+        foreign += [
+            path.name for path in self.path.iterdir() if path.is_dir() and (folder / path.name).is_file()
+        ]
+        if not earlier and (folder / checksums.FILE_NAME).exists():
+            foreign.append(checksums.FILE_NAME)
+        if foreign:
+            more = f" and {len(foreign) - 10:,} more" if len(foreign) > 10 else ""
+            raise TiadError(
+                f"{folder} holds {', '.join(sorted(foreign)[:10])}{more}, which tiad-rdf did not write "
+                "or which was edited. Move that away, or choose another folder."
+            )
+        for name in held:
+            if "/" not in name and held[name] != new.get(name):
+                check_not_read(folder / name)
 
 
 def _digest(path: Path) -> str:

@@ -14,7 +14,7 @@ from tiad_rdf.files.outputs import write_whole
 from tiad_rdf.model.run import Run
 from tiad_rdf.publishing import checksums, void
 from tiad_rdf.publishing.edition import Edition, file_stems, run_iri
-from tiad_rdf.publishing.folder import CHANGES, DEPRECATIONS, DESCRIPTION, LINKS, move_in
+from tiad_rdf.publishing.folder import CHANGES, DEPRECATIONS, DESCRIPTION, LINKS, Draft
 from tiad_rdf.publishing.landing import Series, landing_page
 from tiad_rdf.publishing.linksets import Linkset
 from tiad_rdf.publishing.pages import write_pages
@@ -47,11 +47,12 @@ def write_release(
     """Write a release, in place of the folder's earlier one."""
     try:
         folder.mkdir(parents=True, exist_ok=True)
-        with tempfile.TemporaryDirectory(prefix=".", suffix=".part", dir=folder) as draft:
-            release = _write_data(edition, linksets, Path(draft), title)
-            deprecations = _write_descriptions(release, edition, linksets, previous, Path(draft))
+        with tempfile.TemporaryDirectory(prefix=".", suffix=".part", dir=folder) as path:
+            draft = Draft(Path(path), folder)
+            release = _write_data(edition, linksets, draft.path, title)
+            deprecations = _write_descriptions(release, edition, linksets, previous, draft)
             with progress.step("Putting the release in place"):
-                move_in(Path(draft), folder)
+                draft.move_in()
     except OSError as error:
         raise TiadError(
             f"Cannot write a release in {folder}: {error.strerror}. Choose another place."
@@ -90,7 +91,7 @@ def _write_descriptions(
     edition: Edition,
     linksets: Sequence[Linkset],
     previous: Previous | None,
-    draft: Path,
+    draft: Draft,
 ) -> Mapping[str, Deprecation]:
     document = edition.base + DESCRIPTION
     history = [edition.version] if edition.version else []
@@ -98,7 +99,7 @@ def _write_descriptions(
     if previous and changes is not None:
         notes = " ".join(f"{one.title}: {one.summary}" for one in changes.dictionaries)
         history = [history[0]._replace(notes=notes), *previous.history]
-        (draft / CHANGES).write_bytes(json.dumps(changes.to_dict(), ensure_ascii=False).encode())
+        (draft.path / CHANGES).write_bytes(json.dumps(changes.to_dict(), ensure_ascii=False).encode())
     description = [edition.placed(piece) for piece in void.describe(document, release)]
     description += history_turtle(release.iri, release.title, history) if history else ()
     deprecations = {}
@@ -106,13 +107,13 @@ def _write_descriptions(
         nodes = re.findall(r"^<([^>]+)>", "".join(description), re.MULTILINE)
         deprecations = previous.deprecate(edition, nodes, changes)
     if deprecations:
-        _write_turtle(deprecation_turtle(deprecations), draft / DEPRECATIONS)
+        _write_turtle(deprecation_turtle(deprecations), draft.path / DEPRECATIONS)
         description.append(f"\n<{release.iri}> rdfs:seeAlso <{edition.base}{DEPRECATIONS}> .\n")
-    _write_turtle(description, draft / DESCRIPTION)
+    _write_turtle(description, draft.path / DESCRIPTION)
     page = landing_page(release, edition, Series(history, changes, len(deprecations)))
-    (draft / "index.html").write_bytes(page.encode())
+    (draft.path / "index.html").write_bytes(page.encode())
     for name in ("tiad.ttl", "shapes.ttl"):
-        shutil.copyfile(ONTOLOGY / name, draft / name)
+        shutil.copyfile(ONTOLOGY / name, draft.path / name)
     if edition.has_pages:
         write_pages(draft, release, edition, linksets, deprecations, history)
     return deprecations
