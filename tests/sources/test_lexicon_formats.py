@@ -147,6 +147,14 @@ def test_a_translation_picks_among_the_parts_of_speech_and_lists_split_on_reques
     ]
 
 
+def test_an_entry_cannot_multiply_itself(tmp_path):
+    doubling = "<re><form><orth><oRef/><oRef/></orth></form>" * 100 + cit("long") + "</re>" * 100
+    many = entry("</orth><orth>".join(map(str, range(101))), cit("nombre"))
+    links, findings = read(saved(tmp_path / "deu-fra.tei", tei(entry("a", doubling) + many)))
+    assert [len(link.left.word.form) for link in links] == [400]
+    assert findings.skipped == {"entries with over 100 headwords": 1}
+
+
 def form(language, text, tag="form"):
     return f'<{tag} lang="{language}"><text>{text}</text></{tag}>'
 

@@ -9,7 +9,14 @@ from tiad_rdf.files.inputs import InputFile
 from tiad_rdf.files.safe_xml import Element, text_of
 from tiad_rdf.model.pos import label_gender
 from tiad_rdf.model.words import Link
-from tiad_rdf.sources.pairing import Pairing, is_writing, language_and_tag, reader
+from tiad_rdf.sources.pairing import (
+    MANY_HEADWORDS,
+    MAX_HEADWORDS,
+    Pairing,
+    is_writing,
+    language_and_tag,
+    reader,
+)
 from tiad_rdf.sources.rights import credit_line, find_license
 
 _log = logging.getLogger(__name__)
@@ -42,6 +49,9 @@ def _links(file: InputFile, pairing: Pairing, *, definitions: bool) -> Generator
             pairing.skipped["deleted entries"] += 1
         else:
             heads = _forms(record, "{*}citation/{*}form") or _forms(record, "{*}lexical-unit/{*}form")
+            if len(heads) > MAX_HEADWORDS:
+                pairing.skipped[MANY_HEADWORDS] += 1
+                continue
             for position, sense in enumerate(record.iter("{*}sense", "{*}subsense"), 1):
                 meanings = _forms(sense, "{*}definition/{*}form" if definitions else "{*}gloss")
                 meanings = [each for each in meanings if not definitions or _SHORT.fullmatch(each[0])]

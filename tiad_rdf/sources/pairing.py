@@ -19,7 +19,10 @@ _log = logging.getLogger(__name__)
 
 MAX_JOINED = 5_000_000
 """Pairs from joining words on their concepts, which grow with the square of the number of languages."""
+MAX_HEADWORDS = 100
+"""Spellings of one entry, each of which repeats all its senses."""
 
+MANY_HEADWORDS = f"entries with over {MAX_HEADWORDS} headwords"
 NO_LANGUAGE = "words whose language is not given"
 _NO_CODE = "words in a language that has no ISO 639 code"
 NOT_ASKED = "words in languages other than those of --languages"

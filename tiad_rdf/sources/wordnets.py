@@ -77,10 +77,11 @@ class _Wordnets:
         return found
 
     def add_lmf(self, file: InputFile) -> None:
+        lexicon, language = None, ""
         for record in safe_xml.records(file, "LexicalEntry", "Synset"):
-            lexicon = dict(next(record.iterancestors(), record).attrib)
-            language = lexicon.get("language", "")
-            self.notices.setdefault(lexicon.get("label") or file.name, lexicon.get("license", ""))
+            if (parent := record.getparent()) is not None and parent is not lexicon:
+                lexicon, language = parent, parent.get("language", "")
+                self.notices[parent.get("label") or file.name] = parent.get("license", "")
             if record.get("ili", "") not in _NO_ILI:
                 self._concepts[language, record.get("id", "")] = record.get("ili", "")
             elif (lemma := record.find("{*}Lemma")) is not None:

@@ -10,7 +10,14 @@ from tiad_rdf.files.inputs import InputFile
 from tiad_rdf.files.safe_xml import XML_ID, XML_LANG, Element, name_of, text_of
 from tiad_rdf.model.pos import label_gender, label_pos
 from tiad_rdf.model.words import Link
-from tiad_rdf.sources.pairing import Pairing, is_writing, language_and_tag, reader
+from tiad_rdf.sources.pairing import (
+    MANY_HEADWORDS,
+    MAX_HEADWORDS,
+    Pairing,
+    is_writing,
+    language_and_tag,
+    reader,
+)
 from tiad_rdf.sources.tables.lists import MAX_PAIRS
 from tiad_rdf.sources.tei.header import default_languages, read_rights
 
@@ -22,6 +29,8 @@ _TRANSLATIONS = {"trans", "translation", "translationEquivalent"}
 _LEMMAS = {"lemma", "headword", "main"}
 _NOT_LEMMAS = ("infl", "plur", "pl", "paradigm", "stem", "root", "pron", "phon", "translit", "past")
 _NOT_TEXT = {"note", "usg", "gramGrp", "gram", "pos", "gen", "number", "pron", "lbl", "bibl", "xr", "cit"}
+# Without a bound, nested entries that each refer to their headword twice would double it at every level.
+_MAX_REFERRED = 200
 
 
 class _Written(NamedTuple):
@@ -81,7 +90,10 @@ class _Walk:
         """Yield the links of an entry, homograph or sense. `heads` serve unless it has its own."""
         is_sense = name_of(node) == "sense"
         language = language if is_sense else node.get(XML_LANG, language)
-        own = self._forms(node, language, heads[0].text if heads else "")
+        own = self._forms(node, language, heads[0].text[:_MAX_REFERRED] if heads else "")
+        if len(own) > MAX_HEADWORDS:
+            self._pairing.skipped[MANY_HEADWORDS] += 1
+            return
         pos, gender = self._grammar(node)
         if own:
             pos = pos or (heads[0].pos if heads and is_sense else ())
