@@ -36,7 +36,8 @@ def test_real_files(real_data, name):
 
 
 def test_a_freedict_dictionary_is_evidence(real_data):
-    store = Store.from_sources(real_data / "formats/tei-freedict/wol-fra.tei", DICTIONARIES)
+    bundled = (DICTIONARIES / name for name in ("fr-es.tsv.gz", "en-es.tsv.gz"))
+    store = Store.from_sources(real_data / "formats/tei-freedict/wol-fra.tei", *bundled)
     rows = {
         (row.source.form, row.target.form) for row in infer(store, source="wo", target="en", scorer="ranker")
     }
