@@ -14,7 +14,11 @@ from pathlib import Path
 from typing import NamedTuple
 from urllib.parse import urlencode
 
+import lxml.html
+
 import tiad_rdf
+from tiad_rdf.store.handle import verdicts_of
+from tiad_rdf.web.verdicts import mark_of
 
 MARKUP = "<script>\"'"
 PAIRS = {
@@ -44,6 +48,17 @@ def make_store(folder, base_iri=None):
     store = tiad_rdf.load(sources, store=folder / "store", base_iri=base_iri)
     store.add(tiad_rdf.infer(store, source="en", target="fr", threshold=0))
     return store
+
+
+def marks(store):
+    """Return the verdicts on disk, as the English words see them."""
+    verdicts = verdicts_of(store).all().values()
+    return {(one.first.form, one.second.form): mark_of(one, one.first) for one in verdicts}
+
+
+def forget_verdicts(store):
+    with verdicts_of(store).edit() as table:
+        table.clear()
 
 
 class Reply(NamedTuple):
@@ -84,6 +99,15 @@ class Client:
         assert reply.status == 200, reply.text
         rows = json.loads(reply.body)["results"]["bindings"]
         return [cell["value"] for row in rows for cell in row.values()]
+
+    def html(self, path, status=200):
+        reply = self.send(path, accept="text/html")
+        assert (reply.status, reply.media_type) == (status, "text/html"), path
+        return lxml.html.fromstring(reply.text)
+
+    def downloaded(self, **fields):
+        reply = self.send(f"download?{urlencode({'run': RUN, **fields})}")
+        return [tuple(line.split("\t")[:2]) for line in reply.text.splitlines()]
 
     def judge(self, source, target, verdict, **headers):
         body = json.dumps({"words": [[source, "noun", "en"], [target, "noun", "fr"]], "verdict": verdict})

@@ -1,62 +1,15 @@
-"""The pages in a real Chromium. They are served through a reverse proxy, under a path."""
+"""Reading, searching and querying in a real Chromium."""
 
 import csv
 from pathlib import Path
 
 import pytest
-from playwright.sync_api import expect, sync_playwright
-from serving import MARKUP, RUN, Reply, make_store, mock, served
+from playwright.sync_api import expect
+from serving import MARKUP, RUN, Reply, marks, mock
 
-from tiad_rdf.store.verdicts import read_verdicts
+pytestmark = pytest.mark.slow
 
-expect.set_options(timeout=20_000)
-
-
-@pytest.fixture(scope="module")
-def browser(program):
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=program("chromium"))
-
-
-@pytest.fixture(scope="module")
-def site(browser, tmp_path_factory):
-    """The public address and the store."""
-
-    def forward(request, body):
-        assert request.path.startswith("/lexicon/")
-        headers = {name: value for name, value in request.headers.items() if name != "Host"}
-        return server.send(request.path.removeprefix("/lexicon/"), body, request.command, **headers)
-
-    with mock(forward) as proxy:
-        store = make_store(tmp_path_factory.mktemp("browser"), f"{proxy.url}lexicon/")
-        with served(store, "--review") as server:
-            yield store.base_iri, store
-
-
-@pytest.fixture
-def page(browser, site):
-    """The home page. A script's error, a dialog or a request beyond the site fails the test."""
-    faults, context = [], browser.new_context()
-    context.route(
-        lambda url: not url.startswith(site[0]),
-        lambda route: (faults.append(route.request.url), route.abort()),
-    )
-    page = context.new_page()
-    page.on("pageerror", faults.append)
-    page.on("dialog", faults.append)
-    page.on(
-        "console", lambda message: "Content Security Policy" in message.text and faults.append(message.text)
-    )
-    page.goto(site[0])
-    yield page
-    context.close()
-    assert not faults
-
-
-def verdicts(store):
-    return {
-        (verdict.first.form, verdict.second.form): verdict.accepted for verdict in read_verdicts(store.path)
-    }
+EDITOR = "document.querySelector('.CodeMirror').CodeMirror"
 
 
 def download(page, button):
@@ -91,7 +44,7 @@ def test_markup_stays_text(page):
     expect(page.locator(".translation .word")).to_have_text("<b>&amp;#?</b>")
     page.locator("svg a.target").click()
     expect(page.locator("h1")).to_have_text("<b>&amp;#?</b>")
-    page.get_by_role("combobox").fill('"><script>alert(1)</script>')
+    page.get_by_role("combobox", name="Look up a word").fill('"><script>alert(1)</script>')
     page.keyboard.press("Enter")
     expect(page.locator("q")).to_have_text('"><script>alert(1)</script>')
 
@@ -112,66 +65,83 @@ def test_the_slider_counts_what_it_downloads(page, site):
     assert [row.split("\t")[:2] for row in rows] == [[row.source.form, row.target.form] for row in expected]
 
 
-def test_queries(page):
-    def run(query):
-        page.evaluate("query => document.querySelector('.CodeMirror').CodeMirror.setValue(query)", query)
-        page.locator(".yasqe_queryButton").click()
+def run_query(page, query):
+    page.evaluate(f"query => {EDITOR}.setValue(query)", query)
+    page.locator(".yasqe_queryButton").click()
 
+
+def test_queries(page):
     page.get_by_role("link", name="SPARQL").click()
     expect(page.locator("#endpoint")).to_contain_text("/lexicon/sparql")
     page.get_by_role("button", name="Translations of a word", exact=True).click()
     expect(page.locator("#results tbody")).to_contain_text("banquette")
-    run('SELECT ?form ?word { ?word tiad:form ?form FILTER REGEX(?form, "^<s|^=") } ORDER BY STR(?form)')
+    run_query(
+        page, 'SELECT ?form ?word { ?word tiad:form ?form FILTER REGEX(?form, "^<s|^=") } ORDER BY STR(?form)'
+    )
     expect(page.locator("#results tbody .nonIri")).to_have_text([MARKUP, "=1+1"])
     rows = csv.reader(download(page, page.locator(".yasr_downloadIcon")))
     assert [row[0] for row in rows] == ["form", MARKUP, "'=1+1"]
     with page.expect_popup() as opened:
         page.locator("#results a.iri").first.click()
     expect(opened.value.locator("h1")).to_have_text(MARKUP)
-    run("SELECT * { ?a ?b }")
+    run_query(page, "SELECT * { ?a ?b }")
     expect(page.locator("#results")).to_contain_text("The query cannot be run")
 
 
-def test_review_from_the_keyboard(page, site):
-    store = site[1]
-    queue = [
-        (row.source.form, row.target.form)
-        for row in sorted(store.result(RUN), key=lambda row: row.confidence)
-    ]
-
-    def press(key, then):
-        page.keyboard.press(key)
-        expect(page.locator(".question h1 .word")).to_have_text(list(queue[then]))
-        page.wait_for_url(f"**at={then}")
-
-    page.get_by_role("link", name="Review").click()
-    page.wait_for_load_state()
-    press("r", then=1)
-    press("s", then=2)
-    press("A", then=3)
-    assert verdicts(store) == {queue[0]: False, queue[2]: True}
-    expect(page.locator("#progress")).to_contain_text("1 accepted · 1 rejected")
+def test_the_editor_declares_the_stores_prefixes_and_keeps_an_edit(page, site):
+    page.goto(f"{site[0]}query")
+    page.evaluate(f"{EDITOR}.setValue('')")
+    page.locator(".CodeMirror").click()
+    page.keyboard.type("SELECT * WHERE { ?entry lexinfo:partOfSpeech lexinfo:noun ; tiad:form ?form }")
+    page.keyboard.press("Control+Enter")
+    expect(page.locator("#results tbody")).to_contain_text("bank")
+    expect(page.locator(".parseErrorIcon")).to_have_count(0)
+    typed = page.evaluate(f"{EDITOR}.getValue()")
+    assert typed.count("PREFIX") == 2 and "ontology/2.0/lexinfo#" in typed
     page.reload()
-    press("u", then=2)
-    assert verdicts(store) == {queue[0]: False}
-    press("Control+z", then=1)
-    press("u", then=0)
-    assert verdicts(store) == {}
+    assert page.evaluate(f"{EDITOR}.getValue()") == typed
 
 
-def test_judging_on_a_words_page_and_a_verdict_that_is_not_saved(page, site):
-    look_up(page, "<script", MARKUP)
-    reject = page.get_by_role("button", name="Reject")
-    reject.click()
-    expect(reject).to_have_attribute("aria-pressed", "true")
-    assert verdicts(site[1]) == {(MARKUP, "<b>&amp;#?</b>"): False}
-    reject.click()
-    expect(reject).to_have_attribute("aria-pressed", "false")
-    page.route("**/verdicts", lambda route: route.abort())
-    reject.click()
-    expect(page.get_by_role("alert")).to_contain_text("not saved")
-    expect(reject).to_have_attribute("aria-pressed", "false")
-    assert verdicts(site[1]) == {}
+def test_the_editor_says_plainly_why_there_is_no_result(page, site):
+    page.goto(f"{site[0]}query")
+    for query, message in [
+        ("SELECT * { ?a lemon:form ?c }", "The prefix lemon: is not declared"),
+        ("CONSTRUCT WHERE { ?a ?a ?a }", "found no statements"),
+    ]:
+        run_query(page, query)
+        expect(page.locator("#outcome")).to_contain_text(message)
+    page.route("**/sparql", lambda route: None)
+    run_query(page, "ASK {}")
+    page.locator(".yasqe_queryButton.busy").click()
+    expect(page.locator("#outcome")).to_have_text("The query was stopped.")
+    page.unroute("**/sparql")
+    run_query(page, 'SELECT ?form { [] tiad:form ?form FILTER (?form = "rive"@fr) }')
+    expect(page.locator("#results tbody")).to_contain_text("rive")
+    expect(page.locator("#outcome")).to_be_hidden()
+
+
+def test_choosing_a_language_closes_the_suggestions(page):
+    page.get_by_role("combobox", name="Look up a word").fill("ban")
+    expect(page.locator("#suggestions")).to_be_visible()
+    page.locator("[name=language]").select_option("fr")
+    page.get_by_role("button", name="Search").click(trial=True)
+    expect(page.locator("#suggestions")).to_be_hidden()
+
+
+def test_a_drawing_that_is_cut_says_that_it_scrolls(page, site):
+    page.goto(f"{site[0]}word/en/bench-noun")
+    expect(page.locator(".hint").first).to_be_hidden()
+    page.set_viewport_size({"width": 260, "height": 700})
+    expect(page.locator(".hint").first).to_be_visible()
+
+
+def test_the_banner_goes_when_the_server_answers_again(page, site):
+    page.goto(f"{site[0]}run/{RUN}")
+    page.context.set_offline(True)
+    page.get_by_label("Threshold").fill("0.75")
+    expect(page.locator("#problem")).to_have_text("The server does not answer.")
+    page.context.set_offline(False)
+    expect(page.locator("#problem")).to_be_hidden()
 
 
 def test_another_site_can_query_but_not_judge(browser, site):
@@ -188,7 +158,7 @@ def test_another_site_can_query_but_not_judge(browser, site):
         page.goto(other.url)
         assert page.evaluate(script, site[0]) is True
         page.close()
-    assert verdicts(site[1]) == {}
+    assert marks(site[1]) == {}
 
 
 def test_every_page_fits_a_phone(page, site):
@@ -200,6 +170,9 @@ def test_every_page_fits_a_phone(page, site):
         f"run/{RUN}",
         f"run/{RUN}/bench-noun/banc-noun",
         "review",
+        "review?order=weakest",
+        "quality",
+        "verdicts",
     ]
     for path in [*paths, "query", "vocab", ".well-known/void", "dictionary/en-es"]:
         assert page.goto(site[0] + path).ok

@@ -2,24 +2,22 @@
 
 import csv
 import io
-import json
 from urllib.parse import quote, urlencode, urljoin
 
-import lxml.html
 import pyoxigraph as ox
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
-from serving import MARKUP, RUN, eventually, make_store, served
+from serving import MARKUP, RUN, eventually, make_store, marks, served
 
 import tiad_rdf
-from tiad_rdf import Translation, Word
-from tiad_rdf.scoring.ranker.trusted import read_trusted
-from tiad_rdf.web.drawing import HEIGHT, draw
-from tiad_rdf.web.search import fold
+from tiad_rdf.writers import OUTPUTS
+
+pytestmark = pytest.mark.slow
 
 BASE = "http://localhost:8000/"
 TIAD = "urn:tiad-rdf:vocab:"
+BENCH = f"""SELECT DISTINCT ?form {{
+    [] a tiad:InferredTranslation ; vartrans:source/ontolex:isSenseOf <{BASE}word/en/bench-noun> ;
+    vartrans:target/ontolex:isSenseOf/tiad:form ?form }} ORDER BY ?form"""
 
 
 @pytest.fixture(scope="module")
@@ -42,17 +40,6 @@ def objects(triples, predicate):
     return sorted(triple.object.value for triple in triples if triple.predicate.value.endswith(predicate))
 
 
-def html(server, path):
-    reply = server.send(path, accept="text/html")
-    assert (reply.status, reply.media_type) == (200, "text/html"), path
-    return lxml.html.fromstring(reply.text)
-
-
-def downloaded(server, **fields):
-    reply = server.send(f"download?{urlencode({'run': RUN, **fields})}")
-    return [tuple(line.split("\t")[:2]) for line in reply.text.splitlines()]
-
-
 def minted(server, base):
     return server.values(
         f"""SELECT DISTINCT ?iri {{ {{ ?iri ?p ?o }} UNION {{ ?s ?iri ?o }} UNION {{ ?s ?p ?iri }}
@@ -68,7 +55,7 @@ def test_every_minted_iri_resolves_in_three_formats(server):
         turtle = statements(server.send(path, accept="text/turtle"))
         assert {triple for triple in whole if triple.subject.value == iri} <= turtle <= whole
         assert statements(server.send(path, accept="application/ld+json")) == turtle
-        assert not html(server, path).xpath("//main//script | //main//b")
+        assert not server.html(path).xpath("//main//script | //main//b")
 
 
 def test_every_link_on_the_main_pages_leads_somewhere(server):
@@ -89,10 +76,13 @@ def test_every_link_on_the_main_pages_leads_somewhere(server):
     links = {
         urljoin(server.url + path, link).partition("#")[0]
         for path in starts
-        for link in html(server, path).xpath("//@href | //@src")
+        for link in server.html(path).xpath("//@href | //@src")
     }
-    assert all(link.startswith(server.url) for link in links)
-    assert [link for link in links if server.send(link.removeprefix(server.url)).status >= 400] == []
+    own = {link.removeprefix(server.url) for link in links if link.startswith(server.url)}
+    assert [link for link in own if server.send(link).status >= 400] == []
+    # What the store says nothing of is linked where it is published.
+    assert "http://rdfs.org/ns/void" in links
+    assert not [link for link in own if link.startswith("describe?iri=http")]
 
 
 def test_an_iri_may_be_escaped_otherwise(server):
@@ -137,74 +127,60 @@ def test_vocabulary_and_void(server, store):
 
 
 @pytest.mark.parametrize(
-    ("typed", "language", "first"),
+    ("iri", "subject"),
     [
-        ("ETE", "", "été"),
-        (" e\u0301te\u0301 ", "", "été"),
-        ("coeur", "", "cœur"),
-        ("collegi", "", "col·legi"),
-        ("collège", "", "collège"),
-        ("college", "", "college"),
-        ("college", "fra", "collège"),
-        ("<scr", "", MARKUP),
+        (f"{TIAD}pivot", None),
+        (TIAD, f"{TIAD}pivot"),
+        (f"{BASE}.well-known/void", None),
+        (BASE, f"{BASE}.well-known/void"),
+        (f"{BASE}sparql", None),
+        (f"{BASE}word/fr/été-noun", f"{BASE}word/fr/%C3%A9t%C3%A9-noun"),
+        (f"{BASE}word/fr/e\u0301te\u0301-noun", f"{BASE}word/fr/%C3%A9t%C3%A9-noun"),
     ],
 )
-def test_suggestions_ignore_accents_and_case(server, typed, language, first):
-    assert (
-        json.loads(server.send(f"suggest?{urlencode({'q': typed, 'language': language})}").body)[0]["form"]
-        == first
-    )
+def test_describe_gives_as_rdf_what_it_gives_as_a_page(server, iri, subject):
+    path = f"describe?{urlencode({'iri': iri})}"
+    assert server.send(path, accept="text/html").status == 303
+    described = statements(server.send(path, accept="text/turtle"))
+    assert (subject or iri) in {triple.subject.value for triple in described}
 
 
-def test_search_forgives_a_slip_and_goes_straight_to_a_lone_match(server):
-    assert html(server, "search?q=prinetmps").xpath("//*[@class='match']/a/text()") == ["printemps"]
-    assert server.send("search?q=printemps").headers["Location"] == "word/fr/printemps-noun"
+def test_every_part_of_the_dataset_is_described(server):
+    nodes = {triple.subject.value for triple in statements(server.send(".well-known/void"))}
+    parts = [iri for iri in nodes if iri.startswith(f"{BASE}.well-known/void#")]
+    assert parts
+    for iri in parts:
+        described = statements(server.send(f"describe?{urlencode({'iri': iri, 'format': 'ttl'})}"))
+        assert iri in {triple.subject.value for triple in described}
 
 
-@given(st.text())
-def test_folding_a_word_starts_with_folding_its_start(text):
-    assert fold(f"{text}a").startswith(fold(text))
+def test_a_changed_source_makes_a_run_stale(tmp_path):
+    store = make_store(tmp_path)
+    with served(store, "--review") as server:
+        paths = ["", f"run/{RUN}", "word/en/bench-noun", "review"]
+        assert not any("stale" in server.html(path).text_content() for path in paths)
+        with (tmp_path / "sources" / "en-es.tsv").open("a") as file:
+            file.write("house\tnoun\ten\tcasa\tnoun\tes\n")
+        tiad_rdf.load(tmp_path / "sources" / "en-es.tsv", store=store.path)
+        eventually(lambda: all("stale" in server.html(path).text_content() for path in paths))
+        assert "en-es has changed" in server.html(f"run/{RUN}").text_content()
 
 
 def test_translations_stand_by_sense_and_are_found_from_either_end(server):
     def senses(path):
-        found = html(server, path).find_class("sense")
+        found = server.html(path).find_class("sense")
         return [sorted(sense.xpath(".//li//a[@class='word']/text()")) for sense in found]
 
     assert sorted(senses("word/en/spring-noun")) == [["printemps"], ["quai", "ressort"]]
     assert senses("word/fr/banque-noun") == [["bank", "bench"]]
 
 
-@given(
-    st.lists(
-        st.lists(st.lists(st.sampled_from(["a", "wwww", "語" * 40]), min_size=1, max_size=3)), min_size=1
-    )
-)
-def test_boxes_stay_inside_the_drawing_and_apart(all_paths):
-    rows = [
-        Translation(
-            Word("s", "", "en"),
-            Word(str(number), "", "fr"),
-            1,
-            tuple(tuple(Word(form, "", "es") for form in path) for path in paths),
-        )
-        for number, paths in enumerate(all_paths)
-    ]
-    plan = draw(rows, 10)
-    assert plan.omitted == max(sum(map(len, all_paths)) - 10, 0)
-    for place, box in enumerate(plan.boxes):
-        assert 0 <= box.x <= plan.width - box.width and HEIGHT / 2 <= box.y <= plan.height - HEIGHT / 2
-        for other in plan.boxes[:place]:
-            assert (
-                abs(box.y - other.y) >= HEIGHT or box.x > other.x + other.width or other.x > box.x + box.width
-            )
-
-
-@pytest.mark.parametrize("suffix", ["tsv", "csv", "dix", "ttl", "nt", "jsonld", "rdf"])
+@pytest.mark.parametrize("suffix", [suffix[1:] for suffix in OUTPUTS])
 def test_a_download_is_the_file_that_the_library_writes(server, store, tmp_path, suffix):
     store.result(RUN).above(0.6).write(tmp_path / f"out.{suffix}")
     reply = server.send(f"download?run={RUN}&threshold=0.6&format={suffix}")
     assert reply.body == (tmp_path / f"out.{suffix}").read_bytes()
+    assert server.html(f"run/{RUN}").xpath(f"//select[@name='format']/option[@value='{suffix}']")
     assert reply.headers.get_filename() == f"en-fr-oneta.{suffix}"
 
 
@@ -235,8 +211,12 @@ def test_source_iris_and_large_sets_are_described(examples, tmp_path):
             statements(server.send(f"describe?{urlencode({'iri': entry, 'format': 'ttl'})}")), "#lexicalForm"
         )
         assert len(objects(statements(server.send("dictionary/en-it?format=nt")), "#trans")) == 2500
-        assert "and 2,475 more" in html(server, "dictionary/en-it").text_content()
-        assert "None is saved yet" in html(server, "").text_content()
+        pages = [server.html(f"dictionary/en-it?page={number}") for number in range(1, 26)]
+        listed = [form for page in pages for form in page.xpath("//li/span[1]/a/text()")]
+        assert listed == sorted(f"a{n}" for n in range(2500))
+        sought = server.html("dictionary/en-it?language=it&start=B777").get_element_by_id("sought")
+        assert sought.xpath(".//a/text()") == ["b777", "a777"]
+        assert "None is saved yet" in server.html("").text_content()
 
 
 def test_verdicts_are_durable_published_and_outlive_a_run(tmp_path):
@@ -244,25 +224,24 @@ def test_verdicts_are_durable_published_and_outlive_a_run(tmp_path):
     with served(store, "--reviewer", "A. <Reader>") as server:
         assert server.judge("bench", "banque", "rejected").status == 204
         assert server.judge("bench", "banc", "accepted").status == 204
-        assert ("bench", "banque") not in downloaded(server)
-        assert ("bench", "banc") in downloaded(server)
+        assert ("bench", "banque") not in server.downloaded()
+        assert ("bench", "banc") in server.downloaded()
         translation = statements(server.send(f"run/{RUN}/bench-noun/banque-noun?format=ttl"))
-        (verdict,) = objects(translation, "vocab:verdict")
+        (verdict,) = [one.subject.value for one in translation if one.predicate.value == f"{TIAD}accepted"]
         described = statements(server.send(verdict.removeprefix(BASE), accept="text/turtle"))
         assert (objects(described, "accepted"), objects(described, "/name")) == (["false"], ["A. <Reader>"])
+        assert f"{BASE}run/{RUN}/bench-noun/banque-noun" not in {one.subject.value for one in translation}
+        assert server.values(BENCH) == ["banc", "banquette"]
         server.process.kill()
-    (trusted,) = read_trusted(store.path)
-    assert [[(one.form, other.form) for one, other in pairs] for pairs in (trusted.right, trusted.wrong)] == [
-        [("bench", "banc")],
-        [("bench", "banque")],
-    ]
+    assert marks(store) == {("bench", "banc"): "accepted", ("bench", "banque"): "rejected"}
     with served(store, "--review") as server:
         store.add(tiad_rdf.infer(store, source="en", target="fr", scorer="otic", threshold=0))
         eventually(lambda: server.send("download?run=en-fr/otic").status == 200)
-        assert ("bench", "banque") not in downloaded(server, run="en-fr/otic")
+        assert ("bench", "banque") not in server.downloaded(run="en-fr/otic")
         assert sorted(server.values("SELECT ?accepted { [] tiad:accepted ?accepted }")) == ["false", "true"]
         assert server.judge("bench", "banque", "").status == 204
-        assert ("bench", "banque") in downloaded(server)
+        assert ("bench", "banque") in server.downloaded()
+        assert server.values(BENCH) == ["banc", "banque", "banquette"]
 
 
 def test_only_our_own_pages_can_post_verdicts(server, tmp_path):
@@ -285,4 +264,4 @@ def test_only_our_own_pages_can_post_verdicts(server, tmp_path):
         assert server.judge("bench", "rive", "rejected").status == 404
         for body in ["", "[]", '{"words": [[], []], "verdict": ""}', '{"words": 1}', "[" * 50_000]:
             assert server.send("verdicts", body, content_type="application/json").status == 400
-        assert ("bench", "banc") in downloaded(server)
+        assert ("bench", "banc") in server.downloaded()

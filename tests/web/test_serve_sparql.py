@@ -3,6 +3,7 @@
 import csv
 import io
 import json
+import re
 import socket
 import subprocess
 from concurrent.futures import ThreadPoolExecutor
@@ -24,6 +25,8 @@ import tiad_rdf
 from tiad_rdf.runtime.resources import QUERIES
 from tiad_rdf.web.limits import MAX_QUERY_BYTES, MAX_RUNNING, MAX_WAITING
 from tiad_rdf.web.worker import check_no_service
+
+pytestmark = pytest.mark.slow
 
 BASE = "http://localhost:8000/"
 FORM = "application/x-www-form-urlencoded"
@@ -150,6 +153,30 @@ def test_every_example_query_runs(server):
     assert set(statuses.values()) == {200}, statuses
 
 
+@pytest.mark.parametrize("name", ["translations-of-a-word", "evidence-for-a-word", "entry-to-entry"])
+def test_an_example_finds_a_word_from_either_side(server, name):
+    query = (QUERIES / "examples" / f"{name}.rq").read_text()
+    for word, translation in [('"spring"@en', "printemps"), ('"printemps"@fr', "spring")]:
+        assert translation in server.query(re.sub(r'"\w+"@en', word, query)).text
+
+
+@pytest.mark.parametrize(
+    ("query", "cause"),
+    [
+        ("SELECT * { ?a lemon:form ?c }", "The prefix lemon: is not declared"),
+        ('SELECT * { ?a tiad:form "service"@en ; lemon:x ?c }', "The prefix lemon: is not declared"),
+        ('SELECT * {\n?a tiad:form "service"@en ?c . }', "error at 2:"),
+        ("SELECT ?service { ?service ?b ?c ", "ends before it is complete"),
+        ("SELECT ?x { ?a ?b ?c } GROUP BY ?a", "contains a variable that is unbound"),
+    ],
+)
+def test_a_mistake_is_told_plainly_and_truly(server, query, cause):
+    reply = server.query(query)
+    assert reply.status == 400
+    assert cause in reply.text
+    assert "SERVICE" not in reply.text and "\\u{" not in reply.text
+
+
 def test_service_description(server):
     graph = rdflib.Graph().parse(data=server.send("sparql").body, format="turtle")
     endpoint = rdflib.URIRef("http://www.w3.org/ns/sparql-service-description#endpoint")
@@ -223,6 +250,7 @@ def test_the_size_of_a_query_is_limited(server):
 def test_service_is_refused_however_it_is_spelt(server, listener, query):
     url, calls = listener
     assert server.query(query.replace("URL", url)).status == 400
+    assert "SERVICE is not allowed" in server.query(f"ASK {{ SERVICE <{url}> {{}} }}").text
     assert not calls
 
 

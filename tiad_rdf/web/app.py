@@ -23,12 +23,14 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 from tiad_rdf.errors import TiadError
 from tiad_rdf.rdf.iris import SECTIONS
 from tiad_rdf.store.handle import Store, snapshot_of, verdicts_of
-from tiad_rdf.web import linked, pages, protocol, review
+from tiad_rdf.web import finding, linked, pages, protocol
 from tiad_rdf.web.negotiation import HTML
 from tiad_rdf.web.pool import Pool
 from tiad_rdf.web.rendering import page
-from tiad_rdf.web.site import LiveVerdicts, Settings, Site
-from tiad_rdf.web.turns import Turns, in_turn
+from tiad_rdf.web.review import listing, posting, queues, selection, sheet_reading, sheets
+from tiad_rdf.web.site import Settings, Site
+from tiad_rdf.web.turns import Turns, patient
+from tiad_rdf.web.verdicts import LiveVerdicts
 
 _log = logging.getLogger(__name__)
 
@@ -38,21 +40,26 @@ _HEADERS = {
     "Content-Security-Policy": "default-src 'self'; style-src 'self' 'unsafe-inline'; img-src 'self' data:; "
     "base-uri 'none'; form-action 'self'; frame-ancestors 'none'",
     "X-Content-Type-Options": "nosniff",
-    "Cache-Control": "no-cache",
 }
+_OWN_PAGES_ONLY = {"/verdicts", "/sheet", "/lists"}
 _ROUTES: list[Route | Mount] = [
     Route("/", linked.root),
     Route("/sparql", protocol.sparql, methods=["GET", "POST"]),
     Route("/.well-known/void", linked.dataset),
     Route("/vocab", linked.vocabulary),
-    Route("/describe", in_turn(linked.describe)),
-    Route("/search", pages.search),
-    Route("/suggest", pages.suggest),
-    Route("/download", in_turn(pages.download)),
+    Route("/describe", patient(linked.describe)),
+    Route("/search", finding.search),
+    Route("/suggest", finding.suggest),
+    Route("/download", patient(pages.download)),
     Route("/query", pages.query_editor),
-    Route("/review", review.queue),
-    Route("/verdicts", review.post_verdict, methods=["POST"]),
-    *(Route(f"/{section}{{rest:path}}", in_turn(linked.minted)) for section in SECTIONS),
+    Route("/review", queues.review),
+    Route("/quality", queues.quality),
+    Route("/verdicts", listing.verdicts_page),
+    Route("/verdicts", posting.post_verdicts, methods=["POST"]),
+    Route("/sheet", patient(sheets.get_sheet)),
+    Route("/sheet", sheet_reading.post_sheet, methods=["POST"]),
+    Route("/lists", selection.post_list, methods=["POST"]),
+    *(Route(f"/{section}{{rest:path}}", patient(linked.minted)) for section in SECTIONS),
     Mount("/static", StaticFiles(directory=Path(__file__).with_name("static"))),
 ]
 
@@ -65,6 +72,7 @@ def create_app(store: Store, settings: Settings) -> Starlette:
     async def lifespan(app: Starlette) -> AsyncIterator[None]:
         app.state.pool = Pool(settings.limits)
         app.state.turns = Turns()
+        app.state.site.index.start()
         following = asyncio.create_task(_follow(app, store))
         yield
         following.cancel()
@@ -95,6 +103,7 @@ async def _follow(app: Starlette, store: Store) -> None:
                 app.state.site = await run_in_threadpool(
                     Site, snapshot, app.state.site.verdicts, app.state.site.settings
                 )
+                app.state.site.index.start()
                 _log.info("The store has changed, and is now served as it is.")
         except (TiadError, OSError) as error:
             if complaint != (complaint := str(error)):
@@ -133,6 +142,8 @@ class _Front:
             if message["type"] == "http.response.start":
                 headers = MutableHeaders(scope=message)
                 headers.update(_HEADERS)
+                # Back shows a page from the cache without asking, unless it was never stored.
+                headers["Cache-Control"] = "no-cache" if "etag" in headers else "no-store"
                 headers.add_vary_header("Accept")
             await send(message)
 
@@ -143,5 +154,5 @@ class _Front:
         if prefix and path.startswith(f"{prefix}/") and path[len(prefix) :].split("/")[1] in self._starts:
             raw_path = b"/" + scope["raw_path"].split(b"/", prefix.count("/") + 1)[-1]
             scope = {**scope, "path": path[len(prefix) :], "raw_path": raw_path}
-        app = self._app if scope["path"] == "/verdicts" else self._readable
+        app = self._app if scope["path"] in _OWN_PAGES_ONLY else self._readable
         return await app(scope, receive, send_with_headers)

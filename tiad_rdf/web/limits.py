@@ -1,4 +1,4 @@
-"""What one SPARQL query may cost. docs/serving.md states these limits to users."""
+"""What one request may cost. docs/serving.md and docs/review.md state these limits to users."""
 
 from dataclasses import dataclass
 
@@ -7,6 +7,8 @@ MB = 1 << 20
 MAX_QUERY_BYTES = 256 << 10
 MAX_REQUEST_BYTES = 4 * MAX_QUERY_BYTES
 """Room for a query whose every byte is percent-encoded."""
+MAX_UPLOAD_MB = 32
+"""For a spreadsheet of verdicts, or the undoing of one."""
 MAX_RUNNING = 8
 MAX_WAITING = 64
 

@@ -12,26 +12,30 @@ from starlette.exceptions import HTTPException
 from starlette.requests import Request
 from starlette.responses import RedirectResponse, Response
 
+from tiad_rdf.model.normal import find_language, normal_form
 from tiad_rdf.model.verdicts import pair
 from tiad_rdf.model.words import Translation
 from tiad_rdf.publishing import void
 from tiad_rdf.rdf.iris import is_iri, segment, word_in_slug
-from tiad_rdf.rdf.ontolex import verdict_turtle
 from tiad_rdf.rdf.syntaxes import parsed
 from tiad_rdf.rdf.vocab import TIAD, VARTRANS
 from tiad_rdf.runtime.resources import ONTOLOGY
-from tiad_rdf.web import pages
+from tiad_rdf.web import finding, pages
 from tiad_rdf.web.negotiation import HTML, rdf_response, representation
+from tiad_rdf.web.protocol import service_statements
 from tiad_rdf.web.rendering import page, word_path
-from tiad_rdf.web.shelf import ShelvedRun
+from tiad_rdf.web.runs import ServedRun
 from tiad_rdf.web.site import Site, site_of
-from tiad_rdf.web.turns import need_turn
+from tiad_rdf.web.turns import need_index, need_turn
 
 MAX_INCOMING = 1000
 """A class has millions of instances, so a description holds only so many statements that point to it."""
 _QUICK_STATEMENTS = 2000
 _VALUES_SHOWN = 25
-_MEMBER, _VERDICT = ox.NamedNode(f"{VARTRANS}trans"), ox.NamedNode(f"{TIAD}verdict")
+_MEMBER = ox.NamedNode(f"{VARTRANS}trans")
+_IN_URI = "%/:@!$&'()*+,;=?#[]"
+_VOID = ".well-known/void"
+_UNKNOWN = "The store holds nothing with this IRI."
 
 
 class Property(NamedTuple):
@@ -47,47 +51,65 @@ def root(request: Request) -> Response:
 def minted(request: Request) -> Response:
     """Answer for an IRI under the base."""
     site, media_type = site_of(request), representation(request)
-    path = quote(request.scope["raw_path"][1:], safe="%/:@!$&'()*+,;=")
-    # Clients and proxies differ in what they percent-encode; a minted IRI has one spelling.
-    canonical = "/".join(segment(unquote(part)) for part in path.split("/"))
-    if media_type == HTML and (special := _own_page(request, site, canonical)):
+    path = quote(request.scope["raw_path"][1:], safe=_IN_URI)
+    if media_type == HTML and (special := _own_page(request, site, _canonical(path))):
         return special
-    for spelling in dict.fromkeys((canonical, path, unquote(path))):
-        iri = site.iris.base + spelling
-        if is_iri(iri) and (statements := _description(site, iri)):
-            return _respond(request, media_type, iri, statements)
-    raise HTTPException(404, "The store holds nothing with this IRI.")
+    iri, statements = _description(request, site.iris.base + path)
+    if not statements:
+        raise HTTPException(404, _UNKNOWN)
+    return _respond(request, media_type, iri, statements)
 
 
 def describe(request: Request) -> Response:
-    """Answer for any IRI in the graph, such as that of an Apertium entry. Nothing is fetched."""
+    """Answer for any IRI that the server knows, such as an Apertium entry's. Nothing is fetched."""
     site, iri, media_type = site_of(request), request.query_params.get("iri", ""), representation(request)
     if not is_iri(iri):
         raise HTTPException(400, "Give an absolute IRI, as describe?iri=...")
-    if media_type == HTML and iri.startswith(TIAD):
-        return RedirectResponse(f"vocab#{quote(iri.removeprefix(TIAD))}", 303)
-    if media_type == HTML and site.iris.owns(iri) and "format" not in request.query_params:
-        path = iri.removeprefix(site.iris.base)
-        if not {"#", "?"} & set(path):
-            return RedirectResponse(path, 303)
-    return _respond(request, media_type, iri, _description(site, iri))
+    path = iri.removeprefix(site.iris.base)
+    if iri.startswith(TIAD):
+        if media_type == HTML:
+            return RedirectResponse(f"vocab#{quote(iri.removeprefix(TIAD))}", 303)
+        return _respond(request, media_type, iri, _about(iri, _vocabulary()))
+    if path.partition("#")[0] in ("", _VOID, "sparql", "vocab"):
+        if media_type == HTML:
+            return RedirectResponse(f"./{path}", 303)
+        documents = {"sparql": service_statements(site.iris.base), "vocab": _vocabulary()}
+        whole = documents.get(path) or _void(site)
+        return _respond(request, media_type, iri, _about(iri, whole) if "#" in path else whole)
+    is_page = site.iris.owns(iri) and not {"#", "?"} & set(path)
+    if media_type == HTML and is_page and "format" not in request.query_params:
+        return RedirectResponse(path, 303)
+    return _respond(request, media_type, *_description(request, iri))
 
 
 def vocabulary(request: Request) -> Response:
-    statements = list(ox.parse(path=ONTOLOGY / "tiad.ttl"))
-    return _document(request, "The tiad-rdf vocabulary", TIAD, statements)
+    return _document(request, "The tiad-rdf vocabulary", TIAD, _vocabulary())
 
 
 def dataset(request: Request) -> Response:
     site = site_of(request)
-    base, document = site.iris.base, f"{site.iris.base}.well-known/void"
+    return _document(request, "About this dataset", f"{site.iris.base}{_VOID}#", _void(site))
+
+
+def _vocabulary() -> list[ox.Quad]:
+    return list(ox.parse(path=ONTOLOGY / "tiad.ttl"))
+
+
+def _void(site: Site) -> list[ox.Quad]:
+    base, document = site.iris.base, site.iris.base + _VOID
     whole = void.store_dataset(
         site.snapshot.contents, document, sparql_endpoint=f"{base}sparql", base_iri=base
     )
     entries = {language: span.stop - span.start for language, span in site.graph.spans.items()}
     example = site.iris.word(site.starters[0]) if site.starters else ""
-    statements = parsed(void.describe(document, replace(whole, entries=entries, example=example)))
-    return _document(request, "About this dataset", f"{document}#", list(statements))
+    return list(parsed(void.describe(document, replace(whole, entries=entries, example=example))))
+
+
+def _about(iri: str, statements: list[ox.Quad]) -> list[ox.Quad]:
+    """Return the part of a document that names an IRI. A namespace stands for the whole of it."""
+    node = ox.NamedNode(iri)
+    own = [statement for statement in statements if node in (statement.subject, statement.object)]
+    return statements if iri.endswith((":", "#")) else own
 
 
 def _document(request: Request, title: str, namespace: str, statements: list[ox.Quad]) -> Response:
@@ -105,55 +127,65 @@ def _document(request: Request, title: str, namespace: str, statements: list[ox.
     return page(request, "document", title=title, namespace=namespace, sections=sections)
 
 
+def _canonical(path: str) -> str:
+    """Clients and proxies differ in what they percent-encode, but a minted IRI has one spelling."""
+    return "/".join(segment(normal_form(unquote(part))) for part in path.split("/"))
+
+
 def _own_page(request: Request, site: Site, path: str) -> Response | None:
-    """Return the page of a word, a run or an inferred translation."""
+    """Return the page of a word, a dictionary, a run or an inferred translation. None needs the index."""
     match path.split("/"):
         case ["word", language, text]:
             word = word_in_slug(text, language)
-            if word in site.index.homographs(word) and word_path(word) == path:
+            if word in site.homographs(word) and word_path(word) == path:
                 return pages.word_page(request, word)
+            return finding.entries(request, unquote(text), find_language(language[:35]) or language)
+        case ["dictionary", name]:
+            for part in site.snapshot.contents.of_kind("dictionary"):
+                if segment(normal_form(part.name)) == name:
+                    return pages.dictionary_page(request, part)
         case ["run", _, _]:
             if run := next((run for run in site.runs.values() if run.path == path), None):
                 return pages.run_page(request, run)
     if found := _translation_at(site, path):
         run, row = found
-        iri = site.iris.base + path
-        own = [statement for statement in _description(site, iri) if statement.subject == ox.NamedNode(iri)]
-        return page(request, "translation", run=run, row=row, iri=iri, outgoing=_properties(own, "object"))
+        return page(request, "translation", run=run, row=row, iri=site.iris.base + path)
     return None
 
 
-def _translation_at(site: Site, path: str) -> tuple[ShelvedRun, Translation] | None:
+def _translation_at(site: Site, path: str) -> tuple[ServedRun, Translation] | None:
     for run in site.runs.values():
         if path.startswith(f"{run.path}/") and path.count("/") == 4:
-            _, source, target = path.rsplit("/", 2)
-            row = run.find(word_in_slug(source, run.result.source), word_in_slug(target, run.result.target))
-            return (run, row) if row and run.path_of(row) == path else None
+            source = word_in_slug(path.split("/")[3], run.result.source)
+            rows = run.candidates(source, site.verdicts.now())
+            return next(((run, row) for row in rows if run.path_of(row) == path), None)
     return None
 
 
-def _description(site: Site, iri: str) -> list[ox.Quad]:
-    """Return what is said of an IRI and of its parts, and what points to it. Verdicts are the latest."""
-    node, path, verdicts = ox.NamedNode(iri), iri.removeprefix(site.iris.base), site.verdicts.all()
-    if path.startswith("review/") and len(parts := path.split("/")) >= 5:
-        verdict = verdicts.get((word_in_slug(parts[2], parts[1]), word_in_slug(parts[4], parts[3])))
-        current = list(parsed(verdict_turtle([verdict], site.iris))) if verdict else []
-        if any(statement.subject == node for statement in current):
-            return current
-    statements = list(_stated(site.engine, node))
-    if found := _translation_at(site, path):
-        statements = [statement for statement in statements if statement.predicate != _VERDICT]
-        if verdict := verdicts.get(pair(*found[1][:2])):
-            statements.append(ox.Quad(node, _VERDICT, ox.NamedNode(site.iris.verdict(*verdict[:2]))))
-            statements += parsed(verdict_turtle([verdict], site.iris))
-    return statements
+def _description(request: Request, iri: str) -> tuple[str, list[ox.Quad]]:
+    """Return an IRI as the store spells it, what is said of it and its parts, and what points to it."""
+    site, engine = site_of(request), need_index(request)
+    base, path = site.iris.base, iri.removeprefix(site.iris.base)
+    spellings = [base + _canonical(path)] if site.iris.owns(iri) else []
+    spellings = [iri, *spellings, quote(iri, safe=_IN_URI), unquote(iri)]
+    if found := _translation_at(site, _canonical(path)):
+        # A rejected pair is no translation, so all that its IRI can tell is the verdict.
+        words = pair(*found[1][:2])
+        if site.verdicts.now().on(*words):
+            verdict = _stated(request, engine, ox.NamedNode(site.iris.verdict(*words)))
+            own = _stated(request, engine, ox.NamedNode(base + _canonical(path)))
+            return base + _canonical(path), [*own, *verdict]
+    for spelling in filter(is_iri, dict.fromkeys(spellings)):
+        if statements := list(_stated(request, engine, ox.NamedNode(spelling))):
+            return spelling, statements
+    return iri, []
 
 
-def _stated(engine: ox.Store, node: ox.NamedNode) -> Iterator[ox.Quad]:
+def _stated(request: Request, engine: ox.Store, node: ox.NamedNode) -> Iterator[ox.Quad]:
     graph = ox.DefaultGraph()
     own = list(islice(engine.quads_for_pattern(node, None, None, graph), _QUICK_STATEMENTS))
     if len(own) == _QUICK_STATEMENTS:
-        need_turn()
+        need_turn(request)
         own = list(engine.quads_for_pattern(node, None, None, graph))
     yield from own
     for statement in own:
@@ -166,7 +198,7 @@ def _stated(engine: ox.Store, node: ox.NamedNode) -> Iterator[ox.Quad]:
 
 def _respond(request: Request, media_type: str, iri: str, statements: list[ox.Quad]) -> Response:
     if not statements and media_type != HTML:
-        raise HTTPException(404, "The store holds nothing with this IRI.")
+        raise HTTPException(404, _UNKNOWN)
     statements = list(dict.fromkeys(statements))
     if media_type != HTML:
         return rdf_response(statements, media_type)

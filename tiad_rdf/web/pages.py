@@ -1,41 +1,31 @@
-"""The pages for finding and reading words, and the downloads."""
+"""The pages of words, runs and source dictionaries, the downloads and the query editor."""
 
-import math
-import re
 import tempfile
+from bisect import bisect_left
+from collections import defaultdict
 from collections.abc import Iterator
 from typing import IO, NamedTuple
-from urllib.parse import quote
 
 from starlette.exceptions import HTTPException
 from starlette.requests import Request
-from starlette.responses import JSONResponse, RedirectResponse, Response, StreamingResponse
+from starlette.responses import Response, StreamingResponse
 
-from tiad_rdf.model.normal import find_language
-from tiad_rdf.model.verdicts import pair
+from tiad_rdf.model.normal import normal_form
 from tiad_rdf.model.words import Word
 from tiad_rdf.rdf.vocab import PREFIXES
 from tiad_rdf.runtime.resources import QUERIES
-from tiad_rdf.web.rendering import language_name, page, pos_name, word_path
+from tiad_rdf.store.parts import Part
+from tiad_rdf.web.parameters import confidence_in, paged, run_of
+from tiad_rdf.web.rendering import attachment, hundredths, page
+from tiad_rdf.web.review.precision import random_order
+from tiad_rdf.web.runs import STEPS, ServedRun, place_of
 from tiad_rdf.web.search import fold
-from tiad_rdf.web.shelf import ShelvedRun
 from tiad_rdf.web.site import Site, site_of
 from tiad_rdf.web.turns import need_turn
-from tiad_rdf.writers import WRITERS
+from tiad_rdf.writers import OUTPUTS
 from tiad_rdf.writers.result import reviewed
 
-_SUGGESTIONS = 8
-_MATCHES = 60
-_SAMPLE = 12
-_DOWNLOADS = {
-    "tsv": "text/tab-separated-values",
-    "csv": "text/csv",
-    "dix": "application/xml",
-    "ttl": "text/turtle",
-    "nt": "application/n-triples",
-    "jsonld": "application/ld+json",
-    "rdf": "application/rdf+xml",
-}
+_MARGIN = 12
 
 
 class Example(NamedTuple):
@@ -50,84 +40,70 @@ def home(request: Request) -> Response:
     )
 
 
-def search(request: Request) -> Response:
-    site, (text, language) = site_of(request), _asked(request)
-    words = site.index.starting(text, language, _MATCHES + 1)
-    if len(words) == 1 and fold(words[0].form) == fold(text):
-        return RedirectResponse(word_path(words[0]), 303)
-    near = [] if words else site.index.resembling(text, language, _SAMPLE)
-    matches = [(word, _gloss(site, word)) for word in (words or near)[:_MATCHES]]
-    return page(
-        request, "search", text=text, chosen=language, matches=matches, near=near, more=len(words) > _MATCHES
-    )
-
-
-def suggest(request: Request) -> Response:
-    site = site_of(request)
-    return JSONResponse(
-        [
-            {
-                "form": word.form,
-                "language": word.language,
-                "about": f"{language_name(word.language)} {pos_name(word.pos)}".strip(),
-                "gloss": ", ".join(other.form for other in _gloss(site, word)[:3]),
-                "path": word_path(word),
-            }
-            for word in site.index.starting(*_asked(request), _SUGGESTIONS)
-        ]
-    )
-
-
 def word_page(request: Request, word: Word) -> Response:
-    site = site_of(request)
-    held = [run for run in site.runs.values() if word in run.by_word]
-    # A run is read backwards only where it was not also made in this direction.
-    forward = {(run.result.target, run.result.name) for run in held if run.result.source == word.language}
-    held = [
-        run
-        for run in held
-        if run.result.source == word.language or (run.result.source, run.result.name) not in forward
-    ]
-    inferred: dict[str, list[ShelvedRun]] = {}
-    for run in held:
-        other = run.result.target if run.result.source == word.language else run.result.source
-        inferred.setdefault(other, []).append(run)
-    chosen = request.query_params.get("run")
+    site, chosen = site_of(request), request.query_params.get("run")
     sections = [
         (language, runs, next((run for run in runs if run.result.name == chosen), runs[0]))
-        for language, runs in inferred.items()
+        for language, runs in site.runs_of(word).items()
     ]
-    return page(request, "word", word=word, sections=sections, homographs=site.index.homographs(word))
+    return page(
+        request,
+        "word",
+        word=word,
+        sections=sections,
+        homographs=site.homographs(word),
+        languages=sorted({code for run in site.runs.values() if (code := run.other_language(word))}),
+    )
 
 
-def run_page(request: Request, run: ShelvedRun) -> Response:
-    threshold = threshold_of(request, run)
-    verdicts, place = site_of(request).verdicts.all(), run.place(threshold)
+def dictionary_page(request: Request, part: Part) -> Response:
+    """Show a source dictionary's words in the alphabet's order, from `?start=` on, in either direction."""
+    site, asked = site_of(request), request.query_params
+    languages = sorted({code for codes in part.sizes for code in codes})
+    language = asked.get("language") if asked.get("language") in languages else next(iter(languages), "")
+    entries = site.kept(("entries", part.key, language), lambda: _entries(request, site, part, language))
+    start = fold(normal_form(asked.get("start", "")[:200]))
+    place = bisect_left(entries, start, key=lambda entry: fold(entry[0].form))
+    return page(
+        request,
+        "dictionary",
+        part=part,
+        languages=languages,
+        chosen=language,
+        shown=paged(request, entries, place),
+        sought=entries[place][0] if start and place < len(entries) else None,
+    )
+
+
+def run_page(request: Request, run: ServedRun) -> Response:
+    site, threshold = site_of(request), _threshold(request, run)
+    verdicts = site.verdicts.now()
+    held, steps = run.download(verdicts), [step / STEPS for step in range(STEPS + 1)]
+    place = place_of(held.rows, threshold)
+    estimates = random_order(site, run).estimates(verdicts, steps) if held.accepted + held.rejected else []
     return page(
         request,
         "run",
         run=run,
         threshold=threshold,
-        tally=run.tally(verdicts),
-        kept=run.queue[place : place + _SAMPLE][::-1],
-        dropped=run.queue[max(place - _SAMPLE, 0) : place][::-1],
+        held=held,
+        estimates=[estimate.summary for estimate in estimates],
+        outputs=OUTPUTS,
+        kept=held.rows[place : place + _MARGIN][::-1],
+        dropped=held.rows[max(place - _MARGIN, 0) : place][::-1],
     )
 
 
 def download(request: Request) -> Response:
-    run, suffix = run_of(request), request.query_params.get("format", "tsv")
-    if suffix not in _DOWNLOADS:
-        raise HTTPException(400, f"The format must be one of {', '.join(_DOWNLOADS)}.")
-    threshold = threshold_of(request, run)
-    need_turn()
+    run, suffix = run_of(request), f".{request.query_params.get('format', 'tsv')}"
+    if suffix not in OUTPUTS:
+        raise HTTPException(400, f"The format must be one of {', '.join(name[1:] for name in OUTPUTS)}.")
+    threshold = _threshold(request, run)
+    need_turn(request)
     file = tempfile.TemporaryFile()  # noqa: SIM115
-    WRITERS[f".{suffix}"](reviewed(run.result, site_of(request).verdicts.all()).above(threshold), file)
-    name = quote(re.sub(r"[^\w-]+", "-", run.result.key), safe="")
-    headers = {
-        "Content-Length": str(file.tell()),
-        "Content-Disposition": f"attachment; filename*=UTF-8''{name}.{suffix}",
-    }
-    return StreamingResponse(_blocks(file), headers=headers, media_type=_DOWNLOADS[suffix])
+    OUTPUTS[suffix].write(reviewed(run.result, site_of(request).verdicts.now().all).above(threshold), file)
+    headers = {"Content-Length": str(file.seek(0, 2)), **attachment(run.result.key, suffix)}
+    return StreamingResponse(_blocks(file), headers=headers, media_type=OUTPUTS[suffix].media_type)
 
 
 def query_editor(request: Request) -> Response:
@@ -140,42 +116,19 @@ def query_editor(request: Request) -> Response:
     return page(request, "query", examples=examples, prefixes=PREFIXES)
 
 
-def run_of(request: Request) -> ShelvedRun:
-    """Return the run that `?run=` names."""
-    runs, key = site_of(request).runs, request.query_params.get("run", "")
-    if key not in runs:
-        raise HTTPException(404, f"The store has no run named {key!r}. It has: {', '.join(runs) or 'none'}.")
-    return runs[key]
-
-
-def threshold_of(request: Request, run: ShelvedRun) -> float:
+def _threshold(request: Request, run: ServedRun) -> float:
     """Return `?threshold=`, or else the highest hundredth that keeps every row."""
-    lowest = math.floor(round(run.queue[0].confidence * 100, 6)) / 100 if run.queue else 0
-    try:
-        threshold = float(request.query_params.get("threshold", lowest))
-    except ValueError:
-        threshold = math.nan
-    if not 0 <= threshold <= 1:
-        raise HTTPException(400, "The threshold must be a number from 0 to 1, such as 0.5.")
-    return threshold
+    return confidence_in(request, "threshold", float(hundredths(run.queue[0].confidence)) if run.queue else 0)
 
 
-def _asked(request: Request) -> tuple[str, str]:
-    language = request.query_params.get("language", "")
-    return request.query_params.get("q", "")[:200].strip(), language and (
-        find_language(language[:35]) or language
-    )
-
-
-def _gloss(site: Site, word: Word) -> list[Word]:
-    """Return a few of a word's translations in one language: the best inferred ones, or else given ones."""
-    verdicts = site.verdicts.all()
-    rows = [row for run in site.runs.values() for row in run.by_word.get(word, ())]
-    rows = [row for row in rows if not (verdict := verdicts.get(pair(*row[:2]))) or verdict.accepted]
-    rows.sort(key=lambda row: (row.source != word, row.target.language, row.source.language, -row.confidence))
-    others = [row.target if row.source == word else row.source for row in rows]
-    others = others or [other for words in site.given(word).values() for other in words]
-    return list({other.form: other for other in others if other.language == others[0].language}.values())[:5]
+def _entries(request: Request, site: Site, part: Part, language: str | None) -> list[tuple[Word, list[Word]]]:
+    need_turn(request)
+    others = defaultdict(set)
+    for left, right, *_ in site.snapshot.links(part):
+        for one, other in ((left.word, right.word), (right.word, left.word)):
+            if one.language == language:
+                others[one].add(other)
+    return [(word, sorted(others[word])) for word in sorted(others, key=lambda word: (fold(word.form), word))]
 
 
 def _blocks(file: IO[bytes]) -> Iterator[bytes]:

@@ -7,12 +7,12 @@ import time
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from dataclasses import dataclass
-from pathlib import Path
 
 import psutil
 
+from tiad_rdf.store.index import Index
 from tiad_rdf.web.limits import MAX_RUNNING, MAX_WAITING, MB, Limits
-from tiad_rdf.web.worker import Answer, Job, refusal
+from tiad_rdf.web.worker import QueryReply, QueryRequest, refusal
 
 _WATCH_SECONDS = 0.05
 _ABANDONED = refusal(400, "The query was stopped because its client has gone.")
@@ -22,15 +22,16 @@ _BUSY = refusal(503, "Too many queries are waiting. Try again shortly.")
 @dataclass
 class _Worker:
     process: asyncio.subprocess.Process
-    graph: Path
+    index: Index
+    """Holding it keeps its folder on disk."""
 
-    async def ask(self, job: Job) -> Answer:
+    async def ask(self, job: QueryRequest) -> QueryReply:
         requests, replies = self.process.stdin, self.process.stdout
         assert requests and replies
         requests.write(json.dumps(job).encode() + b"\n")
         await requests.drain()
         status, media_type, length = json.loads(await replies.readuntil())
-        return Answer(status, media_type, await replies.readexactly(length))
+        return QueryReply(status, media_type, await replies.readexactly(length))
 
     def memory_mb(self) -> float:
         try:
@@ -54,14 +55,16 @@ class Pool:
         self._slots = asyncio.Semaphore(MAX_RUNNING)
         self._waiting = 0
 
-    async def run(self, graph: Path, job: Job, is_abandoned: Callable[[], Awaitable[bool]]) -> Answer:
-        """Answer a query on the Oxigraph data in a folder."""
+    async def run(
+        self, index: Index, job: QueryRequest, is_abandoned: Callable[[], Awaitable[bool]]
+    ) -> QueryReply:
+        """QueryReply a query on the Oxigraph data in a folder."""
         if not await self._take_slot():
             return _BUSY
         try:
             if await is_abandoned():
                 return _ABANDONED
-            worker = await self._worker(graph)
+            worker = await self._worker(index)
             reply = asyncio.ensure_future(worker.ask(job))
             try:
                 return await self._watch(worker, reply, is_abandoned)
@@ -93,22 +96,25 @@ class Pool:
         finally:
             self._waiting -= 1
 
-    async def _worker(self, graph: Path) -> _Worker:
+    async def _worker(self, index: Index) -> _Worker:
         while self._idle:
             worker = self._idle.pop()
-            if worker.graph == graph and worker.process.returncode is None:
+            if worker.index.folder == index.folder and worker.process.returncode is None:
                 return worker
             await worker.kill()
-        settings = map(str, (graph, self._limits.seconds, self._limits.result_mb))
+        settings = map(str, (index.folder, self._limits.seconds, self._limits.result_mb))
         command = [sys.executable, "-P", "-m", "tiad_rdf.web.worker", *settings]
         pipe = asyncio.subprocess.PIPE
         return _Worker(
-            await asyncio.create_subprocess_exec(*command, stdin=pipe, stdout=pipe, limit=MB), graph
+            await asyncio.create_subprocess_exec(*command, stdin=pipe, stdout=pipe, limit=MB), index
         )
 
     async def _watch(
-        self, worker: _Worker, reply: "asyncio.Future[Answer]", is_abandoned: Callable[[], Awaitable[bool]]
-    ) -> Answer:
+        self,
+        worker: _Worker,
+        reply: "asyncio.Future[QueryReply]",
+        is_abandoned: Callable[[], Awaitable[bool]],
+    ) -> QueryReply:
         limits = self._limits
         deadline = time.monotonic() + limits.seconds
         while not (await asyncio.wait([reply], timeout=_WATCH_SECONDS))[0]:

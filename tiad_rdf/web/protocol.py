@@ -2,6 +2,7 @@
 
 from urllib.parse import parse_qs
 
+import pyoxigraph as ox
 from starlette.exceptions import HTTPException
 from starlette.requests import Request
 from starlette.responses import RedirectResponse, Response
@@ -9,9 +10,9 @@ from starlette.responses import RedirectResponse, Response
 from tiad_rdf.rdf.iris import is_iri
 from tiad_rdf.rdf.syntaxes import parsed
 from tiad_rdf.web import negotiation
-from tiad_rdf.web.limits import MAX_QUERY_BYTES, MAX_REQUEST_BYTES
+from tiad_rdf.web.limits import MAX_QUERY_BYTES, MAX_REQUEST_BYTES, MAX_UPLOAD_MB, MB
 from tiad_rdf.web.site import Site, site_of
-from tiad_rdf.web.worker import Job
+from tiad_rdf.web.worker import QueryRequest
 
 _TOO_LONG = f"A query may have at most {MAX_QUERY_BYTES >> 10} KB."
 _READ_ONLY = "This endpoint is read-only. Change the store with tiad-rdf load, infer --save or remove."
@@ -38,7 +39,7 @@ async def sparql(request: Request) -> Response:
     default_graphs, named_graphs = fields.get("default-graph-uri", []), fields.get("named-graph-uri", [])
     if not all(map(is_iri, default_graphs + named_graphs)):
         raise HTTPException(400, "default-graph-uri and named-graph-uri must be absolute IRIs.")
-    job = Job(
+    job = QueryRequest(
         fields["query"][0],
         site.iris.base,
         default_graphs,
@@ -46,16 +47,21 @@ async def sparql(request: Request) -> Response:
         negotiation.accepted(request, negotiation.TABLES),
         negotiation.accepted(request, negotiation.GRAPHS),
     )
-    answer = await request.app.state.pool.run(site.graph_folder, job, request.is_disconnected)
+    index = await site.index.awaited()
+    answer = await request.app.state.pool.run(index, job, request.is_disconnected)
     return Response(answer.body, answer.status, media_type=answer.media_type)
 
 
-async def read_body(request: Request) -> bytes:
+async def read_upload(request: Request) -> bytes:
+    return await read_body(request, MAX_UPLOAD_MB * MB, f"An upload may have at most {MAX_UPLOAD_MB} MB.")
+
+
+async def read_body(request: Request, limit: int = MAX_REQUEST_BYTES, refusal: str = _TOO_LONG) -> bytes:
     body = bytearray()
     async for block in request.stream():
         body += block
-        if len(body) > MAX_REQUEST_BYTES:
-            raise HTTPException(413, _TOO_LONG)
+        if len(body) > limit:
+            raise HTTPException(413, refusal)
     return bytes(body)
 
 
@@ -86,7 +92,10 @@ def _service_description(request: Request, site: Site) -> Response:
     media_type = negotiation.representation(request, html_first=False)
     if media_type == negotiation.HTML:
         return RedirectResponse("query", 303)
-    base = site.iris.base
+    return negotiation.rdf_response(service_statements(site.iris.base), media_type)
+
+
+def service_statements(base: str) -> list[ox.Quad]:
     turtle = f"""
         @prefix sd: <http://www.w3.org/ns/sparql-service-description#> .
         @prefix formats: <http://www.w3.org/ns/formats/> .
@@ -97,4 +106,4 @@ def _service_description(request: Request, site: Site) -> Response:
           sd:defaultDataset [ a sd:Dataset ; sd:defaultGraph [ a sd:Graph ] ] ;
           rdfs:seeAlso <{base}.well-known/void> .
     """
-    return negotiation.rdf_response(parsed([turtle]), media_type)
+    return list(parsed([turtle]))

@@ -1,42 +1,51 @@
 """Filling the page templates. Jinja escapes every value. Links are relative, to suit any proxy."""
 
+import hashlib
+import math
 import re
-from functools import cache, partial
-from urllib.parse import quote, unquote
+from functools import partial
+from urllib.parse import quote, unquote, urlencode
 
 import jinja2
-from langcodes.registry_parser import parse_registry
+import pyoxigraph as ox
 from starlette.requests import Request
 from starlette.responses import HTMLResponse
 
-from tiad_rdf.model.verdicts import pair
-from tiad_rdf.model.words import Word
+from tiad_rdf.model.languages import language_name
 from tiad_rdf.rdf.iris import Iris
 from tiad_rdf.rdf.vocab import PREFIXES
 from tiad_rdf.version import __version__
-from tiad_rdf.web import drawing
+from tiad_rdf.web import drawing, runs
 from tiad_rdf.web.site import site_of
+from tiad_rdf.web.verdicts import token_of
 
 _PREFIXES = {**PREFIXES, "owl": "http://www.w3.org/2002/07/owl#"}
+_GENDERS = {"masculine": "m.", "feminine": "f.", "neuter": "n.", "commonGender": "c."}
 
 word_path = Iris("").word
 
 
-@cache
-def _language_names() -> dict[str, str]:
-    records = (record for record in parse_registry() if record["Type"] == "language")  # type: ignore[no-untyped-call]
-    return {record["Subtag"]: record["Description"][0].partition(" (")[0] for record in records}
-
-
-def language_name(language: str) -> str:
-    """Return a language's English name, from IANA's registry of language subtags."""
-    code, _, script = language.partition("-")
-    name = _language_names().get(code, code)
-    return f"{name} ({script})" if script else name
-
-
 def pos_name(pos: str) -> str:
     return re.sub("(?=[A-Z])", " ", pos).lower()
+
+
+def hundredths(confidence: float) -> str:
+    """Round a confidence down, so that a pair shown as 0.70 is in the download at 0.70."""
+    return f"{math.floor(round(confidence * 100, 6)) / 100:.2f}"
+
+
+def attachment(name: str, suffix: str) -> dict[str, str]:
+    """Return the header that makes a reply a download."""
+    stem = quote(re.sub(r"[^\w-]+", "-", name), safe="")
+    return {"Content-Disposition": f"attachment; filename*=UTF-8''{stem}{suffix}"}
+
+
+def _gender_marks(genders: str) -> str:
+    return "/".join(_GENDERS.get(name, pos_name(name)) for name in genders.split()[::-1])
+
+
+def _element_id(value: object) -> str:
+    return f"e{hashlib.sha256(repr(value).encode()).hexdigest()[:12]}"
 
 
 def _short(iri: str, base: str) -> str:
@@ -46,12 +55,20 @@ def _short(iri: str, base: str) -> str:
     return unquote(iri.removeprefix(base)) or iri
 
 
-def _link(iri: str, iris: Iris) -> str:
-    """Return the page for an IRI. It is always one of ours, so that no IRI in the data can run a script."""
+def _link(iri: str, root: str, iris: Iris, engine: ox.Store | None) -> str:
+    """Return the address for an IRI: itself if it is on the web and the store is silent on it, else our page.
+
+    No other scheme is ever linked, so that no IRI in the data can run a script.
+    """
     is_route = iri.partition("#")[0] in (iris.base + path for path in ("", "sparql", ".well-known/void"))
     if is_route or (iris.owns(iri) and not {"#", "?"} & set(iri)):
-        return iri.removeprefix(iris.base)
-    return f"describe?iri={quote(iri, '')}"
+        return root + iri.removeprefix(iris.base)
+    is_outside = iri.startswith(("http://", "https://")) and not iris.owns(iri)
+    if is_outside and (
+        engine is None or not next(engine.quads_for_pattern(ox.NamedNode(iri), None, None), None)
+    ):
+        return iri
+    return f"{root}describe?iri={quote(iri, '')}"
 
 
 _TEMPLATES = jinja2.Environment(
@@ -62,24 +79,32 @@ _TEMPLATES = jinja2.Environment(
     trim_blocks=True,
     lstrip_blocks=True,
 )
-_TEMPLATES.filters |= {"language": language_name, "pos": pos_name, "path": word_path, "number": "{:,}".format}
+_TEMPLATES.filters |= {
+    "language": language_name,
+    "pos": pos_name,
+    "path": word_path,
+    "number": "{:,}".format,
+    "percent": "{:.0%}".format,
+    "hundredths": hundredths,
+    "gender_marks": _gender_marks,
+    "token": token_of,
+    "id": _element_id,
+    "senses": runs.senses,
+}
 _TEMPLATES.globals |= {"draw": drawing.draw, "box_height": drawing.HEIGHT, "version": __version__}
 
 
 def page(request: Request, template: str, status: int = 200, **values: object) -> HTMLResponse:
-    site = site_of(request)
-    verdicts = site.verdicts.all()
-
-    def verdict_on(one: Word, other: Word) -> str:
-        verdict = verdicts.get(pair(one, other))
-        return "" if verdict is None else "accepted" if verdict.accepted else "rejected"
-
+    site, root = site_of(request), "../" * (request.scope["raw_path"].count(b"/") - 1) or "./"
+    index = getattr(request.state, "index", None)
     html = _TEMPLATES.get_template(f"{template}.html").render(
         site=site,
-        root="../" * (request.scope["raw_path"].count(b"/") - 1) or "./",
-        verdict_on=verdict_on,
+        root=root,
+        verdicts=site.verdicts.now(),
+        asked=request.query_params,
+        asking=lambda **changed: f"?{urlencode({**request.query_params, **changed})}",
         short=partial(_short, base=site.iris.base),
-        link=partial(_link, iris=site.iris),
+        link=partial(_link, root=root, iris=site.iris, engine=index and index.engine),
         **values,
     )
     return HTMLResponse(html, status)

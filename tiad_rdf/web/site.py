@@ -1,33 +1,30 @@
 """What the server shows: one state of a store, made ready to be read quickly."""
 
-import hashlib
-import heapq
-import logging
-import tempfile
+import threading
 from collections import defaultdict
-from collections.abc import Mapping
+from collections.abc import Callable, Hashable
 from dataclasses import dataclass
 from functools import cached_property
-from pathlib import Path
+from typing import Any, TypeVar
 
 import numpy as np
-import pyoxigraph as ox
 from starlette.requests import Request
 
-from tiad_rdf.model.verdicts import Pair, Verdict, pair
 from tiad_rdf.model.words import Word
 from tiad_rdf.rdf.iris import Iris
 from tiad_rdf.runtime import progress
 from tiad_rdf.runtime.garbage import without_collector
-from tiad_rdf.store import engine
 from tiad_rdf.store.snapshot import Snapshot
-from tiad_rdf.store.verdicts import Verdicts
+from tiad_rdf.web.indexing import BackgroundIndex
 from tiad_rdf.web.limits import Limits
-from tiad_rdf.web.saved import saved_run
+from tiad_rdf.web.runs import ServedRun, senses
 from tiad_rdf.web.search import WordIndex
-from tiad_rdf.web.shelf import ShelvedRun
+from tiad_rdf.web.verdicts import LiveVerdicts
 
-_log = logging.getLogger(__name__)
+T = TypeVar("T")
+
+_INFERRED_WEIGHT = 1000
+_MOST_KEPT = 24
 
 
 @dataclass(frozen=True)
@@ -40,63 +37,33 @@ class Settings:
     limits: Limits
 
 
-class LiveVerdicts:
-    """A store's verdicts, read again only when their file has changed."""
-
-    def __init__(self, verdicts: Verdicts) -> None:
-        self._file = verdicts
-        self._latest: tuple[object, Mapping[Pair, Verdict]] = None, {}
-        self._changes = 0
-        self._order: dict[Pair, int] = {}
-
-    def all(self) -> Mapping[Pair, Verdict]:
-        stamp, latest = self._stamp(), self._latest
-        if stamp != latest[0]:
-            latest = self._latest = stamp, self._file.all()
-        return latest[1]
-
-    def give(self, one: Word, other: Word, accepted: bool | None, reviewer: str) -> None:
-        """Record a verdict, or with None withdraw it."""
-        if accepted is None:
-            self._file.withdraw(one, other)
-        else:
-            self._file.record(one, other, accepted=accepted, reviewer=reviewer)
-        self._changes += 1  # A file's time may be too coarse to show it.
-        self._order[pair(one, other)] = self._changes
-
-    def latest(self, languages: set[str], count: int) -> list[Verdict]:
-        """Return the newest verdicts on a language pair. Their times alone are only to the second."""
-        own = (
-            found for (one, other), found in self.all().items() if {one.language, other.language} == languages
-        )
-        return heapq.nlargest(count, own, key=lambda verdict: (verdict.time, self._order.get(verdict[:2], 0)))
-
-    def _stamp(self) -> tuple[int, int]:
-        path = self._file.path
-        return self._changes, path.stat().st_mtime_ns if path.exists() else 0
-
-
 class Site:
     def __init__(self, snapshot: Snapshot, verdicts: LiveVerdicts, settings: Settings) -> None:
         self.snapshot, self.verdicts, self.settings = snapshot, verdicts, settings
-        contents = snapshot.contents
-        self.iris = Iris(settings.base_iri or contents.base_iri)
-        if self.iris == contents.iris:
-            self.graph_folder, self.engine = contents.folder.with_name("graph"), snapshot.engine()
-        else:
-            self.graph_folder = _rebased_graph(snapshot, self.iris.base)
-            self.engine = ox.Store.read_only(str(self.graph_folder))
-        self.runs: dict[str, ShelvedRun] = {}
-        parts = contents.of_kind("run")
+        self.iris = Iris(settings.base_iri or snapshot.contents.base_iri)
+        self.index = BackgroundIndex(snapshot, self.iris.base, settings.limits.seconds)
+        self.runs: dict[str, ServedRun] = {}
+        self._kept: dict[Hashable, Any] = {}
+        self._keeping = threading.Lock()
+        parts = snapshot.contents.of_kind("run")
         with without_collector(), progress.step("Reading the saved runs", len(parts)) as advance:
             for part in parts:
-                self.runs[part.name] = ShelvedRun(
-                    saved_run(snapshot, part).described(base_iri=self.iris.base)
-                )
+                result = snapshot.run(part).described(base_iri=self.iris.base)
+                self.runs[part.name] = ServedRun(result, snapshot.stale(part))
                 advance(1)
         with without_collector(), progress.step("Indexing words"):
-            self.graph = snapshot.word_graph
-            self.index = WordIndex(self.graph, {word for run in self.runs.values() for word in run.by_word})
+            self.graph, self.genders = snapshot.word_graph, snapshot.genders
+            self._words = self._word_index()
+
+    def kept(self, key: Hashable, make: Callable[[], T]) -> T:
+        """Return something that is slow to make from this state of the store. The latest few are kept."""
+        value: T = self._kept.get(key) or make()
+        with self._keeping:
+            self._kept.pop(key, None)
+            self._kept[key] = value
+            if len(self._kept) > _MOST_KEPT:
+                del self._kept[next(iter(self._kept))]
+        return value
 
     @cached_property
     def starters(self) -> list[Word]:
@@ -104,9 +71,35 @@ class Site:
         run = next(iter(self.runs.values()), None)
         if run is None:
             return []
-        common = self.index.commonest(run.result.source, 300)
+        common = (hit.word for hit in self._words.starting("", run.result.source, 300))
         words = (word for word in common if 0 < len(run.by_word.get(word, ())) <= 8)
-        return sorted(words, key=lambda word: len(run.senses(word)) < 2)[:6]
+        return sorted(words, key=lambda word: len(senses(run.by_word[word])) < 2)[:6]
+
+    def indexes(self) -> tuple[WordIndex, ...]:
+        """Return the words of the dictionaries and the runs, and those that reviewers have supplied."""
+        return self._words, self.verdicts.now().supplied
+
+    def spelt(self, text: str) -> list[Word]:
+        """Return the words that are spelt so, but for accents, case and hyphens. The commonest come first."""
+        hits = sorted(hit for index in self.indexes() for hit in index.equal(text))
+        return list(dict.fromkeys(hit.word for hit in hits))
+
+    def homographs(self, word: Word) -> list[Word]:
+        """Return the words with this word's form and language, itself included if it is known."""
+        same = self.spelt(word.form)
+        return [other for other in same if (other.form, other.language) == (word.form, word.language)]
+
+    def is_inferred(self, one: Word, other: Word) -> bool:
+        return any(run.find(one, other) for run in self.runs.values())
+
+    def runs_of(self, word: Word) -> dict[str, list[ServedRun]]:
+        """Return the runs that hold a word, by the other language. Those from its language come first."""
+        verdicts, found = self.verdicts.now(), defaultdict[str, dict[str, ServedRun]](dict)
+        for run in sorted(self.runs.values(), key=lambda run: run.result.source != word.language):
+            if (language := run.other_language(word)) and run.candidates(word, verdicts):
+                # A run is read backwards only where it was not also made in this direction.
+                found[language].setdefault(run.result.name, run)
+        return {language: list(runs.values()) for language, runs in found.items()}
 
     def given(self, word: Word) -> dict[str, list[Word]]:
         """Return a word's translations in the source dictionaries, by language."""
@@ -117,34 +110,16 @@ class Site:
                 found[other.language].append(other)
         return dict(found)
 
+    def _word_index(self) -> WordIndex:
+        inferred = {word for run in self.runs.values() for word in run.by_word}
+        words = self.graph.words(np.arange(len(self.graph)))
+        words += sorted(inferred.difference(words))
+        # A word in many dictionaries is a common one, and one with inferred translations has more to show.
+        weights = np.array([_INFERRED_WEIGHT * (word in inferred) for word in words], float)
+        weights[: len(self.graph)] += np.diff(self.graph.adjacency.indptr)
+        return WordIndex(words, weights)
+
 
 def site_of(request: Request) -> Site:
     site: Site = request.app.state.site
     return site
-
-
-def _rebased_graph(snapshot: Snapshot, base: str) -> Path:
-    """Return a copy of the graph under another base. It lies beside the graph, and is deleted with it.
-
-    Rewriting queries and results instead would give wrong answers wherever a query treats an IRI as text.
-    """
-    contents = snapshot.contents
-    folder = contents.folder.with_name(f"graph-{hashlib.sha256(base.encode()).hexdigest()[:16]}")
-    if folder.is_dir():
-        return folder
-    _log.info("The store's base IRI is %s, so its graph is copied once, under %s.", contents.base_iri, base)
-    parts = list(contents.parts.values())
-    with (
-        engine.explaining(f"copy the graph to {folder}"),
-        progress.step("Copying the graph", sum(map(engine.size, parts))) as advance,
-        tempfile.TemporaryDirectory(dir=folder.parent) as scratch,
-    ):
-        draft = Path(scratch, "graph")
-        graph = ox.Store(str(draft))
-        for batch in engine.batches(contents, parts, advance):
-            graph.bulk_load(contents.iris.rebase_lines(batch, base), ox.RdfFormat.N_TRIPLES, lenient=True)
-        graph.flush()
-        del graph
-        if not folder.is_dir():  # Another server may have been quicker.
-            draft.rename(folder)
-    return folder

@@ -1,6 +1,6 @@
 """The process that answers queries. Oxigraph cannot cancel a query, but a process can be killed.
 
-It reads one `Job` a line, as JSON. Its reply is a line `[status, media type, length]` and the body.
+It reads one `QueryRequest` a line, as JSON. Its reply is a line `[status, media type, length]` and the body.
 """
 
 import faulthandler
@@ -14,8 +14,11 @@ from typing import TYPE_CHECKING, NamedTuple
 
 import pyoxigraph as ox
 
+from tiad_rdf.errors import TiadError
+from tiad_rdf.rdf.queries import check_query
 from tiad_rdf.rdf.vocab import PREFIXES
 from tiad_rdf.web.limits import MB
+from tiad_rdf.web.mistakes import explained, place_of
 
 if TYPE_CHECKING:
     from _typeshed import ReadableBuffer
@@ -24,7 +27,7 @@ _SERVICE = re.compile("(se)(r)(vice)", re.IGNORECASE | re.ASCII)
 _GRACE_SECONDS = 5
 
 
-class Job(NamedTuple):
+class QueryRequest(NamedTuple):
     query: str
     base_iri: str
     default_graphs: list[str]
@@ -35,14 +38,14 @@ class Job(NamedTuple):
     """The same for CONSTRUCT or DESCRIBE."""
 
 
-class Answer(NamedTuple):
+class QueryReply(NamedTuple):
     status: int
     media_type: str
     body: bytes
 
 
-def refusal(status: int, message: str) -> Answer:
-    return Answer(status, "text/plain", f"{message}\n".encode())
+def refusal(status: int, message: str) -> QueryReply:
+    return QueryReply(status, "text/plain", f"{message}\n".encode())
 
 
 class _TooLargeError(Exception):
@@ -77,16 +80,29 @@ def check_no_service(query: str, base_iri: str) -> None:
     changed = _SERVICE.sub(lambda at: at[1] + (letter.upper() if at[2] == "R" else letter) + at[3], query)
     try:
         ox.Store().query(changed, base_iri=base_iri, prefixes=PREFIXES)
+    except SyntaxError:
+        # The keyword is the cause only if the parser gets further with it than without it.
+        if _parsed_up_to(query, base_iri) == _parsed_up_to(changed, base_iri):
+            raise
+        raise SyntaxError("SERVICE is not allowed here, since it would call another server.") from None
+
+
+def _parsed_up_to(query: str, base_iri: str) -> tuple[int, int]:
+    """Return how far a query parses, without running it: no query can end in a line that is a NUL."""
+    try:
+        ox.Store().query(f"{query}\n\0", base_iri=base_iri, prefixes=PREFIXES)
     except SyntaxError as error:
-        raise SyntaxError(f"SERVICE is not allowed here. If the query has none, it has an {error}") from None
+        return place_of(error)
+    raise AssertionError("Oxigraph parsed a query that ends in a NUL.")
 
 
-def answer(engine: ox.Store, job: Job, result_mb: int) -> Answer:
+def answer(engine: ox.Store, job: QueryRequest, result_mb: int) -> QueryReply:
     """Return a query's whole result, or else none of it."""
     body = _Capped(result_mb * MB)
     # A dataset in the request replaces the query's own (SPARQL 1.1 Protocol, 2.1.4).
     has_dataset = job.default_graphs or job.named_graphs
     try:
+        check_query(job.query)
         check_no_service(job.query, job.base_iri)
         result = engine.query(
             job.query,
@@ -104,11 +120,15 @@ def answer(engine: ox.Store, job: Job, result_mb: int) -> Answer:
             result.serialize(body, ox.QueryResultsFormat.from_media_type(media_type))
     except _TooLargeError:
         return refusal(422, f"The result is over the limit of {result_mb:,} MB. Ask for less, with LIMIT.")
-    except (SyntaxError, ValueError, RuntimeError) as error:
+    except TiadError as error:
+        return refusal(422, str(error))
+    except SyntaxError as error:
+        return refusal(400, f"The query cannot be run: {explained(job.query, error)}")
+    except (ValueError, RuntimeError) as error:
         return refusal(400, f"The query cannot be run: {error}")
     except OSError as error:
         return refusal(500, f"The result cannot be read or written: {error.strerror or error}")
-    return Answer(200, media_type, body.getvalue())
+    return QueryReply(200, media_type, body.getvalue())
 
 
 def main(graph: str, seconds: str, result_mb: str) -> None:
@@ -119,7 +139,7 @@ def main(graph: str, seconds: str, result_mb: str) -> None:
     for line in sys.stdin.buffer:
         # Should the server die first, this ends a runaway query. It needs no interpreter lock.
         faulthandler.dump_traceback_later(float(seconds) + _GRACE_SECONDS, exit=True)
-        status, media_type, body = answer(engine, Job(*json.loads(line)), int(result_mb))
+        status, media_type, body = answer(engine, QueryRequest(*json.loads(line)), int(result_mb))
         faulthandler.cancel_dump_traceback_later()
         sys.stdout.buffer.writelines([json.dumps([status, media_type, len(body)]).encode(), b"\n", body])
         sys.stdout.buffer.flush()

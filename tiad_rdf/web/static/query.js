@@ -1,11 +1,13 @@
 // YASGUI's editor and result viewer, tied to this server's endpoint alone.
 
-import { root } from "./site.js";
+import { root, SILENT } from "./site.js";
 
 const { Yasqe, Yasr } = window.Yasgui;
 const prefixes = JSON.parse(document.querySelector(".editor").dataset.prefixes);
 const endpoint = new URL("sparql", root).href;
 const examples = [...document.querySelectorAll("#examples button")];
+const outcome = document.getElementById("outcome");
+const viewer = document.getElementById("results");
 
 /** Quote a cell, and keep a spreadsheet from running it as a formula, as writers/tables.py does. */
 function cell(text) {
@@ -18,16 +20,35 @@ function spreadsheet() {
   return `\ufeff${[names, ...rows].map((row) => `${row.map(cell).join(",")}\r\n`).join("")}`;
 }
 
+// The editor offers the store's prefixes in place of its own list. Its other completers ask services on the web.
+Object.assign(Yasqe.Autocompleters.prefixes, {
+  get: () => Object.entries(prefixes).map(([prefix, iri]) => `${prefix}: <${iri}>`),
+  persistenceId: null,
+});
 const editor = new Yasqe(document.getElementById("editor"), {
   value: examples[0]?.value ?? "SELECT * WHERE { ?s ?p ?o } LIMIT 10",
   requestConfig: { endpoint },
   editorHeight: "380px",
 });
-// The others ask services on the web.
 editor.disableCompleter("property");
 editor.disableCompleter("class");
 
-const results = new Yasr(document.getElementById("results"), {
+/** Declare the store's prefixes that a query uses. The server needs no declaration, but the editor marks its lack. */
+function declarePrefixes() {
+  const text = editor.getValue();
+  const code = text.replace(/<[^<>\s]*>|"(?:[^"\\\n]|\\.)*"|'(?:[^'\\\n]|\\.)*'|#.*/g, " ");
+  const lacks = (prefix) =>
+    new RegExp(`(?<![\\w:?$-])${prefix}:`).test(code) && !new RegExp(`PREFIX\\s*${prefix}:`, "i").test(code);
+  const lines = Object.keys(prefixes).filter(lacks).map((prefix) => `PREFIX ${prefix}: <${prefixes[prefix]}>\n`);
+  if (lines.length) editor.replaceRange(lines.join(""), { line: 0, ch: 0 }, undefined, "declare");
+}
+editor.addPrefixes = () => {}; // It would declare a typed prefix a second time.
+editor.on("changes", (_, changes) => {
+  if (!["undo", "declare", "+delete", "cut"].includes(changes[0].origin)) declarePrefixes();
+  editor.saveQuery();
+});
+
+const results = new Yasr(viewer, {
   prefixes: () => ({ ...prefixes, ...editor.getPrefixesFromQuery() }),
   maxPersistentResponseSize: 0, // A result from an earlier visit may no longer be true.
 });
@@ -39,18 +60,33 @@ results.plugins.table.download = () => ({
 });
 results.storePluginConfig("table", { compact: true, isEllipsed: false });
 document.getElementById("endpoint").textContent = endpoint;
-editor.on("queryResponse", (_, response, duration) => results.setResponse(response, duration));
+
+/** Return what to say in place of a result, or "" if there is one to show. */
+function inPlaceOfResult(response) {
+  if (response.name === "AbortError") return "The query was stopped.";
+  if (response instanceof TypeError) return SILENT;
+  if (response instanceof Error) return response.message;
+  return response.content.trim() ? "" : "The query ran, and found no statements.";
+}
+
+editor.on("queryResponse", (_, response, duration) => {
+  outcome.textContent = inPlaceOfResult(response);
+  outcome.hidden = !outcome.textContent;
+  outcome.classList.toggle("failed", response instanceof Error && response.name !== "AbortError");
+  results.rootEl.hidden = !outcome.hidden;
+  if (outcome.hidden) results.setResponse(response, duration);
+});
 
 for (const example of examples) {
   example.addEventListener("click", () => {
     editor.setValue(example.value);
-    editor.query().catch(() => {}); // The viewer shows the error.
+    editor.query().catch(() => {}); // It is shown in place of the result.
   });
 }
-// An IRI in a result opens what the store says of it, which needs no network.
-document.getElementById("results").addEventListener("click", (event) => {
-  const link = event.target.closest("a.iri");
-  if (!link) return;
+// An IRI in a result opens what the store says of it, which needs no network. Vocabularies speak for themselves.
+viewer.addEventListener("click", (event) => {
+  const iri = event.target.closest("a.iri")?.getAttribute("href");
+  if (!iri || Object.values(prefixes).some((start) => start.startsWith("http") && iri.startsWith(start))) return;
   event.preventDefault();
-  window.open(new URL(`describe?${new URLSearchParams({ iri: link.getAttribute("href") })}`, root));
+  window.open(new URL(`describe?${new URLSearchParams({ iri })}`, root));
 });

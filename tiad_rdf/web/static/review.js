@@ -1,59 +1,121 @@
-// Reviewing from the keyboard. The next pair appears only once the server has saved the verdict.
+// Reviewing from the keyboard, a word or a pair at a time. The next appears only once the verdict is saved.
 
-import { complain, postVerdict, refresh } from "./site.js";
+import { enqueue, give, isRepeat, judge, record, show, undo } from "./judging.js";
+import { isTyping, lightPaths, request, root } from "./site.js";
 
-const { run } = document.getElementById("review").dataset;
-const storageKey = `review ${run}`;
-const steps = JSON.parse(sessionStorage.getItem(storageKey)) ?? [];
-let work = Promise.resolve();
-let waiting = 0;
+const live = () => document.getElementById("live");
+const candidates = () => [...document.querySelectorAll(".question .judging")];
+let shownUrl;
+let cursor = 0;
+let leaving = 0;
 
-const place = () => Number(document.getElementById("review").dataset.at);
-const words = () => document.querySelector(".question").dataset.words;
+function point(place, scroll = true) {
+  const rows = candidates().map((buttons) => buttons.closest(".translation"));
+  cursor = Math.max(0, Math.min(place, rows.length - 1));
+  rows.forEach((row, at) => (row.ariaCurrent = at === cursor));
+  lightPaths(rows[cursor]);
+  if (scroll) rows[cursor]?.scrollIntoView({ block: "nearest" });
+}
 
-async function goTo(at) {
-  sessionStorage.setItem(storageKey, JSON.stringify(steps));
-  const url = `?${new URLSearchParams({ run, at })}`;
-  await refresh("review", url);
-  history.replaceState(null, "", url);
+function arrive() {
+  const isNew = live().dataset.url !== shownUrl;
+  shownUrl = live().dataset.url;
+  point(isNew ? candidates().findIndex((buttons) => !buttons.dataset.seen) : cursor, false);
+  for (const button of document.querySelectorAll("#keys [data-key]")) {
+    button.disabled = button.dataset.key !== "u" && !live().dataset.next;
+  }
+  if (!isNew) return;
   document.getElementById("announcement").textContent = document.querySelector(".question h1").textContent;
+  const { top } = document.querySelector(".question").getBoundingClientRect();
+  if (top < 0) scrollBy(0, top - 8);
 }
 
-async function judge(verdict) {
-  if (!words()) return;
-  if (verdict) await postVerdict(words(), verdict);
-  steps.push({ at: place(), words: verdict && words() });
-  await goTo(place() + 1);
+/** Do something, and then show the next question. Until it has appeared, no key may judge it unseen. */
+function leave(action, to = "next") {
+  if (!live().dataset[to]) return;
+  leaving += 1;
+  enqueue(async () => {
+    await action();
+    await show(live().dataset[to]);
+  }).then(() => (leaving -= 1));
 }
 
-async function undo() {
-  const step = steps.at(-1);
-  if (!step) return;
-  if (step.words) await postVerdict(step.words, "");
-  steps.pop();
-  await goTo(step.at);
+function judgeCandidate(verdict) {
+  enqueue(async () => {
+    const buttons = candidates()[cursor];
+    if (!buttons) return;
+    await judge(buttons, verdict);
+    await show();
+    point(cursor + 1);
+  });
 }
 
-function enqueue(action) {
-  waiting += 1;
-  work = work
-    .then(action)
-    .catch((error) => complain(error.message))
-    .finally(() => (waiting -= 1));
+async function rejectRest() {
+  const rest = candidates().filter((buttons) => !buttons.dataset.seen);
+  const changes = rest.map(({ dataset }) => ({ words: JSON.parse(dataset.words), verdict: "rejected", seen: "", gently: true }));
+  if (!changes.length) return skip();
+  await give(changes, `${changes[0].words[0][0]}: ${changes.length} more rejected`);
 }
+
+const skip = () => record(`moving on from ${document.querySelector(".question h1").innerText}`);
+const judgePair = (verdict) => leave(() => judge(document.querySelector(".question"), verdict));
+const move = (to) => enqueue(() => point(to()));
+
+const PAIR_KEYS = { a: () => judgePair("accepted"), r: () => judgePair("rejected"), s: () => leave(skip) };
+const WORD_KEYS = {
+  a: () => judgeCandidate("accepted"),
+  r: () => judgeCandidate("rejected"),
+  p: () => judgeCandidate("preferred"),
+  w: () => judgeCandidate(""),
+  n: () => document.getElementById("translation")?.focus(),
+  d: () => leave(rejectRest),
+  s: () => leave(skip),
+  arrowleft: () => leave(skip, "previous"),
+  arrowdown: () => move(() => cursor + 1),
+  arrowup: () => move(() => cursor - 1),
+  ...Object.fromEntries([..."123456789"].map((digit) => [digit, () => move(() => digit - 1)])),
+};
+const SAME = { enter: "s", arrowright: "s", j: "arrowdown", k: "arrowup" };
 
 function press(key) {
-  const verdict = { a: "accepted", r: "rejected", s: "" }[key];
-  if (key === "u") enqueue(undo);
-  // A key pressed before the next pair has appeared must not judge it unseen.
-  else if (verdict !== undefined && !waiting) enqueue(() => judge(verdict));
+  const action = (live().dataset.unit === "word" ? WORD_KEYS : PAIR_KEYS)[SAME[key] ?? key];
+  if (action && !leaving) action();
+  return Boolean(action);
 }
 
 document.addEventListener("keydown", (event) => {
-  if (event.repeat || event.altKey || event.target.closest("input, select, textarea")) return;
   const key = event.key.toLowerCase();
-  if (event.ctrlKey || event.metaKey) press(key === "z" ? "u" : "");
-  else press(key);
+  if (event.altKey || event.ctrlKey || event.metaKey || isTyping(event)) return;
+  if (key === "enter" && event.target.closest("a, button, summary")) return;
+  if (event.repeat && key !== "arrowdown" && key !== "arrowup") return;
+  if (press(key)) event.preventDefault();
 });
-document.addEventListener("click", (event) => press(event.target.closest("[data-key]")?.dataset.key));
-document.addEventListener("verdict", () => enqueue(() => goTo(place())));
+document.addEventListener("click", (event) => {
+  const button = event.target.closest("#keys [data-key], .judging button");
+  if (event.detail) button?.blur(); // Or Enter would press it again.
+  const key = button?.dataset.key;
+  const row = event.target.closest(".question li.translation");
+  if (row) point(candidates().indexOf(row.querySelector(".judging")), false);
+  if (key === "u") undo();
+  else if (key === "s" || (key && !isRepeat(event))) press(key);
+});
+document.addEventListener("shown", arrive);
+document.addEventListener("added", ({ detail: typed }) =>
+  point(candidates().findLastIndex(({ dataset }) => JSON.parse(dataset.words)[1][0] === typed)),
+);
+
+// A pasted list may be too long for an address, so the server keeps it and gives it a name.
+document.addEventListener("submit", (event) => {
+  const form = event.target.closest("#selection");
+  if (!form) return;
+  event.preventDefault();
+  enqueue(async () => {
+    const text = form.querySelector("textarea").value.trim();
+    const options = { method: "POST", headers: { "Content-Type": "application/json" }, body: JSON.stringify(text) };
+    form.elements.list.value = text && (await (await request(new URL("lists", root), options)).json());
+    location.search = new URLSearchParams([...new FormData(form)].filter(([, value]) => value));
+  });
+});
+
+history.replaceState(null, "", live().dataset.url);
+arrive();

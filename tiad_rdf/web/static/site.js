@@ -1,140 +1,91 @@
-// What every page does: suggest words, light up paths, and post verdicts. Text is never parsed as HTML.
+// What every page does: talk to the server, tell of trouble, and light up paths. Text is never parsed as HTML.
 
 export const root = new URL(document.documentElement.dataset.root, location.href);
+export const SILENT = "The server does not answer.";
 
-export function complain(message) {
-  const notice = document.getElementById("problem");
-  notice.textContent = message;
-  notice.hidden = !message;
-}
+const problem = document.getElementById("problem");
+let retry;
 
-async function request(url, options) {
-  const reply = await fetch(url, options).catch((error) => {
-    throw error.name === "AbortError" ? error : new Error("The server does not answer.");
-  });
-  if (!reply.ok) throw new Error(await reply.text());
-  return reply;
-}
-
-/** Replace an element with its namesake in another of our pages. */
-export async function refresh(id, url, signal) {
-  const reply = await request(url, { signal });
-  const page = new DOMParser().parseFromString(await reply.text(), "text/html");
-  document.getElementById(id).replaceWith(page.getElementById(id));
-}
-
-export async function postVerdict(words, verdict) {
-  const body = JSON.stringify({ words: JSON.parse(words), verdict });
-  try {
-    await request(new URL("verdicts", root), { method: "POST", headers: { "Content-Type": "application/json" }, body });
-  } catch (error) {
-    throw new Error(`The verdict was not saved. ${error.message}`);
-  }
-  complain("");
-}
-
-function element(tag, properties, ...children) {
+export function element(tag, properties, ...children) {
   const made = Object.assign(document.createElement(tag), properties);
   made.append(...children);
   return made;
 }
 
-function suggestWords(form) {
-  const input = form.elements.q;
-  const list = form.querySelector("#suggestions");
-  let pending;
-  let active = -1;
-
-  function select(place) {
-    active = place;
-    [...list.children].forEach((option, at) => option.setAttribute("aria-selected", at === place));
-    input.setAttribute("aria-activedescendant", list.children[place]?.id ?? "");
-  }
-
-  function show(words) {
-    list.replaceChildren(
-      ...words.map((word, at) =>
-        element(
-          "a",
-          { href: new URL(word.path, root), id: `suggestion-${at}`, role: "option", tabIndex: -1 },
-          element("span", { className: "word", lang: word.language, dir: "auto" }, word.form),
-          element("i", { className: "pos" }, word.about),
-          element("span", { className: "gloss" }, word.gloss),
-        ),
-      ),
-    );
-    list.hidden = !words.length;
-    input.setAttribute("aria-expanded", !list.hidden);
-    select(-1);
-  }
-
-  function close() {
-    pending?.abort();
-    show([]);
-  }
-
-  form.addEventListener("input", async () => {
-    pending?.abort();
-    pending = new AbortController();
-    select(-1);
-    const url = new URL(`suggest?${new URLSearchParams(new FormData(form))}`, root);
-    try {
-      show(await (await request(url, { signal: pending.signal })).json());
-    } catch (error) {
-      if (error.name !== "AbortError") show([]);
-    }
-  });
-  input.addEventListener("keydown", (event) => {
-    const move = { ArrowDown: 1, ArrowUp: -1 }[event.key];
-    const places = list.children.length + 1; // One more for the box itself.
-    if (event.isComposing) return;
-    if (move) select(((active + 1 + move + places) % places) - 1);
-    else if (event.key === "Enter" && active >= 0) list.children[active].click();
-    else if (event.key === "Escape") list.hidden ? input.blur() : close();
-    else return;
-    event.preventDefault();
-  });
-  list.addEventListener("mousedown", (event) => event.preventDefault());
-  input.addEventListener("blur", close);
-  document.addEventListener("keydown", (event) => {
-    if (event.key === "/" && !event.target.closest("input, textarea, select")) {
-      event.preventDefault();
-      input.select();
-    }
-  });
+export function complain(message) {
+  problem.textContent = message;
+  problem.hidden = !message;
 }
 
-function lightPaths(event) {
-  document.querySelectorAll(".lit, .tracing").forEach((part) => part.classList.remove("lit", "tracing"));
-  const pointed = event.target.closest?.(".sense [data-row], .sense a[data-rows]");
+/** While the banner says that the server is silent, keep asking. */
+function listen() {
+  clearTimeout(retry);
+  retry = setTimeout(() => request(new URL("static/icon.svg", root), { cache: "no-store" }).catch(() => {}), 1500);
+}
+
+export async function request(url, options) {
+  const reply = await fetch(url, options).catch((error) => {
+    if (error.name === "AbortError") throw error;
+  });
+  // A proxy answers for a server that is down.
+  if (!reply || reply.status === 502 || reply.status === 504) {
+    listen();
+    throw new Error(SILENT);
+  }
+  if (problem.textContent.includes(SILENT)) {
+    const lost = problem.textContent.replace(SILENT, "").trim();
+    complain("");
+    document.dispatchEvent(new CustomEvent("answering", { detail: lost }));
+  }
+  if (reply.status === 413) throw new Error("That is more than the server, or a proxy before it, takes at once.");
+  if (!reply.ok) throw new Error((await reply.text()).trim());
+  return reply;
+}
+
+/** Replace an element with its namesake in another of our pages. The focus stays, with what is being typed. */
+export async function refresh(id, url, signal) {
+  const reply = await request(url, { signal });
+  const page = new DOMParser().parseFromString(await reply.text(), "text/html");
+  const { id: focused, value, type } = document.activeElement;
+  document.getElementById(id).replaceWith(page.getElementById(id));
+  const successor = focused && document.getElementById(focused);
+  if (successor && successor !== document.activeElement) {
+    if (type === "text") successor.value = value;
+    successor.focus({ preventScroll: true });
+  }
+  markCutDrawings();
+}
+
+export const isTyping = (event) => event.target.closest("input, textarea, select");
+
+/** Light the paths of the translations that a part of a sense stands for. */
+export function lightPaths(part) {
+  document.querySelectorAll(".lit, .tracing").forEach((lit) => lit.classList.remove("lit", "tracing"));
+  const pointed = part?.closest?.(".sense [data-row], .sense a[data-rows]");
   if (!pointed) return;
-  const rowsOf = (part) => (part.dataset.rows ?? part.dataset.row).split(" ");
+  const rowsOf = (one) => (one.dataset.rows ?? one.dataset.row).split(" ");
   const rows = rowsOf(pointed);
   const sense = pointed.closest(".sense");
   sense.classList.add("tracing");
-  for (const part of sense.querySelectorAll("[data-row], [data-rows]")) {
-    part.classList.toggle("lit", rowsOf(part).some((row) => rows.includes(row)));
+  for (const one of sense.querySelectorAll("[data-row], [data-rows]")) {
+    one.classList.toggle("lit", rowsOf(one).some((row) => rows.includes(row)));
   }
 }
 
-/** Pressing a verdict's button again withdraws it. */
-async function toggleVerdict(event) {
-  const button = event.target.closest(".judging button");
-  if (!button) return;
-  const verdict = button.ariaPressed === "true" ? "" : button.value;
-  try {
-    await postVerdict(button.parentElement.dataset.words, verdict);
-  } catch (error) {
-    return complain(error.message);
+function markCutDrawings() {
+  for (const pane of document.querySelectorAll(".paths .pane")) {
+    const beyond = pane.scrollWidth - pane.clientWidth;
+    pane.parentElement.classList.toggle("scrolls", beyond > 1);
+    pane.classList.toggle("cut-left", pane.scrollLeft > 1);
+    pane.classList.toggle("cut-right", pane.scrollLeft < beyond - 1);
   }
-  for (const choice of button.parentElement.children) {
-    choice.ariaPressed = choice.value === verdict;
-    button.closest(".translation").classList.toggle(choice.value, choice.value === verdict);
-  }
-  document.dispatchEvent(new Event("verdict"));
 }
 
-document.querySelectorAll(".finder").forEach(suggestWords);
-document.addEventListener("pointerover", lightPaths);
-document.addEventListener("focusin", lightPaths);
-document.addEventListener("click", toggleVerdict);
+document.addEventListener("pointerover", (event) => lightPaths(event.target));
+document.addEventListener("focusin", (event) => lightPaths(event.target));
+document.addEventListener("scroll", (event) => event.target.matches?.(".pane") && markCutDrawings(), true);
+addEventListener("resize", markCutDrawings);
+markCutDrawings();
+problem.addEventListener("click", () => complain(""));
+// Back may bring a page from memory, with the verdicts of its time.
+addEventListener("pageshow", (event) => event.persisted && location.reload());

@@ -3,15 +3,16 @@
 import { complain, refresh } from "./site.js";
 
 const form = document.getElementById("threshold");
-const tally = JSON.parse(form.dataset.tally);
-const { threshold, shown, translations, headwords } = form.elements;
+const counts = JSON.parse(form.dataset.counts);
+const { threshold, shown, translations, headwords, estimate } = form.elements;
 let pending, timer;
 
 function count() {
   const step = Math.round(100 * threshold.value);
   shown.value = (step / 100).toFixed(2);
-  translations.value = tally.translations[step].toLocaleString("en");
-  headwords.value = tally.headwords[step].toLocaleString("en");
+  translations.value = counts.translations[step].toLocaleString("en");
+  headwords.value = counts.headwords[step].toLocaleString("en");
+  if (estimate) estimate.value = counts.estimates[step] || "Too few pairs of the sample reach this threshold.";
   form.querySelectorAll(".histogram span").forEach((bar, at) => bar.classList.toggle("dropped", at < step));
 }
 

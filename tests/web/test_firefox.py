@@ -1,0 +1,153 @@
+"""The main flows in a real Firefox, behind a real nginx, under another base IRI than the store's."""
+
+import json
+import socket
+import subprocess
+from contextlib import contextmanager, suppress
+from urllib.request import ProxyHandler, build_opener
+
+import pytest
+from serving import RUN, eventually, make_store, marks, served
+
+pytestmark = pytest.mark.slow
+
+ENTER, CONTROL = "\ue007", "\ue009"
+# With no DNS, Firefox reaches only the addresses that a test gives it.
+PREFERENCES = {"marionette.port": 0, "network.dns.disabled": True, "network.proxy.type": 0}
+NGINX = """daemon off; master_process off; pid nginx.pid; events {{}}
+http {{ access_log off; {temporary}
+  server {{ listen 127.0.0.1:{port}; location /lexicon/ {{ proxy_pass http://127.0.0.1:{inner}; }} }} }}"""
+
+
+class Firefox:
+    """Speaks Marionette, whose messages are JSON arrays, each after its length and a colon."""
+
+    def __init__(self, connection):
+        self._stream = connection.makefile("rwb")
+        self._read()
+        self.send("NewSession")
+
+    def send(self, command, **parameters):
+        message = json.dumps([0, 1, f"WebDriver:{command}", parameters]).encode()
+        self._stream.write(b"%d:%s" % (len(message), message))
+        self._stream.flush()
+        *_, error, result = self._read()
+        if error:
+            raise RuntimeError(error["message"])
+        return result.get("value") if isinstance(result, dict) else result
+
+    def script(self, script, *arguments):
+        return self.send("ExecuteScript", script=script, args=arguments, sandbox=None)
+
+    def keys(self, *texts, holding=""):
+        strokes = [(kind, key) for key in "".join(texts) for kind in ("keyDown", "keyUp")]
+        strokes = [*(("keyDown", key) for key in holding), *strokes, *(("keyUp", key) for key in holding)]
+        actions = [{"type": kind, "value": key} for kind, key in strokes]
+        self.send("PerformActions", actions=[{"type": "key", "id": "keys", "actions": actions}])
+
+    def click(self, selector, times=1):
+        place = {"type": "pointerMove", "x": 0, "y": 0}
+        place["origin"] = self.send("FindElement", using="css selector", value=selector)
+        presses = [{"type": kind, "button": 0} for kind in ("pointerDown", "pointerUp") * times]
+        self.send(
+            "PerformActions", actions=[{"type": "pointer", "id": "mouse", "actions": [place, *presses]}]
+        )
+
+    def shows(self, selector, text):
+        def is_shown():
+            script = (
+                "return document.readyState == 'complete' && document.querySelector(arguments[0])?.innerText"
+            )
+            with suppress(RuntimeError):  # The page may be going.
+                return text in (self.script(script, selector) or "")
+
+        eventually(is_shown)
+
+    def _read(self):
+        length = b"".join(iter(lambda: self._stream.read(1) or b":", b":"))
+        return json.loads(self._stream.read(int(length)))
+
+
+@contextmanager
+def running(*command):
+    with subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL) as process:
+        try:
+            yield
+        finally:
+            process.terminate()
+
+
+@pytest.fixture(scope="module")
+def firefox(program, tmp_path_factory):
+    profile = tmp_path_factory.mktemp("firefox")
+    lines = (f"user_pref({json.dumps(name)}, {json.dumps(value)});\n" for name, value in PREFERENCES.items())
+    (profile / "user.js").write_text("".join(lines))
+    announced = profile / "MarionetteActivePort"
+    with running(program("firefox-esr"), "--headless", "--marionette", "--no-remote", "--profile", profile):
+        port = eventually(lambda: announced.exists() and announced.read_text().strip(), 180)
+        with socket.create_connection(("127.0.0.1", int(port)), 180) as connection:
+            yield Firefox(connection)
+
+
+@pytest.fixture(scope="module")
+def site(program, tmp_path_factory):
+    folder = tmp_path_factory.mktemp("nginx")
+    with socket.create_server(("127.0.0.1", 0)) as free:
+        port = free.getsockname()[1]
+    base, store = f"http://127.0.0.1:{port}/lexicon/", make_store(folder)
+    temporary = " ".join(
+        f"{name}_temp_path {name};" for name in ("client_body", "proxy", "fastcgi", "uwsgi", "scgi")
+    )
+
+    def is_up():
+        with suppress(OSError), build_opener(ProxyHandler({})).open(base):
+            return True
+
+    with served(store, "--review", "--base-iri", base) as server:
+        (folder / "nginx.conf").write_text(NGINX.format(port=port, inner=server.port, temporary=temporary))
+        with running(program("nginx"), "-p", folder, "-c", "nginx.conf", "-e", "stderr"):
+            eventually(is_up)
+            yield base, store
+
+
+def test_search_review_and_go_back(firefox, site):
+    base, store = site
+    firefox.send("Navigate", url=base)
+    firefox.click("[name=q]")
+    firefox.keys("and/o")
+    firefox.shows("#suggestions", "et/ou")
+    firefox.send("Navigate", url=f"{base}search?q=and/or")
+    firefox.shows(".identity", f"{base}word/en/and%2For-noun")
+    firefox.send("Navigate", url=f"{base}run/{RUN}")
+    count = int(firefox.script("return document.querySelector('[name=translations]').value"))
+    firefox.send("Navigate", url=f"{base}review?word=summer-noun")
+    firefox.keys("r", "n", "estival", ENTER)
+    firefox.shows(".question [aria-current=true]", "estival")
+    firefox.keys("p")
+    firefox.shows(".question .preferred", "estival")
+    assert marks(store) == {("summer", "été"): "rejected", ("summer", "estival"): "preferred"}
+    firefox.keys("uu")
+    eventually(lambda: marks(store) == {("summer", "été"): "rejected"})
+    firefox.send("Back")
+    firefox.shows("[name=translations]", str(count - 1))
+    firefox.send("Navigate", url=f"{base}review?at=0")
+    firefox.click("#keys .accepted", times=2)
+    firefox.shows("#progress", "1 accepted")
+    firefox.keys("z", holding=CONTROL)
+    firefox.shows("#progress", "0 accepted")
+    assert marks(store) == {("summer", "été"): "rejected"}
+
+
+def test_a_spreadsheet_and_a_query(firefox, site, tmp_path):
+    base, _ = site
+    (tmp_path / "done.csv").write_text("source,target,verdict\nbench,banquette,no\n")
+    firefox.send("Navigate", url=f"{base}verdicts")
+    (chooser,) = firefox.send("FindElement", using="css selector", value="[type=file]").values()
+    firefox.send("ElementSendKeys", id=chooser, text=str(tmp_path / "done.csv"))
+    firefox.click("#sheet button")
+    firefox.shows("#report", "1 rejected")
+    firefox.send("Navigate", url=f"{base}query")
+    firefox.click("#examples button")
+    firefox.shows("#results tbody", "banque")
+    results = firefox.script("return document.querySelector('#results tbody').innerHTML")
+    assert f"{base}run/{RUN}/bench-noun/banc-noun" in results and "banquette" not in results

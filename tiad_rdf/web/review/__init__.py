@@ -1,0 +1,1 @@
+"""Reviewing: what to show next, changing verdicts, estimating precision, and spreadsheets."""

@@ -1,0 +1,94 @@
+"""A run's precision, estimated from the verdicts on a random sample of its rows.
+
+Each pair has a fixed place in one random order, drawn from a hash of its words. A threshold's sample is the
+start of that order among the rows that reach it, so nothing but the verdicts need be stored, and a verdict
+given on a row of the reviewer's own choosing counts only once chance has chosen that row too.
+"""
+
+import hashlib
+import math
+from typing import NamedTuple
+
+import numpy as np
+
+from tiad_rdf.model.verdicts import pair
+from tiad_rdf.model.words import Translation
+from tiad_rdf.web.runs import ServedRun
+from tiad_rdf.web.site import Site
+from tiad_rdf.web.verdicts import VerdictState
+
+GAP = 3
+"""A sample ends where this many rows in succession have no verdict."""
+_FEWEST = 10
+_Z = 1.959964
+"""For an interval of 95%."""
+
+
+class Estimate(NamedTuple):
+    threshold: float
+    rows: int
+    right: int
+    wrong: int
+    skipped: int
+
+    @property
+    def judged(self) -> int:
+        return self.right + self.wrong
+
+    @property
+    def precision(self) -> float:
+        return self.right / self.judged
+
+    @property
+    def interval(self) -> tuple[float, float]:
+        """Skipped rows are no random few, so they count as wrong at one end and as right at the other."""
+        size = self.judged + self.skipped
+        return _wilson(self.right, size, self.rows)[0], _wilson(self.right + self.skipped, size, self.rows)[1]
+
+    @property
+    def summary(self) -> str:
+        """A sentence for a run's page, or "" if the sample is too small to mean much."""
+        if self.judged < min(_FEWEST, self.rows) or not self.rows:
+            return ""
+        low, high = self.interval
+        share = f"{self.precision:.0%} were right before review (95% interval: {low:.0%} to {high:.0%})"
+        return f"By a random sample of {self.judged:,}, {share}."
+
+
+class RandomOrder:
+    def __init__(self, run: ServedRun) -> None:
+        self._run = run
+        self.rows = sorted(run.queue, key=_lot)
+        self._places = {pair(*row[:2]): place for place, row in enumerate(self.rows)}
+        self._confidences = np.array([row.confidence for row in self.rows])
+
+    def estimates(self, verdicts: VerdictState, thresholds: list[float]) -> list[Estimate]:
+        marks = np.zeros(len(self.rows), np.int8)
+        for words, verdict in self._run.own(verdicts).items():
+            if words in self._places:
+                marks[self._places[words]] = 1 if verdict.accepted else 2
+        estimates = []
+        for threshold in thresholds:
+            reaching = marks[self._confidences >= threshold].tobytes()
+            sample = reaching.partition(bytes(GAP))[0].rstrip(b"\0")
+            estimates.append(Estimate(threshold, len(reaching), *map(sample.count, (1, 2, 0))))
+        return estimates
+
+
+def random_order(site: Site, run: ServedRun) -> RandomOrder:
+    return site.kept(("random order", run), lambda: RandomOrder(run))
+
+
+def _lot(row: Translation) -> bytes:
+    first, second = pair(row.source, row.target)
+    return hashlib.blake2b("\t".join(first + second).encode(), digest_size=8).digest()
+
+
+def _wilson(right: int, size: int, population: int) -> tuple[float, float]:
+    """Return Wilson's score interval for a share, narrowed as a sample comes to be the whole population."""
+    share = right / size
+    if size == population:
+        return share, share
+    spread = _Z**2 * (population - size) / (size * (population - 1))
+    middle, half = share + spread / 2, math.sqrt(spread * share * (1 - share) + spread**2 / 4)
+    return max((middle - half) / (1 + spread), 0), min((middle + half) / (1 + spread), 1)

@@ -1,0 +1,181 @@
+"""The pages that ask a reviewer about one word or one pair, and then the next."""
+
+import heapq
+from collections.abc import Callable, Sequence
+from itertools import islice
+from typing import NamedTuple
+from urllib.parse import urlencode
+
+from starlette.requests import Request
+from starlette.responses import Response
+
+from tiad_rdf.model.words import Translation
+from tiad_rdf.rdf.iris import slug, word_in_slug
+from tiad_rdf.web.parameters import confidence_in, number_in, run_or_first
+from tiad_rdf.web.rendering import page
+from tiad_rdf.web.review.common import commonness
+from tiad_rdf.web.review.guard import reviewing
+from tiad_rdf.web.review.precision import GAP, random_order
+from tiad_rdf.web.review.selection import ORDERS, Selection
+from tiad_rdf.web.runs import ServedRun, place_of
+from tiad_rdf.web.site import Site, site_of
+from tiad_rdf.web.verdicts import VerdictState
+
+_LATEST = 8
+
+
+class Position(NamedTuple):
+    """The addresses of a question and of its neighbours. At the end of a queue there is no next one."""
+
+    url: str
+    next: str = ""
+    previous: str = ""
+
+
+class EverydayProgress(NamedTuple):
+    done: int
+    total: int
+    """The everyday words that have a candidate."""
+    untranslated: int
+    is_counted: bool
+
+
+def review(request: Request) -> Response:
+    site, selection = reviewing(request), Selection.of(request)
+    run = selection.run
+    parts_of_speech = site.kept(("pos", run), lambda: sorted({row.pos for row in run.queue} - {""}))
+    shared = {"selection": selection, "orders": ORDERS, "parts_of_speech": parts_of_speech}
+    queue = _pairs if selection.order == "weakest" else _words
+    return queue(request, selection, listed=selection.listed(site), **shared)
+
+
+def quality(request: Request) -> Response:
+    """Ask about a random sample of a run's rows, and show the precision that the answers give."""
+    site, run, lowest = reviewing(request), run_or_first(request), confidence_in(request, "threshold", 0)
+    verdicts, order = site.verdicts.now(), random_order(site, run)
+    start = number_in(request, "at", 0)
+    at = _first_waiting(order.rows, start, verdicts, lambda row: row.confidence >= lowest)
+    estimates = order.estimates(verdicts, sorted({lowest, *(step / 10 for step in range(10))}))
+    own = next(estimate for estimate in estimates if estimate.threshold == lowest)
+    passed = sum(row.confidence >= lowest for row in order.rows[:at])
+
+    def query(**more: int) -> str:
+        return "?" + urlencode({"run": run.result.key, "threshold": lowest, **more})
+
+    return _ask(
+        request,
+        "quality",
+        run,
+        *_pair_at(order.rows, at, query),
+        lowest=lowest,
+        # Thresholds below the run's least confidence all say the same.
+        estimates=[
+            one
+            for one, above in zip(estimates, [*estimates[1:], None], strict=True)
+            if one is own or (one.rows and (above is None or above.rows < one.rows))
+        ],
+        own=own,
+        is_held_up=passed - own.judged - own.skipped >= GAP,
+        restart=query(),
+    )
+
+
+def _pairs(request: Request, chosen: Selection, **values: object) -> Response:
+    site, run = site_of(request), chosen.run
+    verdicts, listed = site.verdicts.now(), chosen.listed(site)
+
+    def is_wanted(row: Translation) -> bool:
+        is_listed = listed is None or row.source in listed.words
+        return is_listed and chosen.pos in ("", row.pos) and chosen.in_range(row)
+
+    first = place_of(run.queue, chosen.lowest)
+    at = _first_waiting(run.queue, number_in(request, "at", first), verdicts, is_wanted)
+    is_finished = at == len(run.queue) == _first_waiting(run.queue, first, verdicts, is_wanted)
+    position, row = _pair_at(run.queue, at, chosen.query)
+    return _ask(request, "review-pair", run, position, row, is_finished=is_finished, **values)
+
+
+def _words(request: Request, chosen: Selection, **values: object) -> Response:
+    """Show `?word=`, or the first word that is waiting after `?after=`."""
+    site, run, asked = site_of(request), chosen.run, request.query_params
+    verdicts, places = site.verdicts.now(), chosen.words(site)
+    words = list(places)
+    word = word_in_slug(asked.get("word", ""), run.result.source)
+    if word in site.homographs(word):
+        at = places.get(word, -1)
+    else:
+        start = places.get(word_in_slug(asked.get("after", ""), run.result.source), -1) + 1
+        waiting = (at for at in range(start, len(words)) if chosen.is_waiting(words[at], verdicts))
+        at = next(waiting, len(words))
+    previous = chosen.query(word=slug(words[at - 1])) if at > 0 else ""
+    if at == len(words):
+        position = Position(chosen.query(after=asked.get("after", "")), "", previous)
+    else:
+        word = words[at] if at >= 0 else word
+        position = Position(chosen.query(word=slug(word)), chosen.query(after=slug(word)), previous)
+    # Only a word with a verdict can have stopped waiting.
+    touched = {word for ends in run.own(verdicts) for word in ends if word in places}
+    return _ask(
+        request,
+        "review-word",
+        run,
+        position,
+        None,
+        word=word if position.next else None,
+        is_finished=not any(chosen.is_waiting(one, verdicts) for one in words),
+        everyday=_everyday(site, run, verdicts),
+        selected=len(words),
+        done=sum(not chosen.is_waiting(one, verdicts) for one in touched),
+        **values,
+    )
+
+
+def _ask(
+    request: Request,
+    template: str,
+    run: ServedRun,
+    position: Position,
+    row: Translation | None,
+    **values: object,
+) -> Response:
+    site = site_of(request)
+    verdicts = site.verdicts.now()
+    return page(
+        request,
+        template,
+        200,
+        run=run,
+        position=position,
+        row=row,
+        judged=run.judged(verdicts),
+        latest=heapq.nlargest(_LATEST, run.own(verdicts).values(), key=site.verdicts.age),
+        **values,
+    )
+
+
+def _first_waiting(
+    rows: Sequence[Translation], start: int, verdicts: VerdictState, is_wanted: Callable[[Translation], bool]
+) -> int:
+    rest = enumerate(islice(rows, start, None), start)
+    return next((at for at, row in rest if is_wanted(row) and not verdicts.on(*row[:2])), len(rows))
+
+
+def _pair_at(
+    rows: Sequence[Translation], at: int, query: Callable[..., str]
+) -> tuple[Position, Translation | None]:
+    if at == len(rows):
+        return Position(query(at=at)), None
+    return Position(query(at=at), query(at=at + 1)), rows[at]
+
+
+def _everyday(site: Site, run: ServedRun, verdicts: VerdictState) -> EverydayProgress:
+    common = commonness(site, run.result.source)
+    done = total = untranslated = 0
+    for word in common.everyday:
+        rows, judged = run.by_word.get(word, ()), verdicts.of(word)
+        is_translated = run.has_translation(word, verdicts)
+        untranslated += not is_translated
+        if rows or is_translated:
+            total += 1
+            done += bool(judged) and all(row.target in judged for row in rows)
+    return EverydayProgress(done, total, untranslated, common.is_counted)

@@ -1,0 +1,145 @@
+"""The part of a run that a reviewer has narrowed the work to, and the word lists pasted for that."""
+
+import hashlib
+import json
+import re
+from collections import OrderedDict
+from typing import NamedTuple
+from urllib.parse import urlencode
+
+from starlette.exceptions import HTTPException
+from starlette.requests import Request
+from starlette.responses import JSONResponse, Response
+
+from tiad_rdf.model.normal import normal_form
+from tiad_rdf.model.pos import find_pos
+from tiad_rdf.model.words import Translation, Word
+from tiad_rdf.web.parameters import confidence_in, run_or_first
+from tiad_rdf.web.protocol import read_body
+from tiad_rdf.web.review.common import commonness
+from tiad_rdf.web.review.guard import posting
+from tiad_rdf.web.runs import ServedRun
+from tiad_rdf.web.site import Site
+from tiad_rdf.web.verdicts import VerdictState
+
+ORDERS = {
+    "common": "Commonest words first",
+    "missing": "Common words with no translation",
+    "weakest": "Single pairs, least certain first",
+}
+_MOST_LISTS = 64
+_lists: OrderedDict[str, str] = OrderedDict()
+
+
+class Listed(NamedTuple):
+    words: dict[Word, None]
+    unknown: list[str]
+
+
+class Selection(NamedTuple):
+    run: ServedRun
+    order: str
+    pos: str
+    lowest: float
+    highest: float
+    list_name: str
+
+    @classmethod
+    def of(cls, request: Request) -> "Selection":
+        asked = request.query_params
+        order = asked.get("order", "weakest" if "at" in asked or "threshold" in asked else "common")
+        if order not in ORDERS:
+            raise HTTPException(400, f"The order must be one of {', '.join(ORDERS)}.")
+        if (pos := find_pos(asked.get("pos", "")[:100])) is None:
+            raise HTTPException(400, "That is not a part of speech. Use a name such as noun or verb.")
+        bounds = confidence_in(request, "threshold", 0), confidence_in(request, "highest", 1)
+        return cls(run_or_first(request), order, pos, min(bounds), max(bounds), asked.get("list", ""))
+
+    @property
+    def pasted(self) -> str:
+        """The text of its word list, which is "" also when the server no longer has it."""
+        return _lists.get(self.list_name, "")
+
+    @property
+    def is_narrowed(self) -> bool:
+        return bool(self.pos or self.lowest or self.highest < 1 or self.list_name)
+
+    def query(self, **more: str | int) -> str:
+        """Return the query of an address that keeps this selection."""
+        fields = {
+            "run": self.run.result.key,
+            "order": self.order,
+            "pos": self.pos,
+            "threshold": self.lowest or "",
+            "highest": self.highest if self.highest < 1 else "",
+            "list": self.list_name,
+        }
+        return "?" + urlencode({name: value for name, value in fields.items() if value} | more)
+
+    def listed(self, site: Site) -> Listed | None:
+        if not self.list_name:
+            return None
+        language, text = self.run.result.source, self.pasted
+        return site.kept(("list", language, text), lambda: _listed(site, text, language))
+
+    def in_range(self, row: Translation) -> bool:
+        """The top of the range is that of the hundredth, as the pages show confidences."""
+        return self.lowest <= row.confidence < round(self.highest + 0.01, 6)
+
+    def words(self, site: Site) -> dict[Word, int]:
+        """Return the source words that it holds, in order, each with its place."""
+        key = "words", self, bool(self.pasted)
+        return site.kept(key, lambda: {word: place for place, word in enumerate(self._words(site))})
+
+    def is_waiting(self, word: Word, verdicts: VerdictState) -> bool:
+        """Tell whether a word has a candidate in range with no verdict, or else lacks a translation."""
+        rows, judged = self.run.by_word.get(word, ()), verdicts.of(word)
+        if self.order == "missing" or not rows:
+            return not self.run.has_translation(word, verdicts)
+        return any(row.target not in judged and self.in_range(row) for row in rows)
+
+    def _words(self, site: Site) -> list[Word]:
+        listed, by_word = self.listed(site), self.run.by_word
+        words = commonness(site, self.run.result.source).words
+        return [
+            word
+            for word in words
+            if (listed is None or word in listed.words)
+            and (not self.pos or self.pos in {word.pos, *(row.pos for row in by_word.get(word, ()))})
+            and (
+                self.order == "missing"
+                or (any(map(self.in_range, by_word[word])) if word in by_word else listed is not None)
+            )
+        ]
+
+
+async def post_list(request: Request) -> Response:
+    """Keep a pasted list, given as a JSON string, for as long as the server runs. Answer with its name."""
+    posting(request)
+    try:
+        text = json.loads(await read_body(request, refusal="A word list may have at most 1 MB."))
+        name = hashlib.sha256(text.encode()).hexdigest()[:16]
+    except (ValueError, AttributeError, RecursionError):
+        raise HTTPException(400, "This is not a list of words.") from None
+    _lists[name] = text
+    _lists.move_to_end(name)
+    if len(_lists) > _MOST_LISTS:
+        _lists.popitem(last=False)
+    return JSONResponse(name)
+
+
+def _listed(site: Site, text: str, language: str) -> Listed:
+    def find(item: str) -> list[Word]:
+        words = [word for word in site.spelt(item) if word.language == language]
+        return [word for word in words if word.form == item] or words
+
+    listed = Listed({}, [])
+    for line in text.splitlines():
+        # A line is a word, or else words between commas or cells, with perhaps their numbers and quotes.
+        cells = [line] if find(normal_form(line)) else re.split(r"[,;\t]|^\s*(?:\d+[.)]?|[-*•])\s", line)
+        for item in (normal_form(cell.strip(' "')) for cell in cells):
+            if found := find(item):
+                listed.words.update(dict.fromkeys(found))
+            elif any(map(str.isalpha, item)):
+                listed.unknown.append(item)
+    return listed

@@ -1,0 +1,161 @@
+"""A saved run, arranged for looking up and counting under the verdicts of the moment."""
+
+import math
+from bisect import bisect_left
+from collections import defaultdict
+from collections.abc import Iterable, Mapping, Sequence
+from itertools import pairwise
+from typing import NamedTuple
+
+from tiad_rdf.model.verdicts import Pair, Verdict
+from tiad_rdf.model.words import Translation, Word
+from tiad_rdf.rdf.iris import Iris, slug
+from tiad_rdf.web.verdicts import VerdictState
+from tiad_rdf.writers.result import Result, reviewed
+
+STEPS = 100
+"""The threshold moves in hundredths."""
+
+
+class Download(NamedTuple):
+    """What a run's download holds at each step of the threshold, and how far the review has come."""
+
+    rows: list[Translation]
+    """The least certain first."""
+    translations: list[int]
+    headwords: list[int]
+    accepted: int
+    rejected: int
+    added: int
+
+    @property
+    def heights(self) -> list[float]:
+        """A histogram of the confidences, from 0 to 1. Its scale is the square root, as many rows tie."""
+        sizes = [count - after for count, after in pairwise([*self.translations, 0])]
+        largest = max(*sizes, 1)
+        return [math.sqrt(size / largest) for size in sizes]
+
+
+class ServedRun:
+    def __init__(self, result: Result, stale: str) -> None:
+        self.result = result
+        """As its scorer gave it, with no verdicts."""
+        self.stale = stale
+        """How its sources have changed since it was inferred, or ""."""
+        self.path = Iris("").run(result.source, result.target, result.name)
+        self.queue = _least_certain_first(result)
+        self.by_word: dict[Word, list[Translation]] = {}
+        for row in result.translations:
+            self.by_word.setdefault(row.source, []).append(row)
+            self.by_word.setdefault(row.target, []).append(row)
+        self._download: tuple[Mapping[Pair, Verdict], Download] | None = None
+
+    def other_language(self, word: Word) -> str | None:
+        """Return the language that it translates a word to or from, if any."""
+        source, target = self.result.source, self.result.target
+        return {source: target, target: source}.get(word.language)
+
+    def ends(self, one: Word, other: Word) -> Pair:
+        """Return two words as source and target."""
+        return (one, other) if one.language == self.result.source else (other, one)
+
+    def path_of(self, row: Translation) -> str:
+        """Return the place of a row's own page, whichever way the row is turned."""
+        return "/".join([self.path, *map(slug, self.ends(row.source, row.target))])
+
+    def find(self, one: Word, other: Word) -> Translation | None:
+        """Return the scorer's row for two words, given in either order."""
+        ends = self.ends(one, other)
+        return next((row for row in self.by_word.get(ends[0], ()) if row[:2] == ends), None)
+
+    def judged(self, verdicts: VerdictState) -> list[Verdict]:
+        """Return the verdicts on the scorer's rows."""
+        return [verdict for words, verdict in self.own(verdicts).items() if self.find(*words)]
+
+    def own(self, verdicts: VerdictState) -> Mapping[Pair, Verdict]:
+        """Return the verdicts on its two languages."""
+        return verdicts.between(self.result.source, self.result.target)
+
+    def download(self, verdicts: VerdictState) -> Download:
+        own, cached = self.own(verdicts), self._download
+        if cached and (cached[0] is own or cached[0] == own):
+            return cached[1]
+        rows, judged = _least_certain_first(reviewed(self.result, own)), self.judged(verdicts)
+        best = {row.source: row.confidence for row in rows}
+        counts = _at_least(row.confidence for row in rows), _at_least(best.values())
+        rejected = sum(not verdict.accepted for verdict in judged)
+        made = Download(
+            rows, *counts, len(judged) - rejected, rejected, len(rows) + rejected - len(self.queue)
+        )
+        self._download = own, made
+        return made
+
+    def candidates(self, word: Word, verdicts: VerdictState) -> list[Translation]:
+        """Return a word's rows, turned to start from it: the scorer's by its confidence, then added ones.
+
+        Rejected rows are among them, and no verdict moves one. Confidences are those of a download.
+        """
+        rows = [row if row.source == word else _turned(row) for row in self.by_word.get(word, ())]
+        rows.sort(key=lambda row: (-row.confidence, row.target))
+        certain = {
+            other: None
+            for other, verdict in sorted(verdicts.of(word).items())
+            if other.language == self.other_language(word) and verdict.is_certain_from(self.result.source)
+        }
+        rows = [row._replace(confidence=1.0) if row.target in certain else row for row in rows]
+        inferred = {row.target for row in rows}
+        return rows + [Translation(word, other, 1.0) for other in certain if other not in inferred]
+
+    def has_translation(self, word: Word, verdicts: VerdictState) -> bool:
+        return bool(self.standing(word, verdicts)) if verdicts.of(word) else word in self.by_word
+
+    def standing(self, word: Word, verdicts: VerdictState, *, rejected: bool = False) -> list[Translation]:
+        """Return a word's translations, the preferred one first and then by confidence."""
+        rows = self.candidates(word, verdicts)
+        rows.sort(key=lambda row: (verdicts.mark(word, row.target) != "preferred", -row.confidence))
+        return [row for row in rows if rejected or verdicts.mark(word, row.target) != "rejected"]
+
+
+def senses(rows: Sequence[Translation]) -> list[list[Translation]]:
+    """Group the rows of one word, keeping their order.
+
+    The groups are the scorer's senses, if it gave the word any. Otherwise translations that share a pivot
+    word stand together.
+    """
+    labels = [row.sense for row in rows]
+    is_labelled = any(label is not None for label in labels)
+    groups = defaultdict(list)
+    for label, row in zip(labels if is_labelled else _by_pivots(rows), rows, strict=True):
+        groups[row.target if label is None else label].append(row)
+    return list(groups.values())
+
+
+def place_of(rows: Sequence[Translation], threshold: float) -> int:
+    """Return where, in rows of rising confidence, those that reach a threshold start."""
+    return bisect_left(rows, threshold, key=lambda row: row.confidence)
+
+
+def _least_certain_first(rows: Iterable[Translation]) -> list[Translation]:
+    return sorted(rows, key=lambda row: row.confidence)
+
+
+def _at_least(confidences: Iterable[float]) -> list[int]:
+    ordered = sorted(confidences)
+    return [len(ordered) - bisect_left(ordered, step / STEPS) for step in range(STEPS + 1)]
+
+
+def _turned(row: Translation) -> Translation:
+    paths = tuple(path[::-1] for path in row.paths)
+    return row._replace(source=row.target, target=row.source, paths=paths, sense=None)
+
+
+def _by_pivots(rows: Sequence[Translation]) -> list[int]:
+    """Put each row in the first group that it shares a pivot with, so a weak row cannot merge two senses."""
+    owners: dict[Word, int] = {}
+    labels = []
+    for place, row in enumerate(rows):
+        pivots = [word for path in row.paths for word in path]
+        labels.append(min((owners[word] for word in pivots if word in owners), default=place))
+        for word in pivots:
+            owners.setdefault(word, labels[-1])
+    return labels
