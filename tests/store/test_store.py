@@ -117,7 +117,7 @@ def test_a_later_format_is_refused(store, words):
     for action in (lambda: Store.open(store.path), lambda: load(words, store=store.path)):
         with pytest.raises(TiadError, match="Upgrade tiad-rdf"):
             action()
-    assert any(store.path.glob("data/*/graph"))
+    assert any(store.path.glob("data/*/parts/*"))
 
 
 @pytest.mark.parametrize("damage", [Path.unlink, lambda path: path.write_text("{")])

@@ -13,11 +13,14 @@ _log = logging.getLogger(__name__)
 @click.command()
 @click.option("--store", required=True, metavar="DIR", help="The store to create or extend.")
 @click.option(
-    "--replace", is_flag=True, help="Replace dictionaries of the same name, wherever they came from."
+    "--replace", is_flag=True, help="Replace dictionaries and runs of the same name, wherever they came from."
 )
 @click.option("--base-iri", metavar="IRI", help="Mint a new store's IRIs under this.")
 @click.option("--license", metavar="ID", help="The sources' licence: an SPDX identifier or an IRI.")
 @click.option("--credit", metavar="TEXT", help="Who made the sources.")
+@click.option(
+    "--links", is_flag=True, help="Take the sources as lexicons to link to, or as links of your own."
+)
 @source_options
 def load(**options: Any) -> None:
     """Read dictionaries into a store on disk.
@@ -31,7 +34,7 @@ def load(**options: Any) -> None:
     """
     from tiad_rdf.store import handle
 
-    names = ("store", *READ_SETTINGS, "base_iri", "license", "credit", "replace")
+    names = ("store", *READ_SETTINGS, "base_iri", "license", "credit", "replace", "links")
     held = handle.load(*places_from(options), **{name: options[name] for name in names}).dictionaries
     _log.info(
         "%s holds %s word pairs in %s %s.",

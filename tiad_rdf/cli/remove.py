@@ -11,7 +11,7 @@ _log = logging.getLogger(__name__)
 @click.argument("store")
 @click.argument("name")
 def remove(store: str, name: str) -> None:
-    """Take one dictionary or saved run out of a store.
+    """Take one dictionary, saved run or file of links out of a store.
 
     `info` lists the names. A language pair will do if it fits only one. Review verdicts stay.
 

@@ -1,6 +1,7 @@
 """Arrays that are worth keeping between runs, and that can always be made again."""
 
 import hashlib
+import re
 import zipfile
 from collections.abc import Callable, Mapping
 from contextlib import suppress
@@ -16,6 +17,11 @@ from tiad_rdf.version import __version__
 
 Arrays = Mapping[str, NDArray[Any]]
 
+MAX_BYTES = 512 << 20
+"""In one folder. Past it, the files that were used longest ago are deleted."""
+
+_OURS = re.compile(r"[0-9a-f]{24}\.npz|\.[0-9a-f]{16}\.part")
+
 
 def cached(folder: Path | None, key: object, build: Callable[[], Arrays]) -> Arrays:
     """Return the arrays kept under the repr of a key, or build and keep them if they are not there whole."""
@@ -23,11 +29,24 @@ def cached(folder: Path | None, key: object, build: Callable[[], Arrays]) -> Arr
         return build()
     path = folder / f"{hashlib.sha256(repr((key, __version__)).encode()).hexdigest()[:24]}.npz"
     with suppress(OSError, ValueError, EOFError, zipfile.BadZipFile), path.open("rb") as file:
-        return dict(np.load(file))
+        found = dict(np.load(file))
+        with suppress(OSError):
+            path.touch()
+        return found
     arrays = build()
     # A store on a read-only disk works without its cache.
     with suppress(OSError, TiadError):
         folder.mkdir(exist_ok=True)
         with write_whole(path) as file:
             np.savez(file, allow_pickle=False, **arrays)
+        _trim(folder, keep=path)
     return arrays
+
+
+def _trim(folder: Path, keep: Path) -> None:
+    files = {path: path.stat() for path in folder.iterdir() if _OURS.fullmatch(path.name)}
+    total = 0
+    for path in sorted(files, key=lambda path: (path != keep, -files[path].st_mtime_ns)):
+        total += files[path].st_size
+        if total > MAX_BYTES and path != keep:
+            path.unlink(missing_ok=True)

@@ -2,8 +2,10 @@
 
 import logging
 import os
+import shutil
 import time
 import weakref
+from contextlib import suppress
 from pathlib import Path
 
 import portalocker
@@ -46,3 +48,21 @@ def wait_for_lock(path: Path, notice: str) -> Lock:
             _log.warning(notice)
             notice = ""
         time.sleep(0.1)
+
+
+def hold_folder(folder: Path, mark: str) -> Lock | None:
+    """Keep a folder from being removed, if it is whole. It is whole for as long as it holds `mark`."""
+    lock = try_lock(folder / "lock", shared=True)
+    return lock if lock and (folder / mark).exists() else None
+
+
+def remove_unless_held(folder: Path, mark: str) -> bool:
+    """Delete a folder unless some process holds it, and tell whether it is gone."""
+    with suppress(OSError):
+        if lock := try_lock(folder / "lock", shared=False):
+            # Windows cannot delete the lock's file while it is open, so the mark goes before it is closed.
+            if (folder / mark).exists():
+                (folder / mark).replace(folder / "removed")
+            lock.release()
+            shutil.rmtree(folder, ignore_errors=True)
+    return not folder.exists()

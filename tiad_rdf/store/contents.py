@@ -1,16 +1,24 @@
 """What a store holds at one moment: its parts, and the folder of their files."""
 
+import hashlib
 import secrets
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from tiad_rdf.errors import TiadError
+from tiad_rdf.model.verdicts import Verdict
 from tiad_rdf.rdf.iris import Iris
 from tiad_rdf.store.parts import Part, PartFiles
 
 
 def new_key() -> str:
     return secrets.token_hex(8)
+
+
+def short_hash(value: object) -> str:
+    """Stand for a value by its repr. A manifest may be passed on, so it shows no path or URL but this way."""
+    text = value if isinstance(value, str) else repr(value)
+    return hashlib.sha256(text.encode(errors="surrogateescape")).hexdigest()[:16]
 
 
 @dataclass
@@ -21,6 +29,10 @@ class Contents:
     parts: dict[str, Part]
     """By name."""
     folder: Path
+    verdicts: tuple[Verdict, ...] = ()
+    """Those that came with a load. They are committed here, and then moved to the file of verdicts."""
+    hold: object = field(default=None, compare=False)
+    """Whatever keeps the files from being deleted while they are in use."""
 
     @property
     def iris(self) -> Iris:
@@ -30,15 +42,10 @@ class Contents:
         return replace(self, parts=dict(self.parts), folder=folder)
 
     def files(self, part: Part) -> PartFiles:
-        return PartFiles(self.folder, part.key)
+        return PartFiles(self.folder, part, self.hold)
 
     def of_kind(self, *kinds: str) -> list[Part]:
         return [part for _, part in sorted(self.parts.items()) if part.kind in kinds]
-
-    def beyond(self, other: "Contents") -> list[Part]:
-        """Return the parts that other contents lack."""
-        keys = {part.key for part in other.parts.values()}
-        return [part for part in self.parts.values() if part.key not in keys]
 
     def free_name(self, name: str) -> str:
         """Return a name, with a number after it if it is taken."""
@@ -62,7 +69,7 @@ class Contents:
 
 def _other_names(part: Part) -> set[str]:
     names = {part.name, *part.name.split("/", 1)}
-    if part.kind == "dictionary":
+    if part.kind != "run":
         names |= set(part.files)
         names |= {
             "-".join(order) for pair in part.sizes for order in (pair, pair[::-1]) if len(part.sizes) == 1

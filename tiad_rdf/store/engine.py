@@ -1,79 +1,120 @@
-"""Putting the statements of parts into Oxigraph, and taking them out."""
+"""Bringing Oxigraph's data from one set of pieces to another, by the difference alone.
 
-from collections.abc import Iterable, Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager
+Beside the data, each piece keeps its statements and their hashes. A statement goes only when no remaining
+piece holds it, and the hashes tell that without reading those pieces.
+"""
 
+import os
+from collections.abc import Collection, Iterable, Iterator, Mapping
+from concurrent.futures import Future, ThreadPoolExecutor
+from pathlib import Path
+
+import numpy as np
 import pyoxigraph as ox
 
-from tiad_rdf.errors import TiadError
 from tiad_rdf.rdf import ntriples
 from tiad_rdf.runtime import progress
-from tiad_rdf.store.contents import Contents
-from tiad_rdf.store.parts import Part
+from tiad_rdf.store.folders import link_or_copy
+from tiad_rdf.store.hashes import HashedBlock, Hashes, among, union
+from tiad_rdf.store.pieces import Piece
 
 _BATCH_BYTES = 96 << 20
 """About half a million statements, which bounds the memory that Oxigraph's loader sorts in."""
+_BULK_BYTES = 1 << 20
+"""Less than this goes in by a transaction, which leaves no files of its own."""
+_LOADER_THREADS = min(os.cpu_count() or 1, 2)
+"""Each takes about 0.6 GB, and Oxigraph adds threads of its own."""
 
 
-@contextmanager
-def explaining(action: str) -> Iterator[None]:
-    """Turn a failure of the disk, as Python or Oxigraph reports it, into a message."""
-    try:
-        yield
-    except (OSError, RuntimeError) as error:
-        cause = getattr(error, "strerror", None) or error
-        raise TiadError(f"Cannot {action}: {cause}. Check the disk's free space and permissions.") from error
+class PieceFiles:
+    """The statements and hashes of the pieces that one index holds."""
+
+    def __init__(self, index: Path) -> None:
+        self.folder = index / "pieces"
+
+    def statements(self, name: str) -> Path:
+        return self.folder / f"{name}.nt.gz"
+
+    def hashes(self, name: str) -> Hashes:
+        hashes: Hashes = np.load(self.folder / f"{name}.npy", mmap_mode="r")
+        return hashes
+
+    def share(self, name: str, other: "PieceFiles") -> None:
+        for file in (f"{name}.nt.gz", f"{name}.npy"):
+            link_or_copy(other.folder / file, self.folder / file)
+
+    def write(self, name: str, piece: Piece) -> Iterator[HashedBlock]:
+        """Yield a piece's statements while they are written."""
+        hashes = []
+        for block in map(HashedBlock, self._kept(self.statements(name), piece)):
+            hashes.append(block.hashes)
+            yield block
+        np.save(self.folder / f"{name}.npy", union(hashes))
+
+    def _kept(self, path: Path, piece: Piece) -> Iterator[bytes]:
+        if piece.file:
+            yield from piece.blocks()
+            link_or_copy(piece.file, path)
+            return
+        with ntriples.create(path) as file:
+            for block in piece.blocks():
+                file.write(block)
+                yield block
 
 
-def statements(contents: Contents, parts: Iterable[Part]) -> Iterator[bytes]:
-    """Yield everything that some parts own, as blocks of lines."""
-    return ntriples.read_blocks(path for part in parts for path in contents.files(part).statement_files())
+def update(
+    engine: ox.Store, old: PieceFiles, held: Collection[str], new: PieceFiles, wanted: Mapping[str, Piece]
+) -> int:
+    """Bring an engine that holds some pieces to hold others. Return how many statements that touched."""
+    new.folder.mkdir()
+    gone = [name for name in held if name not in wanted]
+    coming = {name: piece for name, piece in wanted.items() if name not in held}
+    for name in wanted.keys() - coming.keys():
+        new.share(name, old)
+    leaving = union(map(old.hashes, gone))
 
+    def additions(advance: progress.Advance) -> Iterator[bytes]:
+        for name, piece in coming.items():
+            for block in new.write(name, piece):
+                yield block.only(~among(block.hashes, leaving))
+            advance(piece.work)
 
-def update(engine: ox.Store, old: Contents, new: Contents, *, threads: int = 1) -> None:
-    """Bring an engine that holds some contents to hold others."""
-    gone, added = old.beyond(new), new.beyond(old)
-    if gone:
+    with progress.step("Indexing statements", sum(piece.work for piece in coming.values())) as advance:
+        touched = _add(engine, additions(advance))
+    for name in wanted if gone else ():
+        leaving = leaving[~among(leaving, new.hashes(name))]
+    if len(leaving):
         with progress.step("Taking out old statements"):
-            _remove(engine, statements(old, gone), statements(new, new.parts.values()))
-    if not added:
-        return
-    with progress.step("Indexing statements", sum(map(size, added))) as advance:
-        pool, running = ThreadPoolExecutor(threads), []
-        with pool:
-            for batch in batches(new, added, advance):
-                # The statements were checked when they were read.
-                running.append(pool.submit(engine.bulk_load, batch, ox.RdfFormat.N_TRIPLES, lenient=True))
-                if len(running) >= threads:
-                    running.pop(0).result()
-            for future in running:
-                future.result()
+            for block in map(HashedBlock, ntriples.read_blocks(map(old.statements, gone))):
+                lines = block.only(among(block.hashes, leaving))
+                for quad in ox.parse(lines, ox.RdfFormat.N_TRIPLES, lenient=True):
+                    engine.remove(quad)
+    return touched + len(leaving)
 
 
-def size(part: Part) -> int:
-    return sum(part.sizes.values())
+def _add(engine: ox.Store, blocks: Iterable[bytes]) -> int:
+    count = 0
+    running: list[Future[None]] = []
+    with ThreadPoolExecutor(_LOADER_THREADS) as pool:
+        for batch in _batches(blocks):
+            count += batch.count(b"\n")
+            load = engine.bulk_load if len(batch) >= _BULK_BYTES else engine.load
+            # The statements were checked when they were read.
+            running.append(pool.submit(load, batch, ox.RdfFormat.N_TRIPLES, lenient=True))
+            if len(running) >= _LOADER_THREADS:
+                running.pop(0).result()
+        for future in running:
+            future.result()
+    return count
 
 
-def batches(contents: Contents, parts: Sequence[Part], advance: progress.Advance) -> Iterator[bytes]:
-    blocks: list[bytes] = []
-    for part in parts:
-        for block in statements(contents, [part]):
-            blocks.append(block)
-            if sum(map(len, blocks)) >= _BATCH_BYTES:
-                batch, blocks = b"".join(blocks), []
-                yield batch
-        advance(size(part))
-    if blocks:
-        yield b"".join(blocks)
-
-
-def _remove(engine: ox.Store, gone: Iterable[bytes], kept: Iterable[bytes]) -> None:
-    """Remove the statements that no remaining part owns too."""
-    lines: set[bytes] = set()
-    for block in gone:
-        lines.update(block.split(b"\n"))
-    for block in kept:
-        lines.difference_update(block.split(b"\n"))
-    for quad in ox.parse(b"\n".join(lines), ox.RdfFormat.N_TRIPLES, lenient=True):
-        engine.remove(quad)
+def _batches(blocks: Iterable[bytes]) -> Iterator[bytes]:
+    gathered, size = [], 0
+    for block in blocks:
+        gathered.append(block)
+        size += len(block)
+        if size >= _BATCH_BYTES:
+            batch, gathered, size = b"".join(gathered), [], 0
+            yield batch
+    if size:
+        yield b"".join(gathered)

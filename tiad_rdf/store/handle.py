@@ -1,25 +1,27 @@
 """`Store`, through which programs load, query and change their dictionaries."""
 
 import logging
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import suppress
+from os import PathLike
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, NamedTuple, Self
+from typing import TYPE_CHECKING, Any, NamedTuple, Self, TypeAlias
 
 from tiad_rdf.errors import TiadError
 from tiad_rdf.files.inputs import StrPath
+from tiad_rdf.model.languages import held_as
 from tiad_rdf.model.normal import normal_form, normal_language
-from tiad_rdf.model.verdicts import Pair, Verdict
+from tiad_rdf.model.verdicts import Verdict
 from tiad_rdf.rdf.iris import normal_base
 from tiad_rdf.rdf.licenses import license_iri
-from tiad_rdf.rdf.vocab import PREFIXES
 from tiad_rdf.runtime.resources import DICTIONARIES
 from tiad_rdf.sources.protocol import ReadOptions
-from tiad_rdf.store import engine, manifest, runs
+from tiad_rdf.store import manifest, runs
+from tiad_rdf.store.admission import Admission
 from tiad_rdf.store.contents import Contents
-from tiad_rdf.store.description import Description
 from tiad_rdf.store.disk import Folder
-from tiad_rdf.store.scratch import Scratch
+from tiad_rdf.store.faults import DamagedError
+from tiad_rdf.store.parts import Part
 from tiad_rdf.store.snapshot import Snapshot
 from tiad_rdf.store.verdicts import Verdicts
 from tiad_rdf.writers.result import Result, reviewed
@@ -27,7 +29,7 @@ from tiad_rdf.writers.result import Result, reviewed
 if TYPE_CHECKING:
     import rdflib
 
-    from tiad_rdf.store.loading import Place
+    from tiad_rdf.sources.endpoint.reader import Endpoint
 
 _log = logging.getLogger(__name__)
 
@@ -47,8 +49,8 @@ class Dictionary(NamedTuple):
 class Store:
     """Source dictionaries and saved runs in one RDF graph. `from_sources`, `open` and `load` give one."""
 
-    def __init__(self, backend: Folder | Scratch) -> None:
-        self._open: Folder | Scratch | None = backend
+    def __init__(self, folder: Folder) -> None:
+        self._open: Folder | None = folder
 
     @classmethod
     def open(cls, path: StrPath) -> Self:
@@ -70,21 +72,19 @@ class Store:
     ) -> "Store":
         """Read dictionaries into a temporary store, or open the store on disk that is the only source.
 
-        A source is a file, folder, archive, URL, store or `Endpoint`. With none, the bundled dictionaries are
-        read. `languages` names the two columns of tables that do not name theirs. `touching` keeps only the
-        dictionaries that hold one of some languages.
+        A source is a file, folder, archive, URL, store, `Endpoint` or rdflib graph. With none, the bundled
+        dictionaries are read. `languages` names the two columns of tables that do not name theirs. `touching`
+        keeps only the dictionaries that hold one of some languages.
         """
         only = sources[0] if len(sources) == 1 else None
-        if isinstance(only, str | Path) and manifest.is_store(Path(only)):
+        only = only.path if isinstance(only, Store) else only
+        if isinstance(only, str | PathLike) and manifest.is_store(Path(only)):
             return Store.open(only)
         needed = None if touching is None else frozenset(map(normal_language, touching))
-        return _read_into(
-            Store(Scratch()),
-            sources,
-            None,
-            options=ReadOptions.given(languages, columns, split),
-            touching=needed,
-        )
+        folder, options = Folder(), ReadOptions.given(languages, columns, split)
+        with folder.change() as contents:
+            _read(folder, Admission(contents), sources, options=options, touching=needed, adopts_base=True)
+        return Store(folder)
 
     def __enter__(self) -> Self:
         return self
@@ -99,7 +99,7 @@ class Store:
     @property
     def path(self) -> Path | None:
         """Its folder, or None for a temporary store."""
-        return self._backend.path
+        return None if self._folder.temporary else self._folder.path
 
     @property
     def base_iri(self) -> str:
@@ -117,72 +117,71 @@ class Store:
 
     @property
     def graph(self) -> "rdflib.Graph":
-        """Sources and saved runs as an rdflib graph to read and query. After a change, ask for it again."""
-        import rdflib
-        from oxrdflib import OxigraphStore
+        """Sources, saved runs and verdicts as an rdflib graph to read and query.
 
-        snapshot = self._snapshot
-        graph = rdflib.Graph(OxigraphStore(store=snapshot.engine()), rdflib.graph.DATASET_DEFAULT_GRAPH_ID)
-        vars(graph.store)["snapshot"] = snapshot  # Its files must outlive it.
-        for prefix, namespace in PREFIXES.items():
-            graph.bind(prefix, namespace)
-        return graph
+        It always shows the latest verdicts. After any other change to a store on disk, ask for it again.
+        """
+        from tiad_rdf.store.graph import read_only_graph
+
+        folder = self._folder
+        return read_only_graph(
+            (lambda: folder.snapshot().index()) if folder.temporary else self._snapshot.index
+        )
 
     def add(self, *results: Result) -> None:
         """Save inferred dictionaries, all or none. Each replaces the run with its languages and name."""
-        with self._change() as contents:
+        with self._folder.change() as contents:
             for result in results:
-                runs.save_run(contents, result, self._verdicts.all())
+                runs.save(contents, result)
 
     def result(self, name: str) -> Result:
-        """Return a saved run, without the pairs that reviewers rejected. `en-fr` will do if only one fits."""
+        """Return a saved run under the verdicts of this moment. `en-fr` will do if only one fits."""
         snapshot = self._snapshot
-        statements = engine.statements(snapshot.contents, [snapshot.contents.find(name, "run")])
-        return reviewed(Description(statements).run(), self._verdicts.all())
+        return reviewed(snapshot.run(snapshot.contents.find(name, "run")), snapshot.verdicts.all())
 
     def remove(self, name: str) -> str:
-        """Take out one dictionary or saved run, and return its full name. Verdicts stay."""
-        with self._change() as contents:
-            return contents.parts.pop(contents.find(name, "dictionary", "run").name).name
+        """Take out one dictionary, saved run or file of links, and return its full name. Verdicts stay."""
+        with self._folder.change() as contents:
+            kinds = ["dictionary", "run", *["links"] * bool(contents.of_kind("links"))]
+            return contents.parts.pop(contents.find(name, *kinds).name).name
 
     def export(self, path: StrPath) -> None:
         """Write it all as `.nq` or `.trig`, which `load` restores, or as a plain `.nt` or `.ttl` graph."""
-        from tiad_rdf.store.exchange import export
+        from tiad_rdf.store.exporting import export
 
-        export(self._snapshot, self._verdicts.all(), path)
+        export(self._snapshot, path)
 
     @property
-    def _backend(self) -> Folder | Scratch:
+    def _folder(self) -> Folder:
         if self._open is None:
             raise TiadError("The store is closed. Open it again.")
         return self._open
 
     @property
     def _snapshot(self) -> Snapshot:
-        return self._backend.snapshot()
+        return self._folder.snapshot()
 
-    @property
-    def _verdicts(self) -> Verdicts:
-        return self._backend.verdicts
 
-    @contextmanager
-    def _change(self) -> Iterator[Contents]:
-        with self._backend.change() as contents:
-            yield contents
-            runs.publish_verdicts(contents, self._verdicts.all())
+Place: TypeAlias = "StrPath | Endpoint | Store | rdflib.Graph"
 
 
 def snapshot_of(store: Store) -> Snapshot:
-    """Return a store as it is now. This and `verdicts_of` are for the package, not for its users."""
+    """Return a store as it is now. This and the next two are for the package, not for its users."""
     return store._snapshot
 
 
 def verdicts_of(store: Store) -> Verdicts:
-    return store._verdicts
+    return store._folder.verdicts
+
+
+def links_of(store: Store) -> list[tuple[Part, Callable[[], Iterator[bytes]]]]:
+    """Return each file of links, with a way to read its statements."""
+    contents = store._snapshot.contents
+    return [(part, contents.files(part).read_given) for part in contents.of_kind("links")]
 
 
 def load(
-    *sources: "Place",
+    *sources: Place,
     store: StrPath,
     languages: Sequence[str] | None = None,
     base_iri: str | None = None,
@@ -191,42 +190,48 @@ def load(
     replace: bool = False,
     columns: str | Sequence[str] | None = None,
     split: bool = False,
+    links: bool = False,
 ) -> Store:
     """Read dictionaries, all or none, into the store in a folder, which is created if need be.
 
     `sources` and `languages` are as for `Store.from_sources`. `license` and `credit` apply to every source.
-    With `replace`, a dictionary replaces its namesake even if that came from another place.
+    With `replace`, a dictionary or run replaces its namesake even if that came from another place.
+    With `links`, the sources hold no translations: they are lexicons to link to, or links of your own.
     """
-    handle = _read_into(
-        Store(Folder(Path(store))),
-        sources,
-        normal_base(base_iri) if base_iri else None,
-        options=ReadOptions.given(languages, columns, split),
-        license=license_iri(license) if license else "",
-        credit=normal_form(credit or ""),
-        replacing=replace,
-    )
-    _ = handle._snapshot.word_graph  # So that the first run is as quick as later ones.
-    return handle
+    if links and not sources:
+        raise TiadError("--links needs a source: a lexicon to link to, or a file of your own links.")
+    folder, options = Folder(Path(store)), ReadOptions.given(languages, columns, split)
+    base, license = normal_base(base_iri) if base_iri else "", license_iri(license) if license else ""
+    with folder.change() as contents:
+        if base:
+            _set_base(contents, base)
+        admission = Admission(contents, replace, license, normal_form(credit or ""))
+        _read(folder, admission, sources, links=links, options=options, adopts_base=not base)
+    with suppress(DamagedError):
+        _ = folder.snapshot().word_graph  # So that the first run is as quick as later ones.
+    return Store(folder)
 
 
-def _read_into(store: Store, sources: Sequence["Place"], base_iri: str | None, **settings: Any) -> Store:
-    from tiad_rdf.store.deriving import derive_all
+def _read(
+    folder: Folder, admission: Admission, sources: Sequence[Place], *, links: bool = False, **settings: Any
+) -> None:
     from tiad_rdf.store.loading import Loader
 
     if not sources:
         _log.info("No source was given, so the bundled Apertium dictionaries are used.")
-    with store._backend.change() as contents:
-        if base_iri:
-            _set_base(contents, base_iri)
-        loader = Loader(contents, adopts_base=not base_iri, **settings)
-        loader.load(sources or [DICTIONARIES])
-        check_languages(loader.touching or (), loader.seen_languages)
-        runs.publish_verdicts(contents, _newest([*store._verdicts.all().values(), *loader.verdicts]))
-        derive_all(contents, whole=store.path is not None)
-    if loader.verdicts:
-        store._verdicts.merge(loader.verdicts)
-    return store
+    loader, contents = Loader(admission, folder.path, **settings), admission.contents
+    places = [source._folder if isinstance(source, Store) else source for source in sources]
+    (loader.load_links if links else loader.load)(places or [DICTIONARIES])
+    seen = loader.seen_languages
+    check_languages((held_as(language, seen) for language in loader.touching or ()), seen)
+    contents.verdicts += _newer(folder.verdicts, loader.verdicts)
+    if {"sh", "sr-Latn"} <= {
+        language for part in contents.of_kind("dictionary") for language in part.languages
+    }:
+        _log.warning(
+            "This store holds Serbo-Croatian as both sh and sr-Latn, which do not meet. "
+            "If the sr-Latn dictionaries were hbs, load them again with --replace."
+        )
 
 
 def check_languages(wanted: Iterable[str], held: Iterable[str]) -> None:
@@ -237,9 +242,16 @@ def check_languages(wanted: Iterable[str], held: Iterable[str]) -> None:
         )
 
 
-def _newest(verdicts: Iterable[Verdict]) -> dict[Pair, Verdict]:
-    in_order = sorted(verdicts, key=lambda verdict: verdict.time)
-    return dict(sorted({(verdict.first, verdict.second): verdict for verdict in in_order}.items()))
+def _newer(verdicts: Verdicts, offered: Sequence[Verdict]) -> tuple[Verdict, ...]:
+    """Return the verdicts that would change the store's, and tell of those that it has since overruled."""
+    if not offered:
+        return ()
+    before, after = verdicts.all(), verdicts.all(offered)
+    older = {(one.first, one.second) for one in offered if after.get((one.first, one.second)) != one}
+    if older:
+        count = f"{len(older):,} pair{'s' * (len(older) != 1)}"
+        _log.info("On %s, a later verdict or withdrawal stays in place of the one that was loaded.", count)
+    return tuple(verdict for words, verdict in after.items() if before.get(words) != verdict)
 
 
 def _set_base(contents: Contents, base: str) -> None:

@@ -1,47 +1,36 @@
-"""The statements made from a dictionary's links: the normalised layer, and OntoLex where it had none."""
+"""The normalised layer: a node for each word, and a property for each direction of each language pair."""
 
 import re
 from collections.abc import Iterable, Iterator
-from itertools import chain, islice
+from itertools import islice
 
-from tiad_rdf.model.words import Entry, Link, Word
-from tiad_rdf.rdf import ntriples
+from tiad_rdf.model.pos import POS_KINDS
 from tiad_rdf.rdf.iris import Iris
 from tiad_rdf.rdf.ntriples import literal
-from tiad_rdf.rdf.vocab import DCT, LEXINFO, LIME, ONTOLEX, RDF, RDFS, TIAD, VARTRANS
-from tiad_rdf.store.parts import Part, PartFiles
+from tiad_rdf.rdf.vocab import LEXINFO, RDFS, TIAD
+from tiad_rdf.store.linktable import LinkTable
 
-_A = f"<{RDF}type>"
 _LINK = r"<\S*/link/[\w-]+/[\w-]+>"
 _LAYER_STARTS = (
-    rf"\S+ <{TIAD}(form|partOfSpeech|entry)>",
+    rf"\S+ <{TIAD}(form|partOfSpeech|entry|kindOf)>",
     rf"<\S*/word/\S*> {_LINK}",
     rf"{_LINK} (<{TIAD}\w+>|\S+ <{TIAD}link>)",
 )
 _LAYER_LINE = re.compile(f"(?m)^({'|'.join(_LAYER_STARTS)}) .*\n".encode())
 
 
-def write_layer(files: PartFiles, iris: Iris) -> None:
-    """Write what the path queries read: each word's form and part of speech, and its links both ways."""
-    with ntriples.create(files.layer) as file:
-        file.writelines(_blocks(_layer(files.read_links(), iris)))
+def statements(pairs: Iterable[tuple[str, str]], table: LinkTable, iris: Iris) -> Iterator[bytes]:
+    """Yield the layer of a dictionary with some language pairs, as blocks of lines."""
+    lines = _lines(pairs, table, iris)
+    while block := "".join(islice(lines, 10_000)):
+        yield block.encode()
 
 
-def derive(part: Part, files: PartFiles, iris: Iris) -> None:
-    """Write a dictionary's other statements, which only users' queries read."""
-    with ntriples.create(files.derived) as file:
-        file.write(link_properties(part.sizes, iris))
-        file.writelines(_blocks(chain(_description(part, iris), _entries(part, files.read_links(), iris))))
-
-
-def link_properties(pairs: Iterable[tuple[str, str]], iris: Iris) -> bytes:
-    """Declare the property for each direction of some language pairs."""
-    return "".join(
-        f"<{iris.link(source, target)}> <{RDFS}subPropertyOf> <{TIAD}link> .\n"
-        f"<{iris.link(source, target)}> <{TIAD}sourceLanguage> {literal(source)} .\n"
-        f"<{iris.link(source, target)}> <{TIAD}targetLanguage> {literal(target)} .\n"
-        for pair in pairs
-        for source, target in (pair, pair[::-1])
+def kinds() -> Iterator[bytes]:
+    """Yield which parts of speech are kinds of a more general one."""
+    pairs = sorted(POS_KINDS)
+    yield "".join(
+        f"<{LEXINFO}{kind}> <{TIAD}kindOf> <{LEXINFO}{general}> .\n" for general, kind in pairs
     ).encode()
 
 
@@ -50,83 +39,25 @@ def without_layer(block: bytes) -> bytes:
     return _LAYER_LINE.sub(b"", block) if TIAD.encode() in block or b"/link/" in block else block
 
 
-def _entry(entry: Entry, iris: Iris) -> Iterator[str]:
-    node, form = f"<{entry.iri or iris.word(entry.word)}>", f"<{entry.form_iri or iris.form(entry.word)}>"
-    if entry.word.pos:
-        yield f"{node} <{LEXINFO}partOfSpeech> <{LEXINFO}{entry.word.pos}> .\n"
-    yield (
-        f"{node} {_A} <{ONTOLEX}LexicalEntry> .\n"
-        f"{node} <{ONTOLEX}lexicalForm> {form} .\n"
-        f"{form} {_A} <{ONTOLEX}Form> .\n"
-        f"{form} <{ONTOLEX}writtenRep> {literal(entry.literal, entry.tag or entry.word.language)} .\n"
-    )
-
-
-def _blocks(lines: Iterator[str]) -> Iterator[bytes]:
-    while block := "".join(islice(lines, 10_000)):
-        yield block.encode()
-
-
-def _description(part: Part, iris: Iris) -> Iterator[str]:
-    node = f"<{iris.dictionary(part.name)}>"
-    yield f"{node} {_A} <{TIAD}SourceDictionary> .\n"
-    yield f"{node} <{DCT}title> {literal(part.name)} .\n"
-    if part.license:
-        yield f"{node} <{DCT}license> <{part.license}> .\n"
-    if part.credit:
-        yield f"{node} <{TIAD}credit> {literal(part.credit)} .\n"
-
-
-def _layer(links: Iterable[Link], iris: Iris) -> Iterator[str]:
-    nodes: dict[Word, str] = {}
-    for link in links:
-        left, right = link.left.word, link.right.word
-        for word in (left, right):
-            if word not in nodes:
-                node = nodes[word] = f"<{iris.word(word)}>"
-                yield f"{node} <{TIAD}form> {literal(word.form, word.language)} .\n"
-                if word.pos:
-                    yield f"{node} <{TIAD}partOfSpeech> <{LEXINFO}{word.pos}> .\n"
+def _lines(pairs: Iterable[tuple[str, str]], table: LinkTable, iris: Iris) -> Iterator[str]:
+    links = {ends: f"<{iris.link(*ends)}>" for pair in pairs for ends in (pair, pair[::-1])}
+    for (source, target), link in links.items():
         yield (
-            f"{nodes[left]} <{iris.link(left.language, right.language)}> {nodes[right]} .\n"
-            f"{nodes[right]} <{iris.link(right.language, left.language)}> {nodes[left]} .\n"
+            f"{link} <{RDFS}subPropertyOf> <{TIAD}link> .\n"
+            f"{link} <{TIAD}sourceLanguage> {literal(source)} .\n"
+            f"{link} <{TIAD}targetLanguage> {literal(target)} .\n"
         )
-
-
-def _entries(part: Part, links: Iterable[Link], iris: Iris) -> Iterator[str]:
-    dictionary = iris.dictionary(part.name)
-    if not part.in_ontolex:
-        yield f"<{dictionary}> {_A} <{VARTRANS}TranslationSet> .\n"
-        for language in sorted({language for pair in part.sizes for language in pair}):
-            yield f"<{dictionary}/{language}> {_A} <{LIME}Lexicon> .\n"
-            yield f"<{dictionary}/{language}> <{LIME}language> {literal(language)} .\n"
-    seen: set[Entry] = set()
-    for link in links:
-        for entry in (link.left, link.right):
-            if entry not in seen:
-                seen.add(entry)
-                word = iris.word(entry.word)
-                yield f"<{word}> <{TIAD}entry> <{entry.iri or word}> .\n"
-                if not part.in_ontolex:
-                    yield f"<{dictionary}/{entry.word.language}> <{LIME}entry> <{entry.iri or word}> .\n"
-                    yield from _entry(entry, iris)
-        if not part.in_ontolex:
-            yield from _translation(link, dictionary, iris)
-
-
-def _translation(link: Link, dictionary: str, iris: Iris) -> Iterator[str]:
-    minted = iris.translation(link.left.word, link.right.word)
-    node = f"<{link.iri or minted}>"
-    yield f"<{dictionary}> <{VARTRANS}trans> {node} .\n{node} {_A} <{VARTRANS}Translation> .\n"
-    for role, entry, given in (
-        ("source", link.left, link.left_sense),
-        ("target", link.right, link.right_sense),
-    ):
-        sense = f"<{given}>" if given else f"<{minted}/{role}>"
+    words = table.words
+    nodes = [f"<{iris.word(word)}>" for word in words]
+    for word, node in zip(words, nodes, strict=True):
+        yield f"{node} <{TIAD}form> {literal(word.form, word.language)} .\n"
+        if word.pos:
+            yield f"{node} <{TIAD}partOfSpeech> <{LEXINFO}{word.pos}> .\n"
+    for number, iri in table.entry_iris():
+        yield f"{nodes[number]} <{TIAD}entry> {f'<{iri}>' if iri else nodes[number]} .\n"
+    for one, other in table.pairs():
+        languages = words[one].language, words[other].language
         yield (
-            f"{node} <{VARTRANS}{role}> {sense} .\n"
-            f"{sense} {_A} <{ONTOLEX}LexicalSense> .\n"
-            f"{sense} <{ONTOLEX}isSenseOf> <{entry.iri or iris.word(entry.word)}> .\n"
+            f"{nodes[one]} {links[languages]} {nodes[other]} .\n"
+            f"{nodes[other]} {links[languages[::-1]]} {nodes[one]} .\n"
         )
-    if link.direction:
-        yield f"{node} <{TIAD}direction> {literal(link.direction)} .\n"

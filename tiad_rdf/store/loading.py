@@ -1,37 +1,39 @@
-"""Turning what a user names into parts: files, endpoints, other stores and exports."""
+"""Turning what a user names into parts: files, endpoints, rdflib graphs, other stores and exports."""
 
-import filecmp
 import logging
-from collections import Counter
+import os
+import sys
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
-from functools import partial
 from pathlib import Path
+from typing import TYPE_CHECKING, Any
 
 from tiad_rdf.errors import TiadError
-from tiad_rdf.files.inputs import StrPath
-from tiad_rdf.model.normal import normal_form
+from tiad_rdf.model.languages import held_as
+from tiad_rdf.model.normal import TooManyMarksError, normal_form
 from tiad_rdf.model.verdicts import Verdict
 from tiad_rdf.rdf import ntriples
 from tiad_rdf.runtime import progress
+from tiad_rdf.runtime.resources import DICTIONARIES
 from tiad_rdf.runtime.workers import spread
-from tiad_rdf.sources.apertium.dix import NotBilingualError
-from tiad_rdf.sources.endpoint.reader import Endpoint, EndpointReader
+from tiad_rdf.sources.graphs import is_graph, write_graph
 from tiad_rdf.sources.locate import Source, locate
 from tiad_rdf.sources.names import languages_in_name
-from tiad_rdf.sources.protocol import ReadOptions
-from tiad_rdf.sources.rdf.shapes import Facts
-from tiad_rdf.store import engine, exchange, layer, manifest, reading, runs
-from tiad_rdf.store.contents import Contents, new_key
-from tiad_rdf.store.description import Description
-from tiad_rdf.store.disk import Folder, link_or_copy
+from tiad_rdf.sources.protocol import Findings, ReadOptions
+from tiad_rdf.store import adopting, inferred, manifest, reading, restoring, runs
+from tiad_rdf.store.admission import Admission
+from tiad_rdf.store.contents import Contents, new_key, short_hash
+from tiad_rdf.store.disk import Folder
 from tiad_rdf.store.joining import completed
 from tiad_rdf.store.parts import Part
-from tiad_rdf.store.reading import Job, Reading
+from tiad_rdf.store.reading import Reading, ReadingJob
+from tiad_rdf.writers.result import Result
+
+if TYPE_CHECKING:
+    from tiad_rdf.sources.endpoint.reader import EndpointReader
 
 _log = logging.getLogger(__name__)
-
-Place = StrPath | Endpoint
 
 _BYTES_WORTH_WORKERS = 1 << 20
 
@@ -40,12 +42,9 @@ _BYTES_WORTH_WORKERS = 1 << 20
 class Loader:
     """One load: it adds parts to some contents, which the caller then commits or drops."""
 
-    contents: Contents
+    admission: Admission
+    store: Path
     options: ReadOptions = field(default_factory=ReadOptions)
-    license: str = ""
-    credit: str = ""
-    replacing: bool = False
-    """Whether a dictionary replaces its namesake from another place."""
     touching: frozenset[str] | None = None
     """If given, only the dictionaries that hold one of these languages are kept."""
     adopts_base: bool = False
@@ -54,211 +53,210 @@ class Loader:
     """Those that came with the sources."""
     seen_languages: set[str] = field(default_factory=set)
     """Including those of dictionaries that were not kept."""
-    _added: set[str] = field(default_factory=set)
+    _runs: list[tuple[Result, Part, str]] = field(default_factory=list)
 
-    def load(self, places: Sequence[Place]) -> None:
-        scratch = self.contents.folder / new_key()
-        scratch.mkdir()
-        paths = [place for place in places if not isinstance(place, Endpoint)]
-        stores = [path for path in paths if manifest.is_store(Path(path))]
-        for path in stores:
-            self._store(Folder(Path(path)))
-        sources = []
-        for source in locate([path for path in paths if path not in stores], scratch):
-            if len(source.files) == 1 and exchange.is_export(source.files[0]):
-                self._adopt(exchange.unpack(source.files[0], scratch), whole=False)
-            elif self._needs(languages_in_name(source.name) if source.name.startswith("apertium-") else None):
+    @property
+    def contents(self) -> Contents:
+        return self.admission.contents
+
+    def load(self, places: Sequence[Any]) -> None:
+        """Read paths, URLs, endpoints, rdflib graphs and the `Folder`s of open stores."""
+        scratch = self._scratch()
+        endpoints = [place for place in places if _is_endpoint(place)]
+        paths, sources = [], []
+        for place in places:
+            if isinstance(place, Folder):
+                self._adopt_store(place)
+            elif is_graph(place):
+                (source,) = locate([write_graph(place, scratch)], scratch)
+                file = replace(source.files[0], label="The rdflib graph")
+                sources.append(replace(source, files=(file,), origin=""))
+            elif not _is_endpoint(place) and manifest.is_store(as_path(place)):
+                self._adopt_store(Folder(Path(place)))
+            elif not _is_endpoint(place):
+                paths.append(place)
+        for source in locate(paths, scratch):
+            trusted = source.name.startswith("apertium-") or _is_bundled(source)
+            if len(source.files) == 1 and restoring.is_export(source.files[0]):
+                self._adopt(restoring.restore(source.files[0], scratch), source.label)
+            elif self._needs(languages_in_name(source.name) if trusted else None):
                 sources.append(source)
         self._files(sources)
-        for place in places:
-            if isinstance(place, Endpoint):
-                self._endpoint(EndpointReader(place))
+        for endpoint in endpoints:
+            from tiad_rdf.sources.endpoint.reader import EndpointReader
+
+            self._endpoint(EndpointReader(endpoint, endpoints))
+        # A run notes the state of its dictionaries, so it is written after them.
+        for run, draft, label in self._runs:
+            self.admission.admit_run(replace(runs.write(self.contents, run), origins=draft.origins), label)
+
+    def load_links(self, places: Sequence[Any]) -> None:
+        """Read lexicons to link to, and the user's own links."""
+        from tiad_rdf.store import links
+
+        scratch = self._scratch()
+        paths = [write_graph(place, scratch) if is_graph(place) else place for place in places]
+        for path in paths:
+            as_path(path)
+        for source, blocks in links.read_sources(paths, scratch, self.contents.iris):
+            draft = replace(self._draft(source.name, source.origin), kind="links", has_statements=True)
+            files = self.contents.files(draft)
+            files.write_given(blocks)
+            read = links.Links.read(files.read_given(), label=source.label)
+            part = replace(
+                draft,
+                digest=source.fingerprint[0],
+                files=tuple(file.name for file in source.files),
+                understood=read.summary,
+                license=read.license,
+                credit=read.credit,
+            )
+            if self.admission.admit(part, source.label):
+                _log.info("%s: %s.", source.label, part.understood)
+
+    def _scratch(self) -> Path:
+        scratch = self.contents.folder / new_key()
+        scratch.mkdir()
+        return scratch
 
     def _needs(self, languages: Iterable[str] | None) -> bool:
         if languages is None:
             return True
         self.seen_languages.update(languages)
-        return self.touching is None or not self.touching.isdisjoint(languages)
+        touching = self.touching
+        return touching is None or any(held_as(language, touching) in touching for language in languages)
+
+    def _draft(self, name: str, origin: str) -> Part:
+        name = normal_form(name.encode(errors="replace").decode().replace("/", "-")) or "dictionary"
+        places = [origin] if origin else []
+        if Path(origin).is_absolute():
+            # This stays the same when a folder that holds both the store and its sources is moved.
+            with suppress(ValueError):  # On Windows they may be on two drives.
+                places.append(Path(os.path.relpath(origin, self.store.resolve())).as_posix())
+        return Part(name, "dictionary", new_key(), origins=tuple(map(short_hash, places)))
+
+    def _job(self, source: Source) -> ReadingJob:
+        options = ReadOptions() if _is_bundled(source) else self.options
+        part = replace(self._draft(source.name, source.origin), method=short_hash(options))
+        namesakes = () if self.admission.replacing else self.admission.namesakes(part.name)
+        return ReadingJob(source, part, self.contents.folder, self.contents.iris, options, namesakes)
 
     def _files(self, sources: Sequence[Source]) -> None:
-        setting = self.contents.folder, self.contents.iris, self.options
-        jobs = [Job(source, self._draft(source.name, source.origin), *setting) for source in sources]
-        sizes = [_stored_size(source) for source in sources]
-        readings = []
+        jobs, sizes, readings = list(map(self._job, sources)), list(map(_stored_size, sources)), []
         with progress.step("Reading dictionaries", sum(sizes)) as advance:
-            known = frozenset() if self._has_options() else self._known()
-            outcomes = spread(partial(_read, known), jobs, worthwhile=sum(sizes) > _BYTES_WORTH_WORKERS)
+            outcomes = spread(reading.read_unless_held, jobs, worthwhile=sum(sizes) > _BYTES_WORTH_WORKERS)
             for outcome, size in zip(outcomes, sizes, strict=True):
                 readings.append(outcome)
                 advance(size)
         empty = []
         for job, outcome in completed(jobs, readings):
-            if outcome is None:
-                _log.info("%s is already in the store.", job.source.label)
-                self._added.add(job.part.name)
-            elif outcome.part.sizes:
-                self._admit(outcome.part, job.source.label)
-            elif outcome.runs:
-                self._runs_file(job, outcome)
-            else:
-                empty.append((job.source, outcome))
+            source, part = job.source, outcome.part
+            if outcome.runs:
+                part = self._take_runs(source, outcome)
+            if part.sizes:
+                label = source.label if len(source.files) == 1 else source.name
+                self._admit(part, label, quietly=_is_bundled(source))
+            elif not outcome.runs:
+                empty.append((source, outcome))
         for source, outcome in empty:
-            if source.named or not (self._added or self.seen_languages):
+            if source.named or not (self.admission.admitted or self._runs or self.seen_languages):
                 raise TiadError(_nothing_in(source, outcome))
             _log.warning("%s", _nothing_in(source, outcome))
+        if all(outcome.used is not None for outcome in readings):
+            used = {name for outcome in readings for name in outcome.used or ()}
+            self.options.warn_unused(used, [outcome.part.sizes for outcome in readings])
 
-    def _has_options(self) -> bool:
-        return bool(self.options != ReadOptions() or self.license or self.credit)
+    def _admit(self, part: Part, label: str, *, quietly: bool = False) -> None:
+        if self._needs(part.languages) and self.admission.admit(part, label) and not quietly:
+            _log.info("%s: %s, %s.", label, part.understood, f"{part.size:,} pair{'s' * (part.size != 1)}")
+            if part.skipped:
+                _log.info("%s: skipped %s.", label, _reasons(part))
 
-    def _known(self) -> frozenset[tuple[str, str]]:
-        return frozenset((part.name, part.digest) for part in self.contents.of_kind("dictionary"))
-
-    def _draft(self, name: str, origin: str) -> Part:
-        name = normal_form(name.encode(errors="replace").decode().replace("/", "-")) or "dictionary"
-        origin = reading.origin_hash(origin)
-        return Part(name, "dictionary", new_key(), origin=origin, license=self.license, credit=self.credit)
-
-    def _admit(self, part: Part, label: str) -> None:
-        """Add a dictionary that has been read, unless the store has it. An update replaces."""
-        if not self._needs({language for pair in part.sizes for language in pair}):
-            return
-        held = self.contents.of_kind("dictionary")
-        twin = next((old for old in held if self._same(old, part)), None)
-        if (
-            twin
-            and twin.license == (part.license or twin.license)
-            and twin.credit == (part.credit or twin.credit)
-        ):
-            if twin.name not in self._added:
-                _log.info("%s is already in the store, as %s.", label, twin.name)
-            self._added.add(twin.name)
-            return
-        earlier = [old for old in held if old.name not in self._added]
-        old = twin or next((old for old in earlier if part.origin and old.origin == part.origin), None)
-        old = old or next((old for old in earlier if self.replacing and old.name == part.name), None)
-        name = old.name if old else self.contents.free_name(part.name)
-        if old:
-            _log.info("Replacing %s with %s.", name, label)
-        elif name != part.name and part.name not in self._added:
-            _log.warning(
-                "The store has another %s, so %s is named %s. To replace instead, use --replace.",
-                part.name,
-                label,
-                name,
-            )
-        if twin:
-            part = replace(part, license=part.license or twin.license, credit=part.credit or twin.credit)
-        self.contents.parts[name] = replace(part, name=name)
-        self._added.add(name)
-        if part.skipped:
-            _log.info("%s: skipped %s.", label, reasons(part))
-
-    def _same(self, old: Part, new: Part) -> bool:
-        # A table's languages may come from its name, so equal bytes are not enough.
-        if (old.digest, old.sizes) != (new.digest, new.sizes):
-            return False
-        links = self.contents.files(old).links, self.contents.files(new).links
-        return not old.origin or not new.origin or filecmp.cmp(*links, shallow=False)
-
-    def _runs_file(self, job: Job, outcome: Reading) -> None:
-        if len(outcome.runs) > 1:
-            self.contents.parts[self.contents.free_name(job.part.name)] = replace(
-                outcome.part, name=self.contents.free_name(job.part.name), in_ontolex=True
-            )
-            return
+    def _take_runs(self, source: Source, outcome: Reading) -> Part:
+        """Take the runs and verdicts in an RDF file, and return the dictionary that is left."""
+        part = outcome.part
+        description = inferred.description_in(self.contents.files(part), outcome.runs)
         try:
-            self._run(list(ntriples.read_blocks([job.files.given])))
+            self._runs += [(run, part, source.label) for run in description.runs()]
         except TiadError as error:
-            raise TiadError(f"{job.source.label}: {error}") from error
-
-    def _run(self, blocks: list[bytes]) -> None:
-        description = Description(blocks)
-        run = description.run()
-        first, second = sorted((run.source, run.target))
-        runs.put(self.contents, Part(run.key, "run", new_key(), sizes={(first, second): len(run)}), blocks)
+            if not part.sizes:
+                raise TiadError(f"{source.label}: {error}") from error
+            _log.warning("%s: its inferred translations are not taken as a run. %s", source.label, error)
+            return part
         self.verdicts += description.verdicts()
-        self._added.add(run.key)
+        return inferred.without_runs(self.contents, part, outcome.runs) if part.sizes else part
 
-    def _endpoint(self, endpoint: EndpointReader) -> None:
+    def _endpoint(self, endpoint: "EndpointReader") -> None:
         pairs = endpoint.language_pairs()
         if not pairs:
             raise TiadError(
                 f"{endpoint.label}: no translations found. Check the address and the named graphs."
             )
         for pair in filter(self._needs, pairs):
-            part = self._draft("-".join(pair), f"{endpoint.label} {endpoint.graphs} {pair}")
-            files, skipped = self.contents.files(part), Counter[str]()
-            part = reading.spool(part, files, sorted(endpoint.links(pair, skipped)), skipped)
-            digest = ntriples.digest(ntriples.read_blocks([files.links]))
+            draft = self._draft("-".join(pair), f"{endpoint.label} {endpoint.graphs} {pair}")
+            findings = Findings()
+            try:
+                links = sorted(endpoint.links(pair, findings.skipped))
+            except TooManyMarksError as error:
+                raise error.at(endpoint.label) from None
+            part = reading.keep_links(self.contents.files(draft), links, findings)
             if part.sizes:
+                digest = ntriples.digest(ascii(tuple(link)).encode() for link in links)
                 self._admit(
                     replace(part, digest=digest, in_ontolex=False), f"{part.name} at {endpoint.label}"
                 )
 
-    def _store(self, folder: Folder) -> None:
-        snapshot = folder.snapshot()
-        self._adopt(snapshot.contents, whole=True)
-        self.verdicts += folder.verdicts.all().values()
+    def _adopt_store(self, folder: Folder) -> None:
+        contents = replace(folder.snapshot().contents, verdicts=tuple(folder.verdicts.all().values()))
+        self._adopt(contents, "the store" if folder.temporary else str(folder.path))
 
-    def _adopt(self, other: Contents, *, whole: bool) -> None:
-        """Take over the parts of another store, which are `whole`, or of an export."""
+    def _adopt(self, other: Contents, label: str) -> None:
         if self.adopts_base and not self.contents.parts:
             self.contents.base_iri = other.base_iri
-        base = self.contents.base_iri
+        self.verdicts += other.verdicts
         for old in other.parts.values():
-            blocks = (other.iris.rebase_lines(block, base) for block in engine.statements(other, [old]))
             if old.kind == "run":
-                self._run(list(blocks))
-            elif old.kind == "verdicts":
-                self.verdicts += [] if whole else Description(blocks).verdicts()
-            elif self._needs({language for pair in old.sizes for language in pair}):
-                part = replace(old, key=new_key(), origin="")
-                if whole and base == other.base_iri:
-                    files = other.files(old)
-                    for path in set(files.existing()) - {files.layer, files.derived}:
-                        link_or_copy(path, self.contents.folder / path.name.replace(old.key, part.key))
-                else:
-                    part = self._extract(part, map(layer.without_layer, blocks))
-                self._admit(part, old.name)
-
-    def _extract(self, part: Part, blocks: Iterable[bytes]) -> Part:
-        facts, files, skipped = Facts(), self.contents.files(part), Counter[str]()
-        with ntriples.create(files.given) as given:
-            for block in blocks:
-                given.write(block)
-                facts.add(block)
-        read = reading.spool(part, files, facts.links(None, skipped), skipped)
-        return replace(read, skipped=part.skipped, in_ontolex=True)
+                self.admission.admit_run(adopting.adopted(old, other, self.contents), label)
+            elif old.kind == "links" or self._needs(old.languages):
+                self.admission.admit(adopting.adopted(old, other, self.contents), f"{old.name} of {label}")
 
 
-def reasons(part: Part) -> str:
+def as_path(place: Any) -> Path:
+    if not isinstance(place, str | os.PathLike):
+        raise TiadError(
+            f"A {type(place).__name__} is no source here. Give each source by itself: a path, a URL or an "
+            "rdflib graph, or for dictionaries also a Store or an Endpoint."
+        )
+    return Path(place)
+
+
+def _is_endpoint(place: object) -> bool:
+    """Its module is slow to import, and no Endpoint exists before someone has."""
+    module = sys.modules.get("tiad_rdf.sources.endpoint.reader")
+    return module is not None and isinstance(place, module.Endpoint)
+
+
+def _is_bundled(source: Source) -> bool:
+    return Path(source.origin).parent == DICTIONARIES.resolve()
+
+
+def _reasons(part: Part) -> str:
     return ", ".join(f"{count:,} {reason}" for reason, count in part.skipped.items())
 
 
 def _stored_size(source: Source) -> int:
-    path = Path(source.origin)
-    return path.stat().st_size if path.is_file() else _BYTES_WORTH_WORKERS // 4
-
-
-def _read(known: frozenset[tuple[str, str]], job: Job) -> Reading | None:
-    """Read a source, unless the store has its name and digest."""
-    if (job.part.name, job.source.fingerprint[0]) in known:
-        return None
-    try:
-        return reading.read(job)
-    except NotBilingualError:
-        if job.source.named:
-            raise
-        return Reading(replace(job.part, skipped={"monolingual dictionary": 1}))
+    with suppress(OSError, ValueError):
+        return Path(source.origin).stat().st_size if source.origin else 0
+    return _BYTES_WORTH_WORKERS // 4
 
 
 def _nothing_in(source: Source, outcome: Reading) -> str:
     if outcome.missing:
         return f"{source.label}: no translations found, as it lacks their entries. Give its lexicons too."
     if outcome.part.skipped:
-        return f"{source.label}: no translations found. Skipped {reasons(outcome.part)}."
+        return f"{source.label}: no translations found. Skipped {_reasons(outcome.part)}."
     advice = (
-        "If it is a lexicon, give its translation set too."
+        "If it is a lexicon, give its translation set too. To link to it, give --links."
         if source.kind == "rdf"
         else "It holds no word pair."
     )

@@ -1,100 +1,159 @@
-"""The parts of a store, each with the files that record what it owns."""
+"""The parts of a store, each with the files that hold it."""
 
-import gzip
-import json
+import shlex
+import zipfile
+from collections import deque
 from collections.abc import Container, Iterable, Iterator, Mapping
+from contextlib import contextmanager
 from dataclasses import asdict, dataclass, field
-from itertools import islice
 from pathlib import Path
 from typing import Any
 
-from tiad_rdf.model.words import Entry, Link, Word
+from tiad_rdf.model.words import Link
 from tiad_rdf.rdf import ntriples
+from tiad_rdf.store import format1
+from tiad_rdf.store.columns import ColumnFile, Columns
+from tiad_rdf.store.faults import DAMAGE, DamagedError
+from tiad_rdf.store.linktable import LinkTable
 
-_LINKS_A_LINE = 1000
+_REMEDIES = {"run": "Infer and save it again"}
 
 
 @dataclass(frozen=True)
 class Part:
-    """A dictionary, a saved run or the review verdicts. Its fields are its record in the manifest."""
+    """A dictionary, a saved run or a file of links. Its fields are its record in the manifest."""
 
     name: str
     kind: str
-    """`dictionary`, `run` or `verdicts`."""
+    """`dictionary`, `run` or `links`."""
     key: str
     """The stem of its files, which never change once they are written."""
     digest: str = ""
-    """The SHA-256 of what was read."""
-    origin: str = ""
-    """A hash of where it was read from, which tells an update from a namesake."""
+    """The SHA-256 of what was read, or of a run's description and rows."""
+    origins: tuple[str, ...] = ()
+    """Hashes of where it was read from, which tell an update from a namesake."""
+    superseded: tuple[str, ...] = ()
+    """The digests of the versions that it replaced."""
+    method: str = ""
+    """A hash of what else its files depend on: the options it was read with, or a run's dictionaries."""
     files: tuple[str, ...] = ()
     sizes: Mapping[tuple[str, str], int] = field(default_factory=dict)
     """The number of distinct word pairs for each two languages."""
     skipped: Mapping[str, int] = field(default_factory=dict)
     """The number of rows that were not read, by reason."""
+    understood: str = ""
+    """How it was read, with a sample."""
     license: str = ""
     credit: str = ""
+    has_statements: bool = False
+    """Whether it came as RDF, which is kept as it was given."""
     in_ontolex: bool = False
     """Whether its given statements already say every link in OntoLex, as Apertium RDF v2 does."""
+    sources: Mapping[str, str] | None = None
+    """The state of each dictionary that bore on a run when it was saved. Format 1 did not note it."""
 
     @classmethod
     def from_record(cls, record: Mapping[str, Any]) -> "Part":
-        sizes = {(first, second): int(size) for first, second, size in record["sizes"]}
-        return cls(**{**record, "files": tuple(record["files"]), "sizes": sizes})
+        values = dict(record)
+        if origin := values.pop("origin", ""):  # Format 1 had one.
+            values["origins"] = [origin]
+        for name in ("files", "origins", "superseded"):
+            values[name] = tuple(values.get(name, ()))
+        values["sizes"] = {(first, second): int(size) for first, second, size in record["sizes"]}
+        return cls(**values)
 
     def record(self) -> dict[str, Any]:
         return {**asdict(self), "sizes": [[*pair, size] for pair, size in self.sizes.items()]}
 
+    @property
+    def size(self) -> int:
+        return sum(self.sizes.values())
+
+    @property
+    def languages(self) -> set[str]:
+        return {language for pair in self.sizes for language in pair}
+
 
 @dataclass(frozen=True)
 class PartFiles:
-    """Where a part's files are. It has only those that it needs."""
+    """Where a part's files are, and what they hold. A fault in reading them names the file and the part."""
 
     folder: Path
-    key: str
+    part: Part
+    hold: object = None
+    """Whatever keeps the files from being deleted while they are in use."""
 
     @property
     def given(self) -> Path:
-        """Statements as they came: those of RDF files, of a run, or of the verdicts."""
-        return self.folder / f"{self.key}.given.nt.gz"
+        """The statements of a source that came as RDF."""
+        return self.folder / f"{self.part.key}.given.nt.gz"
 
     @property
-    def layer(self) -> Path:
-        """A dictionary's words and links in the normalised layer: all that inference reads."""
-        return self.folder / f"{self.key}.layer.nt.gz"
+    def table(self) -> Path:
+        """The columns of a dictionary's links, or of a run."""
+        return self.folder / f"{self.part.key}.table.zip"
 
     @property
-    def derived(self) -> Path:
-        """A dictionary's description, its words' entries, and OntoLex where it had none."""
-        return self.folder / f"{self.key}.derived.nt.gz"
-
-    @property
-    def links(self) -> Path:
-        """A dictionary's links, as lines that each hold a JSON array of them."""
-        return self.folder / f"{self.key}.links.jsonl.gz"
+    def format1_table(self) -> Path | None:
+        """What format 1 has in place of the table, if the part is still in that format."""
+        path = self.given if self.part.kind == "run" else self.folder / f"{self.part.key}.links.jsonl.gz"
+        return path if self.part.kind != "links" and not self.table.exists() and path.exists() else None
 
     def existing(self) -> list[Path]:
-        return [path for path in (self.given, self.layer, self.derived, self.links) if path.exists()]
+        paths = [self.format1_table or self.table, *[self.given] * self.part.has_statements]
+        return [path for path in paths if path.exists()]
 
-    def statement_files(self) -> list[Path]:
-        return [path for path in (self.given, self.layer, self.derived) if path.exists()]
+    def columns(self) -> Columns:
+        if path := self.format1_table:
+            with self.reading(path):
+                return format1.run_columns(path) if self.part.kind == "run" else format1.link_columns(path)
+        return ColumnFile(self.table, lambda: self.reading(self.table))
 
-    def write_links(self, links: Iterable[Link]) -> None:
-        rest = iter(links)
-        with ntriples.create(self.links) as file:
-            while batch := list(islice(rest, _LINKS_A_LINE)):
-                file.write(json.dumps(batch, ensure_ascii=False, separators=(",", ":")).encode() + b"\n")
+    def link_table(self) -> LinkTable:
+        return LinkTable(self.columns())
 
     def read_links(self, forms: Container[str] | None = None) -> Iterator[Link]:
         """Yield the links, or only those that have one of some written forms."""
-        # The tuples are built without their constructors' checks, which would double the time.
-        new = tuple.__new__
-        with gzip.open(self.links) as file:
-            for line in file:
-                for link in json.loads(line):
-                    left, right = link[0], link[1]
-                    if forms is not None and left[0][0] not in forms and right[0][0] not in forms:
-                        continue
-                    left[0], right[0] = new(Word, left[0]), new(Word, right[0])
-                    link[0], link[1] = new(Entry, left), new(Entry, right)
-                    yield new(Link, link)
+        return self.link_table().links(forms)
+
+    def read_given(self) -> Iterator[bytes]:
+        """Yield the given statements, if there are any, as blocks of lines."""
+        with self.reading(self.given):
+            yield from ntriples.read_blocks([self.given] * self.part.has_statements)
+
+    def write_given(self, blocks: Iterable[bytes]) -> None:
+        with ntriples.create(self.given) as file:
+            file.writelines(blocks)
+
+    def check(self) -> None:
+        """Read every byte of the part, which compares it with its checksums."""
+        deque(self.read_given(), maxlen=0)
+        if path := self.format1_table:
+            with self.reading(path):
+                deque(ntriples.read_blocks([path]), maxlen=0)
+        elif self.part.kind != "links":
+            with self.reading(self.table), zipfile.ZipFile(self.table) as archive:
+                if archive.testzip():
+                    raise zipfile.BadZipFile
+
+    def is_intact(self) -> bool:
+        try:
+            self.check()
+        except DamagedError:
+            return False
+        return True
+
+    @contextmanager
+    def reading(self, path: Path) -> Iterator[None]:
+        try:
+            yield
+        except PermissionError:
+            raise
+        except DAMAGE as error:
+            part, store = self.part, self.folder.parent.parent.parent
+            removal = shlex.join(["tiad-rdf", "remove", str(store), part.name])
+            raise DamagedError(
+                f"{path} is {'damaged' if path.exists() else 'missing'}, and with it the {part.kind} "
+                f"{part.name}. {_REMEDIES.get(part.kind, 'Load its source again')}, or take it out with "
+                f"`{removal}`. The rest of the store, verdicts included, can then be used and exported."
+            ) from error

@@ -1,43 +1,49 @@
 """Reading one dictionary into the files of a part."""
 
-import hashlib
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
+from itertools import chain, islice
 from pathlib import Path
 
-from tiad_rdf.model.words import Link, Word
+from tiad_rdf.errors import TiadError
+from tiad_rdf.model.normal import TooManyMarksError
+from tiad_rdf.model.words import Link
 from tiad_rdf.rdf import ntriples
 from tiad_rdf.rdf.iris import Iris
 from tiad_rdf.rdf.vocab import TIAD
 from tiad_rdf.runtime.garbage import without_collector
 from tiad_rdf.sources.apertium.bundled import bundled_rights
+from tiad_rdf.sources.apertium.dix import NotBilingualError
 from tiad_rdf.sources.formats import READERS
 from tiad_rdf.sources.locate import Source
 from tiad_rdf.sources.names import languages_in_name
-from tiad_rdf.sources.protocol import Findings, ReadOptions
+from tiad_rdf.sources.protocol import Findings, ReadOptions, sample_pair
 from tiad_rdf.sources.rdf.parsing import read_statements
 from tiad_rdf.sources.rdf.shapes import Facts
-from tiad_rdf.store import layer
+from tiad_rdf.store import columns, layer
+from tiad_rdf.store.linktable import LinkTable
 from tiad_rdf.store.parts import Part, PartFiles
 
 
 @dataclass(frozen=True)
-class Job:
+class ReadingJob:
     """All that a worker process needs to read a dictionary."""
 
     source: Source
     part: Part
-    """Its name, key and origin, with any licence and credit that the user gave."""
+    """Its name, key, origins and method."""
     folder: Path
     iris: Iris
     options: ReadOptions
-    lenders: tuple[Source, ...] = ()
+    namesakes: tuple[Part, ...] = ()
+    """The store's dictionaries that may be this one already."""
+    describers: tuple[Source, ...] = ()
     """Other dictionaries, which describe entries that this one only points to."""
 
     @property
     def files(self) -> PartFiles:
-        return PartFiles(self.folder, self.part.key)
+        return PartFiles(self.folder, self.part)
 
     @property
     def nodes_file(self) -> Path:
@@ -54,78 +60,100 @@ class Reading:
     """The nodes that its translations lead to and that it does not describe."""
     runs: tuple[str, ...] = ()
     """The IRIs of the inferred translation sets in it."""
+    used: frozenset[str] | None = frozenset()
+    """The options that applied, or None if the store had the dictionary, which was not read again."""
+
+
+def read_unless_held(job: ReadingJob) -> Reading:
+    """Read a source, unless the store has it whole, read with the same options."""
+    digest, plain = job.source.fingerprint[0], job.options == ReadOptions()
+    held = [old for old in job.namesakes if old.digest == digest and PartFiles(job.folder, old).is_intact()]
+    # Format 1 did not note the options.
+    same = [old for old in held if old.method == job.part.method or (plain and not old.method)]
+    try:
+        if not same:
+            return read(job)
+    except NotBilingualError:
+        if job.source.named:
+            raise
+        return Reading(replace(job.part, skipped={"monolingual dictionary": 1}))
+    except TiadError:
+        if not (held and plain):  # It may need the options that it was first read with.
+            raise
+    return Reading(replace((same or held)[0], name=job.part.name, origins=job.part.origins), used=None)
 
 
 @without_collector()
-def read(job: Job) -> Reading:
-    digest, _ = job.source.fingerprint
-    license_, credit = bundled_rights(job.source.name, digest)
-    part = replace(job.part, digest=digest, files=tuple(file.name for file in job.source.files))
-    skipped: Counter[str] = Counter()
-    if job.source.kind == "rdf":
-        facts = _read_rdf(job)
-        languages = languages_in_name(job.source.name) or job.options.languages
-        part = spool(part, job.files, facts.links(languages, skipped), skipped)
-        part = replace(part, in_ontolex=part.in_ontolex and facts.in_ontolex and not job.lenders)
-        job.nodes_file.write_bytes("\n".join(facts.described).encode())
-        license_, credit = facts.rights()
-        reading = Reading(part, frozenset(facts.missing), tuple(facts.instances(f"{TIAD}Run")))
-    else:
-        findings = Findings(skipped)
-        links = READERS[job.source.kind](job.source.files, job.options, findings)
-        reading = Reading(replace(spool(part, job.files, links, skipped), in_ontolex=False))
-        license_, credit = license_ or findings.license, credit or findings.credit
-    part = replace(reading.part, license=part.license or license_, credit=part.credit or credit)
+def read(job: ReadingJob) -> Reading:
+    source, findings = job.source, Findings()
+    part = replace(job.part, digest=source.fingerprint[0], files=tuple(file.name for file in source.files))
+    try:
+        if source.kind == "rdf":
+            reading = _read_rdf(job, part, findings)
+        else:
+            links = READERS[source.kind](source.files, job.options, findings)
+            part = replace(keep_links(PartFiles(job.folder, part), links, findings), in_ontolex=False)
+            reading = Reading(part, used=frozenset(findings.used))
+    except TooManyMarksError as error:
+        raise error.at(source.label) from None
+    license_, credit = bundled_rights(source.name, part.digest)
+    part = replace(reading.part, license=license_ or findings.license, credit=credit or findings.credit)
     return replace(reading, part=part)
 
 
-def spool(part: Part, files: PartFiles, links: Iterable[Link], skipped: Counter[str]) -> Part:
-    """Write a dictionary's distinct links, and return its part with their counts."""
-    sizes: Counter[tuple[str, str]] = Counter()
-    complete = True
-
-    def distinct() -> Iterator[Link]:
-        nonlocal complete
-        seen: set[Link] = set()
-        pairs: set[tuple[Word, Word]] = set()
-        for link in links:
-            left, right = link.left.word, link.right.word
-            if left.language == right.language:
-                skipped["pairs within one language"] += 1
-            elif link not in seen:
-                seen.add(link)
-                complete &= all((link.left.tag, link.right.tag, link.left_sense, link.right_sense))
-                pair = (left, right) if left.language < right.language else (right, left)
-                if pair not in pairs:
-                    pairs.add(pair)
-                    sizes[pair[0].language, pair[1].language] += 1
-                yield link
-
-    files.write_links(distinct())
+def keep_links(files: PartFiles, links: Iterable[Link], findings: Findings) -> Part:
+    """Write a dictionary's distinct links, and return its part with what they and the findings tell."""
+    rest = _between_languages(links, findings)
+    first = list(islice(rest, 1))
+    table, sample = LinkTable.of(chain(first, rest)), "".join(map(sample_pair, first))
+    columns.write(files.table, table.columns)
+    languages = table.columns["word.language"]
+    counts = Counter((languages[one], languages[other]) for one, other in table.pairs())
+    sizes = Counter[tuple[str, str]]()
+    for pair, count in counts.items():
+        sizes[min(pair), max(pair)] += count
+    needed = "entry.tag", "link.left_sense", "link.right_sense"
     return replace(
-        part, sizes=dict(sorted(sizes.items())), skipped=dict(skipped.most_common()), in_ontolex=complete
+        files.part,
+        sizes=dict(sorted(sizes.items())),
+        skipped=dict(findings.skipped.most_common()),
+        understood=findings.understood or sample,
+        in_ontolex=all(all(table.columns.get(name, [""])) for name in needed),
     )
 
 
-def origin_hash(place: str) -> str:
-    """Stand for a path or URL in a manifest, which may be passed on and should not show either."""
-    return hashlib.sha256(place.encode(errors="surrogateescape")).hexdigest()[:16]
-
-
-def _read_rdf(job: Job) -> Facts:
+def keep_statements(files: PartFiles, blocks: Iterable[bytes]) -> Facts:
+    """Write a source's statements, and return those that bear on its translations."""
     facts = Facts()
-    with ntriples.create(job.files.given) as given:
-        for block in _statements(job.source, job.iris):
+    with ntriples.create(files.given) as given:
+        for block in map(layer.without_layer, blocks):
             given.write(block)
             facts.add(block)
-    for lender in job.lenders:
-        for block in _statements(lender, job.iris):
-            facts.borrow(block)
     return facts
+
+
+def _between_languages(links: Iterable[Link], findings: Findings) -> Iterator[Link]:
+    for link in links:
+        if link.left.word.language == link.right.word.language:
+            findings.skipped["pairs within one language"] += 1
+        else:
+            yield link
+
+
+def _read_rdf(job: ReadingJob, part: Part, findings: Findings) -> Reading:
+    files = PartFiles(job.folder, replace(part, has_statements=True))
+    facts = keep_statements(files, _statements(job.source, job.iris))
+    for describer in job.describers:
+        for block in _statements(describer, job.iris):
+            facts.borrow(block)
+    languages = languages_in_name(job.source.name) or job.options.languages
+    part = keep_links(files, facts.links(languages, findings.skipped), findings)
+    part = replace(part, in_ontolex=part.in_ontolex and facts.in_ontolex and not job.describers)
+    job.nodes_file.write_bytes("\n".join(facts.described).encode())
+    findings.license, findings.credit = facts.rights()
+    return Reading(part, frozenset(facts.missing), tuple(facts.instances(f"{TIAD}Run")))
 
 
 def _statements(source: Source, iris: Iris) -> Iterator[bytes]:
     for number, file in enumerate(source.files, 1):
-        yield from map(
-            layer.without_layer, read_statements(file, f"{iris.nodes(source.fingerprint[0])}{number}/")
-        )
+        yield from read_statements(file, f"{iris.nodes(source.fingerprint[0])}{number}/")

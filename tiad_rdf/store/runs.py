@@ -1,72 +1,81 @@
-"""Writing runs and verdicts as parts of a store."""
+"""Saving runs as parts of a store, and telling when their sources have changed."""
 
-import hashlib
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
-from tiad_rdf.model.verdicts import Pair, Verdict, pair
-from tiad_rdf.rdf import ntriples
-from tiad_rdf.rdf.iris import slug
-from tiad_rdf.rdf.ontolex import turtle, verdict_turtle
-from tiad_rdf.rdf.syntaxes import parsed
-from tiad_rdf.store.contents import Contents, new_key
-from tiad_rdf.store.description import term_for
+from tiad_rdf.model.run import Input
+from tiad_rdf.store import columns, format1
+from tiad_rdf.store.contents import Contents, new_key, short_hash
 from tiad_rdf.store.parts import Part
-from tiad_rdf.writers.result import Result, reviewed
-
-VERDICTS_PART = "/verdicts"
-"""No dictionary or run can have this name."""
+from tiad_rdf.store.runtable import RunColumns
+from tiad_rdf.writers.result import Result, unreviewed
 
 
-def run_statements(result: Result, verdicts: Mapping[Pair, Verdict]) -> Iterator[bytes]:
-    """Yield a run without its rejected pairs. The verdicts themselves are a part of their own."""
-    return ntriples.blocks_of(parsed(turtle(replace(reviewed(result, verdicts), verdicts={}))))
+def save(contents: Contents, result: Result) -> None:
+    """Put a run, with all its rows, in place of its namesake."""
+    run = unreviewed(result)
+    table = RunColumns(run)
+    method = short_hash([part.key for part in contents.of_kind("dictionary")])
+    part = replace(_part(contents, run, table), method=method)
+    old = contents.parts.get(part.name)
+    # The same rows from the same dictionaries have the same evidence, so it need not be traced again.
+    if not (old and replace(old, key=part.key) == part and contents.files(old).is_intact()):
+        columns.write(contents.files(part).table, table.with_evidence())
+        contents.parts[part.name] = part
 
 
-def save_run(contents: Contents, result: Result, verdicts: Mapping[Pair, Verdict]) -> Part:
-    first, second = sorted((result.source, result.target))
-    sizes = {(first, second): len(reviewed(result, verdicts))}
-    statements = run_statements(replace(result, base_iri=contents.base_iri), verdicts)
-    return put(contents, Part(result.key, "run", new_key(), sizes=sizes), statements)
+def write(contents: Contents, result: Result) -> Part:
+    """Write the file of a run that came from elsewhere, and return its part."""
+    run = unreviewed(result)
+    table = RunColumns(run)
+    part = _part(contents, run, table)
+    columns.write(contents.files(part).table, table.with_evidence())
+    return part
 
 
-def verdict_statements(contents: Contents, verdicts: Mapping[Pair, Verdict]) -> Iterator[bytes]:
-    """Yield the verdicts, and a link to each from the saved translations that it judges."""
-    if not verdicts:
-        return
-    yield from ntriples.blocks_of(parsed(verdict_turtle(verdicts.values(), contents.iris)))
-    links = {
-        f"{slug(one)}/{slug(other)}> .".encode(): (one, other)
-        for words, verdict in verdicts.items()
-        if verdict.accepted
-        for one, other in (words, words[::-1])
-    }
-    member, judged = f"> {term_for('vartrans:trans')} <".encode(), term_for("tiad:verdict")
-    for part in contents.of_kind("run"):
-        for block in ntriples.read_blocks([contents.files(part).given]):
-            for line in (line for line in block.split(b"\n") if member in line):
-                words = links.get(b"/".join(line.rsplit(b"/", 2)[1:]))
-                if words and part.name.startswith(f"{words[0].language}-{words[1].language}/"):
-                    translation = line.split(b" ")[2].decode()
-                    yield f"{translation} {judged} <{contents.iris.verdict(*pair(*words))}> .\n".encode()
+def staleness(contents: Contents, run: Part) -> str:
+    """Say how a run's sources have changed since it was saved, or return "" if they have not."""
+    sources, files = run.sources, contents.files(run)
+    if sources is None:
+        with files.reading(files.given):
+            sources = _sources(contents, run.languages, format1.run_inputs(files.given))
+    return ", ".join(_changes(contents, run.languages, dict(sources)))
 
 
-def publish_verdicts(contents: Contents, verdicts: Mapping[Pair, Verdict]) -> None:
-    """Bring the graph's copy of the verdicts up to date."""
-    if verdicts:
-        put(contents, Part(VERDICTS_PART, "verdicts", new_key()), verdict_statements(contents, verdicts))
-    else:
-        contents.parts.pop(VERDICTS_PART, None)
+def _part(contents: Contents, run: Result, table: RunColumns) -> Part:
+    first, second = sorted((run.source, run.target))
+    sources = _sources(contents, {first, second}, run.inputs)
+    return Part(run.key, "run", new_key(), table.digest, sizes={(first, second): len(run)}, sources=sources)
 
 
-def put(contents: Contents, part: Part, statements: Iterable[bytes]) -> Part:
-    """Add a part that is nothing but statements, unless its namesake has just those."""
-    digest = hashlib.sha256()
-    with ntriples.create(contents.files(part).given) as file:
-        for block in statements:
-            digest.update(block)
-            file.write(block)
-    earlier = contents.parts.get(part.name)
-    if not earlier or earlier.digest != digest.hexdigest():
-        contents.parts[part.name] = replace(part, digest=digest.hexdigest())
-    return contents.parts[part.name]
+def _state(part: Part) -> str:
+    """Return a dictionary's digest with a mark of how it was read, since options change what a file gives."""
+    return f"{part.digest}/{short_hash([part.size, part.understood])}"
+
+
+def _sources(contents: Contents, languages: set[str], inputs: Iterable[Input]) -> dict[str, str]:
+    """Return the state of a run's inputs and of the other dictionaries of its languages.
+
+    An input that the store does not hold has its digest alone.
+    """
+    dictionaries = contents.of_kind("dictionary")
+    states = {part.digest: _state(part) for part in dictionaries}
+    near = {part.name: _state(part) for part in dictionaries if part.languages & languages}
+    for used in inputs:
+        namesake = contents.parts.get(used.name)
+        same = namesake and namesake.digest == used.digest
+        near[used.name] = _state(namesake) if namesake and same else states.get(used.digest, used.digest)
+    return dict(sorted(near.items()))
+
+
+def _changes(contents: Contents, languages: set[str], sources: dict[str, str]) -> Iterator[str]:
+    held = {part.name: {part.digest, _state(part)} for part in contents.of_kind("dictionary")}
+    for name, state in sources.items():
+        if not any(state in own for own in held.values()):
+            if name in held:
+                yield f"{name} has changed"
+            elif "/" in state:
+                yield f"{name} was removed"
+    for name, own in held.items():
+        if name not in sources and own.isdisjoint(sources.values()):
+            yield from [f"{name} was added"] * bool(contents.parts[name].languages & languages)

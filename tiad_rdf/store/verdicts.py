@@ -1,7 +1,7 @@
 """Reviewers' verdicts on word pairs, kept in SQLite so that each is durable at once."""
 
 import sqlite3
-from collections.abc import Iterable, Iterator, MutableMapping
+from collections.abc import Iterable, Iterator, MutableMapping, Sequence
 from contextlib import closing, contextmanager
 from dataclasses import dataclass
 from datetime import UTC, datetime
@@ -12,6 +12,7 @@ from tiad_rdf.errors import TiadError
 from tiad_rdf.files.inputs import StrPath
 from tiad_rdf.model.verdicts import Pair, Verdict, pair
 from tiad_rdf.model.words import Word
+from tiad_rdf.store import manifest
 
 FILE_NAME = "verdicts.sqlite"
 
@@ -89,26 +90,37 @@ class VerdictTable(MutableMapping[Pair, Verdict]):
 
 @dataclass(frozen=True)
 class Verdicts:
-    """The verdicts in one file, which is created by the first of them."""
+    """The verdicts in one file, which is created by the first of them.
+
+    Those that a load has committed count too, even if it was cut off before it had moved them here.
+    """
 
     path: Path
 
-    def all(self) -> dict[Pair, Verdict]:
-        if not self.path.exists():
+    def all(self, offered: Sequence[Verdict] = ()) -> dict[Pair, Verdict]:
+        """Return the verdicts, or what they would be if some from elsewhere were offered."""
+        offered = [*self._loaded(), *offered]
+        if not offered and not self.path.exists():
             return {}
-        with self._connection() as connection:
-            # A process killed before its first verdict leaves a file with no table.
-            if not connection.execute("SELECT 1 FROM sqlite_master").fetchone():
-                return {}
-            found = (_verdict(*row) for row in connection.execute(f"SELECT * FROM verdicts ORDER BY {_KEY}"))
+        with closing(sqlite3.connect(":memory:")) as copy:
+            if self.path.exists():
+                with self._connection() as connection:
+                    # The read waits for a writer, within the timeout. A backup alone would wait for ever.
+                    connection.execute("BEGIN")
+                    _edit_count(connection)
+                    connection.backup(copy)
+            _prepared(copy, offered)
+            found = (_verdict(*row) for row in copy.execute(f"SELECT * FROM verdicts ORDER BY {_KEY}"))
             return {(verdict.first, verdict.second): verdict for verdict in found}
 
     def stamp(self) -> tuple[int, ...]:
         """Return a value that differs after any process has changed a verdict. Take it before `all`."""
+        paths = self.path, self.path.with_name(manifest.FILE_NAME)
+        times = [path.stat().st_mtime_ns for path in paths if path.exists()]
         if not self.path.exists():
-            return ()
-        with self._connection() as connection:
-            return _edit_count(connection), self.path.stat().st_mtime_ns
+            return tuple(times)
+        with self._connection() as connection:  # A file's time may be too coarse to show an edit.
+            return _edit_count(connection), *times
 
     @contextmanager
     def edit(self) -> Iterator[VerdictTable]:
@@ -116,9 +128,7 @@ class Verdicts:
         with self._connection() as connection:
             connection.execute("BEGIN IMMEDIATE")
             count = _edit_count(connection)
-            for statement in () if count else _SCHEMA:
-                connection.execute(statement)
-            yield VerdictTable(connection)
+            yield _prepared(connection, self._loaded())
             if connection.total_changes or not count:
                 connection.execute(f"PRAGMA user_version = {count + 1}")
 
@@ -130,11 +140,16 @@ class Verdicts:
         with self.edit() as table:
             table.pop((one, other), None)
 
-    def merge(self, verdicts: Iterable[Verdict]) -> None:
-        """Add verdicts from elsewhere, all or none. None undoes a later verdict or withdrawal."""
-        with self.edit() as table:
-            for verdict in verdicts:
-                table.offer(verdict)
+    def take_in(self) -> None:
+        """Move the verdicts that a load has committed into the file."""
+        with self.edit():
+            pass
+
+    def _loaded(self) -> Sequence[Verdict]:
+        try:
+            return manifest.read(self.path.parent).verdicts if self.path.name == FILE_NAME else ()
+        except TiadError:
+            return ()
 
     @contextmanager
     def _connection(self) -> Iterator[sqlite3.Connection]:
@@ -145,13 +160,22 @@ class Verdicts:
             raise TiadError(f"The verdicts in {self.path} cannot be read or written: {error}.") from error
 
 
+def _prepared(connection: sqlite3.Connection, offered: Iterable[Verdict]) -> VerdictTable:
+    for statement in () if _edit_count(connection) else _SCHEMA:
+        connection.execute(statement)
+    table = VerdictTable(connection)
+    for verdict in offered:
+        table.offer(verdict)
+    return table
+
+
 def _key(words: Pair) -> tuple[str, ...]:
     first, second = pair(*words)
     return *first, *second
 
 
 def _verdict(*row: Any) -> Verdict:
-    accepted, time, reviewer, added, preferred_for = (*row[6:], False, "")[:5]
+    accepted, time, reviewer, added, preferred_for = row[6:]
     words = Word(*row[:3]), Word(*row[3:6])
     return Verdict(*words, bool(accepted), time, reviewer, bool(added), tuple(preferred_for.split()))
 

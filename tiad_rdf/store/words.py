@@ -1,30 +1,42 @@
 """The scorers' word graph, built from the dictionaries' links and kept as arrays."""
 
 import json
+from collections.abc import Iterable
+from itertools import islice
 
 import numpy as np
 from scipy import sparse
 
 from tiad_rdf.files.cache import Arrays
-from tiad_rdf.model.wordgraph import WordGraph
+from tiad_rdf.model.wordgraph import Ids, WordGraph, keys
+from tiad_rdf.model.words import Word
 from tiad_rdf.runtime import progress
 from tiad_rdf.runtime.garbage import without_collector
-from tiad_rdf.store.contents import Contents
+from tiad_rdf.store.columns import Numbering
+from tiad_rdf.store.linktable import LinkTable
 
 
 @without_collector()
-def word_graph(contents: Contents) -> WordGraph:
-    pairs, forbidden = [], set()
+def word_graph(tables: Iterable[LinkTable]) -> WordGraph:
+    numbers = Numbering[Word]()
+    links, forbidden = [np.empty((0, 2), np.int32)], [np.empty((0, 2), np.int32)]
     with progress.step("Indexing words"):
-        for part in contents.of_kind("dictionary"):
-            allowed, barred = set(), set()
-            for link in contents.files(part).read_links():
-                words = link.left.word, link.right.word
-                pairs.append(words)
-                (barred if link.direction == "RL" else allowed).add(words)
-                (barred if link.direction == "LR" else allowed).add(words[::-1])
-            forbidden |= barred - allowed
-        return WordGraph.from_pairs(pairs, forbidden)
+        for table in tables:
+            own = np.fromiter(map(numbers.__getitem__, table.words), np.int32)
+            links.append(own[np.array(table.ends, np.int32).T])
+            forbidden.append(_forbidden(links[-1], table.link_column("direction")))
+        return WordGraph.from_numbered(list(numbers), np.concatenate(links), np.concatenate(forbidden))
+
+
+def _forbidden(links: Ids, directions: Iterable[str]) -> Ids:
+    """Return the directed links that a dictionary marks as unused, and that no other entry of it uses."""
+    marks = np.array(list(islice(directions, len(links))), str)
+    both_ways, unused = (
+        np.concatenate([links, links[:, ::-1]]),
+        np.concatenate([marks == "RL", marks == "LR"]),
+    )
+    codes = keys(*both_ways.T)
+    return np.asarray(both_ways[unused][~np.isin(codes[unused], codes[~unused])])
 
 
 def to_arrays(graph: WordGraph) -> Arrays:
