@@ -183,7 +183,7 @@ class WordGraph:
         """
         moves = []
         covers = np.array([[pos_covers(a, b) for b in self.pos_names] for a in self.pos_names])
-        vague = np.flatnonzero(covers.any(axis=1)[self.pos])
+        vague = np.flatnonzero(np.isin(self.pos, covers.nonzero()[0]))
         for number, word in zip(vague.tolist(), self.words(vague), strict=True):
             if word.language not in ends:
                 same = self.homographs(word.form, word.language)

@@ -145,7 +145,7 @@ def _fill(home: Path, wanted: Mapping[str, Piece], start: Index | None) -> dict[
     if start:
         start.engine.backup(str(home / "graph"))
     graph, files = ox.Store(str(home / "graph")), PieceFiles(home)
-    earlier = start.state if start else {"pieces": {}, "changes": 0}
+    earlier: dict[str, Any] = start.state if start else {"pieces": {}, "changes": 0}
     old = PieceFiles(start.home if start else home)
     changes = earlier["changes"] + engine.update(graph, old, earlier["pieces"], files, wanted)
     sizes = {name: earlier["pieces"].get(name) or len(files.hashes(name)) for name in wanted}

@@ -19,7 +19,8 @@ from tiad_rdf.store.linktable import LinkTable
 @without_collector()
 def word_graph(tables: Iterable[LinkTable]) -> WordGraph:
     numbers = Numbering[Word]()
-    links, forbidden = [np.empty((0, 2), np.int32)], [np.empty((0, 2), np.int32)]
+    links: list[Ids] = [np.empty((0, 2), np.int32)]
+    forbidden = list(links)
     with progress.step("Indexing words"):
         for table in tables:
             own = np.fromiter(map(numbers.__getitem__, table.words), np.int32)

@@ -1,0 +1,130 @@
+"""Exports, and the stores and exports that earlier releases wrote."""
+
+import gc
+import json
+
+import pytest
+from store_views import BANC, BANQUE, BENCH, content, links, names, statements, table, unpacked
+
+from tiad_rdf import Store, TiadError, Word, infer, load
+from tiad_rdf.model.verdicts import Verdict
+from tiad_rdf.store.handle import snapshot_of, verdicts_of
+
+DIX = """<dictionary><sdefs><sdef n="n"/><sdef n="m"/></sdefs><section id="main" type="standard">
+<e r="LR"><p><l>cric<s n="n"/><s n="m"/></l><r>gato<s n="n"/><s n="m"/></r></p></e>
+</section></dictionary>"""
+TIME = "2024-05-01T10:00:00Z"
+
+
+def version(folder):
+    return json.loads((folder / "manifest.json").read_text())["version"]
+
+
+@pytest.fixture
+def reviewed(examples, tmp_path):
+    store = load(examples, store=tmp_path / "reviewed", base_iri="https://example.org/d/")
+    (tmp_path / "apertium-fr-es.fr-es.dix").write_text(DIX)
+    (tmp_path / "mine.csv").write_text('en,es,sense\ncat,gato,"a ""pet"""\n')
+    load(*tmp_path.glob("*.*"), store=store.path, license="CC0-1.0", credit='A "maker"')
+    added = Verdict(BENCH, Word("établi", "noun", "fr"), True, TIME, "First reviewer", True, ("en",))
+    with verdicts_of(store).edit() as held:
+        held[added[:2]] = added
+    verdicts_of(store).record(BENCH, BANQUE, accepted=False)
+    store.add(infer(store, source="en", target="fr").described(title="A title", publisher="A press"))
+    return store
+
+
+@pytest.mark.parametrize("name", ["all.nq", "all.trig", "all.nq.gz"])
+def test_export_and_load_restore_everything(reviewed, tmp_path, caplog, name):
+    reviewed.export(tmp_path / name)
+    restored = load(tmp_path / name, store=tmp_path / "restored")
+    assert content(restored) == content(reviewed)
+    ((link,), (glossed,)) = (links(restored)[name] for name in ("apertium-fr-es.fr-es", "mine"))
+    assert (link.direction, link.left.gender, link.left.analysis) == ("LR", "masculine", "cric<n><m>")
+    assert glossed.sense == 'a "pet"'
+    manifest = (reviewed.path / "manifest.json").read_bytes()
+    load(tmp_path / name, store=reviewed.path)
+    assert (reviewed.path / "manifest.json").read_bytes() == manifest
+    assert "WARNING" not in caplog.text
+
+
+def test_a_store_or_its_export_loads_under_a_new_base(reviewed, tmp_path):
+    reviewed.export(tmp_path / "all.nq")
+    for source in (reviewed.path, tmp_path / "all.nq"):
+        moved = load(source, store=tmp_path / f"{source.stem}-moved", base_iri="https://example.org/e/")
+        assert statements(moved) == {line.replace(b"org/d/", b"org/e/") for line in statements(reviewed)}
+
+
+def test_a_plain_export_holds_each_statement_once_and_no_export_a_rejected_pair(reviewed, tmp_path):
+    reviewed.export(tmp_path / "all.nt")
+    assert sorted((tmp_path / "all.nt").read_bytes().splitlines()) == sorted(statements(reviewed))
+    reviewed.export(tmp_path / "all.nq")
+    text = (tmp_path / "all.nq").read_text()
+    assert "oneta/bench-noun/banc-noun" in text
+    assert "oneta/bench-noun/banque-noun" not in text
+    assert "/review/en/bench-noun/fr/banque-noun" in text
+
+
+@pytest.mark.parametrize("lost", [lambda line: '\\"parts\\"' in line, lambda line: '"UEsD' in line])
+def test_an_export_that_lost_lines_is_refused(store, tmp_path, lost):
+    store.export(tmp_path / "all.nq")
+    lines = (tmp_path / "all.nq").read_text().splitlines(keepends=True)
+    (tmp_path / "all.nq").write_text("".join(line for line in lines if not lost(line)))
+    with pytest.raises(TiadError, match="cut short"):
+        load(tmp_path / "all.nq", store=tmp_path / "restored")
+
+
+def test_a_word_that_was_edited_in_an_export_is_taken(tmp_path, caplog):
+    Store.from_sources(table(tmp_path / "en-es.tsv", "cat gato")).export(tmp_path / "all.nq")
+    (tmp_path / "all.nq").write_text((tmp_path / "all.nq").read_text().replace('"gato"', '"gata"'))
+    assert links(Store.from_sources(tmp_path / "all.nq"))["en-es"][0].right.word.form == "gata"
+    assert "en-es was edited" in caplog.text
+
+
+def test_format_1_opens_whole_and_migrates_on_its_first_change(tmp_path):
+    folder = unpacked("store-format-1", tmp_path)
+    store = Store.open(folder)
+    assert names(store) == ["en-ca", "en-es", "es-pt", "fr-ca", "fr-es"]
+    assert len(store.result("en-fr/oneta")) == len(infer(store, source="en", target="fr")) == 11
+    assert {words: verdict.accepted for words, verdict in verdicts_of(store).all().items()} == {
+        (BENCH, BANC): True,
+        (BENCH, BANQUE): False,
+    }
+    assert len(store.graph.query("SELECT ?t WHERE { ?t a vartrans:Translation }")) == 34 + 11
+    before = content(store)
+    with pytest.raises(TiadError):
+        store.remove("nothing")
+    assert version(folder) == 1
+    store.add(infer(store, source="es", target="ca"))
+    store.remove("es-ca")
+    assert (version(folder), content(store)) == (2, before)
+    gc.collect()  # The rdflib graph was still reading the old generation.
+    assert not any(folder.glob("data/*/graph"))
+
+
+@pytest.mark.parametrize("source", ["store", "export.nq", "export.trig"])
+def test_format_1_and_its_exports_load_with_tables_rights_and_old_language_codes(tmp_path, source):
+    unpacked("store-format-1-tables", tmp_path)
+    for store in (Store.from_sources(tmp_path / source), load(tmp_path / source, store=tmp_path / "new")):
+        assert store.base_iri == "https://example.org/d/"
+        assert {own.credit for own in store.dictionaries} == {"A maker"}
+        assert [row.target.form for row in store.result("en-fr")] == ["chat", "maison"]
+        assert [verdict.reviewer for verdict in verdicts_of(store).all().values()] == ["", "R1"]
+        snapshot = snapshot_of(store)
+        assert snapshot.stale(snapshot.contents.find("en-fr", "run")) == ""
+        assert (snapshot.word_graph.forbidden.nnz, snapshot.genders) == (1, {})
+        result = infer(store, source="hbs", target="en", scorer="otic")
+        assert (result.source, len(result)) == ("sr-Latn", 2)
+
+
+def test_a_damaged_part_of_format_1_does_not_stop_its_migration(tmp_path):
+    store = Store.open(unpacked("store-format-1-tables", tmp_path))
+    contents = snapshot_of(store).contents
+    for name in ("en-es", "en-fr/otic"):
+        contents.files(contents.parts[name]).format1_table.write_bytes(b"\x1f\x8b")
+    store.remove("en-es")
+    with pytest.raises(TiadError, match="damaged, and with it the run en-fr/otic"):
+        store.export(tmp_path / "all.nq")
+    store.remove("en-fr")
+    store.export(tmp_path / "all.nq")
+    assert len(Store.from_sources(tmp_path / "all.nq").dictionaries) == 2

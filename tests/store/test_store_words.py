@@ -1,0 +1,67 @@
+"""The table of links, the word graph that is made from it, and the cache that keeps that."""
+
+import os
+
+import numpy as np
+from hypothesis import given
+from hypothesis import strategies as st
+
+from tiad_rdf import Word
+from tiad_rdf.files import cache
+from tiad_rdf.model.words import Entry, Link
+from tiad_rdf.store import words
+from tiad_rdf.store.linktable import LinkTable
+
+TEXTS = st.sampled_from(["", "a", 'é"\n'])
+
+
+def entries(*languages):
+    word = st.builds(Word, st.sampled_from("xy"), st.sampled_from(["", "noun"]), st.sampled_from(languages))
+    return st.builds(Entry, word, *[TEXTS] * 6)
+
+
+DIRECTIONS = st.sampled_from(["", "LR", "RL"])
+LINKS = st.lists(
+    st.builds(Link, entries("en", "fr"), entries("es"), *[TEXTS] * 3, DIRECTIONS, TEXTS), max_size=6
+)
+
+
+def forbidden(graph):
+    return set(zip(*map(graph.words, graph.forbidden.nonzero()), strict=True))
+
+
+@given(LINKS)
+def test_a_table_gives_back_its_distinct_links_in_order(links):
+    table, distinct = LinkTable.of(links + links), list(dict.fromkeys(links))
+    assert list(table.links()) == distinct
+    assert list(table.links({"x"})) == [
+        link for link in distinct if "x" in (link[0][0].form, link[1][0].form)
+    ]
+
+
+@given(LINKS, LINKS)
+def test_a_direction_is_forbidden_if_one_dictionary_has_only_the_other(first, second):
+    expected = set()
+    for links in (first, second):
+        steps = [((a.word, b.word), direction != "RL") for a, b, *_, direction, _ in links]
+        steps += [((b.word, a.word), direction != "LR") for a, b, *_, direction, _ in links]
+        expected |= {step for step, _ in steps if (step, True) not in steps}
+    graph = words.from_arrays(words.to_arrays(words.word_graph(map(LinkTable.of, (first, second)))))
+    assert forbidden(graph) == expected
+    french = {step for step in expected if "fr" in (step[0].language, step[1].language)}
+    assert forbidden(graph.without("en", "es")) == forbidden(graph.touching("fr")) == french
+    bridged = graph.bridged(("en", "fr"))
+    assert (bridged.forbidden * bridged.adjacency).nnz == bridged.forbidden.nnz
+    assert (bridged.forbidden.nnz > 0) == bool(expected)
+
+
+def test_the_cache_drops_what_was_used_longest_ago(tmp_path, monkeypatch):
+    monkeypatch.setattr(cache, "MAX_BYTES", 25_000)
+    (tmp_path / "notes.txt").write_bytes(bytes(30_000))
+    built = []
+    for key in "abacab":
+        cache.cached(tmp_path, key, lambda key=key: built.append(key) or {"x": np.zeros(10_000, np.uint8)})
+        for path in tmp_path.iterdir():
+            os.utime(path, (0, path.stat().st_mtime - 10))
+    assert built == list("abcb")
+    assert len(list(tmp_path.iterdir())) == 3
