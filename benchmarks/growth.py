@@ -1,9 +1,8 @@
 """Measure how cost grows with the graph, and what a hub word costs, for docs/speed.md.
 
-Usage: python benchmarks/growth.py [--load]
+Usage: python benchmarks/growth.py
 """
 
-import sys
 import tempfile
 from pathlib import Path
 
@@ -43,10 +42,7 @@ def main(scratch: Path) -> None:
     print("| Work | Small | Large | CPU time | Memory |\n|---|---|---|---|---|")
     plain = tiad("infer", small, *EN_FR)
     row("`infer` from files, ten times the pairs", plain, tiad("infer", large, *EN_FR))
-    if "--load" in sys.argv:
-        row(
-            "`load`, ten times the pairs", *(tiad("load", f, "--store", f"{f}.store") for f in (small, large))
-        )
+    row("`load`, ten times the pairs", *(tiad("load", f, "--store", f"{f}.store") for f in (small, large)))
     for end in ("en", "fr"):
         with (small / f"{end}-es.tsv").open("a") as file:
             file.writelines(f"w{number}\tnoun\t{end}\thub\tnoun\tes\n" for number in range(10_000))

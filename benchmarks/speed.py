@@ -1,65 +1,149 @@
 """Measure the table of docs/speed.md: each job as a whole process, beside its yardstick.
 
-Usage: TIAD_RDF_DATA=FOLDER python benchmarks/speed.py
+Usage: TIAD_RDF_DATA=FOLDER python benchmarks/speed.py [GROUP...]
+
+With no argument it runs every group: load, zips, submit, save, explain, write, bundled, help and sparql.
 """
 
 import shutil
 import sys
 import tempfile
+import time
+from collections.abc import Callable
+from functools import cached_property
 from pathlib import Path
 
 from measure import Cost, measure, real_data, tiad
 
+import tiad_rdf
+from tiad_rdf.store.handle import verdicts_of
+
 EN_FR = ("--from", "en", "--to", "fr")
+QUERY = ("--query", 'SELECT ?form WHERE { ?form ontolex:writtenRep "bench"@en }')
 
 
 def yardstick(*arguments: str | Path) -> Cost:
     return measure(sys.executable, Path(__file__).with_name("yardsticks.py"), *arguments)
 
 
-def row(
-    work: str, seconds: float, unit: float, name: str, target: float, memory: float | None = None
-) -> None:
-    peak = f"{memory:.2f} GB" if memory else ""
-    print(f"| {work} | {seconds:.2f} s | {seconds / unit:.3g} {name} | {target} | {peak} |", flush=True)
+def row(work: str, amount: str, ratio: str, target: object = "", memory: float | None = None) -> None:
+    print(f"| {work} | {amount} | {ratio} | {target} | {f'{memory:.2f} GB' if memory else ''} |", flush=True)
 
 
-def main(scratch: Path) -> None:
-    archives = sorted((real_data() / "apertium-rdf").glob("*.zip"))
-    pivot_pairs = [{end, pivot} for end in ("en", "fr", "pt") for pivot in ("es", "ca")]
-    six = [path for path in archives if set(path.name.split("-")[1:3]) in pivot_pairs]
-    p = yardstick("parse", *archives).wall
-    print(f"P = {p:.1f} s\n\n| Work | Time | Ratio | Target | Peak memory |\n|---|---|---|---|---|")
+def megabytes(*places: Path) -> float:
+    """Return the size of files and folders, in which hard links to one file count once."""
+    files = [path.stat() for place in places for path in (place, *place.rglob("*")) if path.is_file()]
+    return sum({file.st_ino: file.st_size for file in files}.values()) / 1e6
 
-    store = scratch / "store"
-    for files in (six, archives):
-        for folder in (store, scratch / "bare"):
-            shutil.rmtree(folder, ignore_errors=True)
-        bare = yardstick("bulk_load", scratch / "bare", *files).wall
-        cost = tiad("load", *files, "--store", store)
-        row(f"`load`, {len(files)} dictionaries, wall", cost.wall, bare, "× `bulk_load`", 2.5, cost.memory)
 
-    for scorer, target in (("oneta", 0.7), ("ranker", 2.3)):
-        # Each starts from the cache that `load` left.
-        shutil.copytree(store / "cache", scratch / "cache")
-        cost = tiad("submit", store, "--scorer", scorer, "-o", scratch / scorer)
-        row(f"`submit --scorer {scorer}`, CPU", cost.cpu, p, "P", target, cost.memory)
-        shutil.rmtree(store / "cache")
-        (scratch / "cache").rename(store / "cache")
+class Benchmarks:
+    """Each public method is a group of rows. The groups share one store of the 27 dictionaries."""
 
-    cost = tiad("infer", *EN_FR)
-    row("`infer` on the bundled data, wall", cost.wall, p, "P", 0.5, cost.memory)
-    tiad("explain", store, *EN_FR, "--word", "bank")
-    cost = tiad("explain", store, *EN_FR, "--word", "bench")
-    row("`explain`, after the first time, wall", cost.wall, p, "P", 0.07, cost.memory)
-    row("`--help`, wall", tiad("--help").wall, p, "P", 0.01)
+    def __init__(self, scratch: Path) -> None:
+        self._scratch = scratch
+        self._archives = sorted((real_data() / "apertium-rdf").glob("*.zip"))
+        self._p = yardstick("parse", *self._archives).wall
+        print(
+            f"P = {self._p:.1f} s\n\n| Work | Measured | Ratio | Target | Peak memory |\n|---|---|---|---|---|"
+        )
 
-    yardstick("write", store, scratch / "times")
-    first, again, dump = map(float, (scratch / "times").read_text().split())
-    row("Writing Turtle", again, dump, "× `dump`", 2)
-    row("The same, with tracing its evidence", first, dump, "× `dump`", 2)
+    def load(self) -> None:
+        self._in_p("`load`, 27 dictionaries, wall", self._loading, "2, in 1 GB")
+        size = megabytes(self._store)
+        row(
+            "That store, before any SPARQL",
+            f"{size:.0f} MB",
+            f"{size / megabytes(*self._archives):.3g} × its zips",
+            4,
+        )
 
+    def zips(self) -> None:
+        cost = tiad("submit", *self._archives, "--scorer", "oneta", "-o", self._scratch / "zips")
+        self._in_p("`submit --scorer oneta` from the zips, CPU", cost, 1.8, cpu=True)
+
+    def submit(self) -> None:
+        for scorer, target in (("oneta", 0.7), ("ranker", 2.3)):
+            cost = tiad("submit", self._cold(), "--scorer", scorer, "-o", self._scratch / scorer)
+            self._in_p(f"`submit --scorer {scorer}` from the store, CPU", cost, target, cpu=True)
+
+    def save(self) -> None:
+        infer = "infer", self._store, *EN_FR
+        tiad(*infer, "--save")
+        plain = tiad(*infer, "-o", self._scratch / "x.tsv").wall
+        for work, more in (("the same run again", ()), ("that run with other rows", ("--threshold", "0.01"))):
+            cost = tiad(*infer, *more, "--save")
+            ratio = f"{cost.wall / plain:.3g} × `-o x.tsv`"
+            row(f"`infer --save` of {work}, wall", f"{cost.wall:.2f} s", ratio, "1.5, in 1 GB", cost.memory)
+
+    def explain(self) -> None:
+        tiad("explain", self._store, *EN_FR, "--word", "bank")
+        cost = tiad("explain", self._store, *EN_FR, "--word", "bench")
+        self._in_p("`explain`, after the first time, wall", cost, 0.07)
+
+    def write(self) -> None:
+        yardstick("write", self._store, self._scratch / "times")
+        first, again, dump = map(float, (self._scratch / "times").read_text().split())
+        for work, seconds in (("Writing Turtle", again), ("The same, with tracing its evidence", first)):
+            row(work, f"{seconds:.2f} s", f"{seconds / dump:.3g} × `dump`", 2)
+
+    def bundled(self) -> None:
+        self._in_p("`infer` on the bundled data, wall", tiad("infer", *EN_FR), 0.5)
+        self._in_p(
+            "`load` of the bundled data, wall", tiad("load", "--store", self._scratch / "bundled"), 0.75
+        )
+
+    def help(self) -> None:
+        self._in_p("`--help`, wall", tiad("--help"), 0.01)
+
+    def sparql(self) -> None:
+        store = tiad_rdf.Store.open(self._store)
+        for run in store.runs:
+            store.remove(run)
+        query = "query", self._store, *QUERY
+        self._in_p("The first SPARQL query, index included, wall", tiad(*query), 6)
+        row("That index", f"{megabytes(self._store / 'index'):,.0f} MB", "")
+        self._in_p("The next query, wall", tiad(*query))
+        tiad("infer", self._store, *EN_FR, "--save")
+        self._in_p("The query after a saved run, wall", tiad(*query))
+        graph, rows = store.graph, store.result("en-fr").translations
+        for judged in rows[:2]:  # A server has read the run by its second verdict.
+            verdicts_of(store).record(judged.source, judged.target, accepted=False)
+            start = time.perf_counter()
+            graph.query(QUERY[1])
+            seconds = time.perf_counter() - start
+        self._in_p("The query after a verdict, in an open store, wall", Cost(seconds, 0, 0))
+
+    @cached_property
+    def _loading(self) -> Cost:
+        cost = tiad("load", *self._archives, "--store", self._scratch / "store")
+        shutil.copytree(self._scratch / "store" / "cache", self._scratch / "cache")
+        return cost
+
+    @property
+    def _store(self) -> Path:
+        _ = self._loading
+        return self._scratch / "store"
+
+    def _cold(self) -> Path:
+        """Return the store with only the cache that `load` left."""
+        shutil.rmtree(self._store / "cache")
+        shutil.copytree(self._scratch / "cache", self._store / "cache")
+        return self._store
+
+    def _in_p(self, work: str, cost: Cost, target: object = "", *, cpu: bool = False) -> None:
+        seconds = cost.cpu if cpu else cost.wall
+        row(work, f"{seconds:.2f} s", f"{seconds / self._p:.3g} P", target, cost.memory)
+
+
+GROUPS: dict[str, Callable[[Benchmarks], None]] = {
+    name: group for name, group in vars(Benchmarks).items() if not name.startswith("_")
+}
 
 if __name__ == "__main__":
-    with tempfile.TemporaryDirectory() as name:
-        main(Path(name))
+    asked = sys.argv[1:] or list(GROUPS)
+    if not GROUPS.keys() >= set(asked):
+        sys.exit(__doc__)
+    with tempfile.TemporaryDirectory() as folder:
+        benchmarks = Benchmarks(Path(folder))
+        for name in filter(asked.__contains__, GROUPS):
+            GROUPS[name](benchmarks)

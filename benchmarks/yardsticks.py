@@ -22,13 +22,6 @@ def parse(*archives: str) -> None:
             pass
 
 
-def bulk_load(folder: str, *archives: str) -> None:
-    store = ox.Store(folder)
-    for member in members(list(archives)):
-        store.bulk_load(member, ox.RdfFormat.TURTLE)
-    store.flush()
-
-
 def write(store: str, report: str) -> None:
     """Report the seconds to write en-fr as Turtle, with and without tracing its evidence, and to dump it."""
     import tiad_rdf
@@ -50,4 +43,4 @@ def write(store: str, report: str) -> None:
 
 
 if __name__ == "__main__":
-    {"parse": parse, "bulk_load": bulk_load, "write": write}[sys.argv[1]](*sys.argv[2:])
+    {"parse": parse, "write": write}[sys.argv[1]](*sys.argv[2:])
