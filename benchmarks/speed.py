@@ -43,9 +43,8 @@ class Benchmarks:
         self._scratch = scratch
         self._archives = sorted((real_data() / "apertium-rdf").glob("*.zip"))
         self._p = yardstick("parse", *self._archives).wall
-        print(
-            f"P = {self._p:.1f} s\n\n| Work | Measured | Ratio | Target | Peak memory |\n|---|---|---|---|---|"
-        )
+        print(f"P = {self._p:.1f} s\n")
+        print("| Work | Measured | Ratio | Target | Peak memory |\n|---|---|---|---|---|")
 
     def load(self) -> None:
         self._in_p("`load`, 27 dictionaries, wall", self._loading, "2, in 1 GB")

@@ -1,7 +1,6 @@
 """Real processes that are killed, run out of disk, lack permission or meet each other."""
 
 import json
-import os
 import resource
 import shutil
 import signal
@@ -178,7 +177,7 @@ def test_a_read_only_store_answers_sparql_under_its_verdicts(tmp_path, fixture):
         own = shutil.copytree(folder, tmp_path / "own")
         paths = [Path(name), *Path(name).rglob("*")]
         for path in paths:
-            os.chmod(path, 0o555)
+            path.chmod(0o555)
         arguments = [own, folder, "query", folder, "--query", COUNT, "--format", "json"]
         done = subprocess.run(
             [sys.executable, "-c", UNPRIVILEGED, *arguments], capture_output=True, text=True

@@ -130,7 +130,7 @@ class _Export:
 
     def _with_table(self, graph: str, part: Part) -> Part:
         files = self.contents.files(part)
-        if part.kind != "links" and files.table.exists():  # This holds a table to the limit on any compressed file.
+        if files.table.exists():  # This holds it to the limit on any compressed file.
             InputFile(files.table.name, self.file.label, lambda: files.table.open("rb")).zip_members()
         if part.has_statements:
             files.write_given(_first_lines(self._blocks(graph), self._record["given"][graph]))
