@@ -26,10 +26,15 @@ def measure(*command: str | Path) -> Cost:
     process = subprocess.Popen(command, stdout=subprocess.DEVNULL)
 
     def watch() -> None:
-        while not over.wait(0.1):
+        while not over.is_set():
             with suppress(psutil.Error):
+                # Finding the workers reads every process, which is too costly to do at each sample.
                 parent = psutil.Process(process.pid)
-                peaks.append(sum(one.memory_info().rss for one in (parent, *parent.children(recursive=True))))
+                family = parent, *parent.children(recursive=True)
+                for _ in range(10):
+                    peaks.append(sum(one.memory_info().rss for one in family))
+                    over.wait(0.1)
+            over.wait(0.1)
 
     Thread(target=watch, daemon=True).start()
     _, status, usage = os.wait4(process.pid, 0)
