@@ -41,15 +41,6 @@ class ReadingJob:
     describers: tuple[Source, ...] = ()
     """Other dictionaries, which describe entries that this one only points to."""
 
-    @property
-    def files(self) -> PartFiles:
-        return PartFiles(self.folder, self.part)
-
-    @property
-    def nodes_file(self) -> Path:
-        """Where the nodes that it describes are listed, until the load ends."""
-        return self.folder / f"{self.part.key}.nodes"
-
 
 @dataclass(frozen=True)
 class Reading:
@@ -149,7 +140,6 @@ def _read_rdf(job: ReadingJob, part: Part, findings: Findings) -> Reading:
     languages = languages_in_name(job.source.name) or job.options.languages
     part = keep_links(files, facts.links(languages, findings.skipped), findings)
     part = replace(part, in_ontolex=part.in_ontolex and facts.in_ontolex and not job.describers)
-    job.nodes_file.write_bytes("\n".join(facts.described).encode())
     findings.license, findings.credit = facts.rights()
     return Reading(part, frozenset(facts.missing), tuple(facts.instances(f"{TIAD}Run")))
 
