@@ -1,50 +1,97 @@
 """Print the tables of docs/accuracy.md, and draw its plot.
 
-    python benchmarks/accuracy.py STORE [--plot docs/images/accuracy.svg]
+    python benchmarks/accuracy.py [PART ...] [--store STORE] [--plot docs/images/accuracy.svg]
 
-STORE holds the 27 Apertium dictionaries. The gold, the corpus and the rivals are under $TIAD_RDF_DATA.
+The dictionaries, the gold, the corpus and the rivals are under $TIAD_RDF_DATA. STORE, a store of the 27
+Apertium dictionaries, saves reading them. The part `encoder` needs that extra, and downloads LaBSE.
 """
 
 import argparse
-import tempfile
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cache
 from pathlib import Path
 from statistics import mean
 
 import numpy as np
 from measure import real_data, table_row
 
-from tiad_rdf import Oneta, Ranker, Store, evaluate, infer, submit
+from tiad_rdf import Oneta, Ranker, Store, evaluate
 from tiad_rdf.evaluation.measures import Evaluation
 from tiad_rdf.evaluation.plot import plot_precision_recall
+from tiad_rdf.inference.pipeline import prepare
+from tiad_rdf.scoring.named import scorer_for
+from tiad_rdf.scoring.protocol import ScorerLike
+from tiad_rdf.scoring.ranker.calibration import threshold_for
+from tiad_rdf.sources.tables.rows import read_rows
+from tiad_rdf.store.handle import snapshot_of
 
 DATA = real_data()
 PAIRS = ("en-fr", "en-pt", "fr-pt")
-GOLD = {pair: DATA / f"gold/{pair}.tsv.gz" for pair in PAIRS}
+OPEN_CLASSES = ("noun", "verb", "adjective", "adverb")
 TRUSTED = {"train_gold": DATA / "gold/en-es.tsv.gz"}
 CORPUS = {"corpus": DATA / "corpus"}
+LABSE = {"encoder": "sentence-transformers/LaBSE"}
 RIVALS = {
     "OTIC through Spanish": "otic-es",
     "Cycle density (ApertiumBidixGen)": "cycles",
     "OTIC through Catalan": "otic-ca",
 }
-RANKERS = {
-    "Ranker": {},
-    "Ranker, en-es gold": TRUSTED,
-    "Ranker, corpus": CORPUS,
-    "Ranker, corpus and en-es gold": CORPUS | TRUSTED,
-}
+MEASURES = "Mean F1", "Precision", "Recall", "F1, 2019 filter", "Recall at precision 0.9"
+HEADING = "System", *PAIRS, *MEASURES, "First choice", "Everyday words"
+PLOTTED = (*RIVALS, "ONETA", "Ranker", "Ranker, LaBSE, corpus and en-es gold")
+
+Row = tuple[str, str, str, float]
+curves: dict[str, Evaluation] = {}
 
 
-def submitted(store: Store, **options: object) -> list[Evaluation]:
-    with tempfile.TemporaryDirectory() as folder:
-        submit(store, folder, **options)
-        return [evaluate(Path(folder, f"trans_{pair}.tsv"), GOLD[pair]) for pair in PAIRS]
+@dataclass
+class Output:
+    """Every candidate of one pair of languages, with the default cut and the cuts for two precisions."""
+
+    rows: list[Row]
+    threshold: float = 0.0
+    cuts: tuple[float, ...] = ()
 
 
-def report(name: str, found: list[Evaluation]) -> Evaluation:
-    means = (mean(getattr(one, measure) for one in found) for measure in ("f1", "precision", "recall"))
-    table_row(name, *(one.f1 for one in found), *means, mean(one.recall_at(0.9) for one in found))
-    return found[0]
+@cache
+def gold(pair: str) -> list[tuple[str, ...]]:
+    return [row[:3] for row in read_rows(DATA / f"gold/{pair}.tsv.gz")]
+
+
+def scored(store: Store, scorer: ScorerLike, pair: str, truth: list[tuple[str, ...]]) -> Output:
+    """Score as `infer` does, but skip the paths, and the rows that no measure looks at."""
+    scorer = scorer_for(scorer)
+    task, _ = prepare(snapshot_of(store), *pair.split("-"), whole_graph=scorer.whole_graph)
+    scores, asked = scorer.score(task), {row[0] for row in truth}
+    kept = np.array([form in asked for form in task.graph.forms[scores.sources].tolist()])
+    words = task.graph.words(scores.sources[kept]), task.graph.words(scores.targets[kept])
+    columns = zip(*words, scores.confidence[kept].round(6).tolist(), strict=True)
+    rows = [(one.form, other.form, one.pos or other.pos, confidence) for one, other, confidence in columns]
+    wanted = () if scores.weights is None else (0.9, 0.95)
+    return Output(
+        rows, scores.threshold, tuple(threshold_for(p, scores.confidence, scores.weights) for p in wanted)
+    )
+
+
+def report(name: str, output_of: Callable[[str], Output]) -> None:
+    """Print a system's row of the table, and below it a calibrated system's figures of calibration."""
+    whole, cells, reached = [], [], []
+    for pair in PAIRS:
+        output, everyday = output_of(pair), DATA / f"gold/everyday-{pair[:2]}.txt"
+        found = evaluate(output.rows, gold(pair))
+        kept = found.at(output.threshold)
+        strict = evaluate(output.rows, gold(pair), threshold=output.threshold, source_only=True)
+        common = evaluate(output.rows, gold(pair), words=everyday, pos=OPEN_CLASSES)
+        first = found.first_choice, common.first_choice
+        cells.append((kept.f1, kept.precision, kept.recall, strict.f1, found.recall_at(0.9), *first))
+        whole.append(found)
+        reached.append([(found.at(cut).correct, found.at(cut).kept) for cut in output.cuts])
+    table_row(name, *(own[0] for own in cells), *map(mean, zip(*cells, strict=True)))
+    curves.setdefault(name, whole[0])
+    if reached[0]:
+        precisions = " and ".join(f"{right / kept:.3f}" for right, kept in np.sum(reached, axis=0))
+        print(f"  Calibration error {calibration_error(whole):.3f}; asked 0.9 and 0.95, got {precisions}")
 
 
 def calibration_error(found: list[Evaluation]) -> float:
@@ -57,54 +104,64 @@ def calibration_error(found: list[Evaluation]) -> float:
     return np.abs(gaps).sum() / sum(one.kept for one in found)
 
 
-def pooled_precision(found: list[Evaluation]) -> float:
-    return sum(one.correct for one in found) / sum(one.kept for one in found)
-
-
-def main(store: Store, plot: Path | None) -> None:
-    heading = "System", *PAIRS, "Mean F1", "Precision", "Recall", "Recall at precision 0.9"
-    table_row(*heading)
-    curves = {}
-    for name, stem in RIVALS.items():
-        curves[name] = report(
-            name, [evaluate(DATA / f"peer-output/{stem}_{p}.tsv.gz", GOLD[p]) for p in PAIRS]
-        )
-    scorers = {"OTIC": "otic", "ONETA": "oneta", "ONETA, corpus": Oneta(**CORPUS)}
+def systems(store: Store, scorers: dict[str, ScorerLike]) -> None:
     for name, scorer in scorers.items():
-        curves[name] = report(name, submitted(store, scorer=scorer))
-    errors = {}
-    for name, own in RANKERS.items():
-        found = submitted(store, scorer=Ranker(**own))
-        report(name, found)
-        whole = submitted(store, scorer=Ranker(**own), threshold=0)
-        curves[name], errors[name] = whole[0], (calibration_error(whole), calibration_error(found))
-    if plot:
-        shown = *RIVALS, "ONETA", "Ranker", "Ranker, corpus and en-es gold"
-        plot_precision_recall({name: curves[name] for name in shown}, plot)
+        report(name, lambda pair, scorer=scorer: scored(store, scorer, pair, gold(pair)))
 
-    print()
-    table_row("System", "Error, all candidates", "Error, default threshold", "`--precision 0.9`", "`0.95`")
-    for name, own in RANKERS.items():
-        reached = (pooled_precision(submitted(store, scorer=Ranker(**own, precision=p))) for p in (0.9, 0.95))
-        table_row(name, *errors[name], *reached)
 
-    print("\nThe seven bundled dictionaries")
-    table_row(*heading)
-    bundled = Store.from_sources()
-    for name in ("OTIC", "ONETA", "Ranker"):
-        report(name, submitted(bundled, scorer=name.lower()))
+def rivals(_: Callable[[], Store]) -> None:
+    for name, stem in RIVALS.items():
+        files = {pair: DATA / f"peer-output/{stem}_{pair}.tsv.gz" for pair in PAIRS}
+        report(name, lambda pair, files=files: Output(list(read_rows(files[pair], scored=True))))
 
-    print("\nen-es, judged by Wiktionary")
-    table_row("System", "F1", "Average precision", "Recall at precision 0.9")
-    for name in ("OTIC", "ONETA", "Ranker"):
-        found = evaluate(infer(store, source="en", target="es", scorer=name.lower()), TRUSTED["train_gold"])
-        table_row(name, found.f1, found.average_precision, found.recall_at(0.9))
-    print()
 
+def plain(store: Callable[[], Store]) -> None:
+    systems(store(), {"ONETA": "oneta", "Ranker": Ranker()})
+
+
+def corpus(store: Callable[[], Store]) -> None:
+    systems(store(), {"Ranker, corpus": Ranker(**CORPUS), "ONETA, corpus": Oneta(**CORPUS)})
+
+
+def encoder(store: Callable[[], Store]) -> None:
+    everything = Ranker(**LABSE, **CORPUS, **TRUSTED)
+    systems(store(), {"Ranker, LaBSE, corpus and en-es gold": everything, "Ranker, LaBSE": Ranker(**LABSE)})
+
+
+def bundled(_: Callable[[], Store]) -> None:
+    systems(Store.from_sources(), {"Ranker, bundled": Ranker(), "ONETA, bundled": "oneta"})
+
+
+def harder(store: Callable[[], Store]) -> None:
+    """Compare first choices where the ranker has least to go on."""
+    basque = [row[:3] for row in read_rows(DATA / "apertium-pairs/eu-en.tsv.gz")]
+    two = Store.from_sources(*(DATA / f"sample-source/{name}.tsv.gz" for name in ("en-es", "fr-es")))
+    table_row("First choice", "ONETA", "Ranker")
+    for name, own, pair, truth in (
+        ("eu-en, hidden among the 27", store(), "eu-en", basque),
+        ("en-fr, from en-es and fr-es alone", two, "en-fr", gold("en-fr")),
+    ):
+        found = (evaluate(scored(own, scorer, pair, truth).rows, truth) for scorer in ("oneta", "ranker"))
+        table_row(name, *(one.first_choice for one in found))
+
+
+PARTS = {part.__name__: part for part in (rivals, plain, corpus, encoder, bundled, harder)}
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("store", type=Path)
+    parser.add_argument("parts", nargs="*", metavar="PART", help=f"Some of: {', '.join(PARTS)}.")
+    parser.add_argument("--store", type=Path)
     parser.add_argument("--plot", type=Path)
     arguments = parser.parse_args()
-    main(Store.open(arguments.store), arguments.plot)
+    if unknown := set(arguments.parts) - set(PARTS):
+        parser.error(f"There is no part named {unknown.pop()}.")
+
+    @cache
+    def apertium() -> Store:
+        return Store.open(arguments.store) if arguments.store else Store.from_sources(DATA / "apertium-pairs")
+
+    table_row(*HEADING)
+    for name in arguments.parts or PARTS:
+        PARTS[name](apertium)
+    if arguments.plot:
+        plot_precision_recall({name: curves[name] for name in PLOTTED if name in curves}, arguments.plot)
