@@ -33,6 +33,8 @@ def _paragraphs(
             yield f"<{dictionary}> dct:hasPart {node} .\n"
     for language in sorted({language for pair in pairs for language in pair}):
         yield f"<{iris.lexicon(language)}> a lime:Lexicon ; lime:language {literal(language)} .\n"
+        # Earlier releases had a lexicon for each dictionary, and its IRI still resolves.
+        yield f"<{dictionary}/{language}> dct:isPartOf <{iris.lexicon(language)}> .\n"
     seen: set[Entry] = set()
     first_variants: dict[tuple[Word, Word], tuple[str, ...]] = {}
     for link in links:
