@@ -4,7 +4,7 @@ import re
 from functools import lru_cache
 from typing import NamedTuple
 
-from tiad_rdf.model.pos import APERTIUM_POS
+from tiad_rdf.model.pos import APERTIUM_POS, LEXINFO_POS
 
 Tags = tuple[str, ...]
 
@@ -28,7 +28,13 @@ _LEXINFO_GENDERS = {
     "nt": "neuter",
     "ut": "commonGender",
 }
+_GENDER_TAGS = {names: tag for tag, names in _LEXINFO_GENDERS.items()}
+_USUAL_TAGS = {pos: tag for tag, pos in reversed(APERTIUM_POS.items())} | {
+    "commonNoun": "n",
+    "mainVerb": "vblex",
+}
 _RESERVED = re.compile(r"[][{}^$/\\@<>]")
+_UNDERSCORE = re.compile(r"(?<=[^\W_])_(?=[^\W_])")
 _ESCAPED = re.compile(r"\\(.)", re.DOTALL)
 _TAGS = re.compile(r"(?<!\\)<([^<>]+)>")
 
@@ -53,14 +59,31 @@ class Analysis(NamedTuple):
 
     @property
     def form(self) -> str:
-        """The lemma without its group mark. A `#` at its end, as in C#, starts no group."""
+        """The written form: the lemma without its group mark. A last `#`, as in C#, starts no group."""
         lemma = self.lemma
-        return " ".join((lemma[:-1].replace(GROUP, "") + lemma[-1]).split()) if GROUP in lemma else lemma
+        if GROUP in lemma:
+            lemma = " ".join((lemma[:-1].replace(GROUP, "") + lemma[-1]).split())
+        return with_blanks(lemma)
+
+
+def with_blanks(lemma: str) -> str:
+    """Return a lemma with a blank for each underscore between two words, as some pairs write them."""
+    return _UNDERSCORE.sub(" ", lemma) if "_" in lemma else lemma
 
 
 def part_of_speech(tags: Tags) -> str:
     """Return the LexInfo name for the first tag, or ""."""
-    return _POS.get(tags[0], "") if tags else ""
+    return _POS.get(tags[0], tags[0] if tags[0] in LEXINFO_POS else "") if tags else ""
+
+
+def usual_tags(pos: str) -> Tags:
+    """Return the usual tag for a part of speech. One that Apertium has no tag for keeps its LexInfo name."""
+    return (_USUAL_TAGS.get(pos, pos),) if pos else ()
+
+
+def gender_tag(genders: str) -> str:
+    """Return the tag for an entry's LexInfo genders, or ""."""
+    return _GENDER_TAGS.get(genders, "")
 
 
 @lru_cache(maxsize=4096)

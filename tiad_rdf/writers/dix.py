@@ -1,26 +1,91 @@
 """An Apertium bilingual dictionary, for `lt-comp`."""
 
-from typing import IO
-from xml.sax.saxutils import escape
+import re
+from collections.abc import Iterable, Iterator
+from typing import IO, NamedTuple
+from xml.sax.saxutils import escape, quoteattr
 
-from tiad_rdf.model.pos import APERTIUM_POS
-from tiad_rdf.model.run import Run
+from tiad_rdf.model.analyses import GROUP, Analysis, usual_tags
+from tiad_rdf.model.run import Evidence, Run
+from tiad_rdf.model.words import Translation
 
-_TAGS = {pos: tag for tag, pos in reversed(APERTIUM_POS.items())}
+# An sdef's name is an XML ID.
+_NOT_IN_NAME = re.compile(r"^(?=[\d.-])|[^\w.-]")
+
+
+class DixEntry(NamedTuple):
+    """One `<e>` element."""
+
+    left: Analysis
+    right: Analysis
+    forms: tuple[str, str]
+    """The two words' written forms, which tell a `#` of their own from the start of a group."""
+    comment: str
+    direction: str = ""
+    ignored: bool = False
+
+    @property
+    def tags(self) -> list[str]:
+        return [_name(tag) for tag in self.left.tags + self.right.tags]
+
+    @property
+    def xml(self) -> str:
+        attributes = {"r": self.direction, "i": "yes" if self.ignored else "", "c": self.comment}
+        stated = "".join(f" {name}={quoteattr(value)}" for name, value in attributes.items() if value)
+        left, right = _side(self.left, self.forms[0]), _side(self.right, self.forms[1])
+        return f"<e{stated}><p><l>{left}</l><r>{right}</r></p></e>"
 
 
 def write_dix(run: Run, file: IO[bytes]) -> None:
-    """Write one entry for each translation, with its confidence as the entry's comment.
+    """Write one entry for each translation, with its confidence as the entry's comment."""
+    evidence = run.evidence()
+    entries = [
+        DixEntry(
+            *_sides(row, evidence), (row.source.form, row.target.form), f"confidence {row.confidence:.6f}"
+        )
+        for row in run.translations
+    ]
+    tags = {tag for entry in entries for tag in entry.tags}
+    file.write(document(tags, (entry.xml for entry in entries)).encode())
 
-    A part of speech that Apertium has no tag for keeps its LexInfo name.
-    """
-    tags = {pos: _TAGS.get(pos, pos) for pos in {row.pos for row in run.translations} if pos}
-    lines = ['<?xml version="1.0" encoding="UTF-8"?>', "<dictionary>", "  <alphabet/>", "  <sdefs>"]
-    lines += [f'    <sdef n="{tag}" c="{pos}"/>' for pos, tag in sorted(tags.items())]
-    lines += ["  </sdefs>", '  <section id="main" type="standard">']
-    for row in run.translations:
-        tag = f'<s n="{tags[row.pos]}"/>' if row.pos else ""
-        left, right = (escape(word.form).replace(" ", "<b/>") + tag for word in (row.source, row.target))
-        lines.append(f'    <e c="confidence {row.confidence:.6f}"><p><l>{left}</l><r>{right}</r></p></e>')
-    lines += ["  </section>", "</dictionary>", ""]
-    file.write("\n".join(lines).encode())
+
+def document(tags: Iterable[str], lines: Iterable[str]) -> str:
+    """Return a whole dictionary with some lines in its one section."""
+    definitions = [f"    {line}" for line in sdefs(tags)]
+    return "\n".join(
+        [
+            '<?xml version="1.0" encoding="UTF-8"?>',
+            "<dictionary>",
+            "  <alphabet/>",
+            *(["  <sdefs>", *definitions, "  </sdefs>"] if definitions else []),
+            '  <section id="main" type="standard">',
+            *(f"    {line}" if line else "" for line in lines),
+            "  </section>",
+            "</dictionary>",
+            "",
+        ]
+    )
+
+
+def sdefs(tags: Iterable[str]) -> Iterator[str]:
+    return (f'<sdef n="{tag}"/>' for tag in sorted(set(tags)))
+
+
+def _sides(row: Translation, evidence: Evidence) -> tuple[Analysis, Analysis]:
+    if analyses := evidence.analyses.get((row.source, row.target)):
+        return Analysis.parse(analyses[0]), Analysis.parse(analyses[1])
+    return Analysis(row.source.form, usual_tags(row.pos)), Analysis(row.target.form, usual_tags(row.pos))
+
+
+def _side(side: Analysis, form: str) -> str:
+    head, _, group = side.lemma.partition(GROUP) if side.lemma != form else (form, "", "")
+    text = _text(head) + (f"<g>{_text(group)}</g>" if group else "")
+    return text + "".join(f'<s n="{_name(tag)}"/>' for tag in side.tags)
+
+
+def _text(text: str) -> str:
+    return escape(text).replace(" ", "<b/>")
+
+
+def _name(tag: str) -> str:
+    return _NOT_IN_NAME.sub("_", tag)

@@ -3,14 +3,16 @@
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from itertools import groupby
 from typing import NamedTuple
 
 from tiad_rdf.errors import TiadError
 from tiad_rdf.files.inputs import InputFile
-from tiad_rdf.model.analyses import Analysis
+from tiad_rdf.model.analyses import GROUP, Analysis
 from tiad_rdf.model.normal import find_language, normal_form
 from tiad_rdf.model.words import Link
 from tiad_rdf.sources.apertium.entries import JOINED, UNTAGGED, WILDCARDS, entry, flaw
+from tiad_rdf.sources.apertium.transducers import is_tag
 from tiad_rdf.sources.protocol import Findings, ReadOptions
 
 SUFFIX = ".autobil.bin"
@@ -59,10 +61,11 @@ def read_compiled(files: Sequence[InputFile], options: ReadOptions, findings: Fi
 
 
 def _pairs(file: InputFile, skipped: Counter[str], reverse: bool = False) -> set[tuple[Analysis, Analysis]]:
-    from tiad_rdf.sources.apertium.transducers import PATTERNS, listing
+    # SciPy is slow to import, and this module is loaded whenever a folder is searched.
+    from tiad_rdf.sources.apertium.patterns import PATTERNS, plain_entries
 
     found = set()
-    for symbols in listing(file, skipped):
+    for symbols in plain_entries(file, skipped):
         (one, one_flaw), (other, other_flaw) = map(_side, symbols)
         reason = one_flaw or other_flaw or (flaw(other, one) if reverse else flaw(one, other))
         if not reason and (not one.tags or one.tags[0] in ("web", "url", "email")):
@@ -76,12 +79,18 @@ def _pairs(file: InputFile, skipped: Counter[str], reverse: bool = False) -> set
 
 def _side(symbols: list[str]) -> tuple[Analysis, str]:
     """Return one side of an entry, and why it is not one word."""
-    tags = [symbol for symbol in symbols if len(symbol) > 2 and symbol[0] == "<"]
-    letters = symbols[: len(symbols) - len(tags)]
+    # As in a .dix, tags before the lemma are its prefixes, and a group after the tags belongs to it.
+    runs = [list(run) for _, run in groupby(symbols, is_tag)]
+    if len(runs) > 2 and is_tag(symbols[0]):
+        del runs[0]
+    if len(runs) == 3 and runs[2][0] == GROUP:
+        runs[0] += runs.pop()
+    letters = [symbol for run in runs[:1] for symbol in run if not is_tag(symbol)]
+    tags = [symbol for run in runs for symbol in run if is_tag(symbol)]
     # The tilde wakes the post-generator, and is no part of the word.
     side = Analysis(normal_form("".join(letters).replace("~", "")), tuple(tag[1:-1] for tag in tags))
-    if not _WILDCARDS.isdisjoint(tags):
+    if not _WILDCARDS.isdisjoint(symbols):
         return side, WILDCARDS
-    if symbols[len(letters) :] == tags:
+    if len(runs) <= 1 + bool(letters):
         return side, ""
     return side, JOINED if "+" in symbols else "entries with text among their tags"

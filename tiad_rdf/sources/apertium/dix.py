@@ -4,20 +4,23 @@ import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
+from typing import NamedTuple
 
 from tiad_rdf.errors import TiadError
 from tiad_rdf.files.inputs import InputFile
-from tiad_rdf.files.safe_xml import iterparse, release
-from tiad_rdf.model.analyses import GROUP, Analysis
+from tiad_rdf.files.safe_xml import Element, iterparse, release
+from tiad_rdf.model.analyses import GROUP, Analysis, with_blanks
 from tiad_rdf.model.normal import normal_form
 from tiad_rdf.model.words import Entry, Link
-from tiad_rdf.sources.apertium.entries import ANALYSES, DIALECT, UNTAGGED, entry, flaw
-from tiad_rdf.sources.apertium.paradigms import GROUP_START, TOO_MANY, Paradigms, Piece
+from tiad_rdf.sources.apertium.entries import ANALYSES, DIALECT, JOINED, UNTAGGED, entry, flaw
+from tiad_rdf.sources.apertium.paradigms import GROUP_START, TAG_END, TAG_START, TOO_MANY, Paradigms, Piece
 from tiad_rdf.sources.names import settle_languages
 from tiad_rdf.sources.protocol import Findings, ReadOptions
 
 # apertium-spa.spa.dix, apertium-en-es.en.dix, apertium-en-es.post-es.dix
 _MONOLINGUAL_NAME = re.compile(r"apertium-[^.]+\.(post-)?[a-z]{2,3}(_\w+)?\.(meta)?dix", re.IGNORECASE)
+_TAG = re.compile(f"{TAG_START}([^{TAG_END}]*){TAG_END}")
+_NEXT_WORD = re.compile(r"[+\s]\w")
 _SAMPLE_ENTRIES = 1_000
 _UNTAGGED_SHARE = 0.01
 """Rarer entries with no tags are slips. Commoner ones come from a word list with no parts of speech."""
@@ -33,13 +36,14 @@ def read_dix(files: Sequence[InputFile], options: ReadOptions, findings: Finding
     `languages` are those of the left and the right side, for a file whose name does not give them.
     """
     (file,), languages, skipped = files, options.languages, findings.skipped
-    if _MONOLINGUAL_NAME.fullmatch(file.plain_name):
-        raise _monolingual(file)
+    check_name(file)
     languages = settle_languages(file, languages)
     outcomes: Counter[str] = Counter()
     untagged: list[Link] = []
-    for number, pieces in enumerate(readings(file), 1):
-        flaws = [piece.flaw or flaw(*sides(piece)) for piece in pieces] or ["entries with an empty paradigm"]
+    paradigms = Paradigms(file.label)
+    entries = (element for element, paradigm in entries_of(file, paradigms) if paradigm is None)
+    for number, pieces in enumerate(map(paradigms.expand, entries), 1):
+        flaws = [_flaw(piece) for piece in pieces] or ["entries with an empty paradigm"]
         outcome = TOO_MANY if TOO_MANY in flaws else "" if "" in flaws else flaws[0]
         outcomes[outcome] += 1
         if number == _SAMPLE_ENTRIES:
@@ -64,9 +68,14 @@ def read_dix(files: Sequence[InputFile], options: ReadOptions, findings: Finding
         skipped[UNTAGGED] += len(untagged)
 
 
-def readings(file: InputFile) -> Iterator[list[Piece]]:
-    """Yield the readings of each entry in the file's sections."""
-    paradigms = Paradigms(file.label)
+def check_name(file: InputFile) -> None:
+    """Refuse a file that is named as a monolingual dictionary."""
+    if _MONOLINGUAL_NAME.fullmatch(file.plain_name):
+        raise _monolingual(file)
+
+
+def entries_of(file: InputFile, paradigms: Paradigms) -> Iterator[tuple[Element, str | None]]:
+    """Yield each `e` element with the name of its paradigm, to which it has been added, or with None."""
     is_dictionary = False
     for _, element in iterparse(file):
         tag = element.tag
@@ -77,8 +86,9 @@ def readings(file: InputFile) -> Iterator[list[Piece]]:
             is_dictionary = tag == "dictionary"
         elif tag == "e" and parent.tag == "pardef":
             paradigms.add(parent.get("n", ""), element)
+            yield element, parent.get("n", "")
         elif tag == "e":
-            yield paradigms.expand(element)
+            yield element, None
         elif tag == "pardef":
             paradigms.declare(element.get("n", ""))
         if tag in ("e", "pardef", "sdef", "section") and parent is not None:
@@ -92,22 +102,38 @@ def readings(file: InputFile) -> Iterator[list[Piece]]:
 
 def sides(piece: Piece) -> tuple[Analysis, Analysis]:
     """Return the left and the right side of a reading."""
-    return Analysis(_lemma(piece.left), piece.left_tags), Analysis(_lemma(piece.right), piece.right_tags)
+    return _side(piece.left).analysis, _side(piece.right).analysis
 
 
-@lru_cache(maxsize=64)
-def _lemma(text: str) -> str:
-    return normal_form(text.rstrip(GROUP_START).replace(GROUP_START, GROUP))
+class _Side(NamedTuple):
+    analysis: Analysis
+    form: str
+    is_one_word: bool
+
+
+@lru_cache(maxsize=1024)
+def _side(text: str) -> _Side:
+    """Read one side. Tags before the lemma are its prefixes, and a group after the tags belongs to it."""
+    texts, tags = (parts := _TAG.split(text))[::2], parts[1::2]
+    start = next((place for place, own in enumerate(texts[:-1]) if own.strip()), 0)
+    rest, mark, group = "".join(texts[start + 1 :]).partition(GROUP_START)
+    lemma = (texts[start] + mark + group).rstrip(GROUP_START)
+    analysis = Analysis(normal_form(lemma.replace(GROUP_START, GROUP)), tuple(filter(None, tags[start:])))
+    return _Side(analysis, with_blanks(normal_form(lemma)), not _NEXT_WORD.search(rest))
+
+
+def _flaw(piece: Piece) -> str:
+    if piece.flaw:
+        return piece.flaw
+    left, right = _side(piece.left), _side(piece.right)
+    return flaw(left.analysis, right.analysis) or ("" if left.is_one_word and right.is_one_word else JOINED)
 
 
 def _links(pieces: list[Piece], languages: tuple[str, str]) -> Iterator[Link]:
     directions: dict[tuple[Entry, Entry], str] = {}
     for piece in pieces:
-        left, right = sides(piece)
-        pair = (
-            entry(left, languages[0], normal_form(piece.left)),
-            entry(right, languages[1], normal_form(piece.right)),
-        )
+        left, right = _side(piece.left), _side(piece.right)
+        pair = entry(left.analysis, languages[0], left.form), entry(right.analysis, languages[1], right.form)
         directions[pair] = piece.direction if directions.get(pair, piece.direction) == piece.direction else ""
     return (Link(left, right, direction=direction) for (left, right), direction in directions.items())
 

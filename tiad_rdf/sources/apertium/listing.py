@@ -6,12 +6,13 @@ one line for each entry: its left side, its right side and its direction, separa
 
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
+from unicodedata import is_normalized
 
 from tiad_rdf.errors import TiadError
 from tiad_rdf.files.inputs import InputFile
 from tiad_rdf.model.analyses import Analysis
 from tiad_rdf.model.normal import normal_form, normal_language
-from tiad_rdf.model.words import Entry, Link
+from tiad_rdf.model.words import Entry, Link, Word
 from tiad_rdf.rdf.licenses import license_iri
 from tiad_rdf.sources.apertium.entries import entry
 from tiad_rdf.sources.protocol import Findings, ReadOptions
@@ -19,6 +20,8 @@ from tiad_rdf.sources.protocol import Findings, ReadOptions
 _TITLE = "# Apertium entries\n"
 _KEYS = ("languages", "license", "credit")
 _DIRECTIONS = {"": "", "LR": "LR", "RL": "RL"}
+# Every first run reads the whole bundle, and the tuples' own constructors would double that time.
+_new = tuple.__new__
 
 
 def listing_lines(links: Sequence[Link], license_: str, credit: str) -> Iterable[str]:
@@ -44,7 +47,7 @@ def read_listing(files: Sequence[InputFile], options: ReadOptions, findings: Fin
     for number, line in lines:
         try:
             left, right, direction = line.rstrip("\n").split("\t")
-            yield Link(lefts[left], rights[right], "", "", "", _DIRECTIONS[direction])
+            yield _new(Link, (lefts[left], rights[right], "", "", "", _DIRECTIONS[direction], ""))
         except (ValueError, KeyError):
             if line.strip():
                 raise TiadError(
@@ -58,11 +61,21 @@ class _Entries(dict[str, Entry]):
 
     def __init__(self, language: str) -> None:
         self._language = language
+        self._grammar: dict[str, tuple[str, str]] = {}
 
     def __missing__(self, text: str) -> Entry:
-        lemma, tags = Analysis.parse(text)
-        side = Analysis(normal_form(lemma), tags)
-        if not side.lemma or not text.endswith(">"):
-            raise KeyError(text)
-        self[text] = made = entry(side, self._language)
+        form, _, tags = text.partition("<")
+        language, grammar = self._language, self._grammar.get(tags)
+        if grammar and form.isalpha() and is_normalized("NFC", form):
+            word = _new(Word, (form, grammar[0], language))
+            made = _new(Entry, (word, form, language, "", "", grammar[1], text))
+        else:
+            side = Analysis.parse(text)
+            side = Analysis(normal_form(side.lemma), side.tags)
+            if not side.lemma or not text.endswith(">"):
+                raise KeyError(text)
+            made = entry(side, language)
+            if "\\" not in text:
+                self._grammar[tags] = made.word.pos, made.gender
+        self[text] = made
         return made

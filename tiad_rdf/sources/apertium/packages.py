@@ -1,5 +1,6 @@
 """Finding the dictionaries in Apertium's folders: installed pairs, and clones of their repositories."""
 
+import logging
 import re
 from collections import defaultdict
 from dataclasses import replace
@@ -9,10 +10,12 @@ from tiad_rdf.sources.apertium.compiled import SUFFIX, Direction, direction_of
 from tiad_rdf.sources.locate import Listing, Source, on_disk
 from tiad_rdf.sources.names import languages_in_name
 
+_log = logging.getLogger(__name__)
+
 _DICTIONARY = re.compile(r"apertium-[^.]+\.[^.]+\.(meta)?dix")
 _BILINGUAL = re.compile(r"apertium-[^.]+\.(?!post-)[a-z]{2,3}(_\w+)?-[a-z]{2,3}(_\w+)?\.(meta)?dix")
 _BUILD_FILES = ("modes.xml", "Makefile.am", "configure.ac")
-_MACHINERY = re.compile(r"\.(bin|prob|t\dx|[alr][rlst]x|mode|hfst|att(\.gz)?|dtd|rnc|xslt?)$")
+_MACHINERY = re.compile(r"\.(bin|prob|t\dx|[alr][rlst]x|mode|hfst|att|dtd|rnc|xslt?)$")
 
 
 def claim_packages(listing: Listing) -> list[Source]:
@@ -22,7 +25,11 @@ def claim_packages(listing: Listing) -> list[Source]:
         replace(source, kind="compiled") for source in listing.values() if _name(source).endswith(SUFFIX)
     ]
     if compiled:
-        for path in [path for path in listing if _MACHINERY.search(path.name)]:
+        # A direction's preferences lie beside it, as fra-cat.xml.
+        settings = {
+            path.with_name(path.name.replace(SUFFIX, ".xml")) for path in listing if SUFFIX in path.name
+        }
+        for path in [path for path in listing if path in settings or _MACHINERY.search(_name(listing[path]))]:
             del listing[path]
     # A dictionary's source says all that its compiled form does.
     written = {
@@ -43,8 +50,18 @@ def join_directions(sources: list[Source]) -> list[Source]:
 
 
 def _clones(listing: Listing) -> list[PurePosixPath]:
-    folders = {path.parent for path, source in listing.items() if _DICTIONARY.fullmatch(_name(source))}
-    return sorted(folder for folder in folders if any(folder / name in listing for name in _BUILD_FILES))
+    """Return the folders that hold a package's dictionary, and have its name or its build files."""
+    return sorted(
+        {
+            path.parent
+            for path, source in listing.items()
+            if _DICTIONARY.fullmatch(_name(source))
+            and (
+                PurePosixPath(_folder(source)).name.startswith(_name(source).partition(".")[0])
+                or any(path.parent / name in listing for name in _BUILD_FILES)
+            )
+        }
+    )
 
 
 def _from_clone(listing: Listing, folder: PurePosixPath) -> list[Source]:
@@ -56,6 +73,8 @@ def _from_clone(listing: Listing, folder: PurePosixPath) -> list[Source]:
         for source in sorted(own, key=_name, reverse=True)
         if _BILINGUAL.fullmatch(_name(source))
     }
+    if by_name and len(inside) > len(own):
+        _log.info("%s is an Apertium package, so only its bilingual dictionary is read.", _folder(own[0]))
     return list(by_name.values())
 
 

@@ -5,30 +5,25 @@ from typing import NamedTuple
 
 from tiad_rdf.errors import TiadError
 from tiad_rdf.files.safe_xml import Element
-from tiad_rdf.model.analyses import Tags
 from tiad_rdf.sources.apertium.entries import JOINED, WILDCARDS
 
 MAX_PAIRS = 10_000
 """How many distinct pairs one entry or paradigm may expand to."""
 MAX_LEMMA = 1_000
-"""Characters in a lemma. Paradigms that each use the last one twice would double it without end."""
-MAX_TAGS = 50
-"""Tags on one side of an entry, for the same reason."""
+"""Characters in a lemma and its tags. Paradigms that each use the last twice would double it without end."""
 FREE_WORK, WORK_PER_ENTRY = 1_000_000, 200
 """How many pieces a file may join in all: this many, and that many more for each of its entries."""
 
 TOO_MANY = f"entries that expand to over {MAX_PAIRS:,} pairs"
-GROUP_START = "\0"
-"""Where a `<g>` starts in a piece's text. XML cannot hold this character, so no lemma does."""
+# XML cannot hold these characters, so no lemma does.
+GROUP_START, TAG_START, TAG_END = "\0", "\1", "\2"
 
 
 class Piece(NamedTuple):
-    """One way to read part of an entry. Each side is its text up to its first tag, and its tags."""
+    """One way to read part of an entry. Each side is its text, with marks for its group and its tags."""
 
     left: str = ""
-    left_tags: Tags = ()
     right: str = ""
-    right_tags: Tags = ()
     direction: str = ""
     flaw: str = ""
     """Why no pair of words can come of it, if none can."""
@@ -103,32 +98,26 @@ class Paradigms:
         return self._pieces[name]
 
     def _piece(self, left: Element, right: Element) -> Piece:
-        sides = [[""], [""]]
-        for side, element in zip(sides, (left, right), strict=True):
-            if flaw := self._read(element, side):
-                return Piece(flaw=flaw)
-        return Piece(sides[0][0], tuple(sides[0][1:]), sides[1][0], tuple(sides[1][1:]))
+        flaws: list[str] = []
+        piece = Piece(self._text(left, flaws), self._text(right, flaws))
+        return Piece(flaw=flaws[0]) if flaws else piece
 
-    def _read(self, element: Element, side: list[str]) -> str:
-        """Add an element's content to a side, which is its text and then its tags. Return its flaw, or ""."""
-        flaw = ""
-        if len(side) == 1:
-            side[0] += (GROUP_START if element.tag in ("g", "ig") else "") + (element.text or "")
+    def _text(self, element: Element, flaws: list[str]) -> str:
+        text = (GROUP_START if element.tag in ("g", "ig") else "") + (element.text or "")
         for child in element:
             tag = child.tag
             if tag == "s":
-                side += filter(None, [child.get("n")])
+                text += TAG_START + child.get("n", "") + TAG_END
             elif tag == "b":
-                side[0] += "" if side[1:] else " "
+                text += " "
             elif tag == "g":
-                flaw = self._read(child, side) or flaw
+                text += self._text(child, flaws)
             elif tag in ("prm", "sa"):
                 raise self._metadix(child, str(tag))
             elif tag not in ("a", "m"):
-                flaw = JOINED if tag == "j" else WILDCARDS
-            if child.tail and len(side) == 1:
-                side[0] += child.tail
-        return flaw
+                flaws.append(JOINED if tag == "j" else WILDCARDS)
+            text += child.tail or ""
+        return text
 
     def _metadix(self, element: Element, construct: str) -> TiadError:
         return self._fault(
@@ -150,11 +139,7 @@ def _join(first: Piece, second: Piece) -> Piece | None:
         return None
     if first.flaw or second.flaw:
         return Piece(flaw=first.flaw or second.flaw)
-    left = first.left if first.left_tags else first.left + second.left
-    right = first.right if first.right_tags else first.right + second.right
+    left, right = first.left + second.left, first.right + second.right
     if len(left) > MAX_LEMMA or len(right) > MAX_LEMMA:
         return Piece(flaw=f"entries with a lemma of over {MAX_LEMMA:,} characters")
-    tags = first.left_tags + second.left_tags, first.right_tags + second.right_tags
-    if len(tags[0]) > MAX_TAGS or len(tags[1]) > MAX_TAGS:
-        return Piece(flaw=f"entries with over {MAX_TAGS} tags")
-    return Piece(left, tags[0], right, tags[1], first.direction or second.direction)
+    return Piece(left, right, first.direction or second.direction)

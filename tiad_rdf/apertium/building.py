@@ -1,0 +1,225 @@
+"""From inferred translations to a bidix that an Apertium pair can use."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from functools import cache, partial
+from itertools import groupby
+
+from tiad_rdf.apertium.analysers import Analyser
+from tiad_rdf.apertium.defaults import Proposal, Rank, choose
+from tiad_rdf.apertium.existing import WAYS, ExistingBidix
+from tiad_rdf.apertium.result import Bidix
+from tiad_rdf.errors import TiadError
+from tiad_rdf.files.inputs import StrPath
+from tiad_rdf.inference.filters import Filters, WordList
+from tiad_rdf.inference.pipeline import infer
+from tiad_rdf.model.analyses import Analysis, usual_tags
+from tiad_rdf.model.normal import normal_language
+from tiad_rdf.model.run import in_order
+from tiad_rdf.model.tagging import Forms, SourceTags
+from tiad_rdf.model.verdicts import pair
+from tiad_rdf.model.words import Link, Translation, Word
+from tiad_rdf.runtime import progress
+from tiad_rdf.runtime.garbage import without_collector
+from tiad_rdf.scoring.named import DEFAULT_SCORER
+from tiad_rdf.scoring.protocol import ScorerLike
+from tiad_rdf.store.handle import Store, snapshot_of
+from tiad_rdf.writers.dix import document
+from tiad_rdf.writers.result import Result
+
+_AGAINST = "the sources allow neither direction"
+_TRANSLATED = "the extended bidix already translates the words"
+_SET_ASIDE = 'the extended bidix has the pair with i="yes"'
+_UNKNOWN = "an analyser lacks a word"
+_OUTRANKED = "another translation is the default"
+
+
+def bidix(
+    store: Store,
+    *,
+    source: str,
+    target: str,
+    extend: StrPath | None = None,
+    analysers: Mapping[str, StrPath] | None = None,
+    pivots: Iterable[str] = (),
+    scorer: ScorerLike = DEFAULT_SCORER,
+    threshold: float | None = None,
+    top: int | None = None,
+    pos: str | Iterable[str] = (),
+    words: WordList | None = None,
+    require_path: bool = False,
+) -> Bidix:
+    """Infer an Apertium bilingual dictionary, with tags and one default translation in each direction.
+
+    `extend` is a `.dix` to copy and add to. `analysers` gives either language's compiled analyser, whose
+    words alone are kept. The other arguments are those of `infer`.
+    """
+    source, target = normal_language(source), normal_language(target)
+    filters = Filters.given(top, pos, words, require_path)
+    existing = None if extend is None else ExistingBidix(extend, source, target)
+    known = _read_analysers(analysers or {}, (source, target))
+    result = infer(
+        store,
+        source=source,
+        target=target,
+        pivots=pivots,
+        scorer=scorer,
+        threshold=threshold,
+        top=top,
+        pos=filters.pos,
+        words=filters.words,
+        require_path=require_path,
+    )
+    rows = [*result, *_accepted(result, filters)]
+    if existing and existing.left_language == target:
+        rows = [_reversed(row) for row in rows]
+    with progress.step("Composing the entries"), without_collector():
+        return _Builder(result, SourceTags(_links(store, source, target)), existing, known).build(rows)
+
+
+def _read_analysers(paths: Mapping[str, StrPath], languages: tuple[str, str]) -> dict[str, Analyser]:
+    named = {normal_language(language): path for language, path in paths.items()}
+    if others := sorted(named.keys() - set(languages)):
+        raise TiadError(f"An analyser is given for {others[0]}. Give one for {' or '.join(languages)}.")
+    with progress.step("Reading the analysers"):
+        return {language: Analyser(path) for language, path in named.items()}
+
+
+def _links(store: Store, source: str, target: str) -> Iterator[Link]:
+    """Yield the sources' links. A direct dictionary is no evidence for tags either."""
+    snapshot = snapshot_of(store)
+    for part in snapshot.contents.of_kind("dictionary"):
+        for link in snapshot.links(part):
+            if {link.left.word.language, link.right.word.language} != {source, target}:
+                yield link
+
+
+def _accepted(result: Result, filters: Filters) -> Sequence[Translation]:
+    """Return the accepted pairs that the scorer did not find or did not keep."""
+    held = {pair(row.source, row.target) for row in result}
+    ends = (words for words, verdict in result.verdicts.items() if verdict.accepted and words not in held)
+    rows = [Translation(*(own if own[0].language == result.source else own[::-1]), 0.0) for own in ends]
+    forms = filters.forms(row.source.form for row in rows)
+    return Filters(pos=filters.pos).apply(sorted(rows, key=in_order), forms, {})
+
+
+def _reversed(row: Translation) -> Translation:
+    return row._replace(source=row.target, target=row.source, paths=tuple(path[::-1] for path in row.paths))
+
+
+class _Builder:
+    """Its rows have the bidix's left language as their source."""
+
+    def __init__(
+        self, result: Result, tags: SourceTags, existing: ExistingBidix | None, analysers: dict[str, Analyser]
+    ) -> None:
+        self._result, self._tags, self._existing, self._analysers = result, tags, existing, analysers
+        self._look_up = cache(self._find)
+        self._left_out = Counter[str]()
+        self._waiting: dict[Word, list[tuple[bool, float, Word]]] = defaultdict(list)
+
+    def build(self, rows: Iterable[Translation]) -> Bidix:
+        proposals = []
+        for row in rows:
+            outcome = self._propose(row)
+            if isinstance(outcome, str):
+                self._left_out[outcome] += 1
+            else:
+                proposals.append(outcome)
+        for side in (0, 1):
+            choose(proposals, side, partial(self._is_taken, side))
+        self._left_out.update(self._why_unchosen(own) for own in proposals if not any(own.chosen))
+        kept = sorted(
+            (own for own in proposals if any(own.chosen)),
+            key=lambda own: (bool(own.tagged.doubt), own.row.pos, own.lemmas[0].casefold(), own.lemmas),
+        )
+        lines, tags, count = self._credits(), set[str](), 0
+        for (unsettled, pos), group in groupby(kept, lambda own: (bool(own.tagged.doubt), own.row.pos)):
+            lines += ["", f"<!-- {'To check: ' if unsettled else ''}{pos or 'no part of speech'} -->"]
+            for entry in (entry for own in group for entry in own.entries(self._comment(own.row))):
+                lines.append(entry.xml)
+                tags.update(entry.tags)
+                count += not unsettled
+        lines = lines if kept else []
+        doubts = Counter(own.tagged.doubt for own in kept)
+        return Bidix(
+            content=self._existing.extended(tags, ["", *lines] if lines else [])
+            if self._existing
+            else document(tags, lines).encode(),
+            entries=count,
+            translations=doubts.pop("", 0),
+            unsettled=dict(doubts.most_common()),
+            left_out=dict(self._left_out.most_common()),
+            unknown={
+                word: tuple(other for *_, other in sorted(others))
+                for word, others in sorted(
+                    self._waiting.items(), key=lambda item: (min(item[1])[:2], item[0])
+                )
+            },
+        )
+
+    def _propose(self, row: Translation) -> Proposal | str:
+        """Return a row's proposal, or why it has none."""
+        ends = row.source, row.target
+        if self._existing and self._existing.has_set_aside(row.source.form, row.target.form, row.pos):
+            return _SET_ASIDE
+        paths = self._tags.paths(row)
+        ranks = (
+            self._rank(row, row.source, paths),
+            self._rank(row, row.target, [path[::-1] for path in paths]),
+        )
+        if ranks == (None, None):
+            return _AGAINST
+        (left, left_forms), (right, right_forms) = (self._look_up(word, row.pos) for word in ends)
+        if [] not in (left_forms, right_forms):
+            return Proposal(row, (left, right), self._tags.tagged(row, (left_forms, right_forms)), ranks)
+        sides = (Analysis(lemma, usual_tags(row.pos)) for lemma in (left, right))
+        if all(
+            rank is None or self._is_taken(n, side)
+            for n, (rank, side) in enumerate(zip(ranks, sides, strict=True))
+        ):
+            return _TRANSLATED
+        for word, other, forms in ((*ends, left_forms), (*ends[::-1], right_forms)):
+            if forms == []:
+                self._waiting[word].append((left_forms == right_forms, -row.confidence, other))
+        return _UNKNOWN
+
+    def _rank(self, row: Translation, start: Word, paths: list[tuple[Word, ...]]) -> Rank | None:
+        """Rank a row among one of its words' translations. Reviewers overrule the sources' directions."""
+        verdict = self._result.verdicts.get(pair(row.source, row.target))
+        accepted = verdict is not None and verdict.accepted
+        preferred = verdict is not None and start.language in verdict.preferred_for
+        followed = sum(map(self._tags.follows, paths))
+        if paths and not followed and not accepted:
+            return None
+        return not preferred, not accepted, not followed, -row.confidence, -followed
+
+    def _find(self, word: Word, pos: str) -> tuple[str, Forms]:
+        lemma = self._tags.lemma(word)
+        analyser = self._analysers.get(word.language)
+        return analyser.look_up(lemma, word.form, word.pos or pos) if analyser else (lemma, None)
+
+    def _is_taken(self, side: int, analysis: Analysis) -> bool:
+        return self._existing is not None and self._existing.translates(WAYS[side], analysis)
+
+    def _why_unchosen(self, proposal: Proposal) -> str:
+        taken = (
+            self._is_taken(side, Analysis(proposal.lemmas[side], rule.input))
+            for side, rules in enumerate((proposal.tagged.forward, proposal.tagged.backward))
+            for rule in rules
+            if proposal.ranks[side] is not None
+        )
+        return _TRANSLATED if self._existing and all(taken) else _OUTRANKED
+
+    def _comment(self, row: Translation) -> str:
+        if pair(row.source, row.target) in self._result.verdicts:
+            return "accepted in review"
+        return f"confidence {row.confidence:.2f}"
+
+    def _credits(self) -> list[str]:
+        """Return comments that name the sources, whose licences apply to the entries."""
+        result = self._result
+        lines = [f"Inferred by tiad-rdf {result.version} ({result.scorer}) from:"]
+        lines += [", ".join(filter(None, (own.name, own.credit, own.license))) for own in result.inputs]
+        return [f"<!-- {re.sub('-(?=-)', '- ', line)} -->" for line in lines]
