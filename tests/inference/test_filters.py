@@ -44,7 +44,7 @@ def test_the_flags_do_as_the_arguments(cli, examples, tmp_path):
     flags = "--top", 1, "--pos", "noun,verb", "--words", tmp_path / "words.txt", "--require-path"
     done = cli("infer", examples, "--from", "en", "--to", "fr", *flags)
     assert [line.split("\t")[1] for line in done.stdout.splitlines()] == ["chanter", "ressort"]
-    assert "1 of the 3 listed words got no translation: 'zebra'" in done.stderr
+    assert "1 of the 3 listed words got no translation into fr: 'zebra'" in done.stderr
 
 
 def test_a_listed_word_takes_another_case_only_if_its_own_is_missing():

@@ -26,5 +26,5 @@ def filters_from(options: Options) -> dict[str, Any]:
     from tiad_rdf.inference.filters import Filters
 
     settings = {name: options[name] for name in FILTER_SETTINGS}
-    Filters.given(**settings)
-    return settings
+    # The words as they were read, since a pipe cannot be read twice.
+    return settings | {"words": Filters.given(**settings).words}

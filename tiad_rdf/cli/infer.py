@@ -86,7 +86,7 @@ def infer(source: str, target: str, outputs: tuple[str, ...], save: bool, **opti
             "--scores brings its own pairs and scores. Give it no scorer, pivots or paths."
         )
     if options["paths"] is not None:
-        PathQuery.given(options["paths"])
+        asked["paths"] = PathQuery.given(options["paths"])
 
     nearby = "scorer" in asked and not asked["scorer"].whole_graph and options["paths"] is None
     store = store_from(options, (source, target) if nearby else None)

@@ -2,7 +2,7 @@
 
 import logging
 from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import groupby
 from numbers import Integral
@@ -24,13 +24,33 @@ WordList = StrPath | Iterable[str]
 
 
 @dataclass(frozen=True)
+class NamedWords:
+    """A list of words that has been read, with what a run's provenance calls it."""
+
+    name: str
+    words: tuple[str, ...]
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self.words)
+
+    @classmethod
+    def given(cls, words: WordList) -> "NamedWords":
+        if isinstance(words, NamedWords):
+            return words
+        label, lines = (words, read_words(words)) if isinstance(words, str | PathLike) else ("a list", words)
+        listed = tuple(dict.fromkeys(filter(None, map(normal_form, lines))))
+        if not listed:
+            raise TiadError(f"{label} holds no words. Give one word a line.")
+        return cls(Path(label).name, listed)
+
+
+@dataclass(frozen=True)
 class Filters:
     """Which rows to keep. A source word is a written form with its part of speech."""
 
     top: int | None = None
     pos: tuple[str, ...] = ()
-    words: tuple[str, ...] | None = None
-    words_name: str = ""
+    words: NamedWords | None = None
     require_path: bool = False
     only_new: bool = False
 
@@ -49,16 +69,9 @@ class Filters:
         names = [name for text in ([pos] if isinstance(pos, str) else pos or ()) for name in text.split(",")]
         if unknown := [name for name in names if not label_pos(name)]:
             raise TiadError(f"{unknown[0]!r} is not a part of speech. Use a name such as noun or verb.")
-        listed, name = None, ""
-        if words is not None:
-            from_file = isinstance(words, str | PathLike)
-            lines = read_words(words) if isinstance(words, str | PathLike) else words
-            listed = tuple(dict.fromkeys(filter(None, map(normal_form, lines))))
-            name = Path(str(words)).name if from_file else "a list"
-            if not listed:
-                raise TiadError(f"{words if from_file else 'The list'} holds no words. Give one word a line.")
+        listed = None if words is None else NamedWords.given(words)
         tags = tuple(sorted({label_pos(name) or "" for name in names}))
-        return cls(top and int(top), tags, listed, name, require_path, only_new)
+        return cls(top and int(top), tags, listed, require_path, only_new)
 
     @property
     def settings(self) -> dict[str, str | int | float]:
@@ -66,7 +79,7 @@ class Filters:
         settings: dict[str, str | int | float] = {
             "top": self.top or 0,
             "pos": " ".join(self.pos),
-            "words": self.words_name,
+            "words": self.words.name if self.words else "",
             "require_path": self.require_path,
             "only_new": self.only_new,
         }
@@ -105,16 +118,17 @@ class Filters:
             kept = (row for _, own in by_word for row in _best(list(own), self.top, verdicts))
         return tuple(kept)
 
-    def report_missing(self, rows: Iterable[Translation]) -> None:
+    def report_missing(self, rows: Iterable[Translation], target: str) -> None:
         """Say which of the listed words got no translation."""
         if self.words is None:
             return
         found = {row.source.form.casefold() for row in rows}
         if missing := [word for word in self.words if word.casefold() not in found]:
             _log.warning(
-                "%s of the %s listed words got no translation: %s%s",
+                "%s of the %s listed words got no translation into %s: %s%s",
                 f"{len(missing):,}",
-                f"{len(self.words):,}",
+                f"{len(self.words.words):,}",
+                target,
                 ", ".join(map(repr, missing[:5])),
                 " and more." if len(missing) > 5 else ".",
             )

@@ -38,8 +38,10 @@ class PathQuery(NamedTuple):
     text: str
 
     @classmethod
-    def given(cls, paths: StrPath) -> "PathQuery":
+    def given(cls, paths: "StrPath | PathQuery") -> "PathQuery":
         """Take a file, the name of an example in queries/paths/, or the text of a query, and check it."""
+        if isinstance(paths, PathQuery):
+            return paths
         examples = {path.stem: path for path in (QUERIES / "paths").glob("*.rq")}
         if not isinstance(paths, PathLike) and _SELECT.search(paths):
             query = cls("query", paths)
@@ -91,7 +93,7 @@ def select_words(snapshot: Snapshot, query: PathQuery, graph: WordGraph, source:
     rows = rows[~circular]
     rows[:, 1] = np.maximum(rows[:, 1], NO_PIVOT)
     _warn_of_unseen_paths(snapshot, query, graph, rows, (source, target))
-    return rows
+    return np.asarray(rows)
 
 
 def _numbers(snapshot: Snapshot, query: PathQuery, graph: WordGraph, ends: tuple[str, str]) -> Iterator[int]:

@@ -194,7 +194,7 @@ def finish(snapshot: Snapshot, drafted: Draft, filters: Filters, verdicts: Mappi
     result = reviewed(result, verdicts)
     if result.verdicts:  # The pairs that reviewers added are filtered too, and use places.
         result = replace(result, translations=filters.apply(result.translations, forms, verdicts))
-    filters.report_missing(result)
+    filters.report_missing(result, result.target)
     return result
 
 

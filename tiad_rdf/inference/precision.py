@@ -32,4 +32,4 @@ def expected_precision(result: Result, drafted: Draft) -> float | None:
 
 def oneta_cosines(result: Result) -> Floats:
     """Return the cosines that ONETA's confidences were made from."""
-    return np.array([row.confidence for row in result]) ** (1 / float(result.settings["alpha"]))
+    return np.asarray(np.power([row.confidence for row in result], 1 / float(result.settings["alpha"])))
