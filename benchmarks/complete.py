@@ -11,8 +11,10 @@ import sys
 import tempfile
 from pathlib import Path
 
+import numpy as np
 from measure import real_data, table_row, tiad
-from sklearn.linear_model import LogisticRegression
+from scipy.optimize import minimize
+from scipy.special import log_expit
 
 from tiad_rdf import Store, evaluate, infer
 from tiad_rdf.inference.filters import Filters
@@ -78,10 +80,9 @@ def oneta_curve(store: Store) -> tuple[float, float]:
     sources, targets = {key[::2] for key in gold}, {key[1:] for key in gold}
     keys = [(row.source.form, row.target.form, row.pos) for row in result]
     judged = [at for at, key in enumerate(keys) if key[::2] in sources and key[1:] in targets]
-    model = LogisticRegression(C=1e4).fit(
-        oneta_cosines(result)[judged, None], [keys[at] in gold for at in judged]
-    )
-    return model.coef_[0, 0], model.intercept_[0]
+    cosines, signs = oneta_cosines(result)[judged], np.array([1 if keys[at] in gold else -1 for at in judged])
+    slope, shift = minimize(lambda line: -log_expit(signs * (line[0] * cosines + line[1])).mean(), [1, 0]).x
+    return slope, shift
 
 
 if __name__ == "__main__":

@@ -27,6 +27,11 @@ def verdict(english, french, accepted=True, **more):
     return Verdict(Word(english, "noun", "en"), Word(french, "noun", "fr"), accepted, TIME, **more)
 
 
+def judge(store, *verdicts):
+    with verdicts_of(store).edit() as table:
+        table.update({own[:2]: own for own in verdicts})
+
+
 def test_filters_drop_rows_and_change_none(small):
     whole = infer(small, **EN_FR).translations
     cut = infer(small, **EN_FR, top=2, pos="n.", words=["spring", "sing", "apple"])
@@ -59,7 +64,7 @@ def test_a_general_part_of_speech_keeps_its_kinds():
 
 def test_a_rejected_pair_uses_no_place_and_stays_in_the_saved_run(store):
     rejected = verdict("spring", "ressort", accepted=False)
-    verdicts_of(store).merge([rejected])
+    judge(store, rejected)
     result = infer(store, **EN_FR, top=1, name="best")
     assert targets(result, "spring") == ["printemps"]
     store.add(result)
@@ -68,16 +73,14 @@ def test_a_rejected_pair_uses_no_place_and_stays_in_the_saved_run(store):
 
 
 def test_a_reviewers_own_pairs_come_first_and_are_filtered_too(store):
-    verdicts_of(store).merge(
-        [verdict("spring", "quai", preferred_for=("en",)), verdict("house", "logis", added=True)]
-    )
+    judge(store, verdict("spring", "quai", preferred_for=("en",)), verdict("house", "logis", added=True))
     best = infer(store, **EN_FR, top=1, require_path=True)
     assert (targets(best, "spring"), targets(best, "house")) == (["quai"], ["logis"])
     assert {row.source.form for row in infer(store, **EN_FR, words=["bank"])} == {"bank"}
 
 
 def test_a_preference_holds_in_one_direction_of_a_submission(store, tmp_path):
-    verdicts_of(store).merge([verdict("bank", "banc", preferred_for=("en",))])
+    judge(store, verdict("bank", "banc", preferred_for=("en",)))
     submit(store, tmp_path / "all")
     infer(store, source="fr", target="en").write(tmp_path / "one.tsv")
     assert (tmp_path / "all" / "trans_fr-en.tsv").read_text() == (tmp_path / "one.tsv").read_text()
