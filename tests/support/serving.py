@@ -123,9 +123,10 @@ def eventually(condition, seconds=60):
 
 
 @contextmanager
-def served(store, *flags):
-    """Yield a client of a new server. A traceback in the server's log fails the test."""
-    command = [sys.executable, "-m", "tiad_rdf", "serve", store.path, "--port", "0", *map(str, flags)]
+def served(store, *flags, first=""):
+    """Yield a client of a new server, which runs some code first. A traceback in its log fails the test."""
+    program = f"{first}\nfrom tiad_rdf.cli import main\nmain()"
+    command = [sys.executable, "-c", program, "serve", store.path, "--port", "0", *map(str, flags)]
     with tempfile.TemporaryDirectory() as folder, Path(folder, "log").open("wb") as output:
         log, process = Path(output.name), subprocess.Popen(command, stderr=output)
 

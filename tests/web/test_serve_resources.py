@@ -154,6 +154,27 @@ def test_every_part_of_the_dataset_is_described(server):
         assert iri in {triple.subject.value for triple in described}
 
 
+def test_only_rdf_waits_for_the_index(tmp_path):
+    go = tmp_path / "go"
+    held_back = f"""
+import os, time
+from tiad_rdf.store.snapshot import Snapshot
+def index(*arguments, build=Snapshot.index):
+    while not os.path.exists({str(go)!r}):
+        time.sleep(0.05)
+    return build(*arguments)
+Snapshot.index = index"""
+    pages = ["", "search?q=ben", "word/en/bench-noun", f"run/{RUN}", f"run/{RUN}/bench-noun/banc-noun"]
+    pages += ["review", "quality", "verdicts", "dictionary/en-es", f"download?run={RUN}"]
+    with served(make_store(tmp_path), "--review", "--timeout", 1, first=held_back) as server:
+        assert server.judge("bench", "banque", "rejected").status == 204
+        assert [path for path in pages if server.send(path, accept="text/html").status != 200] == []
+        for reply in (server.query("ASK {}"), server.send("word/en/bench-noun?format=ttl")):
+            assert (reply.status, reply.headers["Retry-After"]) == (503, "10")
+        go.touch()
+        eventually(lambda: server.send("word/en/bench-noun?format=ttl").status == 200)
+
+
 def test_a_changed_source_makes_a_run_stale(tmp_path):
     store = make_store(tmp_path)
     with served(store, "--review") as server:

@@ -58,6 +58,11 @@ def readings(text: str, languages: Sequence[str], awaited: int, seconds: float |
             yield from (Reading(one, language, pos) for one in (form, *phrases) if one != text)
 
 
+def stop_loading() -> None:
+    """Drop the languages that are still to load, which Python would wait for before it exits."""
+    _LOADER.shutdown(wait=False, cancel_futures=True)
+
+
 def _without_article(text: str, language: str) -> Iterator[tuple[str, str]]:
     for pos, articles in zip(("noun", "verb"), _CITED_WITH.get(language, ()), strict=False):
         for article in articles.split():

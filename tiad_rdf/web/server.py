@@ -11,6 +11,7 @@ import uvicorn
 
 from tiad_rdf.errors import TiadError
 from tiad_rdf.store.handle import Store
+from tiad_rdf.web import lemmas
 from tiad_rdf.web.app import create_app
 from tiad_rdf.web.limits import MAX_REQUEST_BYTES
 from tiad_rdf.web.site import Settings
@@ -39,6 +40,7 @@ def run(store: Store, port: int, settings: Settings) -> None:
         )
         with suppress(KeyboardInterrupt):
             uvicorn.Server(config).run([listener])
+        lemmas.stop_loading()
 
 
 def _listener(host: str, port: int) -> socket.socket:

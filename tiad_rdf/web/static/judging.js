@@ -90,7 +90,14 @@ async function reverse(from, to, verb) {
   steps[to].push({ label: step.label, changes, url: location.href });
   keepSteps();
   tell(changes.length || !back.length ? `${verb}: ${step.label}.` : "", warnings);
-  await show(new URL(step.url).pathname === location.pathname ? step.url : location.href);
+  await show(queueOf(step.url) === queueOf(location.href) ? step.url : location.href);
+}
+
+/** Return an address without its place in a queue. */
+function queueOf(address) {
+  const url = new URL(address);
+  for (const name of ["at", "word", "after"]) url.searchParams.delete(name);
+  return url.pathname + url.search;
 }
 
 export const undo = () => enqueue(() => reverse("done", "undone", "Undone"));
