@@ -40,6 +40,14 @@ def main(folder: Path) -> None:
         tiad("infer", real_data() / "apertium-pairs", "--from=en", "--to=fr", "--threshold=0", "-o", whole)
     show("validate", tiad("validate", whole))
     show("publish -o", tiad("publish", whole, *PUBLIC, "-o", folder / "site"))
+    show("diff", tiad("diff", folder / "site", whole))
+    show(
+        "publish --previous",
+        tiad("publish", whole, *PUBLIC, "-o", folder / "next", "--previous", folder / "site"),
+    )
+    show("publish --pages", tiad("publish", whole, *PUBLIC, "-o", folder / "pages", "--pages"))
+    sizes = [path.stat().st_size for path in (folder / "pages").rglob("*") if path.is_file()]
+    print(f"With pages, the release has {len(sizes):,} files and {sum(sizes) / 1e6:,.0f} MB.")
     for start in (servers.oxigraph, *([servers.virtuoso] if shutil.which("virtuoso-t") else [])):
         with start() as server:
             # The second upload replaces the first. `publish` fails unless the server holds every statement.

@@ -76,7 +76,7 @@ def test_a_stale_run_is_called_stale(store, cli, tmp_path):
     assert "is stale" not in cli("publish", store.path, "-o", tmp_path / "site", *PUBLIC).stderr
     store.remove("en-ca")
     said = cli("publish", store.path, "-o", tmp_path / "site", *PUBLIC).stderr
-    assert "The run en-fr/oneta is stale: en-ca " in said
+    assert "The run en-fr/oneta is stale: en-ca was removed" in said
 
 
 def test_a_release_never_replaces_the_file_that_it_is_made_from(cli, tmp_path):

@@ -10,8 +10,18 @@ from tiad_rdf.model.run import Run
 from tiad_rdf.model.words import Translation
 from tiad_rdf.publishing.differences import Diff
 from tiad_rdf.publishing.edition import Edition, Version
-from tiad_rdf.publishing.folder import CHANGES, DEPRECATIONS
-from tiad_rdf.publishing.markup import facts, license_link, resource, section, table, web_link, word_text
+from tiad_rdf.publishing.folder import CHANGES, DEPRECATIONS, DESCRIPTION
+from tiad_rdf.publishing.markup import (
+    facts,
+    license_link,
+    resource,
+    section,
+    table,
+    web_link,
+    whole_page,
+    word_lists,
+    word_text,
+)
 from tiad_rdf.publishing.validation.report import counted
 from tiad_rdf.publishing.void import Dataset
 
@@ -45,16 +55,17 @@ def landing_page(release: Dataset, edition: Edition, series: Series) -> str:
     }
     dictionaries, linksets = release.subsets[: len(edition.runs)], release.subsets[len(edition.runs) :]
     sources = sorted({(one.title, one.credit, one.license) for part in dictionaries for one in part.sources})
-    browse = ", ".join(
-        f'<a href="word/{language}/index.html">{language}</a>' for language in release.languages
+    head = (
+        f'<meta name="description" content="{escape(release.description)}">\n'
+        f'<link rel="describedby" type="text/turtle" href="{DESCRIPTION}">\n'
+        f'<script type="application/ld+json">{_structured_data(release, version)}</script>\n'
+        f"<style>\n{resource('style.css')}</style>\n"
     )
-    return Template(resource("landing.html")).substitute(
+    body = Template(resource("landing.html")).substitute(
         title=escape(release.title),
         description=escape(release.description),
-        structured_data=_structured_data(release, version),
-        style=resource("style.css"),
         facts=facts(known),
-        browse=f"\n<p>Browse the words: {browse}.</p>" if edition.has_pages else "",
+        browse=word_lists(release.languages) if edition.has_pages else "",
         changes="".join(_changes(series)),
         dictionaries="\n".join(map(_dictionary, dictionaries, edition.runs)),
         links=_links(linksets) if linksets else "",
@@ -63,6 +74,7 @@ def landing_page(release: Dataset, edition: Edition, series: Series) -> str:
             ((escape(title), escape(credit), license_link(license)) for title, credit, license in sources),
         ),
     )
+    return whole_page(release.title, head, body)
 
 
 def _changes(series: Series) -> Iterator[str]:

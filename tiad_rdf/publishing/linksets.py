@@ -5,19 +5,17 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 from os.path import commonprefix
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from tiad_rdf.model.words import Word
 from tiad_rdf.publishing.addresses import off_page
 from tiad_rdf.publishing.edition import Edition
 from tiad_rdf.rdf.iris import Iris
 from tiad_rdf.runtime import progress
-from tiad_rdf.store import handle
-from tiad_rdf.store.handle import Store
+from tiad_rdf.store.handle import Store, links_of
 from tiad_rdf.store.links import Links, Triple
 
 _log = logging.getLogger(__name__)
-links_of: Any = getattr(handle, "links_of", lambda store: [])
 
 
 class Linkset(NamedTuple):

@@ -4,7 +4,9 @@ from collections.abc import Iterable, Sequence
 from functools import cache
 from html import escape
 from importlib.resources import files
+from string import Template
 
+from tiad_rdf.model.languages import language_name
 from tiad_rdf.model.words import Word
 from tiad_rdf.publishing.rights import license_name
 from tiad_rdf.rdf.metadata import is_address
@@ -15,6 +17,11 @@ def resource(name: str) -> str:
     return files(__package__).joinpath(name).read_text(encoding="utf-8")
 
 
+def whole_page(title: str, head: str, body: str) -> str:
+    """Return a page of a title, which is text, and a head and a body that are HTML already."""
+    return Template(resource("page.html")).substitute(title=escape(title), head=head, body=body)
+
+
 def section(heading: str, *parts: str) -> str:
     """Return a card of a heading and parts that are HTML already."""
     return "\n".join(["<section>", f"<h2>{heading}</h2>", *filter(None, parts), "</section>\n"])
@@ -22,6 +29,12 @@ def section(heading: str, *parts: str) -> str:
 
 def word_text(word: Word) -> str:
     return f'<bdi lang="{escape(word.language)}">{escape(word.form)}</bdi>'
+
+
+def word_lists(languages: Iterable[str], root: str = "") -> str:
+    """Return links to the list of each language's words, from a page that has this path to the base."""
+    links = (f'<a href="{root}word/{one}/index.html">{escape(language_name(one))}</a>' for one in languages)
+    return f"<p>Browse the words: {', '.join(links)}.</p>"
 
 
 def facts(known: dict[str, str]) -> str:

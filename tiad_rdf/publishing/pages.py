@@ -3,7 +3,6 @@
 from collections.abc import Iterable, Mapping, Sequence
 from html import escape
 from itertools import chain
-from string import Template
 from urllib.parse import unquote
 
 from tiad_rdf.errors import TiadError
@@ -13,7 +12,7 @@ from tiad_rdf.publishing.documents import Documents
 from tiad_rdf.publishing.edition import Edition, Version
 from tiad_rdf.publishing.folder import Draft
 from tiad_rdf.publishing.linksets import Linkset
-from tiad_rdf.publishing.markup import license_link, resource
+from tiad_rdf.publishing.markup import license_link, resource, whole_page
 from tiad_rdf.publishing.series import Deprecation, deprecation_turtle
 from tiad_rdf.publishing.void import Dataset
 from tiad_rdf.publishing.wordpages import WordPages
@@ -61,15 +60,16 @@ def write_pages(
     )
     with progress.step("Sorting the statements by word"):
         documents = Documents(iris, content.entry_pages, ntriples.blocks_of(parsed(turtle)))
-    template = Template(resource("page.html"))
     terms = f"Licence: {license_link(release.license)}. " if release.license else ""
 
     def write(page: str, title: str, body: str, data: str = "", footer: str = "") -> None:
         root = "../" * (page.count("/") + 1)
-        credit = f'<a href="{root}index.html">Sources and credit</a>'
-        footer += f"{terms}A program inferred these translations. {credit}."
-        html = template.substitute(
-            title=escape(title), root=root, release=escape(release.title), data=data, body=body, footer=footer
+        html = whole_page(
+            title,
+            f'<link rel="stylesheet" href="{root}style.css">\n{data}',
+            f'<nav><a href="{root}index.html">{escape(release.title)}</a></nav>\n<main>\n{body}</main>\n'
+            f"<footer>{footer}{terms}A program inferred these translations. "
+            f'<a href="{root}index.html">Sources and credit</a>.</footer>\n',
         )
         draft.add(f"{unquote(page)}/index.html", html.encode())
 

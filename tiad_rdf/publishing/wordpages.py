@@ -2,10 +2,12 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
+from functools import cache
 from html import escape
 from itertools import groupby
 from urllib.parse import unquote
 
+from tiad_rdf.model.languages import language_name
 from tiad_rdf.model.normal import plain_letters
 from tiad_rdf.model.run import Run
 from tiad_rdf.model.verdicts import pair
@@ -13,10 +15,12 @@ from tiad_rdf.model.words import Translation, Word
 from tiad_rdf.publishing.addresses import off_page, on_page, page_of
 from tiad_rdf.publishing.edition import Edition, Version, run_iri
 from tiad_rdf.publishing.linksets import Linkset
-from tiad_rdf.publishing.markup import anchor, facts, section, table, web_link, word_text
+from tiad_rdf.publishing.markup import anchor, facts, section, table, web_link, word_lists, word_text
 from tiad_rdf.publishing.series import Deprecation
 from tiad_rdf.rdf.iris import Iris, slug, word_in_slug
 from tiad_rdf.rdf.metadata import default_title
+
+_name = cache(language_name)
 
 _PATHS = Iris("")
 """Mints paths under the base."""
@@ -91,12 +95,12 @@ class WordPages:
             letters.append(f'<a href="#letter-{number}">{escape(letter)}</a>')
             heading = f'<span id="letter-{number}">{escape(letter)}</span>'
             sections.append(section(heading, f'<ul class="words">\n{items}\n</ul>'))
-        title = f"Words in {language}"
-        return title, f"<h1>{title}</h1>\n<p>{' '.join(letters)}</p>\n{''.join(sections)}"
+        title = f"Words in {_name(language)}"
+        return title, f"<h1>{escape(title)}</h1>\n<p>{' '.join(letters)}</p>\n{''.join(sections)}"
 
     def _word(self, word: Word) -> Iterator[str]:
         iri, own = self._entries[word], on_page(_PATHS.word(word))
-        grammar = ", ".join(filter(None, (word.pos, word.language)))
+        grammar = " ".join(filter(None, (_name(word.language), word.pos)))
         yield f"<h1{anchor(own.partition('#')[2])}>{word_text(word)} <small>{escape(grammar)}</small></h1>\n"
         if not iri.startswith(self._base):
             yield f"<p>Its entry is {web_link(iri, unquote(iri))}.</p>\n"
@@ -112,11 +116,9 @@ class WordPages:
     def _run(self, run: Run, title: str) -> str:
         known = {"Translations": f"{len(run.translations):,}", "Scorer": escape(run.scorer)}
         settings = ((escape(name), escape(str(value))) for name, value in run.settings.items())
-        words = " or ".join(
-            f'<a href="../../../word/{one}/index.html">{one}</a>' for one in (run.source, run.target)
-        )
+        browse = word_lists((run.source, run.target), "../../../")
         return (
-            f"<h1>{escape(title)}</h1>\n{facts(known)}\n<p>Browse the words in {words}.</p>\n"
+            f"<h1>{escape(title)}</h1>\n{facts(known)}\n{browse}\n"
             + section("Inputs", f"<p>{escape(', '.join(one.name for one in run.inputs))}</p>")
             + section("Settings", table(("Name", "Value"), settings))
         )
@@ -148,7 +150,7 @@ def _translations(run: Run, rows: Sequence[Translation]) -> str:
         is_accepted = pair(row.source, row.target) in run.verdicts
         return _link(row.target), f"{row.confidence:.2f}{' <small>accepted</small>' * is_accepted}", paths
 
-    heading = f"In {escape(run.target)} <small>{escape(run.name)}</small>"
+    heading = f"In {escape(_name(run.target))} <small>{escape(run.name)}</small>"
     anchors = (_path(run, row) for row in rows)
     return section(heading, table(("Translation", "Confidence", "Through"), map(cells, rows), anchors))
 

@@ -78,10 +78,12 @@ class Store:
         """
         only = sources[0] if len(sources) == 1 else None
         only = only.path if isinstance(only, Store) else only
+        options = ReadOptions.given(languages, columns, split)
         if isinstance(only, str | PathLike) and manifest.is_store(Path(only)):
+            options.warn_unused((), ())
             return Store.open(only)
         needed = None if touching is None else frozenset(map(normal_language, touching))
-        folder, options = Folder(), ReadOptions.given(languages, columns, split)
+        folder = Folder()
         with folder.change() as contents:
             _read(folder, Admission(contents), sources, options=options, touching=needed, adopts_base=True)
         return Store(folder)
