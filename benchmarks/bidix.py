@@ -1,7 +1,7 @@
 """How well `bidix` serves a maintainer: against a real bidix, and in a real translator.
 
-    python benchmarks/bidix.py triangle    # en-gl from eng-spa and es-gl
-    python benchmarks/bidix.py pipeline    # pt-gl extended; needs Debian's apertium-pt-gl
+python benchmarks/bidix.py triangle    # en-gl from eng-spa and es-gl
+python benchmarks/bidix.py pipeline    # pt-gl extended; needs Debian's apertium-pt-gl
 """
 
 import argparse
@@ -19,7 +19,6 @@ from lxml import etree
 from measure import real_data, table_row
 
 import tiad_rdf
-from tiad_rdf.apertium.building import bidix
 from tiad_rdf.files.inputs import InputFile
 from tiad_rdf.model.analyses import Analysis
 from tiad_rdf.model.inflections import kind_and_cell
@@ -78,10 +77,18 @@ def probes(name: str, side: int, tag: str) -> list[str]:
 
 def triangle(folder: Path, scorer: str, threshold: float | None) -> None:
     store = tiad_rdf.Store.from_sources(real("eng-spa"), real("es-gl"))
-    made = bidix(store, source="en", target="gl", scorer=scorer, threshold=threshold)
+    made = tiad_rdf.bidix(store, source="en", target="gl", scorer=scorer, threshold=threshold)
     ours = compiled(made.content, folder / "ours.dix")
     theirs = compiled(gzip.decompress(real("en-gl").read_bytes()), folder / "real.dix", ours=False)
-    table_row("Direction", "Words", "One real output", "Translated", "Same lemma", "Same output", "Of those with the lemma")
+    table_row(
+        "Direction",
+        "Words",
+        "One real output",
+        "Translated",
+        "Same lemma",
+        "Same output",
+        "Of those with the lemma",
+    )
     for side, way in enumerate(("lr", "rl")):
         for tag in ("n", "adj", "vblex"):
             analyses = probes("en-gl", side, tag)
@@ -90,7 +97,9 @@ def triangle(folder: Path, scorer: str, threshold: float | None) -> None:
             translated = [(one, own) for one, own in single if own]
             lemmas = sum(one.split("<")[0] == own[0].split("<")[0] for one, own in translated)
             same = sum([one] == own for one, own in translated)
-            table_row(way.upper(), tag, len(single), len(translated), lemmas, same / len(translated), same / lemmas)
+            table_row(
+                way.upper(), tag, len(single), len(translated), lemmas, same / len(translated), same / lemmas
+            )
 
 
 def portuguese() -> str:
@@ -122,7 +131,15 @@ def pipeline(folder: Path, scorer: str, threshold: float | None) -> None:
     table_row("Bidix", "Entries added", "Words", "@ before", "# before", "@ after", "# after", "Changed")
     for name, content in (("Real", whole), ("A tenth hidden", etree.tostring(root, encoding="utf-8"))):
         before = compiled(content, path := folder / "apertium-pt-gl.pt-gl.dix")
-        made = bidix(store, source="pt", target="gl", extend=path, analysers=analysers, scorer=scorer, threshold=threshold)
+        made = tiad_rdf.bidix(
+            store,
+            source="pt",
+            target="gl",
+            extend=path,
+            analysers=analysers,
+            scorer=scorer,
+            threshold=threshold,
+        )
         after = compiled(made.content, folder / "extended.dix")
         old, new = translated(tagged, before["lr"]), translated(tagged, after["lr"])
         changed = sum(one != other and "/@" not in one for one, other in zip(old[0], new[0], strict=True))

@@ -9,6 +9,8 @@ from typing import TYPE_CHECKING, Any
 from tiad_rdf.version import __version__
 
 if TYPE_CHECKING:
+    from tiad_rdf.apertium.building import bidix
+    from tiad_rdf.apertium.result import Bidix
     from tiad_rdf.errors import TiadError
     from tiad_rdf.evaluation.comparison import Comparison, compare
     from tiad_rdf.evaluation.holdout import holdout
@@ -33,6 +35,7 @@ if TYPE_CHECKING:
     from tiad_rdf.writers.result import Result
 
 _MODULES = {
+    "Bidix": "apertium.result",
     "Candidate": "inference.explanation",
     "CandidateRow": "scoring.protocol",
     "Comparison": "evaluation.comparison",
@@ -56,6 +59,7 @@ _MODULES = {
     "Translation": "model.words",
     "Word": "model.words",
     "WordGraph": "model.wordgraph",
+    "bidix": "apertium.building",
     "build_corpus": "topics.building",
     "compare": "evaluation.comparison",
     "complete": "inference.completion",
@@ -72,6 +76,7 @@ _MODULES = {
 }
 
 __all__ = [
+    "Bidix",
     "Candidate",
     "CandidateRow",
     "Comparison",
@@ -96,6 +101,7 @@ __all__ = [
     "Word",
     "WordGraph",
     "__version__",
+    "bidix",
     "build_corpus",
     "compare",
     "complete",

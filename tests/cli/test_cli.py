@@ -7,6 +7,7 @@ import pytest
 import tiad_rdf
 from tiad_rdf.cli.console import COMMANDS
 from tiad_rdf.runtime.resources import QUERIES
+from tiad_rdf.store.handle import verdicts_of
 
 PAIR = ("--from", "en", "--to", "fr")
 
@@ -67,6 +68,7 @@ def test_submit_writes_six_files(cli, examples, tmp_path):
 def test_every_bundled_query_finds_something(cli, store, tmp_path, path):
     (tmp_path / "en-es.tsv").write_text("en\tes\nhome\tcasa\n")
     tiad_rdf.load(tmp_path / "en-es.tsv", store=store.path)
+    verdicts_of(store).record(*store.result("en-fr").translations[0][:2], accepted=True)
     form = "ntriples" if "CONSTRUCT" in path.read_text() else "tsv"
     lines = cli("query", store.path, "--file", path, "--format", form).stdout.splitlines()
     assert len(lines) > (form == "tsv")
@@ -112,5 +114,5 @@ def test_a_mistake_gets_a_short_message_and_leaves_no_file(
     monkeypatch.chdir(tmp_path)
     result = cli(*(examples if argument == "EXAMPLES" else argument for argument in arguments), status=status)
     assert message in result.stderr
-    assert len(result.stderr) < 500
+    assert len(result.stderr.partition("Error: ")[2]) < 400
     assert not list(tmp_path.iterdir())

@@ -14,6 +14,7 @@ from rdflib.namespace import SH
 from tiad_rdf import TiadError, publish, validate
 from tiad_rdf.model.normal import normal_form
 from tiad_rdf.publishing.validation import graphs, shacl
+from tiad_rdf.rdf.iris import short_digest
 from tiad_rdf.rdf.vocab import PREFIXES
 from tiad_rdf.runtime.resources import ONTOLOGY
 
@@ -26,7 +27,7 @@ NODES = {
     "translation": f"{RUN}/bench-noun/banc-noun",
     "sense": f"{RUN}/bench-noun/banc-noun/source",
     "far": f"{RUN}/seat-noun/banc-noun",
-    "step": f"{RUN}/seat-noun/banc-noun/path/1/1",
+    "step": f"{RUN}/seat-noun/banc-noun/path/{short_digest(['eu/banku-noun', 'es/banco-noun'])}/1",
     "entry": "https://example.com/bénch",
     "form": "https://example.com/form",
     "verdict": f"{BASE}review/en/bench-noun/fr/banc-noun",

@@ -78,7 +78,10 @@ def test_the_shipped_model_names_the_evidence_of_today(tmp_path, monkeypatch):
     links = [pair for own in WORLD.dictionaries.values() for pair in own]
     corpus = WORLD.write_corpus(tmp_path / "text.jsonl", ("en", "fr"))
     scores = write_rows(tmp_path / "en-fr.tsv", [(*row, "1") for row in TRUTH])
-    resources = Resources([corpus], (), fake_encoder(tmp_path / "model", monkeypatch, knows=1), [scores])
+    counts = write_rows(tmp_path / "en.tsv", [(row[0], "10") for row in TRUTH])
+    resources = Resources(
+        [corpus], [counts], fake_encoder(tmp_path / "model", monkeypatch, knows=1), [scores]
+    )
     table = tabulate(Pairing(WordGraph.from_pairs(links, links[::5]), "en", "fr", resources))
     assert list(dict.fromkeys(map(kind_of, table.columns))) == list(KINDS)
     assert set(table.without(["supplied"]).columns) == set(shipped_model().network.columns)

@@ -82,6 +82,16 @@ def test_only_translations_are_read(publish):
     assert pairs(publish(PREFIXES + entries + relations)) == {pair("cat", "", "en", "gato", "", "es")}
 
 
+def test_genders_are_read(publish):
+    text = """
+        :sea ontolex:canonicalForm [ ontolex:writtenRep "sea"@en ] ; vartrans:translatableAs :mar .
+        :mar ontolex:canonicalForm [ ontolex:writtenRep "mar"@es ] ;
+            lexinfo:gender lexinfo:masculine, lexinfo:feminine .
+    """
+    (link,) = links_in(Store.from_sources(publish(PREFIXES + text)))
+    assert (link.left.gender, link.right.gender) == ("", "feminine masculine")
+
+
 def test_small_pages_join_up(publish, monkeypatch):
     monkeypatch.setattr(reader, "MAX_PAGE", 7)
     rows = [(f"word {number}", f"año {number}", "noun") for number in range(40)]
@@ -103,6 +113,7 @@ def test_digest_login(server, publish, monkeypatch):
     assert pairs(Endpoint(f"{server.query_url}-auth", graphs)) == expected(EN_ES)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", ["oxigraph", "virtuoso"])
 def test_real_dictionaries_at_full_size(real_data, program, tmp_path, name):
     """Each is over twice Virtuoso's cap of 10,000 rows."""

@@ -114,9 +114,9 @@ class ExistingBidix:
                 if piece.direction in ("", way):
                     self._inputs[way, side.lemma.casefold()].add(side.tags)
         if not ignored and any(piece.flaw for piece in pieces):
-            for side, way in enumerate(WAYS):
+            for place, way in enumerate(WAYS):
                 if entry.get("r", way).upper() == way:
-                    self._patterns[way].append(_pattern(entry, side, parts))
+                    self._patterns[way].append(_pattern(entry, place, parts))
 
 
 def _pattern(entry: Element, side: int, paradigms: dict[tuple[str, int], _Pattern]) -> _Pattern:

@@ -1,6 +1,6 @@
 """What every command shows on stderr: progress bars, notices and errors."""
 
-import importlib.util
+import importlib
 import logging
 import sys
 from collections.abc import Iterator
@@ -30,7 +30,7 @@ class Application(click.Group):
     """Runs a command with its notices and progress shown, and a user's mistake as a short message."""
 
     def list_commands(self, ctx: click.Context) -> list[str]:
-        return [name for name in COMMANDS if importlib.util.find_spec(f"tiad_rdf.cli.{name}")]
+        return list(COMMANDS)
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         if cmd_name not in COMMANDS:

@@ -117,7 +117,7 @@ class SourceTags:
         return [composed(own, gendered) for own in steps if all(own)]
 
     def _read_step(self, one: Word, other: Word) -> Rules:
-        rules = set()
+        rules: set[Rule] = set()
         for mine, theirs, allowed in self._near[one].get(other, ()):
             rule = Rule(Analysis.parse(mine.analysis).tags, Analysis.parse(theirs.analysis).tags)
             if allowed and all(rule):

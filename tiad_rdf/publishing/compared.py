@@ -64,11 +64,11 @@ def read_release(folder: Path) -> list[Compared]:
     found = []
     for stem in dump_stems(folder):
         with gzip.open(folder / f"{stem}.nt.gz") as dump:
-            head = b"".join(takewhile(_is_metadata, dump))
+            head = list(takewhile(_is_metadata, dump))
         lines = (folder / f"{stem}.tsv").read_bytes().decode().split("\n")[:-1]
         cells = (line.split("\t") for line in lines)
         rows = (Row(source, target, pos, float(confidence)) for source, target, pos, confidence in cells)
-        found.append(Compared.of(Description([head]).run(), rows))
+        found.append(Compared.of(Description([b"".join(head)]).run(), rows))
     return found
 
 

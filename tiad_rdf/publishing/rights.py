@@ -9,10 +9,17 @@ from tiad_rdf.rdf.licenses import SPDX
 
 _log = logging.getLogger(__name__)
 
+_DEED = re.compile(
+    r"https?://creativecommons\.org/(?:licenses/(?P<terms>by[a-z-]*)|publicdomain/zero)/(?P<version>\d\.\d)/?$"
+)
+
 _GPL = re.compile(rf"{re.escape(SPDX)}GPL-([23])\.0(-only|-or-later|\+|)")
 
 
 def license_name(iri: str) -> str:
+    """Return the SPDX identifier of a licence that SPDX or Creative Commons hosts, or else its IRI."""
+    if deed := _DEED.match(iri):
+        return f"CC-{deed['terms'].upper()}-{deed['version']}" if deed["terms"] else f"CC0-{deed['version']}"
     return iri.removeprefix(SPDX)
 
 
@@ -43,10 +50,11 @@ def _conflict(source: str, derived: str) -> bool:
     """Tell whether a GPL or share-alike source lacks a licence that the derived work offers."""
     if offered := _gpl_versions(source):
         return not set() < _gpl_versions(derived) <= offered
-    if source.startswith(SPDX) and "-SA-" in source:
+    theirs, ours = license_name(source), license_name(derived)
+    if theirs.startswith("CC-") and "-SA-" in theirs:
         # Creative Commons lists GPL 3 as compatible with BY-SA 4.0, one way.
-        to_gpl = source == f"{SPDX}CC-BY-SA-4.0" and _gpl_versions(derived) == {3}
-        return not to_gpl and derived.rpartition("-")[0] != source.rpartition("-")[0]
+        to_gpl = theirs == "CC-BY-SA-4.0" and _gpl_versions(derived) == {3}
+        return not to_gpl and ours.rpartition("-")[0] != theirs.rpartition("-")[0]
     return False
 
 

@@ -80,7 +80,7 @@ class Frequencies:
         if language not in self._lists:
             self._lists[language] = self._list(language)
         found = self._lists[language]
-        zipf = found and found.zipf(forms)
+        zipf = found.zipf(forms) if found else None
         if zipf is None and (names := [own.name for own in self.given if own.language == language]):
             _log.warning("%s holds hardly any of the %s words, so it is not used.", names[0], language)
         return zipf
@@ -99,10 +99,13 @@ class Frequencies:
 @cache
 def _from_wordfreq(language: str) -> FrequencyList | None:
     import wordfreq
+    from langcodes import Language
     from wordfreq.preprocess import preprocess_text
 
     # Asked for a language that it lacks, wordfreq answers for a related one: Spanish for Galician.
     code = _WORDFREQ_CODES.get(language, language)
     if code not in wordfreq.available_languages():
         return None
-    return FrequencyList(wordfreq.get_frequency_dict(code), language, partial(preprocess_text, language=code))
+    return FrequencyList(
+        wordfreq.get_frequency_dict(code), language, partial(preprocess_text, language=Language.get(code))
+    )

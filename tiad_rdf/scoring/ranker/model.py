@@ -57,7 +57,7 @@ class Model:
     def outputs(self, table: FeatureTable, head: Floats, encoder_trust: float) -> Floats:
         """Return the network's outputs, between those with the encoder's evidence and those without."""
         parts = (encoder_trust, table), (1 - encoder_trust, table.without(["encoder"]))
-        return np.sum([share * self.network.outputs(own, head) for share, own in parts if share], axis=0)
+        return np.asarray(sum(share * self.network.outputs(own, head) for share, own in parts if share))
 
     def _calibrated(self, outputs: Floats) -> Floats:
         slope, shift = self.calibration

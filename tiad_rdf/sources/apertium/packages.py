@@ -4,6 +4,7 @@ import logging
 import re
 from collections import defaultdict
 from dataclasses import replace
+from itertools import product
 from pathlib import Path, PurePosixPath
 
 from tiad_rdf.sources.apertium.compiled import SUFFIX, Direction, direction_of
@@ -43,7 +44,7 @@ def claim_packages(listing: Listing) -> list[Source]:
 def join_directions(sources: list[Source]) -> list[Source]:
     """Make one source of a pair's two transducers. A variant is read only if it is named or alone."""
     pairs: dict[tuple[str, frozenset[str]], list[Source]] = defaultdict(list)
-    unnamed = []
+    unnamed: list[Source] = []
     for source in sources:
         (pairs[_pair(source)] if _direction(source) else unnamed).append(source)
     return unnamed + [joined for own in pairs.values() for joined in _joined(own)]
@@ -90,10 +91,7 @@ def _joined(sources: list[Source]) -> list[Source]:
         if direction := _direction(source):
             ways[direction[:2]].append(source)
     choices = [_chosen(ways[way]) for way in sorted(ways, key=lambda way: (way != in_folder, way))]
-    groups = [(first,) for first in choices[0]]
-    if choices[1:]:
-        groups = [(first, second) for first in choices[0] for second in choices[1]]
-    return [_source(group, named=bool(named)) for group in groups]
+    return [_source(group, named=bool(named)) for group in product(*choices)]
 
 
 def _chosen(sources: list[Source]) -> list[Source]:

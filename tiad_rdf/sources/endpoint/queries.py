@@ -13,7 +13,7 @@ from tiad_rdf.sources.rdf.roles import ROLES
 
 _UNTAGGED, _OWN_LANGUAGE = "untagged", "own-language"
 _SURVEYED = [role for role in ROLES if role not in ("type", "license", "credit")]
-_COLUMNS = ("sense", "entry", "form", "word", "language", "pos", "tag")
+_COLUMNS = ("sense", "entry", "form", "word", "language", "pos", "tag", "gender")
 _VARIABLES = ["?translation", *(f"?{name}{side}" for side in "AB" for name in _COLUMNS)]
 
 
@@ -23,7 +23,7 @@ class Shape(NamedTuple):
     patterns: str
     """Finds the two words and their languages."""
     with_grammar: str
-    """Also finds their parts of speech."""
+    """Also finds their parts of speech, tags and genders."""
     directed: bool
 
 
@@ -112,7 +112,7 @@ def _shapes(paths: Mapping[str, str], lemmas_vary: bool, untagged: bool) -> Iter
             senses = "".join(side for side, end in zip(sides, ends, strict=True) if end == "sense")
             words = [link, _patterns(["sense X"], paths, senses), _patterns(["word X"], paths, sides)]
             # The grammar goes before the languages: after them, Virtuoso 7.2 can leave it unbound.
-            grammar = _patterns(["part of speech X", "tags X"], paths, sides)
+            grammar = _patterns(["part of speech X", "tags X", "gender X"], paths, sides)
             rest = [
                 _patterns(language + lemma, paths, sides),
                 _patterns(own_language + checks, paths),

@@ -8,7 +8,6 @@ from urllib.parse import unquote
 
 from tiad_rdf.errors import TiadError
 from tiad_rdf.files.remote import TIMEOUT, Remote
-from tiad_rdf.model.normal import find_language, normal_form
 from tiad_rdf.model.words import Entry, Link, Word
 from tiad_rdf.rdf import ntriples
 from tiad_rdf.rdf.client import Client, Solution
@@ -21,6 +20,7 @@ from tiad_rdf.sources.endpoint.queries import (
     survey_of_graphs,
     survey_of_properties,
 )
+from tiad_rdf.sources.rdf.entries import gender_and_analysis, read_literal
 from tiad_rdf.sources.rdf.roles import NO_WORD, language_of, parts_of_speech
 from tiad_rdf.sources.terms import valid_iri
 
@@ -29,6 +29,10 @@ MAX_PAGE = 50_000
 
 _KEY_DIGITS = 32
 _AFTER_ALL_KEYS = "g"
+_GRAMMAR = ("pos", "tag", "gender")
+
+Grammar = defaultdict[tuple[str, str], set[str]]
+"""An entry's terms in one of those roles."""
 
 
 class Endpoint:
@@ -72,7 +76,7 @@ class EndpointReader:
             sizes = self._sizes(selection, "", _AFTER_ALL_KEYS, 3)
             with progress.step(f"Fetching {'-'.join(pair)}", sum(sizes.values())) as advance:
                 for rows in self._pages(selection, sizes):
-                    yield from _links(rows, selection.shape, skipped)
+                    yield from _links(rows, skipped)
                     advance(len(rows))
 
     @cached_property
@@ -139,37 +143,38 @@ class EndpointReader:
         )
 
 
-def _links(rows: list[Solution], shape: Shape, skipped: Counter[str]) -> Iterator[Link]:
-    # A translation takes several rows if an entry has several tags or parts of speech.
-    values: defaultdict[tuple[str, str], set[str]] = defaultdict(set)
-    for row, side, role in product(rows, "AB", ("pos", "tag")):
+def _links(rows: list[Solution], skipped: Counter[str]) -> Iterator[Link]:
+    # A translation takes several rows if an entry has several tags, genders or parts of speech.
+    values: Grammar = defaultdict(set)
+    for row, side, role in product(rows, "AB", _GRAMMAR):
         if role + side in row:
             values[row[f"entry{side}"], role].add(row[role + side])
-    for terms in {tuple(item for item in row.items() if item[0][:3] not in ("pos", "tag")) for row in rows}:
+    for terms in {tuple(item for item in row.items() if item[0][:-1] not in _GRAMMAR) for row in rows}:
         row = dict(terms)
         tags = [
             parts_of_speech(tuple(values[entry, "pos"]), tuple(values[entry, "tag"])) if entry else None
             for entry in (row.get("entryA"), row.get("entryB"))
         ]
+        nodes = [_iri(row, name) for name in ("translation", "senseA", "senseB")]
+        # As in a file, a translation with no node or no entry of its own starts at one of the word's senses.
+        sense = "" if "translation" in row and "entryB" in row else nodes[1]
         for pos_a in tags[0] or [""]:
             for pos_b in tags[1] or [pos_a]:
-                left, right = _entry(row, "A", pos_a), _entry(row, "B", pos_b)
+                left, right = _entry(row, "A", pos_a, values), _entry(row, "B", pos_b, values)
                 if left and right:
-                    yield Link(
-                        left, right, *(_iri(row, name) for name in ("translation", "senseA", "senseB"))
-                    )
+                    yield Link(left, right, *nodes)._replace(sense=sense)
                 else:
                     skipped[NO_WORD] += 1
 
 
-def _entry(row: Solution, side: str, pos: str) -> Entry | None:
-    term = row[f"word{side}"]
-    text, tag = ntriples.read_literal(term) if term.startswith('"') else ("", "")
-    form = normal_form(text)
-    language = find_language(tag) if tag else language_of(ntriples.value(row[f"language{side}"]))
+def _entry(row: Solution, side: str, pos: str, values: Grammar) -> Entry | None:
+    form, language, text, tag = read_literal(row[f"word{side}"])
+    language = language if tag else language_of(ntriples.value(row[f"language{side}"]))
     if not form or not language:
         return None
-    return Entry(Word(form, pos, language), text, tag, _iri(row, f"entry{side}"), _iri(row, f"form{side}"))
+    node, iri = row.get(f"entry{side}", ""), _iri(row, f"entry{side}")
+    grammar = gender_and_analysis(form, pos, iri, tuple(values[node, "tag"]), sorted(values[node, "gender"]))
+    return Entry(Word(form, pos, language), text, tag, iri, _iri(row, f"form{side}"), *grammar)
 
 
 def _iri(row: Solution, name: str) -> str:

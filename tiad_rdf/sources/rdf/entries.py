@@ -1,6 +1,6 @@
 """The words that RDF describes: their written forms, languages and grammar."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 
 from tiad_rdf.model.analyses import Analysis, gender
 from tiad_rdf.model.normal import find_language, normal_form
@@ -82,12 +82,7 @@ class Lexicon:
             iri = node[1:-1] if node[0] == "<" else ""
             stated = of["gender"].get(node) or of["gender"].get(form)
             for pos in names:
-                tags = apertium_tags(properties) if properties else ()
-                tags = tags or (tag_in_iri(iri) if pos in _WITH_CLASSES else ())
-                grammar = ("", "")
-                if tags or stated:
-                    analysis = str(Analysis(written, tags)) if tags else ""
-                    grammar = genders(tuple(stated)) if stated else gender(tags), analysis
+                grammar = gender_and_analysis(written, pos, iri, properties, stated or ())
                 entries.append(Entry(Word(written, pos, language), text, tag, iri, form[1:-1], *grammar))
         return entries
 
@@ -110,6 +105,17 @@ class Lexicon:
             or node in self._languages
             or (node in self._of["pos"] and node not in self._of["type"])
         )
+
+
+def gender_and_analysis(
+    written: str, pos: str, iri: str, properties: tuple[str, ...], stated: Collection[str]
+) -> tuple[str, str]:
+    """Return those two fields of an entry, from its terms in the roles `tag` and `gender`."""
+    tags = apertium_tags(properties) if properties else ()
+    tags = tags or (tag_in_iri(iri) if pos in _WITH_CLASSES else ())
+    if not (tags or stated):
+        return "", ""
+    return genders(tuple(stated)) if stated else gender(tags), str(Analysis(written, tags)) if tags else ""
 
 
 def read_literal(term: str) -> tuple[str, str | None, str, str]:

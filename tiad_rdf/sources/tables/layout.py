@@ -152,6 +152,8 @@ def _by_contents(top: Top, cells: list[list[str]], kinds: list[str]) -> Layout:
             "text" if kind in ("pos", "key", "gender") and len(set(column)) == len(column) else kind
             for kind, column in zip(kinds, cells, strict=True)
         ]
+    if kinds == ["key", "key", "pos"]:
+        kinds = ["text", "text", "pos"]  # Terms such as B12 and H2O look like keys, but keys have no grammar.
     texts = [at for at, kind in enumerate(kinds) if kind == "text"]
     columns = [UNUSED] * len(kinds)
     for at, kind in enumerate(kinds):

@@ -66,7 +66,8 @@ class Similarity(Evidence):
         yield "csls", spread(2 * cosine - crowd[0] - crowd[1])
         yield "crowd", spread(crowd[0]), spread(crowd[1])
         yield "below the nearest", spread(near[0][:, 0] - cosine), spread(near[1][:, 0] - cosine)
-        yield "rank", *(spread(np.log((_NEAREST + 1) / (rank + 1))) for rank in ranks)
+        one, other = (spread(np.log((_NEAREST + 1) / (rank + 1))) for rank in ranks)
+        yield "rank", one, other
         weight = (candidates.closeness + 0.01) * spread(np.exp(8 * cosine))
         yield "share among rivals", candidates.share(0, weight), candidates.share(1, weight)
 

@@ -33,7 +33,7 @@ class Frequency(Evidence):
         else:
             # Counts know no part of speech, so homographs share theirs as they share their translations.
             form, lemma = zipf.form[own], (zipf.lemma + np.log10(side.share_of_form))[own]
-            floor, known = np.full(len(own), zipf.floor), np.ones(len(own))
+            floor, known = np.full(len(own), zipf.floor), np.ones(len(own), np.float32)
         weight = candidates.closeness**2
         likely = weight >= candidates.best(partner, weight) / 4
         usual = candidates.total(partner, candidates.share(partner, weight + 1e-6) * lemma)

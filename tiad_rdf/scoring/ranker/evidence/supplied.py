@@ -16,7 +16,7 @@ from tiad_rdf.scoring.ranker.user_files import PairScores
 _PROPOSED = 5
 _LEVELS = 6
 _ROUNDS = 5
-_PRIOR_PAIRS = 5
+_PRIOR_PAIRS = 20
 _MAX_LOG_ODDS = 5.0
 
 
