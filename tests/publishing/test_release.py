@@ -272,3 +272,9 @@ def test_a_licence_that_a_source_may_not_allow(source, chosen, is_doubtful, tmp_
     publish(replace(public([]), inputs=inputs), folder=tmp_path, license=chosen)
     assert (f"en-es is {source}" in caplog.text) == is_doubtful
     assert "No licence is recorded for fr-es" in caplog.text
+
+
+def test_a_share_alike_licence_is_known_by_its_own_address_too(tmp_path, caplog):
+    inputs = (Input("en-es", "", "https://creativecommons.org/licenses/by-sa/3.0/", ""),)
+    publish(replace(public([]), inputs=inputs), folder=tmp_path, license="MIT")
+    assert "en-es is CC-BY-SA-3.0" in caplog.text

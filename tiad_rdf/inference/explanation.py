@@ -9,7 +9,8 @@ from scipy import sparse
 from tiad_rdf.errors import TiadError
 from tiad_rdf.files.inputs import StrPath, each_path
 from tiad_rdf.inference.paths import linking
-from tiad_rdf.inference.pipeline import prepare, translations
+from tiad_rdf.inference.pipeline import prepare
+from tiad_rdf.inference.rows import translations
 from tiad_rdf.model.normal import normal_form
 from tiad_rdf.model.pos import find_pos
 from tiad_rdf.model.run import in_order

@@ -27,8 +27,6 @@ from tiad_rdf.store.snapshot import Snapshot
 from tiad_rdf.version import __version__
 from tiad_rdf.writers.result import Result, reviewed
 
-__all__ = ["Draft", "draft", "finish", "infer", "prepare", "translations"]
-
 _log = logging.getLogger(__name__)
 
 

@@ -4,7 +4,8 @@ from collections.abc import Iterable, Sequence
 from itertools import pairwise
 
 from tiad_rdf.model.run import Evidence
-from tiad_rdf.model.words import Entry, Translation, Word
+from tiad_rdf.model.tagging import row_analyses
+from tiad_rdf.model.words import Entry, Link, Translation, Word
 from tiad_rdf.runtime import progress
 from tiad_rdf.runtime.garbage import without_collector
 from tiad_rdf.store.snapshot import Snapshot
@@ -14,7 +15,7 @@ _Step = tuple[Word, Word]
 
 @without_collector()
 def trace(snapshot: Snapshot, translations: Sequence[Translation]) -> Evidence:
-    """Find each word's entry, of several the one with the smallest IRI, and the links on each path."""
+    """Find each word's entry, of several the one with the smallest IRI, and each row's links and tags."""
     contents, iris = snapshot.contents, snapshot.contents.iris
     steps = [
         [step for path in row.paths for step in pairwise((row.source, *path, row.target))]
@@ -28,21 +29,24 @@ def trace(snapshot: Snapshot, translations: Sequence[Translation]) -> Evidence:
     forms = {word.form for word in words}
     entries: dict[Word, Entry] = {}
     links: dict[_Step, list[str]] = {}
+    near: list[Link] = []
     with progress.step("Tracing the evidence"):
         for part in contents.of_kind("dictionary"):
-            for link in snapshot.links(part, forms) if languages.intersection(part.sizes) else ():
-                left, right = link.left.word, link.right.word
-                links.setdefault((left, right), []).append(link.iri or iris.translation(left, right))
-                for entry in link[:2]:
-                    other = entries.setdefault(entry.word, entry)
-                    if other != entry and _rank(entry) < _rank(other):
-                        entries[entry.word] = entry
+            near += snapshot.links(part, forms) if languages.intersection(part.sizes) else ()
+        for link in near:
+            left, right = link.left.word, link.right.word
+            links.setdefault((left, right), []).append(link.iri or iris.translation(left, right))
+            for entry in link[:2]:
+                other = entries.setdefault(entry.word, entry)
+                if other != entry and _rank(entry) < _rank(other):
+                    entries[entry.word] = entry
+        analyses = row_analyses(translations, near)
 
     def whole(word: Word) -> Entry:
         entry = entries.get(word) or Entry(word, word.form, "")
-        if entry.iri and entry.form_iri:
-            return entry
-        return Entry(*entry[:3], entry.iri or iris.word(word), entry.form_iri or iris.form(word))
+        # One bidix states a noun's gender only where it differs from its translation's.
+        gender = (entry.iri and entry.gender) or snapshot.genders.get(word, "")
+        return Entry(*entry[:3], entry.iri or iris.word(word), entry.form_iri or iris.form(word), gender)
 
     def stated(one: Word, other: Word) -> list[str]:
         return links.get((one, other), []) + links.get((other, one), [])
@@ -58,7 +62,7 @@ def trace(snapshot: Snapshot, translations: Sequence[Translation]) -> Evidence:
         )
         for row, own in zip(translations, steps, strict=True)
     }
-    return Evidence(iris.base, {word: whole(word) for word in words}, origins)
+    return Evidence(iris.base, {word: whole(word) for word in words}, origins, analyses)
 
 
 def _rank(entry: Entry) -> tuple[bool, str, Entry]:

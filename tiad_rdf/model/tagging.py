@@ -7,7 +7,7 @@ each of the two words inflects.
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from functools import cache
-from itertools import pairwise, product
+from itertools import chain, pairwise, product
 from typing import NamedTuple
 
 from tiad_rdf.model.analyses import Analysis, Tags, gender_tag, usual_tags
@@ -193,13 +193,14 @@ class SourceTags:
 
 
 def row_analyses(
-    rows: Iterable[Translation], links: Iterable[Link]
+    rows: Iterable[Translation], links: Sequence[Link]
 ) -> dict[tuple[Word, Word], tuple[str, str]]:
     """Return the sides of one entry for each row that needs more than its forms and its part of speech."""
-    links = list(links)
-    if not any(entry.analysis or entry.gender for link in links for entry in (link.left, link.right)):
-        return {}
-    tags, found = SourceTags(links), {}
+    marked = {entry.word for link in links for entry in link[:2] if entry.analysis or entry.gender}
+    rows = [row for row in rows if not marked.isdisjoint(row[:2])]
+    ends = {word for row in rows for word in chain(row[:2], *row.paths)}
+    tags = SourceTags(link for link in links if link.left.word in ends or link.right.word in ends)
+    found = {}
     for row in rows:
         forward, backward, _ = tags.tagged(row)
         mirrored = [Rule(rule.output, rule.input) for rule in backward]
