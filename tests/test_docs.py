@@ -1,11 +1,16 @@
 import re
+import shlex
 import shutil
+import socket
 import subprocess
 import sys
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
 import click
 import pytest
+import requests
+from requests.adapters import HTTPAdapter, Retry
 
 import tiad_rdf
 from tiad_rdf.cli import main
@@ -22,16 +27,52 @@ def blocks(page):
     return re.findall(r"^```(sh|python)\n(.*?)^```", text(page), re.MULTILINE | re.DOTALL)
 
 
+@contextmanager
+def served(command, folder):
+    """Start a page's `serve` command on a free port, and give the address that stands for its own."""
+    with socket.create_server(("127.0.0.1", 0)) as spare:
+        port = spare.getsockname()[1]
+    with subprocess.Popen([*shlex.split(command, comments=True), "--port", str(port)], cwd=folder) as server:
+        try:
+            session = requests.Session()
+            session.trust_env = False
+            session.mount("http://", HTTPAdapter(max_retries=Retry(120, backoff_factor=0.1, backoff_max=0.5)))
+            session.get(f"http://127.0.0.1:{port}/").raise_for_status()
+            yield f"127.0.0.1:{port}"
+        finally:
+            server.terminate()
+
+
 @pytest.mark.slow
 @pytest.mark.parametrize("page", [page for page in PAGES if blocks(page)], ids=lambda page: page.name)
-def test_the_examples_of_a_page_run_in_order(page, tmp_path, monkeypatch):
+def test_the_examples_of_a_page_run_in_order(page, tmp_path, monkeypatch, program):
     for folder in ("data", "queries"):
         shutil.copytree(ROOT / folder, tmp_path / folder)
     monkeypatch.setenv("PATH", str(Path(sys.executable).parent), prepend=":")
-    for language, code in blocks(page):
-        command = ["bash", "-e", "-c", code] if language == "sh" else [sys.executable, "-c", code]
-        done = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True)
-        assert done.returncode == 0, f"{code}\n{done.stderr}"
+    monkeypatch.setenv("no_proxy", "127.0.0.1")
+    with ExitStack() as servers:
+        address = "localhost:8000"
+        for language, code in blocks(page):
+            for name in re.findall(r"^(curl|lt-comp|apertium-\S+) ", code, re.MULTILINE):
+                program(name)
+            if code.startswith("make "):
+                continue  # .ci/run calls those targets itself.
+            code, serve, options = code.replace("localhost:8000", address).partition("tiad-rdf serve ")
+            command = ["bash", "-e", "-c", code] if language == "sh" else [sys.executable, "-c", code]
+            done = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True)
+            assert done.returncode == 0, f"{code}\n{done.stderr}"
+            if serve:
+                address = servers.enter_context(served(serve + options, tmp_path))
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: str(page.relative_to(ROOT)))
+def test_examples_that_cannot_run_here_name_real_flags(page):
+    consoles = "".join(re.findall(r"```console\n(.*?)```", text(page), re.DOTALL)).replace("\\\n", "")
+    for name, rest in re.findall(r"^[ $]*tiad-rdf (\w+)(.*)", consoles, re.MULTILINE):
+        flags = {
+            flag for option in main.get_command(click.Context(main), name).params for flag in option.opts
+        }
+        assert set(re.findall(r" (--?[a-z][\w-]*)", rest)) <= flags
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: str(page.relative_to(ROOT)))
