@@ -10,13 +10,11 @@ from tiad_rdf.evaluation.measures import Rows
 from tiad_rdf.files.inputs import is_hidden
 from tiad_rdf.files.outputs import format_suffix
 from tiad_rdf.inference.request import Languages
-from tiad_rdf.sources.formats import FORMATS
+from tiad_rdf.sources.formats import TABLE_SUFFIXES
 from tiad_rdf.sources.names import languages_in_name
 from tiad_rdf.sources.tables.rows import Row, read_rows
 
 _log = logging.getLogger(__name__)
-
-_TABLES = next((*kind.suffixes, *kind.doubtful) for kind in FORMATS if kind.kind == "table")
 
 
 class Match(NamedTuple):
@@ -73,7 +71,7 @@ def _by_languages(place: str) -> dict[Languages, str]:
     files = [path]
     if path.is_dir():
         visible = (file for file in sorted(path.iterdir()) if file.is_file() and not is_hidden(file.name))
-        files = [file for file in visible if format_suffix(file) in _TABLES]
+        files = [file for file in visible if format_suffix(file) in TABLE_SUFFIXES]
     found: dict[Languages, str] = {}
     for file in files:
         languages = languages_in_name(file.name)

@@ -46,7 +46,7 @@ class Point(NamedTuple):
     correct: int
 
 
-class WordCounts(NamedTuple):
+class WordOutcomes(NamedTuple):
     """What the measures are sums of, for resampling."""
 
     words: tuple[_Source, ...]
@@ -74,7 +74,7 @@ class Evaluation:
     """The share of the gold's source words whose most confident prediction is in the gold.
 
     No threshold applies and no target is filtered out. A word with no prediction counts as wrong."""
-    by_word: WordCounts = field(repr=False, compare=False)
+    by_word: WordOutcomes = field(repr=False, compare=False)
 
     @property
     def average_precision(self) -> float:
@@ -163,7 +163,7 @@ def evaluate(
     return Evaluation(*_at(tuple(curve), threshold), len(truth), tuple(curve), first_choice, by_word)
 
 
-def _count_by_word(truth: set[_Key], kept: list[_Key], predicted: dict[_Key, float]) -> WordCounts:
+def _count_by_word(truth: set[_Key], kept: list[_Key], predicted: dict[_Key, float]) -> WordOutcomes:
     first: dict[_Source, _Key] = {}
     for key, confidence in predicted.items():
         # A tie goes to the earlier row, which is the one that a reader meets first.
@@ -174,7 +174,7 @@ def _count_by_word(truth: set[_Key], kept: list[_Key], predicted: dict[_Key, flo
     )
     words = tuple(sorted(gold))
     counts = [(gold[w], judged[w], right[w], w in judged, first.get(w) in truth) for w in words]
-    return WordCounts(words, np.array(counts, np.int64))
+    return WordOutcomes(words, np.array(counts, np.int64))
 
 
 def _at(curve: tuple[Point, ...], threshold: float) -> Point:

@@ -15,7 +15,7 @@ from tiad_rdf.files.outputs import check_folder
 from tiad_rdf.inference import working_copy
 from tiad_rdf.inference.filters import Filters, WordList
 from tiad_rdf.inference.ledger import Completion, Ledger
-from tiad_rdf.inference.paths import Indexed, connected, linking
+from tiad_rdf.inference.paths import PathSource, connected, linking
 from tiad_rdf.inference.pipeline import Draft, draft, finish
 from tiad_rdf.inference.precision import expected_precision
 from tiad_rdf.inference.request import Languages, Request, languages_in
@@ -108,7 +108,7 @@ class _Detached:
     cache: Path | None
 
 
-def _draft(snapshot: Indexed, request: Request, pair: Languages) -> Draft:
+def _draft(snapshot: PathSource, request: Request, pair: Languages) -> Draft:
     pivots = [pivot for pivot in request.pivots if pivot not in pair]
     if not request.scorer.whole_graph:
         pivots = [pivot for pivot in pivots if pivot in linking(snapshot.word_graph.dictionaries, *pair)]

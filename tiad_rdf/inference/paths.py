@@ -22,7 +22,7 @@ _log = logging.getLogger(__name__)
 USUAL_PIVOTS = ("ca", "es")
 
 
-class Indexed(Protocol):
+class PathSource(Protocol):
     """As much of a store's snapshot as the shipped queries and the scorers need."""
 
     @property
@@ -115,7 +115,12 @@ def connected(graph: WordGraph, source: str, target: str, through: Iterable[str]
 
 
 def find_paths(
-    snapshot: Indexed, graph: WordGraph, bridged: WordGraph, source: str, target: str, pivots: Iterable[str]
+    snapshot: PathSource,
+    graph: WordGraph,
+    bridged: WordGraph,
+    source: str,
+    target: str,
+    pivots: Iterable[str],
 ) -> Paths:
     """Return every path through one word of the pivot languages, hubs excepted."""
     tables: list[Ids] = [np.empty((0, 3), np.int32)]
@@ -134,7 +139,7 @@ def find_paths(
 
 
 def queried_paths(
-    snapshot: Indexed, query: PathQuery, graph: WordGraph, source: str, target: str, asked: Sequence[str]
+    snapshot: PathSource, query: PathQuery, graph: WordGraph, source: str, target: str, asked: Sequence[str]
 ) -> tuple[Paths, tuple[str, ...]]:
     """Return the paths that a user's query selects, through any languages asked for, and their languages."""
     rows = select_words(_whole(snapshot), query, graph, source, target)
@@ -151,7 +156,7 @@ def queried_paths(
     return Paths.of(rows), tuple(sorted(pivots - {source, target}))
 
 
-def _whole(snapshot: Indexed) -> Snapshot:
+def _whole(snapshot: PathSource) -> Snapshot:
     if not isinstance(snapshot, Snapshot):
         raise TiadError("An edited path query needs the whole store, which a worker lacks. Give --workers 1.")
     return snapshot

@@ -12,7 +12,7 @@ from tiad_rdf.files.inputs import StrPath
 from tiad_rdf.inference import imported
 from tiad_rdf.inference.filters import Filters, WordList
 from tiad_rdf.inference.path_queries import PathQuery
-from tiad_rdf.inference.paths import Indexed, Paths, choose_pivots, find_paths, queried_paths
+from tiad_rdf.inference.paths import Paths, PathSource, choose_pivots, find_paths, queried_paths
 from tiad_rdf.inference.provenance import trace
 from tiad_rdf.inference.request import Request, check_threshold, language_pair, languages_in, run_name
 from tiad_rdf.inference.rows import held_directly, row_weights, translations
@@ -89,7 +89,7 @@ def infer(
 
 
 def prepare(
-    snapshot: Indexed,
+    snapshot: PathSource,
     source: str,
     target: str,
     pivots: Iterable[str] = (),
@@ -125,7 +125,7 @@ def prepare(
 
 
 def draft(
-    snapshot: Indexed, request: Request, source: str, target: str, query: PathQuery | None = None
+    snapshot: PathSource, request: Request, source: str, target: str, query: PathQuery | None = None
 ) -> Draft:
     """Find and score the candidates, and keep those that reach the threshold."""
     scorer = request.scorer

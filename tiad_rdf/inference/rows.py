@@ -6,7 +6,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from tiad_rdf.inference.paths import Indexed, Paths
+from tiad_rdf.inference.paths import Paths, PathSource
 from tiad_rdf.model.run import in_order
 from tiad_rdf.model.wordgraph import Floats, Ids, WordGraph, keys
 from tiad_rdf.model.words import Translation, Word
@@ -16,7 +16,7 @@ from tiad_rdf.scoring.protocol import PivotPaths, Scores, Task
 
 @without_collector()
 def translations(
-    snapshot: Indexed, task: Task, paths: Paths, scores: Scores, threshold: float
+    snapshot: PathSource, task: Task, paths: Paths, scores: Scores, threshold: float
 ) -> tuple[Translation, ...]:
     """Return the candidates that reach a threshold, as rows in order."""
     confidence: Floats = np.round(scores.confidence.astype(np.float64), 6)

@@ -36,7 +36,7 @@ def dump_stems(folder: Path) -> list[str]:
     return stems
 
 
-class Draft:
+class StagedRelease:
     """A release in the making, in a hidden folder inside its own."""
 
     def __init__(self, path: Path, folder: Path) -> None:

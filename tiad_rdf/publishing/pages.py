@@ -10,7 +10,7 @@ from tiad_rdf.model.run import Run
 from tiad_rdf.publishing.addresses import plain_name
 from tiad_rdf.publishing.documents import Documents
 from tiad_rdf.publishing.edition import Edition, Version
-from tiad_rdf.publishing.folder import Draft
+from tiad_rdf.publishing.folder import StagedRelease
 from tiad_rdf.publishing.linksets import Linkset
 from tiad_rdf.publishing.markup import license_link, resource, whole_page
 from tiad_rdf.publishing.series import Deprecation, deprecation_turtle
@@ -42,7 +42,7 @@ def check_run_names(runs: Iterable[Run]) -> None:
 
 @without_collector()
 def write_pages(
-    draft: Draft,
+    draft: StagedRelease,
     release: Dataset,
     edition: Edition,
     linksets: Sequence[Linkset],

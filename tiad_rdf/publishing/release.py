@@ -14,7 +14,7 @@ from tiad_rdf.files.outputs import write_whole
 from tiad_rdf.model.run import Run
 from tiad_rdf.publishing import checksums, void
 from tiad_rdf.publishing.edition import Edition, file_stems, run_iri
-from tiad_rdf.publishing.folder import CHANGES, DEPRECATIONS, DESCRIPTION, LINKS, Draft
+from tiad_rdf.publishing.folder import CHANGES, DEPRECATIONS, DESCRIPTION, LINKS, StagedRelease
 from tiad_rdf.publishing.landing import Series, landing_page
 from tiad_rdf.publishing.linksets import Linkset
 from tiad_rdf.publishing.pages import write_pages
@@ -48,7 +48,7 @@ def write_release(
     try:
         folder.mkdir(parents=True, exist_ok=True)
         with tempfile.TemporaryDirectory(prefix=".", suffix=".part", dir=folder) as path:
-            draft = Draft(Path(path), folder)
+            draft = StagedRelease(Path(path), folder)
             release = _write_data(edition, linksets, draft.path, title)
             deprecations = _write_descriptions(release, edition, linksets, previous, draft)
             with progress.step("Putting the release in place"):
@@ -91,7 +91,7 @@ def _write_descriptions(
     edition: Edition,
     linksets: Sequence[Linkset],
     previous: Previous | None,
-    draft: Draft,
+    draft: StagedRelease,
 ) -> Mapping[str, Deprecation]:
     document = edition.base + DESCRIPTION
     history = [edition.version] if edition.version else []

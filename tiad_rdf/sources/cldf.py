@@ -16,7 +16,7 @@ from tiad_rdf.model.words import Entry, Link
 from tiad_rdf.sources.heads import Head
 from tiad_rdf.sources.json_records import Record, from_records
 from tiad_rdf.sources.locate import Listing, Source, on_disk
-from tiad_rdf.sources.pairing import Pairing, language_and_tag, reader
+from tiad_rdf.sources.pairing import LinkMaker, language_and_tag, reader
 from tiad_rdf.sources.rights import credit_line, find_license
 
 _log = logging.getLogger(__name__)
@@ -103,7 +103,7 @@ def add_tables(sources: list[Source]) -> list[Source]:
 
 
 @reader(lists=True)
-def read_cldf(files: Sequence[InputFile], pairing: Pairing) -> Iterator[Link]:
+def read_cldf(files: Sequence[InputFile], pairing: LinkMaker) -> Iterator[Link]:
     dataset = _Dataset.at(files[0])
     pairing.findings.license, pairing.findings.credit = dataset.license, dataset.credit
     rows = {kind: _rows(table, files) for kind, table in dataset.tables.items()}
@@ -134,7 +134,7 @@ def _dictionary(
     entries: dict[str | None, dict[str, str]],
     senses: Iterator[dict[str, str]],
     languages: set[str],
-    pairing: Pairing,
+    pairing: LinkMaker,
 ) -> Iterator[Link]:
     if len(languages) > 1:
         raise TiadError(

@@ -146,6 +146,8 @@ FORMATS = (
 )
 """Signs are tried in this order, and before any ending."""
 
+TABLE_SUFFIXES = (*FORMATS[-1].suffixes, *FORMATS[-1].doubtful)
+
 READERS: "dict[str, Reader]" = {format_.kind: format_.read for format_ in FORMATS if format_.reader}
 """By `Source.kind`."""
 

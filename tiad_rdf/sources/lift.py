@@ -12,7 +12,7 @@ from tiad_rdf.model.words import Link
 from tiad_rdf.sources.pairing import (
     MANY_HEADWORDS,
     MAX_HEADWORDS,
-    Pairing,
+    LinkMaker,
     is_writing,
     language_and_tag,
     reader,
@@ -28,7 +28,7 @@ _GENDER_FEATURE = re.compile(r"\bg[eé]n\w*:([^\W\d]+)", re.IGNORECASE)
 
 
 @reader(lists=True)
-def read_lift(files: Sequence[InputFile], pairing: Pairing) -> Iterator[Link]:
+def read_lift(files: Sequence[InputFile], pairing: LinkMaker) -> Iterator[Link]:
     (file,) = files
     if (yield from _links(file, pairing, definitions=False)):
         return
@@ -38,7 +38,7 @@ def read_lift(files: Sequence[InputFile], pairing: Pairing) -> Iterator[Link]:
         _log.info("%s has no glosses, so definitions of up to four words are read instead.", file.label)
 
 
-def _links(file: InputFile, pairing: Pairing, *, definitions: bool) -> Generator[Link, None, bool]:
+def _links(file: InputFile, pairing: LinkMaker, *, definitions: bool) -> Generator[Link, None, bool]:
     """Yield the links of each sense, and return whether any had a meaning of the kind asked for."""
     found = False
     for number, record in enumerate(safe_xml.records(file, "header", "entry")):
@@ -74,7 +74,7 @@ def _linked(
     meanings: list[tuple[str, str]],
     sense: Element,
     label: str,
-    pairing: Pairing,
+    pairing: LinkMaker,
 ) -> Iterator[Link]:
     names, gender = _grammar(sense, pairing)
     # A language that has no code has a private tag, and the user may know better.
@@ -88,7 +88,7 @@ def _linked(
         yield from pairing.links(lefts, rights, sense.get("id") or label)
 
 
-def _grammar(sense: Element, pairing: Pairing) -> tuple[tuple[str, ...], str]:
+def _grammar(sense: Element, pairing: LinkMaker) -> tuple[tuple[str, ...], str]:
     """Return the parts of speech and gender of a sense, or else of the sense that it is part of."""
     infos = (node.find("{*}grammatical-info") for node in (sense, *sense.iterancestors()))
     info = next((info for info in infos if info is not None), None)

@@ -48,7 +48,7 @@ def is_writing(tag: str) -> bool:
     return not _NOT_WRITING.search(tag)
 
 
-class Pairing:
+class LinkMaker:
     """Makes the entries and links of one source, and counts what it leaves out."""
 
     def __init__(self, options: ReadOptions, findings: Findings) -> None:
@@ -127,7 +127,7 @@ def count_pairs(groups: Sequence[Sequence[Entry]]) -> int:
     return (sum(map(len, groups)) ** 2 - sum(len(group) ** 2 for group in groups)) // 2
 
 
-Walk = Callable[[Sequence[InputFile], Pairing], Iterator[Link]]
+Walk = Callable[[Sequence[InputFile], LinkMaker], Iterator[Link]]
 
 
 def reader(*, lists: bool = False) -> Callable[[Walk], Reader]:
@@ -137,7 +137,7 @@ def reader(*, lists: bool = False) -> Callable[[Walk], Reader]:
         @wraps(walk)
         def read(files: Sequence[InputFile], options: ReadOptions, findings: Findings) -> Iterator[Link]:
             label = files[0].label
-            links = _walked(walk, files, Pairing(options, findings), label)
+            links = _walked(walk, files, LinkMaker(options, findings), label)
             return divided(label, links, options, findings) if lists else links
 
         return read
@@ -145,7 +145,7 @@ def reader(*, lists: bool = False) -> Callable[[Walk], Reader]:
     return decorate
 
 
-def _walked(walk: Walk, files: Sequence[InputFile], pairing: Pairing, label: str) -> Iterator[Link]:
+def _walked(walk: Walk, files: Sequence[InputFile], pairing: LinkMaker, label: str) -> Iterator[Link]:
     links = walk(files, pairing)
     first = next(links, None)
     if first is None and pairing.wanted:

@@ -8,7 +8,7 @@ from tiad_rdf.files.inputs import InputFile
 from tiad_rdf.files.safe_xml import XML_LANG, Element, name_of, text_of
 from tiad_rdf.model.pos import label_gender
 from tiad_rdf.model.words import Entry, Link
-from tiad_rdf.sources.pairing import Pairing, count_pairs, reader
+from tiad_rdf.sources.pairing import LinkMaker, count_pairs, reader
 from tiad_rdf.sources.rights import credit_line, find_license
 from tiad_rdf.sources.tables.lists import MAX_PAIRS
 
@@ -24,7 +24,7 @@ _ICELANDIC_BANK = "ordabanki"
 
 
 @reader(lists=True)
-def read_tbx(files: Sequence[InputFile], pairing: Pairing) -> Iterator[Link]:
+def read_tbx(files: Sequence[InputFile], pairing: LinkMaker) -> Iterator[Link]:
     (file,) = files
     for number, record in enumerate(safe_xml.records(file, *_HEADERS, "termEntry", "conceptEntry")):
         if name_of(record) in _HEADERS:
@@ -39,7 +39,7 @@ def read_tbx(files: Sequence[InputFile], pairing: Pairing) -> Iterator[Link]:
             yield from pairing.concept(terms, record.get("id") or str(number))
 
 
-def _read_rights(header: Element, pairing: Pairing) -> None:
+def _read_rights(header: Element, pairing: LinkMaker) -> None:
     title = text_of(header.find(".//{*}title"))
     notices = [
         text_of(paragraph)
@@ -50,7 +50,7 @@ def _read_rights(header: Element, pairing: Pairing) -> None:
     pairing.findings.credit = credit_line([title], *([notice] for notice in notices))
 
 
-def _terms(concept: Element, pairing: Pairing) -> Iterator[Entry]:
+def _terms(concept: Element, pairing: LinkMaker) -> Iterator[Entry]:
     for position, section in enumerate(concept.iterchildren("{*}langSet", "{*}langSec")):
         language = section.get(XML_LANG) or section.get("lang") or ""
         if _ICELANDIC_BANK in concept.get("id", ""):

@@ -8,7 +8,7 @@ from tiad_rdf.files.inputs import InputFile
 from tiad_rdf.model.words import Entry, Link
 from tiad_rdf.sources.json_records import Record, from_records
 from tiad_rdf.sources.locate import Source, joined
-from tiad_rdf.sources.pairing import Pairing, reader
+from tiad_rdf.sources.pairing import LinkMaker, reader
 from tiad_rdf.sources.protocol import Findings, ReadOptions
 from tiad_rdf.sources.rdf.roles import WIKIDATA, WIKIDATA_GENDERS, WIKIDATA_POS
 from tiad_rdf.sources.rights import CC0
@@ -31,7 +31,7 @@ def join_lexemes(sources: list[Source]) -> list[Source]:
 
 
 @reader()
-def read_lexemes(files: Sequence[InputFile], pairing: Pairing) -> Iterator[Link]:
+def read_lexemes(files: Sequence[InputFile], pairing: LinkMaker) -> Iterator[Link]:
     """Yield the stated translations, and the senses of one part of speech that stand for one item."""
     pairing.findings.license, pairing.findings.credit = CC0, "Wikidata's contributors"
     lemmas: dict[str, list[Entry]] = {}
@@ -52,16 +52,16 @@ def read_lexemes(files: Sequence[InputFile], pairing: Pairing) -> Iterator[Link]
 
 def lexeme_entries(file: InputFile) -> Iterator[Entry]:
     """Yield each lemma of each lexeme, with the lexeme's IRI."""
-    for sense in _senses(file, Pairing(ReadOptions(), Findings())):
+    for sense in _senses(file, LinkMaker(ReadOptions(), Findings())):
         if "-" not in sense.id:
             yield from sense.lemmas
 
 
-def _senses(file: InputFile, pairing: Pairing) -> Iterator[_Sense]:
+def _senses(file: InputFile, pairing: LinkMaker) -> Iterator[_Sense]:
     return from_records(file, "Wikidata's lexemes", partial(_in_record, pairing))
 
 
-def _in_record(pairing: Pairing, record: Record) -> Iterator[_Sense]:
+def _in_record(pairing: LinkMaker, record: Record) -> Iterator[_Sense]:
     lexemes: Iterable[Record] = record["entities"].values() if "entities" in record else [record]
     for lexeme in (lexeme for lexeme in lexemes if "lemmas" in lexeme):
         pos = WIKIDATA_POS.get(lexeme.get("lexicalCategory", ""), "")

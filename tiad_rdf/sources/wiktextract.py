@@ -9,7 +9,7 @@ from tiad_rdf.files.inputs import InputFile
 from tiad_rdf.model.pos import label_pos
 from tiad_rdf.model.words import Link
 from tiad_rdf.sources.json_records import Record, from_records
-from tiad_rdf.sources.pairing import NOT_ASKED, Pairing, language_and_tag, reader
+from tiad_rdf.sources.pairing import NOT_ASKED, LinkMaker, language_and_tag, reader
 
 _LICENSE = "https://creativecommons.org/licenses/by-sa/4.0/"
 _CREDIT = "Wiktionary's contributors, extracted with Wiktextract"
@@ -22,7 +22,7 @@ _UNKNOWN = "mis"
 
 
 @reader()
-def read_wiktextract(files: Sequence[InputFile], pairing: Pairing) -> Iterator[Link]:
+def read_wiktextract(files: Sequence[InputFile], pairing: LinkMaker) -> Iterator[Link]:
     """Yield each entry's translations.
 
     Given two languages, keep their pairs, and any entry in a third that translates into both: it is a pivot.
@@ -33,7 +33,7 @@ def read_wiktextract(files: Sequence[InputFile], pairing: Pairing) -> Iterator[L
     return from_records(file, "Wiktextract's entries", partial(_links, pairing, count(1)), b'"translations"')
 
 
-def _links(pairing: Pairing, numbers: Iterator[int], entry: Record) -> Iterator[Link]:
+def _links(pairing: LinkMaker, numbers: Iterator[int], entry: Record) -> Iterator[Link]:
     rows = [(row, "") for row in entry.get("translations") or ()]
     for position, sense in enumerate(entry.get("senses") or (), 1):
         rows += [(row, str(position)) for row in sense.get("translations") or ()]

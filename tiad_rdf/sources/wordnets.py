@@ -9,7 +9,7 @@ from tiad_rdf.files import safe_xml
 from tiad_rdf.files.inputs import InputFile
 from tiad_rdf.model.words import Entry, Link
 from tiad_rdf.sources.locate import Source, joined
-from tiad_rdf.sources.pairing import Pairing, language_and_tag, reader
+from tiad_rdf.sources.pairing import LinkMaker, language_and_tag, reader
 from tiad_rdf.sources.rights import credit_line, find_license
 
 _log = logging.getLogger(__name__)
@@ -34,7 +34,7 @@ def join_wordnets(sources: list[Source]) -> list[Source]:
 
 
 @reader()
-def read_wordnets(files: Sequence[InputFile], pairing: Pairing) -> Iterator[Link]:
+def read_wordnets(files: Sequence[InputFile], pairing: LinkMaker) -> Iterator[Link]:
     wordnets = _Wordnets(pairing)
     tabs = [file for file in files if file.suffix != ".xml"]
     for file in files:
@@ -59,7 +59,7 @@ def read_wordnets(files: Sequence[InputFile], pairing: Pairing) -> Iterator[Link
 
 
 class _Wordnets:
-    def __init__(self, pairing: Pairing) -> None:
+    def __init__(self, pairing: LinkMaker) -> None:
         self._pairing = pairing
         self._members: dict[tuple[str, str], list[Entry]] = {}
         """By language and synset. A language's synsets may be in another file than its words."""

@@ -14,7 +14,6 @@ import pyoxigraph as ox
 
 from tiad_rdf.rdf import ntriples
 from tiad_rdf.runtime import progress
-from tiad_rdf.store.faults import explaining as explaining
 from tiad_rdf.store.folders import link_or_copy
 from tiad_rdf.store.hashes import HashedBlock, Hashes, among, union
 from tiad_rdf.store.pieces import Piece

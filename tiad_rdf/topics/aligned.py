@@ -19,7 +19,7 @@ def _lemmas(form: str, language: str) -> tuple[str, ...]:
 
 
 @dataclass(frozen=True, eq=False)
-class Side:
+class CorpusHalf:
     """One language's half of the shared topics."""
 
     language: str
@@ -73,7 +73,7 @@ class Aligned:
             topic -= len(topics)
         raise IndexError(topic)
 
-    def side(self, language: str) -> Side:
+    def side(self, language: str) -> CorpusHalf:
         """Return one language's counts, over the joint vocabulary of the corpora."""
         lemmas: dict[str, int] = {}
         parts: list[tuple[Ids, Ids, Ids]] = []
@@ -84,4 +84,4 @@ class Aligned:
             parts.append((part.data, numbers[part.indices] if parts else part.indices, part.indptr))
         rows = [sparse.csr_array(part, shape=(len(part[2]) - 1, len(lemmas))) for part in parts]
         joined = rows[0] if len(rows) == 1 else sparse.vstack(rows, format="csr")
-        return Side(language, lemmas, joined.T.tocsr())
+        return CorpusHalf(language, lemmas, joined.T.tocsr())

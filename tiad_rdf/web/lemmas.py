@@ -31,14 +31,16 @@ _CITED_WITH = {
 _LOADER = ThreadPoolExecutor(1, "lemmas")
 
 
-class Reading(NamedTuple):
+class Lemmatised(NamedTuple):
     form: str
     language: str
     pos: str
     """The likelier part of speech, or ""."""
 
 
-def readings(text: str, languages: Sequence[str], awaited: int, seconds: float | None) -> Iterator[Reading]:
+def readings(
+    text: str, languages: Sequence[str], awaited: int, seconds: float | None
+) -> Iterator[Lemmatised]:
     """Yield the headwords that some text may stand for.
 
     A language's inflections take up to a second to load, once. Only the first `awaited` languages are waited
@@ -55,7 +57,7 @@ def readings(text: str, languages: Sequence[str], awaited: int, seconds: float |
             phrases = (
                 " ".join([*words[:at], lemma(word), *words[at + 1 :]]) for at, word in enumerate(words)
             )
-            yield from (Reading(one, language, pos) for one in (form, *phrases) if one != text)
+            yield from (Lemmatised(one, language, pos) for one in (form, *phrases) if one != text)
 
 
 def stop_loading() -> None:

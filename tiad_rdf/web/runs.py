@@ -17,7 +17,7 @@ STEPS = 100
 """The threshold moves in hundredths."""
 
 
-class Download(NamedTuple):
+class DownloadCounts(NamedTuple):
     """What a run's download holds at each step of the threshold, and how far the review has come."""
 
     rows: list[Translation]
@@ -48,7 +48,7 @@ class ServedRun:
         for row in result.translations:
             self.by_word.setdefault(row.source, []).append(row)
             self.by_word.setdefault(row.target, []).append(row)
-        self._download: tuple[Mapping[Pair, Verdict], Download] | None = None
+        self._download: tuple[Mapping[Pair, Verdict], DownloadCounts] | None = None
 
     def other_language(self, word: Word) -> str | None:
         """Return the language that it translates a word to or from, if any."""
@@ -76,7 +76,7 @@ class ServedRun:
         """Return the verdicts on its two languages."""
         return verdicts.between(self.result.source, self.result.target)
 
-    def download(self, verdicts: VerdictState) -> Download:
+    def download(self, verdicts: VerdictState) -> DownloadCounts:
         own, cached = self.own(verdicts), self._download
         if cached and (cached[0] is own or cached[0] == own):
             return cached[1]
@@ -84,7 +84,7 @@ class ServedRun:
         best = {row.source: row.confidence for row in rows}
         counts = _at_least(row.confidence for row in rows), _at_least(best.values())
         rejected = sum(not verdict.accepted for verdict in judged)
-        made = Download(
+        made = DownloadCounts(
             rows, *counts, len(judged) - rejected, rejected, len(rows) + rejected - len(self.queue)
         )
         self._download = own, made

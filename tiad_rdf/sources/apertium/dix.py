@@ -13,7 +13,14 @@ from tiad_rdf.model.analyses import GROUP, Analysis, with_blanks
 from tiad_rdf.model.normal import normal_form
 from tiad_rdf.model.words import Entry, Link
 from tiad_rdf.sources.apertium.entries import ANALYSES, DIALECT, JOINED, UNTAGGED, entry, flaw
-from tiad_rdf.sources.apertium.paradigms import GROUP_START, TAG_END, TAG_START, TOO_MANY, Paradigms, Piece
+from tiad_rdf.sources.apertium.paradigms import (
+    GROUP_START,
+    TAG_END,
+    TAG_START,
+    TOO_MANY,
+    Expansion,
+    Paradigms,
+)
 from tiad_rdf.sources.names import settle_languages
 from tiad_rdf.sources.protocol import Findings, ReadOptions
 
@@ -100,7 +107,7 @@ def entries_of(file: InputFile, paradigms: Paradigms) -> Iterator[tuple[Element,
         )
 
 
-def sides(piece: Piece) -> tuple[Analysis, Analysis]:
+def sides(piece: Expansion) -> tuple[Analysis, Analysis]:
     """Return the left and the right side of a reading."""
     return _side(piece.left).analysis, _side(piece.right).analysis
 
@@ -122,14 +129,14 @@ def _side(text: str) -> _Side:
     return _Side(analysis, with_blanks(normal_form(lemma)), not _NEXT_WORD.search(rest))
 
 
-def _flaw(piece: Piece) -> str:
+def _flaw(piece: Expansion) -> str:
     if piece.flaw:
         return piece.flaw
     left, right = _side(piece.left), _side(piece.right)
     return flaw(left.analysis, right.analysis) or ("" if left.is_one_word and right.is_one_word else JOINED)
 
 
-def _links(pieces: list[Piece], languages: tuple[str, str]) -> Iterator[Link]:
+def _links(pieces: list[Expansion], languages: tuple[str, str]) -> Iterator[Link]:
     directions: dict[tuple[Entry, Entry], str] = {}
     for piece in pieces:
         left, right = _side(piece.left), _side(piece.right)

@@ -19,7 +19,7 @@ TOO_MANY = f"entries that expand to over {MAX_PAIRS:,} pairs"
 GROUP_START, TAG_START, TAG_END = "\0", "\1", "\2"
 
 
-class Piece(NamedTuple):
+class Expansion(NamedTuple):
     """One way to read part of an entry. Each side is its text, with marks for its group and its tags."""
 
     left: str = ""
@@ -34,7 +34,7 @@ class Paradigms:
 
     def __init__(self, label: str) -> None:
         self._label = label
-        self._pieces: dict[str, dict[Piece, None]] = {}
+        self._pieces: dict[str, dict[Expansion, None]] = {}
         self._work_left = FREE_WORK
 
     def add(self, name: str, entry: Element) -> None:
@@ -43,22 +43,22 @@ class Paradigms:
         pieces = self.declare(name)
         pieces.update(dict.fromkeys(rows))
         if len(pieces) > MAX_PAIRS:
-            self._pieces[name] = {Piece(flaw=TOO_MANY): None}
+            self._pieces[name] = {Expansion(flaw=TOO_MANY): None}
 
-    def declare(self, name: str) -> dict[Piece, None]:
+    def declare(self, name: str) -> dict[Expansion, None]:
         """Define a paradigm, which may stay without rows."""
         return self._pieces.setdefault(name, {})
 
-    def expand(self, entry: Element, inside: str | None = None) -> list[Piece]:
+    def expand(self, entry: Element, inside: str | None = None) -> list[Expansion]:
         """Return each distinct reading of an `e` element."""
         if "yes" in (entry.get("i"), entry.get("ignore")):
-            return [Piece(flaw='entries marked i="yes"')]
+            return [Expansion(flaw='entries marked i="yes"')]
         self._work_left += WORK_PER_ENTRY
         direction = entry.get("r", "").upper()
-        pieces = [Piece(direction=direction if direction in ("LR", "RL") else "")]
+        pieces = [Expansion(direction=direction if direction in ("LR", "RL") else "")]
         for choices in list(self._parts(entry, inside)):
             if len(pieces) * len(choices) > MAX_PAIRS:
-                return [Piece(flaw=TOO_MANY)]
+                return [Expansion(flaw=TOO_MANY)]
             self._work_left -= len(pieces) * len(choices)
             joined = (_join(piece, choice) for piece in pieces for choice in choices)
             pieces = list(dict.fromkeys(piece for piece in joined if piece))
@@ -70,7 +70,7 @@ class Paradigms:
                 )
         return pieces
 
-    def _parts(self, entry: Element, inside: str | None) -> Iterator[list[Piece] | dict[Piece, None]]:
+    def _parts(self, entry: Element, inside: str | None) -> Iterator[list[Expansion] | dict[Expansion, None]]:
         for part in entry:
             if part.tag == "par":
                 yield self._used(part, inside)
@@ -81,11 +81,11 @@ class Paradigms:
             elif part.tag in ("i", "ig"):
                 yield [self._piece(part, part)]
             elif part.tag == "re":
-                yield [Piece(flaw="regular expressions")]
+                yield [Expansion(flaw="regular expressions")]
             else:
                 raise self._fault(part, f"an entry cannot hold <{part.tag!s}>. Correct the entry.")
 
-    def _used(self, par: Element, inside: str | None) -> dict[Piece, None]:
+    def _used(self, par: Element, inside: str | None) -> dict[Expansion, None]:
         name = par.get("n", "")
         for attribute in map(str, par.keys()):
             if attribute.startswith("prm") or attribute == "sa":
@@ -97,10 +97,10 @@ class Paradigms:
             raise self._fault(par, f"undefined paradigm {name!r}. Define it above its first use{cause}.")
         return self._pieces[name]
 
-    def _piece(self, left: Element, right: Element) -> Piece:
+    def _piece(self, left: Element, right: Element) -> Expansion:
         flaws: list[str] = []
-        piece = Piece(self._text(left, flaws), self._text(right, flaws))
-        return Piece(flaw=flaws[0]) if flaws else piece
+        piece = Expansion(self._text(left, flaws), self._text(right, flaws))
+        return Expansion(flaw=flaws[0]) if flaws else piece
 
     def _text(self, element: Element, flaws: list[str]) -> str:
         text = (GROUP_START if element.tag in ("g", "ig") else "") + (element.text or "")
@@ -130,7 +130,7 @@ class Paradigms:
         return TiadError(f"{self._label}, line {element.sourceline}: {message}")
 
 
-def _join(first: Piece, second: Piece) -> Piece | None:
+def _join(first: Expansion, second: Expansion) -> Expansion | None:
     """Return one piece followed by another, or None if they do not go together."""
     if first.direction and second.direction and first.direction != second.direction:
         return None
@@ -138,8 +138,8 @@ def _join(first: Piece, second: Piece) -> Piece | None:
     if second.left.strip() == "NON_ANALYSIS":
         return None
     if first.flaw or second.flaw:
-        return Piece(flaw=first.flaw or second.flaw)
+        return Expansion(flaw=first.flaw or second.flaw)
     left, right = first.left + second.left, first.right + second.right
     if len(left) > MAX_LEMMA or len(right) > MAX_LEMMA:
-        return Piece(flaw=f"entries with a lemma of over {MAX_LEMMA:,} characters")
-    return Piece(left, right, first.direction or second.direction)
+        return Expansion(flaw=f"entries with a lemma of over {MAX_LEMMA:,} characters")
+    return Expansion(left, right, first.direction or second.direction)

@@ -27,7 +27,7 @@ class Shape(NamedTuple):
     directed: bool
 
 
-class Selection(NamedTuple):
+class DictionaryQuery(NamedTuple):
     """The translations of one shape between two languages, spelled as the data spells them."""
 
     shape: Shape

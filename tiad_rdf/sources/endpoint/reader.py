@@ -13,7 +13,7 @@ from tiad_rdf.rdf import ntriples
 from tiad_rdf.rdf.client import Client, Solution
 from tiad_rdf.runtime import progress
 from tiad_rdf.sources.endpoint.queries import (
-    Selection,
+    DictionaryQuery,
     Shape,
     compose,
     shapes,
@@ -80,15 +80,15 @@ class EndpointReader:
                     advance(len(rows))
 
     @cached_property
-    def _selections(self) -> dict[tuple[str, str], list[Selection]]:
-        found: defaultdict[tuple[str, str], list[Selection]] = defaultdict(list)
+    def _selections(self) -> dict[tuple[str, str], list[DictionaryQuery]]:
+        found: defaultdict[tuple[str, str], list[DictionaryQuery]] = defaultdict(list)
         with progress.step(f"Surveying {self.label}"):
             for shape in self._shapes():
                 for item in self._survey(compose("languages", patterns=shape.patterns)):
                     spelled_a, _, spelled_b = map(unquote, item.partition(","))
                     a, b = language_of(spelled_a), language_of(spelled_b)
                     if a and b and (a < b or (a > b and shape.directed)):
-                        found[min(a, b), max(a, b)].append(Selection(shape, spelled_a, spelled_b))
+                        found[min(a, b), max(a, b)].append(DictionaryQuery(shape, spelled_a, spelled_b))
         return dict(found)
 
     def _shapes(self) -> list[Shape]:
@@ -105,7 +105,7 @@ class EndpointReader:
             raise self._incomplete()
         return sorted(item for row in rows for item in ntriples.value(row.get("items", '""')).split())
 
-    def _sizes(self, selection: Selection, first: str, end: str, digits: int) -> dict[str, int]:
+    def _sizes(self, selection: DictionaryQuery, first: str, end: str, digits: int) -> dict[str, int]:
         """Return the number of rows that have each start of a key, in the order of the keys."""
         items = self._survey(compose("sizes", page=selection.page(first, end), digits=str(digits)))
         try:
@@ -113,7 +113,7 @@ class EndpointReader:
         except ValueError:
             raise self._incomplete() from None
 
-    def _pages(self, selection: Selection, sizes: dict[str, int]) -> Iterator[list[Solution]]:
+    def _pages(self, selection: DictionaryQuery, sizes: dict[str, int]) -> Iterator[list[Solution]]:
         """Yield all rows, in pages that each have exactly as many as were counted."""
         starts = list(sizes)
         while starts:

@@ -18,7 +18,7 @@ from tiad_rdf.sources.protocol import Findings, ReadOptions
 from tiad_rdf.sources.tables.headings import option_column
 from tiad_rdf.sources.tables.lists import divided
 from tiad_rdf.sources.tables.spreadsheets import Record
-from tiad_rdf.sources.tables.table import DictionaryTable, Side, open_tables
+from tiad_rdf.sources.tables.table import DictionaryTable, WordColumn, open_tables
 from tiad_rdf.sources.terms import turtle_literal, valid_iri
 
 _log = logging.getLogger(__name__)
@@ -56,7 +56,7 @@ def pos_in_iri(entry: str) -> str:
     return APERTIUM_POS.get(name[1]) or find_pos(name[1]) or "" if name else ""
 
 
-def _sides(file: InputFile, table: DictionaryTable, asked: tuple[str, str] | None) -> list[Side]:
+def _sides(file: InputFile, table: DictionaryTable, asked: tuple[str, str] | None) -> list[WordColumn]:
     """Return the columns of words to read, each with its language if anything but its rows gives one."""
     sides = table.sides()
     held = list(dict.fromkeys(side.column.language for side in sides if side.column.tag))
@@ -81,7 +81,7 @@ def _sides(file: InputFile, table: DictionaryTable, asked: tuple[str, str] | Non
 
 
 class _Reader:
-    def __init__(self, table: DictionaryTable, sides: list[Side]) -> None:
+    def __init__(self, table: DictionaryTable, sides: list[WordColumn]) -> None:
         self._table, self._sides = table, sides
         self._unknown_pos: dict[str, int] = {}
         """The first line of each."""
@@ -131,7 +131,7 @@ class _Reader:
                 *(table.sheet.place(line), cell[:40], f" and {others} more" if others else ""),
             )
 
-    def _term(self, side: Side, record: Record) -> Entry | None:
+    def _term(self, side: WordColumn, record: Record) -> Entry | None:
         """Read a word that may be a Turtle literal, and whose IRI may be all that gives its grammar."""
         line, cells = record
         literal, tag = turtle_literal(cells[side.word], cells[side.entry])
@@ -144,7 +144,7 @@ class _Reader:
         pos, language, tag, gender = self._grammar(side, record, tag or named_language or "")
         return Entry(Word(form, pos or named_pos, language), literal, tag, valid_iri(iri), "", gender)
 
-    def _grammar(self, side: Side, record: Record, own_tag: str = "") -> _Grammar:
+    def _grammar(self, side: WordColumn, record: Record, own_tag: str = "") -> _Grammar:
         table, (line, cells) = self._table, record
         pos = table.pos(side.pos, record)
         if pos is None and len(self._unknown_pos) < 1000:

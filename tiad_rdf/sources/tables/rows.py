@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from tiad_rdf.errors import TiadError
 from tiad_rdf.files.inputs import InputFile, StrPath
+from tiad_rdf.sources.formats import FORMATS, TABLE_SUFFIXES
 from tiad_rdf.sources.names import languages_in_name
 from tiad_rdf.sources.tables.cells import Sheet, read_sheets
 from tiad_rdf.sources.tables.contents import cell_number
@@ -19,20 +20,9 @@ from tiad_rdf.sources.terms import turtle_literal
 
 _log = logging.getLogger(__name__)
 
-_NO_TABLES = (
-    ".ttl",
-    ".nt",
-    ".nq",
-    ".trig",
-    ".rdf",
-    ".jsonld",
-    ".jsonl",
-    ".dix",
-    ".tei",
-    ".lift",
-    ".tbx",
-    ".xls",
-)
+_NO_TABLES = {
+    ending for kind in FORMATS if kind.kind != "table" for ending in (*kind.suffixes, *kind.shared)
+} - set(TABLE_SUFFIXES)
 _GROUPED = re.compile(r"[1-9][0-9]{0,2}(?:(?:[, \u00a0\u202f][0-9]{3})+|(?:\.[0-9]{3}){2,})")
 
 

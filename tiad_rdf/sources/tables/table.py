@@ -26,7 +26,7 @@ _log = logging.getLogger(__name__)
 _DECLARED = re.compile(r"#* ?(source|target)[ _-]?(?:lang|language)?[:= ]+(.+)", re.IGNORECASE)
 
 
-class Side(NamedTuple):
+class WordColumn(NamedTuple):
     """One column of words, and the positions of its cells. What the table lacks is an always empty cell."""
 
     column: Column
@@ -63,13 +63,15 @@ class DictionaryTable:
         """Return the position of the first column with a role, or else of the always empty cell."""
         return next((at for at, column in enumerate(self.layout.columns) if column.role == role), self.width)
 
-    def sides(self) -> list[Side]:
+    def sides(self) -> list[WordColumn]:
         """Return the columns of words, any source first and any target last."""
         columns = self.layout.columns
         words = [at for at, column in enumerate(columns) if column.role == "word"]
         ordered = sorted(words, key=lambda at: ("source", "", "target").index(columns[at].side))
         roles = ("pos", "gender", "language", "entry", "sense_iri")
-        return [Side(columns[at], at, *(self._owned(role, at, ordered) for role in roles)) for at in ordered]
+        return [
+            WordColumn(columns[at], at, *(self._owned(role, at, ordered) for role in roles)) for at in ordered
+        ]
 
     def _owned(self, role: str, word: int, words: list[int]) -> int:
         """Find a word's column of some role: the one that names it, or else the one in the same order."""

@@ -13,7 +13,7 @@ from tiad_rdf.model.words import Link
 from tiad_rdf.sources.pairing import (
     MANY_HEADWORDS,
     MAX_HEADWORDS,
-    Pairing,
+    LinkMaker,
     is_writing,
     language_and_tag,
     reader,
@@ -46,7 +46,7 @@ class _Written(NamedTuple):
 
 
 @reader(lists=True)
-def read_tei(files: Sequence[InputFile], pairing: Pairing) -> Iterator[Link]:
+def read_tei(files: Sequence[InputFile], pairing: LinkMaker) -> Iterator[Link]:
     (file,) = files
     walk = _Walk(file, pairing)
     yield from walk.links()
@@ -63,7 +63,7 @@ def read_tei(files: Sequence[InputFile], pairing: Pairing) -> Iterator[Link]:
 class _Walk:
     """One pass over a file. With `definitions`, it reads only the entries that have no translations."""
 
-    def __init__(self, file: InputFile, pairing: Pairing, *, definitions: bool = False) -> None:
+    def __init__(self, file: InputFile, pairing: LinkMaker, *, definitions: bool = False) -> None:
         self._file, self._pairing, self._definitions = file, pairing, definitions
         self._defaults = default_languages(file, pairing.languages, None)
         self._around = ""

@@ -1,6 +1,6 @@
 """The table of the ranker's kinds of evidence. After adding or changing one, run scripts/fit_ranker.py."""
 
-from tiad_rdf.scoring.ranker.evidence.base import Evidence
+from tiad_rdf.scoring.ranker.evidence.base import EvidenceKind
 from tiad_rdf.scoring.ranker.evidence.corpus import Cooccurrence
 from tiad_rdf.scoring.ranker.evidence.directions import Directions
 from tiad_rdf.scoring.ranker.evidence.encoder import Similarity
@@ -13,7 +13,7 @@ from tiad_rdf.scoring.ranker.evidence.supplied import Supplied
 from tiad_rdf.scoring.ranker.evidence.walks import Walks
 from tiad_rdf.scoring.ranker.evidence.words import Words
 
-KINDS: dict[str, type[Evidence]] = {
+KINDS: dict[str, type[EvidenceKind]] = {
     "pivots": Pivots,
     "walks": Walks,
     "words": Words,

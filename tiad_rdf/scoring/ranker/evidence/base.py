@@ -56,7 +56,7 @@ class Candidates:
         yield f"{name} against all", self.share(0, values), self.share(1, values)
 
 
-class Evidence(ABC):
+class EvidenceKind(ABC):
     """One kind of evidence on a pair of languages."""
 
     long_tailed = True

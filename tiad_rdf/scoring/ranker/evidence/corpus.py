@@ -9,7 +9,7 @@ import numpy as np
 from scipy import sparse
 
 from tiad_rdf.model.wordgraph import Floats, Ids, keys
-from tiad_rdf.scoring.ranker.evidence.base import Candidates, Evidence, Feature
+from tiad_rdf.scoring.ranker.evidence.base import Candidates, EvidenceKind, Feature
 from tiad_rdf.scoring.ranker.matrices import (
     Matrix,
     Pairs,
@@ -25,7 +25,7 @@ from tiad_rdf.scoring.ranker.matrices import (
     valued,
 )
 from tiad_rdf.scoring.ranker.pairing import Pairing
-from tiad_rdf.topics.aligned import Side
+from tiad_rdf.topics.aligned import CorpusHalf
 
 _log = logging.getLogger(__name__)
 
@@ -51,7 +51,7 @@ class _Terms:
         return np.asarray(np.diff(self.vectors.indptr))
 
 
-class Cooccurrence(Evidence):
+class Cooccurrence(EvidenceKind):
     def __init__(self, pairing: Pairing) -> None:
         super().__init__(pairing)
         aligned = pairing.resources.corpora.aligned(*pairing.languages)
@@ -120,7 +120,7 @@ class Cooccurrence(Evidence):
         yield "aligned when met", (links / (met + 0.5))[own]
 
 
-def _terms(counted: Side, forms: list[str], weights: Floats, stride: int) -> _Terms:
+def _terms(counted: CorpusHalf, forms: list[str], weights: Floats, stride: int) -> _Terms:
     lemmas = counted.terms(forms)
     numbers: dict[bytes, int] = {}
     spelt = (lemmas.indices[start:stop].tobytes() for start, stop in pairwise(lemmas.indptr.tolist()))

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from tiad_rdf.scoring.ranker.evidence.base import Candidates, Evidence, Feature
+from tiad_rdf.scoring.ranker.evidence.base import Candidates, EvidenceKind, Feature
 from tiad_rdf.scoring.ranker.matrices import dots, rows_of, sample, valued
 from tiad_rdf.scoring.ranker.pairing import Pairing
 
@@ -12,7 +12,7 @@ _MARKED_WEIGHT = 0.02
 """Of a step against a mark, where a free step weighs 1."""
 
 
-class Directions(Evidence):
+class Directions(EvidenceKind):
     @classmethod
     def present(cls, pairing: Pairing) -> bool:
         forbidden = pairing.graph.forbidden

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping
 import numpy as np
 
 from tiad_rdf.model.wordgraph import Flags, Floats, Ids
-from tiad_rdf.scoring.ranker.evidence.base import Candidates, Evidence, Feature
+from tiad_rdf.scoring.ranker.evidence.base import Candidates, EvidenceKind, Feature
 from tiad_rdf.scoring.ranker.matrices import Pairs, batches
 from tiad_rdf.scoring.ranker.pairing import Pairing, Side, has_pos
 
@@ -20,7 +20,7 @@ _TRUST = (0.2, 0.6)
 """The agreement with the graph at which an encoder begins to count, and at which it counts in full."""
 
 
-class Similarity(Evidence):
+class Similarity(EvidenceKind):
     long_tailed = False
 
     def __init__(self, pairing: Pairing) -> None:

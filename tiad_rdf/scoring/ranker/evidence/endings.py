@@ -5,12 +5,12 @@ from collections.abc import Iterator
 import numpy as np
 
 from tiad_rdf.model.wordgraph import Floats, Ids, keys
-from tiad_rdf.scoring.ranker.evidence.base import Candidates, Evidence, Feature
+from tiad_rdf.scoring.ranker.evidence.base import Candidates, EvidenceKind, Feature
 from tiad_rdf.scoring.ranker.letters import KEY_LETTERS, first_letters
 from tiad_rdf.scoring.ranker.matrices import sample
 
 
-class Endings(Evidence):
+class Endings(EvidenceKind):
     def features(self, candidates: Candidates) -> Iterator[Feature]:
         letters, ends = self.pairing.letters, candidates.words
         trust = np.minimum(sample(self.pairing.pivoted, *candidates.pairs), 1)

@@ -4,11 +4,11 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from tiad_rdf.scoring.ranker.evidence.base import Candidates, Evidence, Feature
+from tiad_rdf.scoring.ranker.evidence.base import Candidates, EvidenceKind, Feature
 from tiad_rdf.scoring.ranker.pairing import Pairing
 
 
-class Frequency(Evidence):
+class Frequency(EvidenceKind):
     """Values are on the Zipf scale, and are 0 for a language whose frequencies are unknown."""
 
     long_tailed = False

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from tiad_rdf.scoring.ranker.evidence.base import Candidates, Evidence, Feature
+from tiad_rdf.scoring.ranker.evidence.base import Candidates, EvidenceKind, Feature
 from tiad_rdf.scoring.ranker.matrices import Matrix, shares
 from tiad_rdf.scoring.ranker.pairing import Side
 from tiad_rdf.scoring.rowdots import row_dots
@@ -15,7 +15,7 @@ _STEM = 5
 """The letters of a part that are compared, so that its inflection matters little."""
 
 
-class Phrases(Evidence):
+class Phrases(EvidenceKind):
     def features(self, candidates: Candidates) -> Iterator[Feature]:
         pairing, blanks = self.pairing, self.pairing.letters.blanks
         parts = [_parts(side) for side in pairing.sides]

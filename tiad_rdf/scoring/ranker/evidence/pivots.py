@@ -4,11 +4,11 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from tiad_rdf.scoring.ranker.evidence.base import Candidates, Evidence, Feature
+from tiad_rdf.scoring.ranker.evidence.base import Candidates, EvidenceKind, Feature
 from tiad_rdf.scoring.ranker.matrices import Pairs, dots, sample
 
 
-class Pivots(Evidence):
+class Pivots(EvidenceKind):
     def proposals(self) -> Iterator[Pairs]:
         yield self.best_pairs(self.pairing.pivoted)
 

@@ -7,7 +7,7 @@ from rapidfuzz import distance, process
 from scipy import sparse
 
 from tiad_rdf.model.wordgraph import Floats, Ids
-from tiad_rdf.scoring.ranker.evidence.base import Candidates, Evidence, Feature
+from tiad_rdf.scoring.ranker.evidence.base import Candidates, EvidenceKind, Feature
 from tiad_rdf.scoring.ranker.letters import KEY_LETTERS, folded
 from tiad_rdf.scoring.ranker.matrices import Matrix, Pairs, batches, sample, strongest, union
 from tiad_rdf.scoring.ranker.pairing import Pairing, Side
@@ -19,7 +19,7 @@ _MAX_FORM = 200
 """Characters of a form that an edit distance looks at."""
 
 
-class Spelling(Evidence):
+class Spelling(EvidenceKind):
     def __init__(self, pairing: Pairing) -> None:
         super().__init__(pairing)
         first, second = pairing.sides

@@ -7,7 +7,7 @@ from scipy.special import expit
 from scipy.stats import rankdata
 
 from tiad_rdf.model.wordgraph import Floats, keys
-from tiad_rdf.scoring.ranker.evidence.base import Candidates, Evidence, Feature
+from tiad_rdf.scoring.ranker.evidence.base import Candidates, EvidenceKind, Feature
 from tiad_rdf.scoring.ranker.labels import numbered
 from tiad_rdf.scoring.ranker.matrices import Matrix, Pairs, sample
 from tiad_rdf.scoring.ranker.pairing import Pairing
@@ -20,7 +20,7 @@ _PRIOR_PAIRS = 20
 _MAX_LOG_ODDS = 5.0
 
 
-class Supplied(Evidence):
+class Supplied(EvidenceKind):
     """No model is fitted on these features. `log_odds` weighs them in each run."""
 
     long_tailed = False

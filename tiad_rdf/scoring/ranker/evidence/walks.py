@@ -4,13 +4,13 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from tiad_rdf.scoring.ranker.evidence.base import Candidates, Evidence, Feature
+from tiad_rdf.scoring.ranker.evidence.base import Candidates, EvidenceKind, Feature
 from tiad_rdf.scoring.ranker.matrices import Pairs, dots, pruned_product, shares
 
 _PROPOSED = 8
 
 
-class Walks(Evidence):
+class Walks(EvidenceKind):
     def proposals(self) -> Iterator[Pairs]:
         first, second = (side.neighbourhood for side in self.pairing.sides)
         forward = pruned_product(first, second.T.tocsr(), 2 * _PROPOSED)

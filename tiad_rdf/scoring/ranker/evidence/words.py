@@ -5,14 +5,14 @@ from collections.abc import Iterator
 import numpy as np
 
 from tiad_rdf.model.wordgraph import Ids
-from tiad_rdf.scoring.ranker.evidence.base import Candidates, Evidence, Feature
+from tiad_rdf.scoring.ranker.evidence.base import Candidates, EvidenceKind, Feature
 from tiad_rdf.scoring.ranker.matrices import rows_of, valued
 from tiad_rdf.scoring.ranker.pairing import Side, has_pos
 
 _PARTS_OF_SPEECH = ("noun", "verb", "adjective", "adverb", "properNoun", "")
 
 
-class Words(Evidence):
+class Words(EvidenceKind):
     def features(self, candidates: Candidates) -> Iterator[Feature]:
         sides, pairs, words = self.pairing.sides, candidates.pairs, candidates.words
         first, second = self._facts(*sides), self._facts(*sides[::-1])
