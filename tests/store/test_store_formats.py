@@ -128,3 +128,20 @@ def test_a_damaged_part_of_format_1_does_not_stop_its_migration(tmp_path):
     store.remove("en-fr")
     store.export(tmp_path / "all.nq")
     assert len(Store.from_sources(tmp_path / "all.nq").dictionaries) == 2
+
+
+@pytest.mark.parametrize("source", ["store", "export.nq", "export.trig"])
+def test_format_2_and_its_exports_open_whole(tmp_path, source):
+    unpacked("store-format-2", tmp_path)
+    for store in (Store.from_sources(tmp_path / source), load(tmp_path / source, store=tmp_path / "new")):
+        assert names(store) == ["apertium-fr-es.fr-es", "en-es", "fr-es", "mine"]
+        assert {own.credit for own in store.dictionaries} == {"A maker"}
+        jack, result = links(store)["apertium-fr-es.fr-es"][0], store.result("en-fr")
+        assert (jack.left.analysis, jack.left.gender, jack.direction) == ("cric<n><m>", "masculine", "LR")
+        assert links(store)["mine"][0].sense == 'a "tool"'
+        assert (len(result), result.title) == (12, "A title")
+        assert [row.target.form for row in result if row.source == BENCH] == ["établi", "banc"]
+        assert ("jack<n>", "cric<n><m>") in result.evidence().analyses.values()
+        assert store.graph.query("ASK { ?word owl:sameAs <https://example.net/jack> }")
+        verdicts_of(store).withdraw(BENCH, BANQUE)
+        assert len(store.result("en-fr")) == 13

@@ -379,3 +379,8 @@ def test_any_words_survive_a_listing(table):
 def test_any_text_is_read_or_refused(pieces):
     with suppress(TiadError):
         assert all(form and language for pair in read("".join(pieces)) for form, _, language in pair)
+
+
+@pytest.mark.parametrize(("other", "count"), [("900", 1500), ("4.25", 1.5), ("0.250", 1.5)])
+def test_a_point_in_a_count_is_read_as_its_column_has_it(tmp_path, other, count):
+    assert dict(read_counts(saved(tmp_path / "eu.tsv", f"etxe\t{other}\nate\t1.500\n")))["ate"] == count

@@ -24,6 +24,7 @@ _NO_TABLES = {
     ending for kind in FORMATS if kind.kind != "table" for ending in (*kind.suffixes, *kind.shared)
 } - set(TABLE_SUFFIXES)
 _GROUPED = re.compile(r"[1-9][0-9]{0,2}(?:(?:[, \u00a0\u202f][0-9]{3})+|(?:\.[0-9]{3}){2,})")
+_POINTED = re.compile(r"[1-9][0-9]{0,2}\.[0-9]{3}")
 
 
 class Row(NamedTuple):
@@ -63,12 +64,21 @@ def read_words(path: StrPath) -> list[str]:
 
 def read_counts(path: StrPath) -> Iterator[tuple[str, float]]:
     """Yield the words of a frequency list, each with the last number in its row, below any header."""
-    for sheet in read_sheets(_table_file(path))[:1]:
+    rows = list(_counted(_table_file(path)))
+    # Beside whole numbers, 1.500 has a thousands point. Beside 0.25 or 4.5, it is a decimal.
+    cells = [cell for _, cell in rows if not _GROUPED.fullmatch(cell)]
+    is_whole = any(map(str.isdigit, cells)) and all(c.isdigit() or _POINTED.fullmatch(c) for c in cells)
+    for word, cell in rows:
+        yield word, _count(cell.replace(".", "") if is_whole else cell) or 0.0
+
+
+def _counted(file: InputFile) -> Iterator[tuple[str, str]]:
+    for sheet in read_sheets(file)[:1]:
         found = False
         for number, cells in sheet.records:
-            filled = [cell for cell in cells if cell.strip()]
-            counts = [count for count in map(_count, filled) if count is not None]
-            words = [cell for cell in filled if _count(cell) is None]
+            filled = [cell.strip() for cell in cells if cell.strip()]
+            counts = [cell for cell in filled if _count(cell) is not None]
+            words = [cell for cell in filled if cell not in counts]
             if counts and words:
                 found = True
                 yield sheet.form(" ".join(words) if sheet.separator == " " else words[0], number), counts[-1]
@@ -77,7 +87,7 @@ def read_counts(path: StrPath) -> Iterator[tuple[str, float]]:
 
 
 def _count(cell: str) -> float | None:
-    return float(re.sub(r"\D", "", cell)) if _GROUPED.fullmatch(cell.strip()) else cell_number(cell)
+    return float(re.sub(r"\D", "", cell)) if _GROUPED.fullmatch(cell) else cell_number(cell)
 
 
 def _table_file(path: StrPath) -> InputFile:
