@@ -44,6 +44,7 @@ def served(command, folder):
 
 
 @pytest.mark.slow
+@pytest.mark.timeout(1200)  # The README's query builds the index of all the bundled dictionaries.
 @pytest.mark.parametrize("page", [page for page in PAGES if blocks(page)], ids=lambda page: page.name)
 def test_the_examples_of_a_page_run_in_order(page, tmp_path, monkeypatch, program):
     for folder in ("data", "queries"):

@@ -3,6 +3,7 @@
 The index and the exports are both made from these pieces. The index keeps those whose things are unchanged.
 """
 
+import re
 import zlib
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping
@@ -29,6 +30,7 @@ Blocks = Callable[[], Iterator[bytes]]
 _ROWS_A_SLICE = 4000
 """A verdict changes the statements of one word, and so only that word's slice of a run is made again."""
 _VERDICT_SLICES = 16
+_DECIMAL = re.compile(rb'\.\d*0(?="\^\^<http://www\.w3\.org/2001/XMLSchema#decimal> \.\n)')
 
 
 @dataclass(frozen=True)
@@ -134,7 +136,9 @@ class Pieces:
 
 
 def _blocks(turtle: Iterable[str]) -> Iterator[bytes]:
-    return ntriples.blocks_of(parsed(turtle))
+    """Decimals lose their last zeros, as in Oxigraph, so that an export and SPARQL give the same terms."""
+    blocks = ntriples.blocks_of(parsed(turtle))
+    return (_DECIMAL.sub(lambda number: number[0].rstrip(b"0").rstrip(b"."), block) for block in blocks)
 
 
 def _slice(word: Word, count: int) -> int:

@@ -2,12 +2,14 @@
 
 import re
 
+from tiad_rdf.rdf.queries import skeleton
 from tiad_rdf.rdf.vocab import PREFIXES
 
 _PLACE = re.compile(r"error at (\d+):(\d+)")
 # Among the expected tokens, the parser's own findings are the only ones that read as sentences.
 _FINDING = re.compile(r"(?:expected|one of|,)\s([A-Z][A-Za-z]*(?:\s[\w*()/-]+){2,})(?=,|$)")
 _PREFIXED = re.compile(r"(?<![\w.:?$-])([^\W\d_][\w.-]*|):")
+_DECLARED = re.compile(r"\bPREFIX\s+([\w.-]*):", re.IGNORECASE)
 _EXCERPT = 30
 
 
@@ -25,9 +27,11 @@ def explained(query: str, error: SyntaxError) -> str:
     text = lines[line - 1] if line <= len(lines) else ""
     before, after = text[: column - 1], text[column - 1 :]
     findings = [" ".join(finding.split()) for finding in _FINDING.findall(str(error))]
-    if "Prefix not found" in findings and (used := _PREFIXED.findall(before)):
+    bare = skeleton(query)
+    known = {"_", *PREFIXES, *_DECLARED.findall(bare)}
+    if unknown := [name for name in _PREFIXED.findall(bare) if name not in known]:
         cause = (
-            f"The prefix {used[-1]}: is not declared. Add a line PREFIX {used[-1]}: <its namespace>, "
+            f"The prefix {unknown[0]}: is not declared. Add a line PREFIX {unknown[0]}: <its namespace>, "
             f"or use one of {', '.join(PREFIXES)}"
         )
     elif findings:
