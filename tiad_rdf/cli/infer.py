@@ -17,6 +17,7 @@ from tiad_rdf.cli.options import (
     was_given,
 )
 from tiad_rdf.cli.source_options import source_options, store_from
+from tiad_rdf.runtime.wording import counted
 from tiad_rdf.writers import WRITABLE
 
 _log = logging.getLogger(__name__)
@@ -107,8 +108,8 @@ def infer(source: str, target: str, outputs: tuple[str, ...], save: bool, **opti
         _log.info("New IRIs start with %s. To publish them, give your own with --base-iri.", result.base_iri)
     places = [*files, *([f"the store, as {result.key}"] if save else [])]
     _log.info(
-        "Inferred %s translations from %s to %s%s.",
-        f"{len(result):,}",
+        "Inferred %s from %s to %s%s.",
+        counted(len(result), "translation"),
         result.source,
         result.target,
         f", now in {' and '.join(places)}" if places else "",

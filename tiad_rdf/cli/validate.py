@@ -19,7 +19,7 @@ def validate(files: tuple[str, ...], as_json: bool) -> None:
       tiad-rdf validate en-fr.ttl en-fr.tsv
     """
     from tiad_rdf.publishing import validation
-    from tiad_rdf.publishing.validation.report import counted
+    from tiad_rdf.runtime.wording import counted
 
     report = validation.validate(*files)
     if as_json:

@@ -9,8 +9,8 @@ from tiad_rdf.errors import TiadError
 from tiad_rdf.model.run import Run
 from tiad_rdf.publishing.compared import Compared, Key, read_side
 from tiad_rdf.publishing.selection import Publishable
-from tiad_rdf.publishing.validation.report import counted
 from tiad_rdf.runtime import progress
+from tiad_rdf.runtime.wording import counted
 from tiad_rdf.sources.tables.rows import Row
 
 _log = logging.getLogger(__name__)

@@ -22,8 +22,8 @@ from tiad_rdf.publishing.markup import (
     word_lists,
     word_text,
 )
-from tiad_rdf.publishing.validation.report import counted
 from tiad_rdf.publishing.void import Dataset
+from tiad_rdf.runtime.wording import counted
 
 _SAMPLE_ROWS = 8
 _CHANGE_ROWS = 5

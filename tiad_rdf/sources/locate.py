@@ -172,20 +172,24 @@ def _kind_among_others(head: Head) -> str | None:
 def _in_archive(source: Source, scratch: Path, *, named: bool) -> list[Source]:
     (archive,) = source.files
     protect(Path(archive.label))
+    listings = [
+        (container, {PurePosixPath(one.label.removeprefix(f"{container.label}/")): one for one in members})
+        for container, members in unpack(archive, scratch)
+    ]
+    stores = [container.label for container, members in listings if _stores(members)]
+    for label in stores:
+        refusal = f"{label} holds a store. Unpack it, and give the store's folder."
+        if named:
+            raise TiadError(refusal)
+        _log.warning("Passed over: %s", refusal)
     found = []
-    for container, members in unpack(archive, scratch):
-        listing = {
-            PurePosixPath(member.label.removeprefix(f"{container.label}/")): _unsorted(
-                member, source.origin + member.label.removeprefix(archive.label)
-            )
-            for member in members
-        }
-        if _stores(listing):
-            refusal = f"{container.label} holds a store. Unpack it, and give the store's folder."
-            if named:
-                raise TiadError(refusal)
-            _log.warning("Passed over: %s", refusal)
+    for container, members in listings:
+        if any(f"{container.label}/".startswith(f"{label}/") for label in stores):
             continue
+        listing = {
+            path: _unsorted(member, source.origin + member.label.removeprefix(archive.label))
+            for path, member in members.items()
+        }
         sources = _among_others(listing, scratch)
         rdf = join_pieces(each for each in sources if each.kind == "rdf")
         if rdf and len({languages_in_name(each.name) for each in rdf} - {None}) <= 1:

@@ -15,6 +15,7 @@ from tiad_rdf.model.verdicts import Verdict
 from tiad_rdf.rdf.iris import normal_base
 from tiad_rdf.rdf.licenses import license_iri
 from tiad_rdf.runtime.resources import DICTIONARIES
+from tiad_rdf.runtime.wording import counted
 from tiad_rdf.sources.protocol import ReadOptions
 from tiad_rdf.store import manifest, runs
 from tiad_rdf.store.admission import Admission
@@ -251,7 +252,7 @@ def _newer(verdicts: Verdicts, offered: Sequence[Verdict]) -> tuple[Verdict, ...
     before, after = verdicts.all(), verdicts.all(offered)
     older = {(one.first, one.second) for one in offered if after.get((one.first, one.second)) != one}
     if older:
-        count = f"{len(older):,} pair{'s' * (len(older) != 1)}"
+        count = counted(len(older), "pair")
         _log.info("On %s, a later verdict or withdrawal stays in place of the one that was loaded.", count)
     return tuple(verdict for words, verdict in after.items() if before.get(words) != verdict)
 

@@ -16,6 +16,7 @@ from tiad_rdf.model.verdicts import Verdict
 from tiad_rdf.rdf import ntriples
 from tiad_rdf.runtime import progress
 from tiad_rdf.runtime.resources import DICTIONARIES
+from tiad_rdf.runtime.wording import counted
 from tiad_rdf.runtime.workers import spread
 from tiad_rdf.sources.graphs import is_graph, write_graph
 from tiad_rdf.sources.locate import Source, locate
@@ -168,7 +169,7 @@ class Loader:
 
     def _admit(self, part: Part, label: str, *, quietly: bool = False) -> None:
         if self._needs(part.languages) and self.admission.admit(part, label) and not quietly:
-            _log.info("%s: %s, %s.", label, part.understood, f"{part.size:,} pair{'s' * (part.size != 1)}")
+            _log.info("%s: %s, %s.", label, part.understood, counted(part.size, "pair"))
             if part.skipped:
                 _log.info("%s: skipped %s.", label, _reasons(part))
 

@@ -10,8 +10,9 @@ from tiad_rdf.files.inputs import InputFile, StrPath, is_hidden
 from tiad_rdf.publishing import checksums
 from tiad_rdf.publishing.folder import DEPRECATIONS, LINKS
 from tiad_rdf.publishing.validation.graphs import check_graph
-from tiad_rdf.publishing.validation.report import Findings, Problem, Report, counted
+from tiad_rdf.publishing.validation.report import Findings, Problem, Report
 from tiad_rdf.publishing.validation.submission import check_submission
+from tiad_rdf.runtime.wording import counted
 from tiad_rdf.sources.rdf.parsing import SYNTAXES
 from tiad_rdf.store.manifest import is_store
 

@@ -8,9 +8,10 @@ import pyoxigraph as ox
 
 from tiad_rdf.files.inputs import InputFile
 from tiad_rdf.publishing.validation import shacl
-from tiad_rdf.publishing.validation.report import Findings, Problem, counted
+from tiad_rdf.publishing.validation.report import Findings, Problem
 from tiad_rdf.rdf.vocab import PREFIXES
 from tiad_rdf.runtime import progress
+from tiad_rdf.runtime.wording import counted
 from tiad_rdf.sources.rdf.parsing import read_quads
 from tiad_rdf.store.faults import explaining
 

@@ -42,7 +42,3 @@ class Report:
 
 Findings = tuple[str, list[Problem]]
 """What was checked in one file, and its problems."""
-
-
-def counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"

@@ -11,7 +11,8 @@ from itertools import islice
 from tiad_rdf.files.inputs import InputFile
 from tiad_rdf.model.normal import normal_form
 from tiad_rdf.model.pos import LEXINFO_POS, find_pos
-from tiad_rdf.publishing.validation.report import Findings, Problem, counted
+from tiad_rdf.publishing.validation.report import Findings, Problem
+from tiad_rdf.runtime.wording import counted
 
 _COLUMNS = "source, target, part of speech and confidence"
 _SEPARATORS = {";": "semicolons", "|": "bars", ",": "commas", " ": "blanks"}
