@@ -1,9 +1,9 @@
 """Fit data/models/ranker.npz, and print its figures on the words that it was not fitted on.
 
-    python scripts/fit_ranker.py [--tables DIR] [--without KIND ...]
+    python scripts/fit_ranker.py [--tables DIR] [--without [KIND ...]]
 
-It needs the `encoder` extra, and the real data under $TIAD_RDF_DATA. With --without, it fits a model that
-lacks some kinds of evidence, and only prints the figures. --tables keeps the tables of evidence for that.
+It needs the `encoder` extra, and the real data under $TIAD_RDF_DATA. With --without, it briefly fits a model
+without the features of any kinds named, and only prints the figures. --tables keeps the evidence for that.
 """
 
 import argparse
@@ -28,8 +28,9 @@ from tiad_rdf.scoring.ranker.model import BLEND, SHIPPED, Model
 from tiad_rdf.scoring.ranker.network import Network
 from tiad_rdf.scoring.ranker.pairing import Pairing
 
-HIDDEN = (128, 64)
-STEPS = 8000
+HIDDEN = (192, 64)
+STEPS = 40_000
+TRIAL_STEPS = 8000
 BATCH = 512
 DROPPED = {"frequency": 0.1, "directions": 0.3, "corpus": 0.5, "encoder": 0.5}
 """How often each kind of evidence that a user may lack is withheld from an example."""
@@ -127,8 +128,8 @@ class Batches:
         return inputs, self._labels[rows], self._weights[rows] * proposed[:, None]
 
 
-def train(settings: Sequence[Judged], seed: int = 0) -> Model:
-    torch.manual_seed(seed)
+def train(settings: Sequence[Judged], steps: int) -> Model:
+    torch.manual_seed(0)
     torch.set_num_threads(1)
     torch.set_flush_denormal(True)
     batches = Batches(settings)
@@ -140,8 +141,8 @@ def train(settings: Sequence[Judged], seed: int = 0) -> Model:
         *(part for layer in layers[:-1] for part in (layer, torch.nn.ReLU())), layers[-1]
     )
     optimiser = torch.optim.AdamW(network.parameters(), weight_decay=0.1, fused=True)
-    schedule = torch.optim.lr_scheduler.OneCycleLR(optimiser, 0.004, STEPS, pct_start=0.1)
-    for _ in range(STEPS):
+    schedule = torch.optim.lr_scheduler.OneCycleLR(optimiser, 0.004, steps, pct_start=0.1)
+    for _ in range(steps):
         inputs, labels, weights = batches.draw()
         outputs = network(torch.from_numpy((inputs - centre) * scale))
         wanted = torch.from_numpy(labels)[:, None].expand_as(outputs)
@@ -208,13 +209,14 @@ def report(model: Model, settings: Sequence[Judged]) -> None:
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--tables", type=Path)
-    parser.add_argument("--without", nargs="+", default=())
+    parser.add_argument("--without", nargs="*")
     arguments = parser.parse_args()
     real_data = Path(os.environ["TIAD_RDF_DATA"])
     if arguments.tables:
         arguments.tables.mkdir(exist_ok=True)
-    tables = [judge(setting, real_data, arguments.tables, arguments.without) for setting in SETTINGS]
-    fitted = train(tables)
+    is_trial = arguments.without is not None
+    tables = [judge(setting, real_data, arguments.tables, arguments.without or ()) for setting in SETTINGS]
+    fitted = train(tables, TRIAL_STEPS if is_trial else STEPS)
     report(fitted, tables)
-    if not arguments.without:
+    if not is_trial:
         fitted.save(SHIPPED)

@@ -98,6 +98,20 @@ def test_direction_marks_put_the_usual_translation_first():
         assert graph.words([scores.targets[scores.confidence.argmax()]]) == [usual]
 
 
+def test_a_words_family_proposes_and_supports_a_pair():
+    links = [
+        (Word("tukulin", "adjective", "sw"), pivot := Word("wanu", "adjective", "qu")),
+        (pivot, Word("bidarte", "adjective", "eu")),
+        (kin := Word("tukulinwa", "adverb", "sw"), Word("sara", "adverb", "qu")),
+        (Word("mayu", "adverb", "qu"), other := Word("bidarteki", "adverb", "eu")),
+    ]
+    graph = WordGraph.from_pairs(links)
+    table = tabulate(Pairing(graph, "eu", "sw", Resources()))
+    (place,) = np.flatnonzero((table.first == graph.find(other)) & (table.second == graph.find(kin)))
+    assert table.proposed["families"][place] and not table.proposed["walks"][place]
+    assert table.columns["families.relatives"][place] > 0
+
+
 @pytest.mark.parametrize("name", ["eu.tsv", "eu_50k.txt", "Basque counts.csv"])
 def test_word_counts_put_the_commoner_translation_first(tmp_path, name):
     write_rows(tmp_path / "sw-qu.tsv", [("tukul", "wanu", "noun")])

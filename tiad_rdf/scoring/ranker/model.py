@@ -43,7 +43,9 @@ class Model:
         outputs = self.outputs(table, self.head, encoder_trust)
         log_odds = self._calibrated(outputs)
         # Spelling alone suggests rare words by the thousand, which the lenient output never learnt to doubt.
-        log_odds = np.where(_has_path(table), log_odds, np.minimum(log_odds, outputs[:, 1]))
+        log_odds = np.where(
+            _is_supported(table, encoder_trust), log_odds, np.minimum(log_odds, outputs[:, 1])
+        )
         return np.asarray(expit(log_odds + supplied.log_odds(table.columns, log_odds)))
 
     def encoder_trust(self, table: FeatureTable) -> float:
@@ -77,6 +79,12 @@ def shipped_model() -> Model:
     return Model.load(SHIPPED)
 
 
-def _has_path(table: FeatureTable) -> Flags:
+def _is_supported(table: FeatureTable, encoder_trust: float) -> Flags:
+    """Tell which pairs have more than spelling for them: a path, or a corpus's or an encoder's proposal."""
     none = np.zeros(len(table))
-    return table.columns.get("walks.closeness", none) + table.columns.get("pivots.count", none) > 0
+    found: list[np.ndarray] = [table.columns.get(name, none) for name in ("walks.closeness", "pivots.count")]
+    found += [
+        table.proposed.get("corpus", none),
+        table.proposed.get("encoder", none) * (encoder_trust >= 0.5),
+    ]
+    return np.asarray(np.any(found, axis=0))

@@ -5,6 +5,7 @@ from tiad_rdf.scoring.ranker.evidence.corpus import Cooccurrence
 from tiad_rdf.scoring.ranker.evidence.directions import Directions
 from tiad_rdf.scoring.ranker.evidence.encoder import Similarity
 from tiad_rdf.scoring.ranker.evidence.endings import Endings
+from tiad_rdf.scoring.ranker.evidence.families import Families
 from tiad_rdf.scoring.ranker.evidence.frequency import Frequency
 from tiad_rdf.scoring.ranker.evidence.phrases import Phrases
 from tiad_rdf.scoring.ranker.evidence.pivots import Pivots
@@ -19,6 +20,7 @@ KINDS: dict[str, type[EvidenceKind]] = {
     "words": Words,
     "spelling": Spelling,
     "endings": Endings,
+    "families": Families,
     "phrases": Phrases,
     "frequency": Frequency,
     "directions": Directions,

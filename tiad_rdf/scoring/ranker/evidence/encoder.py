@@ -1,6 +1,6 @@
 """Evidence from a multilingual encoder: how near the two words' vectors lie."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 
 import numpy as np
 
@@ -9,11 +9,10 @@ from tiad_rdf.scoring.ranker.evidence.base import Candidates, EvidenceKind, Feat
 from tiad_rdf.scoring.ranker.matrices import Pairs, batches
 from tiad_rdf.scoring.ranker.pairing import Pairing, Side, has_pos
 
-MIN_ZIPF = 2.5
-"""Rarer forms are not encoded: an encoder knows little more of them than their spelling."""
-MAX_WORDS = 30_000
+MAX_WORDS = 50_000
 """Of a language, those with the most translations."""
 
+_MAX_BLANKS = 2
 _NEAREST = 10
 _PROPOSED = 5
 _TRUST = (0.2, 0.6)
@@ -44,12 +43,7 @@ class Similarity(EvidenceKind):
         held = [np.isin(own, words) for own, words in zip(candidates.pairs, self._words, strict=True)]
         both = np.flatnonzero(held[0] & held[1])
         rows = [np.searchsorted(self._words[side], candidates.pairs[side][both]) for side in range(2)]
-        cosine = np.concatenate(
-            [
-                np.einsum("ij,ij->i", self._vectors[0][rows[0][batch]], self._vectors[1][rows[1][batch]])
-                for batch in batches(np.full(len(both), self._vectors[0].shape[1]))
-            ]
-        )
+        cosine = _dots(self._vectors[0], self._vectors[1], rows)
 
         def spread(values: np.ndarray) -> Floats:
             whole = np.zeros(len(candidates), np.float32)
@@ -71,13 +65,20 @@ class Similarity(EvidenceKind):
         weight = (candidates.closeness + 0.01) * spread(np.exp(8 * cosine))
         yield "share among rivals", candidates.share(0, weight), candidates.share(1, weight)
 
+        # A synonym of a word's likeliest translations is likely too.
+        joined = self.pairing.pivoted[self._words[0]][:, self._words[1]].power(2)
+        usual = _unit(joined @ self._vectors[1]), _unit(joined.T @ self._vectors[0])
+        one, other = _dots(usual[0], self._vectors[1], rows), _dots(self._vectors[0], usual[1], rows)
+        yield "like its translations", spread(one), spread(other)
+        yield "translations alike", spread(_dots(*usual, rows))
+        total = spread(np.maximum(one + other + cosine, 0))
+        yield "all against the best", total - candidates.best(0, total), total - candidates.best(1, total)
+
     def _centred(self, side: Side, words: Ids) -> Floats:
         """Taking away a language's mean takes away what its vectors say only of the language."""
         assert self.pairing.resources.encoder
         vectors = self.pairing.resources.encoder.vectors([side.forms[n] for n in words], side.language)
-        vectors -= vectors.mean(axis=0)
-        vectors /= np.maximum(np.linalg.norm(vectors, axis=1, keepdims=True), 1e-6)
-        return vectors
+        return _unit(vectors - vectors.mean(axis=0))
 
     def _search(self, side: int) -> tuple[Ids, Floats]:
         """Return each word's nearest of its part of speech in the other language, and their cosines."""
@@ -100,12 +101,19 @@ class Similarity(EvidenceKind):
         return nearest, cosines
 
 
+def _unit(vectors: Floats) -> Floats:
+    return np.asarray(vectors / np.maximum(np.linalg.norm(vectors, axis=1, keepdims=True), 1e-6))
+
+
+def _dots(left: Floats, right: Floats, rows: Sequence[Ids]) -> Floats:
+    runs = batches(np.full(len(rows[0]), left.shape[1]))
+    return np.concatenate([np.einsum("ij,ij->i", left[rows[0][run]], right[rows[1][run]]) for run in runs])
+
+
 def encodable(pairing: Pairing, side: Side) -> Ids:
-    """Return the places of the words worth encoding: single words that are neither names nor very rare."""
-    wanted = (pairing.letters.blanks[side.span] == 0) & ~has_pos(pairing.graph, "properNoun")[side.span]
-    if side.zipf is not None and side.zipf.floor <= MIN_ZIPF:
-        wanted &= side.zipf.form >= MIN_ZIPF
-    places = np.flatnonzero(wanted)
+    """Return the places of the words worth encoding, which are neither names nor long phrases."""
+    is_name = has_pos(pairing.graph, "properNoun")[side.span]
+    places = np.flatnonzero((pairing.letters.blanks[side.span] <= _MAX_BLANKS) & ~is_name)
     return np.sort(places[np.argsort(-pairing.degree[side.words[places]], kind="stable")[:MAX_WORDS]])
 
 
