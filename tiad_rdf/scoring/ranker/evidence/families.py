@@ -5,20 +5,24 @@ from collections.abc import Iterator
 import numpy as np
 
 from tiad_rdf.scoring.ranker.evidence.base import Candidates, EvidenceKind, Feature
+from tiad_rdf.scoring.ranker.letters import first_letters
 from tiad_rdf.scoring.ranker.matrices import Pairs, membership, pruned_product, sample, strongest, valued
 from tiad_rdf.scoring.ranker.pairing import Pairing
 
+_STEM = 5
+"""The letters that the words of a family share."""
 _PROPOSED = 2
 _MEMBERS = 8
 """Of a family, those with the most translations may be proposed."""
 
 
 class Families(EvidenceKind):
-    """A family is the words of one language that share a stem, whatever their parts of speech."""
+    """A family is the words of one language that start alike, whatever their parts of speech."""
 
     def __init__(self, pairing: Pairing) -> None:
         super().__init__(pairing)
-        stems = pairing.letters.stems()
+        letters = pairing.letters
+        stems = np.where(letters.blanks > 0, letters.digest, first_letters(letters.head, _STEM))
         self._family = [np.unique(stems[side.span], return_inverse=True)[1] for side in pairing.sides]
         self._members = first, second = [membership(own) for own in self._family]
         self._joined = (first.T @ pairing.pivoted @ second).tocsr()
