@@ -61,7 +61,7 @@ class Benchmarks:
         self._in_p("`submit --scorer oneta` from the zips, CPU", cost, 1.8, cpu=True)
 
     def submit(self) -> None:
-        for scorer, target in (("oneta", 0.7), ("ranker", 2.3)):
+        for scorer, target in (("oneta", 0.7), ("ranker", 1.0)):
             cost = tiad("submit", self._cold(), "--scorer", scorer, "-o", self._scratch / scorer)
             self._in_p(f"`submit --scorer {scorer}` from the store, CPU", cost, target, cpu=True)
 

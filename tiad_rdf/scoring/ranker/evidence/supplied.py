@@ -16,7 +16,7 @@ from tiad_rdf.scoring.ranker.user_files import PairScores
 _PROPOSED = 5
 _LEVELS = 6
 _ROUNDS = 5
-_PRIOR_PAIRS = 20
+_PRIOR_PAIRS = 60
 _MAX_LOG_ODDS = 5.0
 
 
@@ -61,7 +61,7 @@ def log_odds(columns: Mapping[str, Floats], guesses: Floats) -> Floats:
     """Return what the supplied scores add to the log-odds that were found without them.
 
     Candidates fall into classes by what a file says of them. Expectation maximisation finds how much likelier
-    each class is among right pairs than among wrong ones, so noise adds nothing and a cost counts against.
+    each class is among right pairs than among wrong ones, so noise adds little and a cost counts against.
     """
     added = np.zeros(len(guesses))
     for number in range(1, 1 + sum(name.startswith("supplied.quantile") for name in columns)):
