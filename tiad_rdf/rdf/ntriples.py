@@ -9,10 +9,11 @@ import json
 import re
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
-from itertools import islice
+from itertools import islice, repeat
 from pathlib import Path
 
 import pyoxigraph as ox
+from isal import igzip
 
 _BLOCK_BYTES = 1 << 22
 _BLOCK_STATEMENTS = 20_000
@@ -40,7 +41,7 @@ def value(term: str) -> str:
 
 def statements(block: bytes) -> Iterator[list[str]]:
     """Yield the subject, predicate and object of each line in a block."""
-    return (line.split(" ", 2) for line in block.decode().split(" .\n")[:-1])
+    return map(str.split, block.decode().split(" .\n")[:-1], repeat(" "), repeat(2))
 
 
 def blocks_of(triples: Iterable[ox.Triple] | Iterable[ox.Quad]) -> Iterator[bytes]:
@@ -67,7 +68,7 @@ def digest(blocks: Iterable[bytes]) -> str:
 
 @contextmanager
 def create(path: Path) -> Iterator[gzip.GzipFile]:
-    """Open a gzipped file for writing, at the fastest level, which still shrinks N-Triples 18-fold."""
+    """Open a gzipped file for writing, through ISA-L, which is five times as fast as zlib on N-Triples."""
     # With no name and no time in the header, equal content gives equal files.
-    with path.open("wb") as file, gzip.GzipFile("", "wb", 1, file, mtime=0) as compressed:
+    with path.open("wb") as file, igzip.IGzipFile("", "wb", 2, file, mtime=0) as compressed:
         yield compressed

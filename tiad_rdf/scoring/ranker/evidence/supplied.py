@@ -4,7 +4,6 @@ from collections.abc import Iterator, Mapping
 
 import numpy as np
 from scipy.special import expit
-from scipy.stats import rankdata
 
 from tiad_rdf.model.wordgraph import Floats, keys
 from tiad_rdf.scoring.ranker.evidence.base import Candidates, EvidenceKind, Feature
@@ -47,6 +46,8 @@ class Supplied(EvidenceKind):
     def _matrix(self, scores: PairScores) -> Matrix:
         """Return first words × second words: each score's rank in its file, from above 0 to 1."""
         sides = self.pairing.sides
+        from scipy.stats import rankdata  # It takes half a second to import.
+
         first, second, rows = numbered(self.pairing.graph, list(scores.scores))
         quantiles = (rankdata(list(scores.scores.values())) / len(scores.scores))[rows]
         held = np.flatnonzero((first >= 0) & (second >= 0))
