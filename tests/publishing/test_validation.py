@@ -36,6 +36,7 @@ NODES = {
 
 # A node, one of its properties, and the values put in place of its own; then the node at fault and its rule.
 BREAKS = [
+    ("verdict", "tiad:preferredFor", '"bench"', "verdict", "preferred for one or both"),
     ("new", "a", "vartrans:Translation", "new", "relates two"),
     ("sense", "lexinfo3:translationConfidence", "0.5", "sense", "Only a vartrans:Translation"),
     ("sense", "ontolex:isSenseOf", "", "sense", "belongs to one entry"),

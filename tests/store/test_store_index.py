@@ -88,7 +88,10 @@ def test_the_slices_of_a_run_make_up_its_own_file(store, tmp_path, monkeypatch):
     store.result("en-fr").write(tmp_path / "run.nt")
     for dictionary in store.dictionaries:
         store.remove(dictionary.name)
-    assert statements(store) == set((tmp_path / "run.nt").read_bytes().splitlines())
+    written = ox.Store()  # It writes decimals as the store does.
+    written.load(path=tmp_path / "run.nt")
+    dump = written.dump(format=ox.RdfFormat.N_TRIPLES, from_graph=ox.DefaultGraph())
+    assert statements(store) == set(dump.splitlines())
 
 
 def test_a_change_to_the_index_reads_no_other_part(store):

@@ -72,6 +72,7 @@ class _Notices(logging.Handler):
         prefix = "Warning: " if record.levelno >= logging.WARNING else ""
         # sys.stderr is looked up now because a live progress bar replaces it.
         sys.stderr.write(f"{prefix}{record.getMessage()}\n")
+        sys.stderr.flush()
 
 
 @contextmanager
