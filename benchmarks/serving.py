@@ -77,6 +77,8 @@ def exercise(port: int, visits: list[dict[str, str]]) -> bool:
         return replies
 
     connection = connect()
+    while get(connection, visits[0]["A SPARQL look-up"])[0] == 503:
+        pass  # The index is still being built.
     unit = statistics.median(get(connection, "static/icon.svg")[1] for _ in range(200))
     alone = [(kind, *get(connection, path)) for visit in visits[:500] for kind, path in visit.items()]
     medians = report("One client", alone, unit)

@@ -94,6 +94,16 @@ def test_an_upload_reads_back_whole_and_a_second_changes_nothing(
     assert not staged(server)
 
 
+def test_a_run_past_virtuosos_limit_on_a_transaction_is_uploaded(program, graph, tmp_path):
+    program("virtuoso-t")
+    run = public([f"word {number}" for number in range(3000)])
+    with servers.virtuoso(transaction_bytes=1_000_000) as server:
+        size = len(triples_of(run, tmp_path))
+        for _ in range(2):
+            assert publish(run, graph=graph, update=server.update_url) == {graph: size}
+        assert not staged(server)
+
+
 def test_a_smaller_run_leaves_nothing_of_the_earlier_one(server, service, graph, tmp_path):
     publish(public(), graph=graph, **service)
     publish(public(["new"]), graph=graph, **service)

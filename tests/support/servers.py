@@ -34,6 +34,7 @@ NumberOfBuffers = 60000
 MaxDirtyBuffers = 45000
 MaxQueryMem = 1G
 ThreadsPerQuery = 1
+TransactionAfterImageLimit = {transaction_bytes}
 [HTTPServer]
 ServerPort = 127.0.0.1:{http_port}
 ServerThreads = 4
@@ -108,7 +109,7 @@ def oxigraph():
 
 
 @contextmanager
-def virtuoso(limits=""):
+def virtuoso(limits="", transaction_bytes=50_000_000):
     """Serve a new database that anyone may update. Call `program("virtuoso-t")` first, to skip without it."""
     sql_port, http_port = free_port(), free_port()
     root = f"http://127.0.0.1:{http_port}"
@@ -125,7 +126,9 @@ def virtuoso(limits=""):
         sql(f"log_enable(2); DB.DBA.TTLP(file_to_string_output('{copy}'), '', '{graph}');")
 
     with tempfile.TemporaryDirectory() as folder:
-        settings = VIRTUOSO_INI.format(folder=folder, sql_port=sql_port, http_port=http_port)
+        settings = VIRTUOSO_INI.format(
+            folder=folder, sql_port=sql_port, http_port=http_port, transaction_bytes=transaction_bytes
+        )
         Path(folder, "virtuoso.ini").write_text(settings + limits)
         with _running(["virtuoso-t", "+foreground", "+configfile", "virtuoso.ini"], folder, f"{root}/sparql"):
             sql("GRANT SPARQL_UPDATE TO \"SPARQL\"; DB.DBA.RDF_DEFAULT_USER_PERMS_SET('nobody', 7);")

@@ -138,7 +138,14 @@ class TripleStore:
     def _run(self, update: bytes) -> None:
         assert self._update
         # Without the charset, Blazegraph reads ISO-8859-1.
-        self._update.send("POST", update, {"Content-Type": "application/sparql-update; charset=utf-8"})
+        headers = {"Content-Type": "application/sparql-update; charset=utf-8"}
+        try:
+            self._update.send("POST", update, headers)
+        except TiadError as error:
+            if "SR325" not in str(error):
+                raise
+            # A whole dictionary is past Virtuoso's limit on a transaction, so it is told to commit each row.
+            self._update.send("POST", b"DEFINE sql:log-enable 3 " + update, headers)
 
     def _check_ours(self, graph: str, runs: Sequence[Run], size: int) -> None:
         held = self._select(f"SELECT ?run WHERE {{ GRAPH <{graph}> {{ ?run a <{TIAD}Run> }} }} LIMIT 1000")
