@@ -69,7 +69,7 @@ def ranked(graph):
 
 def test_the_ranker_on_the_tiad_pairs(ranked, real_data):
     found = [evaluate(rows, real_data / f"gold/{pair}.tsv.gz") for pair, rows in ranked.items()]
-    assert mean(evaluation.f1 for evaluation in found) >= 0.665
+    assert mean(evaluation.f1 for evaluation in found) >= 0.675
     assert mean(evaluation.recall_at(0.9) for evaluation in found) >= 0.52
 
 
