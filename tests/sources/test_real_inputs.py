@@ -123,7 +123,8 @@ def test_dix_agrees_with_lt_expand(real_data, program, tmp_path, name):
         if all(lemmas) and "__REGEXP__" not in line and "prpers" not in map(str.lower, lemmas):
             theirs.add(lemmas)
     assert len(ours) > 14_000
-    assert ours == theirs
+    # An underscore between two words is a blank.
+    assert ours == {tuple(re.sub(r"(?<=[^\W_])_(?=[^\W_])", " ", form) for form in own) for own in theirs}
 
 
 def _lemma(side):

@@ -63,8 +63,12 @@ class Analysis(NamedTuple):
         lemma = self.lemma
         if GROUP in lemma:
             lemma = " ".join((lemma[:-1].replace(GROUP, "") + lemma[-1]).split())
-        # Some compiled pairs write a blank between two words as an underscore.
-        return _UNDERSCORE.sub(" ", lemma) if "_" in lemma else lemma
+        return with_blanks(lemma)
+
+
+def with_blanks(lemma: str) -> str:
+    """Return a lemma with a blank for each underscore between two words, as some pairs write them."""
+    return _UNDERSCORE.sub(" ", lemma) if "_" in lemma else lemma
 
 
 def part_of_speech(tags: Tags) -> str:

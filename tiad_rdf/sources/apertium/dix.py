@@ -9,7 +9,7 @@ from typing import NamedTuple
 from tiad_rdf.errors import TiadError
 from tiad_rdf.files.inputs import InputFile
 from tiad_rdf.files.safe_xml import Element, iterparse, release
-from tiad_rdf.model.analyses import GROUP, Analysis
+from tiad_rdf.model.analyses import GROUP, Analysis, with_blanks
 from tiad_rdf.model.normal import normal_form
 from tiad_rdf.model.words import Entry, Link
 from tiad_rdf.sources.apertium.entries import ANALYSES, DIALECT, JOINED, UNTAGGED, entry, flaw
@@ -126,7 +126,7 @@ def _side(text: str) -> _Side:
     rest, mark, group = "".join(texts[start + 1 :]).partition(GROUP_START)
     lemma = (texts[start] + mark + group).rstrip(GROUP_START)
     analysis = Analysis(normal_form(lemma.replace(GROUP_START, GROUP)), tuple(filter(None, tags[start:])))
-    return _Side(analysis, normal_form(lemma), not _NEXT_WORD.search(rest))
+    return _Side(analysis, with_blanks(normal_form(lemma)), not _NEXT_WORD.search(rest))
 
 
 def _flaw(piece: Expansion) -> str:
