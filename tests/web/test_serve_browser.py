@@ -24,6 +24,18 @@ def look_up(page, typed, form):
     page.keyboard.press("ArrowDown")
     page.keyboard.press("Enter")
     expect(page.locator("h1")).to_have_text(form)
+    page.wait_for_load_state()
+
+
+def test_typing_before_the_script_arrives_gives_suggestions(page, site):
+    held = []
+    page.route("**/suggest.js*", lambda route: held.append(route))
+    page.goto(site[0], wait_until="commit")
+    page.get_by_role("combobox", name="Look up a word").fill("spri")
+    while not held:
+        page.wait_for_timeout(50)
+    held[0].continue_()
+    expect(page.locator("#suggestions .word").first).to_have_text("spring")
 
 
 def test_search_and_follow_a_path(page, site):

@@ -68,3 +68,5 @@ document.addEventListener("keydown", (event) => {
     input.select();
   }
 });
+// A quick typist can start before this script has arrived.
+if (document.activeElement === input && input.value !== input.defaultValue) input.dispatchEvent(new Event("input"));
