@@ -1,7 +1,6 @@
 import re
 import shlex
 import shutil
-import socket
 import subprocess
 import sys
 from contextlib import ExitStack, contextmanager
@@ -9,8 +8,7 @@ from pathlib import Path
 
 import click
 import pytest
-import requests
-from requests.adapters import HTTPAdapter, Retry
+from servers import free_port, running
 
 import tiad_rdf
 from tiad_rdf.cli import main
@@ -30,17 +28,11 @@ def blocks(page):
 @contextmanager
 def served(command, folder):
     """Start a page's `serve` command on a free port, and give the address that stands for its own."""
-    with socket.create_server(("127.0.0.1", 0)) as spare:
-        port = spare.getsockname()[1]
-    with subprocess.Popen([*shlex.split(command, comments=True), "--port", str(port)], cwd=folder) as server:
-        try:
-            session = requests.Session()
-            session.trust_env = False
-            session.mount("http://", HTTPAdapter(max_retries=Retry(120, backoff_factor=0.1, backoff_max=0.5)))
-            session.get(f"http://127.0.0.1:{port}/").raise_for_status()
-            yield f"127.0.0.1:{port}"
-        finally:
-            server.terminate()
+    port = free_port()
+    with running(
+        [*shlex.split(command, comments=True), "--port", str(port)], folder, f"http://127.0.0.1:{port}/"
+    ):
+        yield f"127.0.0.1:{port}"
 
 
 @pytest.mark.slow

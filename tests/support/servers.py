@@ -64,7 +64,7 @@ def free_port():
 
 
 @contextmanager
-def _running(command, folder, url):
+def running(command, folder, url):
     log = Path(folder, "output.log")
     with log.open("wb") as output:
         process = subprocess.Popen(command, cwd=folder, stdout=output, stderr=subprocess.STDOUT)
@@ -103,7 +103,7 @@ def oxigraph():
 
     with (
         tempfile.TemporaryDirectory() as folder,
-        _running([program, "serve", "--bind", address], folder, f"{root}/query"),
+        running([program, "serve", "--bind", address], folder, f"{root}/query"),
     ):
         yield Server(f"{root}/query", f"{root}/update", f"{root}/store", load)
 
@@ -130,7 +130,7 @@ def virtuoso(limits="", transaction_bytes=50_000_000):
             folder=folder, sql_port=sql_port, http_port=http_port, transaction_bytes=transaction_bytes
         )
         Path(folder, "virtuoso.ini").write_text(settings + limits)
-        with _running(["virtuoso-t", "+foreground", "+configfile", "virtuoso.ini"], folder, f"{root}/sparql"):
+        with running(["virtuoso-t", "+foreground", "+configfile", "virtuoso.ini"], folder, f"{root}/sparql"):
             sql("GRANT SPARQL_UPDATE TO \"SPARQL\"; DB.DBA.RDF_DEFAULT_USER_PERMS_SET('nobody', 7);")
             yield Server(
                 f"{root}/sparql", f"{root}/sparql", f"{root}/sparql-graph-crud", load, ("dba", "dba")

@@ -63,9 +63,8 @@ class Letters:
         bits = np.frexp(self.head[first] ^ self.head[second])[1]
         return np.asarray(np.clip(KEY_LETTERS - (bits + 5) // 6, 0, self.length[first]))
 
-    def stems(self) -> Ids:
-        """Return a key that a word shares with most of its derivatives. A multiword has its own."""
-        size = np.clip(self.length - 2, 4, 6)
+    def stems(self, size: Ids | int) -> Ids:
+        """Return a key that a word shares with those that start as it does. A multiword has its own."""
         return np.where(self.blanks > 0, self.digest, first_letters(self.head, size))
 
 

@@ -16,6 +16,9 @@ from tiad_rdf.scoring.ranker.network import Network
 
 SHIPPED = DICTIONARIES.parent / "models" / "ranker.npz"
 
+TRUSTED = 0.5
+"""The trust from which an encoder's proposal supports a pair with no path."""
+
 BLEND = np.array([0.5, 0.5], np.float32)
 """The weights of the lenient and the strict log-odds in a pair's score."""
 
@@ -85,6 +88,6 @@ def _is_supported(table: FeatureTable, encoder_trust: float) -> Flags:
     found: list[np.ndarray] = [table.columns.get(name, none) for name in ("walks.closeness", "pivots.count")]
     found += [
         table.proposed.get("corpus", none),
-        table.proposed.get("encoder", none) * (encoder_trust >= 0.5),
+        table.proposed.get("encoder", none) * (encoder_trust >= TRUSTED),
     ]
     return np.asarray(np.any(found, axis=0))

@@ -21,7 +21,7 @@ from tiad_rdf.scoring.ranker.export import write_features
 from tiad_rdf.scoring.ranker.features import tabulate
 from tiad_rdf.scoring.ranker.labels import read_labels
 from tiad_rdf.scoring.ranker.matrices import Pairs, union
-from tiad_rdf.scoring.ranker.model import Model, shipped_model
+from tiad_rdf.scoring.ranker.model import TRUSTED, Model, shipped_model
 from tiad_rdf.scoring.ranker.pairing import Pairing
 from tiad_rdf.scoring.ranker.resources import Resources
 from tiad_rdf.scoring.ranker.routes import Routes
@@ -154,7 +154,7 @@ class Ranker:
         pairing = Pairing(task.graph, *languages, self._resources)
         table = tabulate(pairing, given)
         trust = model.encoder_trust(table)
-        if trust < 0.5:
+        if trust < TRUSTED:
             _log.warning("The encoder disagrees with the graph on %s-%s, so it has little say.", *languages)
         confidence = model.confidence(table, trust)
         is_given = np.isin(keys(table.first, table.second), keys(*given))

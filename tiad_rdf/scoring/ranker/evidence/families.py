@@ -5,7 +5,6 @@ from collections.abc import Iterator
 import numpy as np
 
 from tiad_rdf.scoring.ranker.evidence.base import Candidates, EvidenceKind, Feature
-from tiad_rdf.scoring.ranker.letters import first_letters
 from tiad_rdf.scoring.ranker.matrices import Pairs, membership, pruned_product, sample, strongest, valued
 from tiad_rdf.scoring.ranker.pairing import Pairing
 
@@ -21,8 +20,7 @@ class Families(EvidenceKind):
 
     def __init__(self, pairing: Pairing) -> None:
         super().__init__(pairing)
-        letters = pairing.letters
-        stems = np.where(letters.blanks > 0, letters.digest, first_letters(letters.head, _STEM))
+        stems = pairing.letters.stems(_STEM)
         self._family = [np.unique(stems[side.span], return_inverse=True)[1] for side in pairing.sides]
         self._members = first, second = [membership(own) for own in self._family]
         self._joined = (first.T @ pairing.pivoted @ second).tocsr()

@@ -42,7 +42,7 @@ class Words(EvidenceKind):
             "blanks": np.minimum(letters.blanks[side.span], 4),
             "capital": letters.capital[side.span],
             "share of its form": side.share_of_form,
-            "relatives": _fellows(letters.stems()[side.span]),
+            "relatives": _fellows(letters.stems(np.clip(letters.length - 2, 4, 6))[side.span]),
         }
 
 
