@@ -22,7 +22,7 @@ _log = logging.getLogger(__name__)
 
 _NO_TABLES = {
     ending for kind in FORMATS if kind.kind != "table" for ending in (*kind.suffixes, *kind.shared)
-} - set(TABLE_SUFFIXES)
+}.difference(TABLE_SUFFIXES) | {".xls"}
 _GROUPED = re.compile(r"[1-9][0-9]{0,2}(?:(?:[, \u00a0\u202f][0-9]{3})+|(?:\.[0-9]{3}){2,})")
 _POINTED = re.compile(r"[1-9][0-9]{0,2}\.[0-9]{3}")
 
