@@ -20,11 +20,11 @@ from tiad_rdf import Oneta, Ranker, Store, evaluate
 from tiad_rdf.evaluation.measures import Evaluation
 from tiad_rdf.evaluation.plot import plot_precision_recall
 from tiad_rdf.inference.pipeline import prepare
+from tiad_rdf.open_store import snapshot_of
 from tiad_rdf.scoring.named import scorer_for
 from tiad_rdf.scoring.protocol import ScorerLike
-from tiad_rdf.scoring.ranker.calibration import threshold_for
+from tiad_rdf.scoring.ranker.training import threshold_for
 from tiad_rdf.sources.tables.rows import read_rows
-from tiad_rdf.store.handle import snapshot_of
 
 DATA = real_data()
 PAIRS = ("en-fr", "en-pt", "fr-pt")

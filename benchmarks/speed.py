@@ -16,7 +16,7 @@ from pathlib import Path
 from measure import Cost, measure, real_data, tiad
 
 import tiad_rdf
-from tiad_rdf.store.handle import verdicts_of
+from tiad_rdf.open_store import verdicts_of
 
 EN_FR = ("--from", "en", "--to", "fr")
 QUERY = ("--query", 'SELECT ?form WHERE { ?form ontolex:writtenRep "bench"@en }')

@@ -21,11 +21,10 @@ from fit_settings import SETTINGS, Setting, prepare
 
 from tiad_rdf.files.cache import Arrays, cached
 from tiad_rdf.model.wordgraph import Flags, Floats
-from tiad_rdf.scoring.ranker import calibration
+from tiad_rdf.scoring.ranker import training
 from tiad_rdf.scoring.ranker.features import FeatureTable, kind_of, mirrored, tabulate
 from tiad_rdf.scoring.ranker.labels import numbered
-from tiad_rdf.scoring.ranker.model import BLEND, SHIPPED, Model
-from tiad_rdf.scoring.ranker.network import Network
+from tiad_rdf.scoring.ranker.model import BLEND, SHIPPED, Model, Network
 from tiad_rdf.scoring.ranker.pairing import Pairing
 
 HIDDEN = (192, 64)
@@ -166,7 +165,7 @@ def calibrated(network: Network, head: Floats, settings: Sequence[Judged]) -> Mo
     judged = [(own, own.held_out & own.lenient) for own in settings if not own.setting.hidden]
     scores = np.concatenate([network.outputs(own.table.rows(rows), head) @ BLEND for own, rows in judged])
     right = np.concatenate([own.right[rows] for own, rows in judged])
-    return Model(network, head, calibration.recalibrate(scores, right, np.array([1.0, 0.0])))
+    return Model(network, head, training.recalibrate(scores, right, np.array([1.0, 0.0])))
 
 
 def figures(model: Model, own: Judged, without: Collection[str] = ()) -> list[float]:
@@ -175,7 +174,7 @@ def figures(model: Model, own: Judged, without: Collection[str] = ()) -> list[fl
     rows = own.held_out & (own.listed[table.first] > 0) & np.any(list(table.proposed.values()), axis=0)
     table, right, lenient = table.rows(rows), own.right[rows], own.lenient[rows]
     confidence = model.confidence(table, 1.0)
-    kept, total = confidence >= calibration.THRESHOLD, own.listed.sum()
+    kept, total = confidence >= training.THRESHOLD, own.listed.sum()
     found = [2 * (right & kept).sum() / (judged.sum() + total) for judged in (kept & lenient, kept)]
     order = np.argsort(-confidence, kind="stable")
     hits = np.cumsum(right[order][lenient[order]])

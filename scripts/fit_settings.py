@@ -20,10 +20,10 @@ from tiad_rdf import Store, Word
 from tiad_rdf.model.normal import normal_form
 from tiad_rdf.model.verdicts import Pair
 from tiad_rdf.model.wordgraph import WordGraph
+from tiad_rdf.open_store import snapshot_of
 from tiad_rdf.scoring.ranker.labels import Labels, read_labels
 from tiad_rdf.scoring.ranker.resources import Resources
 from tiad_rdf.scoring.ranker.user_files import WordCounts
-from tiad_rdf.store.handle import snapshot_of
 
 LABSE = "sentence-transformers/LaBSE"
 _SEVEN = "ca-en ca-es ca-fr ca-pt es-fr es-pt"

@@ -11,7 +11,7 @@ from reading import pairs, saved
 
 from tiad_rdf import Store, TiadError, Word, bidix, infer, load
 from tiad_rdf.model.verdicts import Verdict
-from tiad_rdf.store.handle import verdicts_of
+from tiad_rdf.open_store import verdicts_of
 
 EN_ES = (
     "house<n> : casa<n><f>",

@@ -6,8 +6,8 @@ import pytest
 
 import tiad_rdf
 from tiad_rdf.cli.console import COMMANDS
+from tiad_rdf.open_store import verdicts_of
 from tiad_rdf.runtime.resources import QUERIES
-from tiad_rdf.store.handle import verdicts_of
 
 PAIR = ("--from", "en", "--to", "fr")
 
@@ -22,8 +22,7 @@ def test_help_imports_no_heavy_library():
 
 
 def test_every_public_name_resolves():
-    assert set(tiad_rdf.__all__) == {*tiad_rdf._MODULES, "__version__"}
-    assert all(getattr(tiad_rdf, name).__name__ == name for name in tiad_rdf._MODULES)
+    assert all(getattr(tiad_rdf, name).__name__ == name for name in set(tiad_rdf.__all__) - {"__version__"})
 
 
 def test_data_goes_to_stdout_and_notices_to_stderr(cli, examples):

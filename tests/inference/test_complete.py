@@ -9,7 +9,7 @@ from worlds import make_world
 
 import tiad_rdf
 from tiad_rdf import Oneta, Ranker, Scores, Store, TiadError, complete, infer
-from tiad_rdf.store.handle import verdicts_of
+from tiad_rdf.open_store import verdicts_of
 
 MISSING = ["ca-es", "en-fr", "en-pt", "fr-pt"]
 

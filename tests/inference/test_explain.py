@@ -3,7 +3,7 @@ from worlds import make_world, write_rows
 
 from tiad_rdf import Store, TiadError, Word, explain, infer, load
 from tiad_rdf.model.verdicts import Verdict
-from tiad_rdf.store.handle import verdicts_of
+from tiad_rdf.open_store import verdicts_of
 
 
 @pytest.fixture(scope="module")

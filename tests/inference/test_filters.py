@@ -8,7 +8,7 @@ from tiad_rdf import Store, TiadError, Translation, Word, infer, submit
 from tiad_rdf.inference.filters import Filters
 from tiad_rdf.model.run import in_order
 from tiad_rdf.model.verdicts import Verdict
-from tiad_rdf.store.handle import verdicts_of
+from tiad_rdf.open_store import verdicts_of
 
 EN_FR = {"source": "en", "target": "fr"}
 TIME = "2026-01-01T00:00:00Z"

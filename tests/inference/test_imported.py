@@ -2,7 +2,7 @@ import pytest
 from reading import saved
 
 from tiad_rdf import Store, TiadError, infer
-from tiad_rdf.store.handle import verdicts_of
+from tiad_rdf.open_store import verdicts_of
 
 EN_FR = ("--from", "en", "--to", "fr")
 ROWS = (

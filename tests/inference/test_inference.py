@@ -9,8 +9,8 @@ import tiad_rdf
 from tiad_rdf import Store, TiadError, Word, infer
 from tiad_rdf.inference.pipeline import prepare
 from tiad_rdf.model.normal import normal_form
+from tiad_rdf.open_store import snapshot_of
 from tiad_rdf.runtime.resources import QUERIES
-from tiad_rdf.store.handle import snapshot_of
 
 
 def listing(folder, name, *rows):

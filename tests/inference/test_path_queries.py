@@ -4,7 +4,7 @@ import pytest
 from worlds import make_world, write_rows
 
 from tiad_rdf import Store, TiadError, complete, infer
-from tiad_rdf.inference import path_queries, working_copy
+from tiad_rdf.inference import path_queries, paths
 from tiad_rdf.rdf import sparql
 from tiad_rdf.runtime.resources import QUERIES
 
@@ -26,7 +26,7 @@ def pairs(result):
 
 
 def test_the_working_copy_is_made_for_the_shipped_queries():
-    assert {name: working_copy.query_digest(name) for name in working_copy.SHIPPED} == working_copy.SHIPPED
+    assert {name: paths.query_digest(name) for name in paths.SHIPPED} == paths.SHIPPED
 
 
 @pytest.mark.parametrize("scorer", ["oneta", "otic"])

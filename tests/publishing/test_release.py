@@ -12,11 +12,11 @@ from published import AWKWARD, BASE, GPL, answers, contents, dictionary, graph_o
 
 from tiad_rdf import Store, TiadError, publish, validate
 from tiad_rdf.model.run import Input
+from tiad_rdf.open_store import snapshot_of, verdicts_of
 from tiad_rdf.publishing import void
 from tiad_rdf.rdf.licenses import SPDX
-from tiad_rdf.rdf.syntaxes import parsed
+from tiad_rdf.rdf.turtle import parsed
 from tiad_rdf.rdf.vocab import LIME, TIAD, VOID
-from tiad_rdf.store.handle import snapshot_of, verdicts_of
 
 PUBLIC = ("--base-iri", BASE, "--license", "GPL-3.0-or-later")
 

@@ -9,9 +9,9 @@ from rdflib.namespace import OWL, RDF, RDFS
 from tiad_rdf import Word, infer, load
 from tiad_rdf.inference.provenance import trace
 from tiad_rdf.model.verdicts import Verdict, pair
+from tiad_rdf.open_store import snapshot_of, verdicts_of
 from tiad_rdf.rdf.vocab import LIME, PREFIXES, TIAD, VARTRANS
 from tiad_rdf.runtime.resources import ONTOLOGY
-from tiad_rdf.store.handle import snapshot_of, verdicts_of
 
 
 @pytest.fixture(scope="module")

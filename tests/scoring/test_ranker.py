@@ -10,9 +10,9 @@ from worlds import make_world, write_rows
 from tiad_rdf import Ranker, Store, TiadError, Word, evaluate, infer, load
 from tiad_rdf.model.verdicts import Verdict
 from tiad_rdf.model.wordgraph import WordGraph
+from tiad_rdf.open_store import verdicts_of
 from tiad_rdf.scoring.protocol import Task
 from tiad_rdf.scoring.ranker import scorer as ranker_scorer
-from tiad_rdf.store.handle import verdicts_of
 
 WORLD = make_world()
 TRUTH = WORLD.truth("en", "fr")

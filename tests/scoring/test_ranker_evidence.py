@@ -15,13 +15,12 @@ from tiad_rdf import Ranker, Store, TiadError, Word, evaluate, infer
 from tiad_rdf.model.wordgraph import WordGraph
 from tiad_rdf.scoring.protocol import Task
 from tiad_rdf.scoring.ranker import encoder
-from tiad_rdf.scoring.ranker.corpora import Corpora
 from tiad_rdf.scoring.ranker.evidence import KINDS
 from tiad_rdf.scoring.ranker.features import kind_of, tabulate
 from tiad_rdf.scoring.ranker.frequencies import Frequencies
 from tiad_rdf.scoring.ranker.model import shipped_model
 from tiad_rdf.scoring.ranker.pairing import Pairing
-from tiad_rdf.scoring.ranker.resources import Resources
+from tiad_rdf.scoring.ranker.resources import Corpora, Resources
 
 WORLD = make_world()
 TRUTH = WORLD.truth("en", "fr")

@@ -7,10 +7,11 @@ from hypothesis import strategies as st
 from scipy import sparse
 from scipy.special import expit
 
-from tiad_rdf.scoring.ranker import calibration, matrices
+from tiad_rdf.scoring import matrices
+from tiad_rdf.scoring.ranker import training
 from tiad_rdf.scoring.ranker.features import FeatureTable
 from tiad_rdf.scoring.ranker.letters import Letters, folded
-from tiad_rdf.scoring.ranker.network import Network
+from tiad_rdf.scoring.ranker.model import Network
 
 
 @given(st.integers(0, 1000), st.integers(1, 4), st.sampled_from([5, 10**6]))
@@ -48,7 +49,7 @@ def test_cognates_look_alike():
 def test_the_threshold_keeps_the_most_that_reach_a_precision(twentieths, wanted):
     confidence, precision = np.array(twentieths) / 20, wanted / 20 - 1e-4
     fitting = [cut for cut in confidence if confidence[confidence >= cut].mean() >= precision]
-    found = calibration.threshold_for(precision, confidence, np.ones(len(confidence)))
+    found = training.threshold_for(precision, confidence, np.ones(len(confidence)))
     assert found == min(fitting, default=None)
 
 
@@ -57,8 +58,8 @@ def test_calibration_follows_many_labels_and_resists_few():
     logits = random.normal(0, 2, 20_000)
     right = random.random(len(logits)) < expit(0.5 * logits + 1)
     line = np.array([1.0, 0.0])
-    assert calibration.recalibrate(logits, right, line) == pytest.approx((0.5, 1), abs=0.05)
-    assert calibration.recalibrate(np.array([2.0]), np.array([False]), line) == pytest.approx(line, abs=0.25)
+    assert training.recalibrate(logits, right, line) == pytest.approx((0.5, 1), abs=0.05)
+    assert training.recalibrate(np.array([2.0]), np.array([False]), line) == pytest.approx(line, abs=0.25)
 
 
 def test_the_network_treats_both_words_alike_and_absent_evidence_as_zero(tmp_path):

@@ -8,10 +8,10 @@ from hypothesis import strategies as st
 from scipy import sparse
 
 from tiad_rdf.errors import TiadError
-from tiad_rdf.scoring.oneta.solvers.blocks import HUB_TOPIC, SMALL_BLOCK, block_vectors
-from tiad_rdf.scoring.oneta.solvers.choice import SOLVERS, WEIGHTINGS, Solver
-from tiad_rdf.scoring.oneta.solvers.vectors import projected_cosines
-from tiad_rdf.topics.weights import weigh
+from tiad_rdf.scoring.oneta.blocks import HUB_TOPIC, SMALL_BLOCK, block_vectors
+from tiad_rdf.scoring.oneta.solvers import SOLVERS, WEIGHTINGS, Solver
+from tiad_rdf.scoring.oneta.vectors import projected_cosines
+from tiad_rdf.topics.counts import weigh
 
 seeds = st.integers(0, 10_000)
 ridges = st.sampled_from([0.0, 0.1, 1.0])

@@ -15,10 +15,10 @@ from reading import read, saved, words
 
 from tiad_rdf.errors import TiadError
 from tiad_rdf.files.inputs import InputFile
-from tiad_rdf.sources import json_records, pairing
+from tiad_rdf.rdf.licenses import find_license
+from tiad_rdf.sources import jsonl, links
 from tiad_rdf.sources.formats import FORMATS, function
 from tiad_rdf.sources.locate import locate
-from tiad_rdf.sources.rights import find_license
 from tiad_rdf.sources.wikidata import lexeme_entries
 
 
@@ -281,7 +281,7 @@ def test_wiktextract(tmp_path, languages, expected):
     ids=range(5),
 )
 def test_a_bad_line_of_json_is_named(tmp_path, monkeypatch, tail, message):
-    monkeypatch.setattr(json_records, "MAX_RECORD", 450_000)
+    monkeypatch.setattr(jsonl, "MAX_RECORD", 450_000)
     with pytest.raises(TiadError, match=message):
         read(saved(tmp_path / "en.jsonl", WIKTIONARY.encode() + tail))
 
@@ -314,7 +314,7 @@ def test_tab_wordnets_and_the_limit_on_pairs(tmp_path, monkeypatch):
     saved(tmp_path / "wn-data-dan.tab", "00000001-a\tlemma\thelt_rød\n")
     saved(tmp_path / "wn-data-fra.tab", "00000001-a\tlemma\trouge\n")
     assert len(read(tmp_path)[0]) == 3
-    monkeypatch.setattr(pairing, "MAX_JOINED", 2)
+    monkeypatch.setattr(links, "MAX_JOINED", 2)
     with pytest.raises(TiadError, match=r"3 pairs.*--languages"):
         read(tmp_path)
     assert words(read(tmp_path, languages=("ar", "da"))[0]) == ["أحمر adjective ar = helt rød adjective da"]

@@ -4,7 +4,7 @@ import shutil
 from pathlib import Path
 
 from tiad_rdf import Word
-from tiad_rdf.store.handle import snapshot_of, verdicts_of
+from tiad_rdf.open_store import snapshot_of, verdicts_of
 
 BENCH, BANQUE, BANC = Word("bench", "noun", "en"), Word("banque", "noun", "fr"), Word("banc", "noun", "fr")
 

@@ -4,7 +4,7 @@ import sys
 import pytest
 
 from tiad_rdf import TiadError
-from tiad_rdf.rdf.queries import MAX_DEPTH, MAX_TOKENS, check_query
+from tiad_rdf.rdf.sparql import MAX_DEPTH, MAX_TOKENS, check_query
 
 DEEP = {
     "braces": lambda n: "SELECT * WHERE " + "{" * n + "?s ?p ?o" + "}" * n,

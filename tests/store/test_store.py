@@ -7,7 +7,7 @@ import rdflib
 from store_views import content, names, statements, table
 
 from tiad_rdf import Store, TiadError, infer, load
-from tiad_rdf.store.handle import snapshot_of
+from tiad_rdf.open_store import snapshot_of
 
 
 @pytest.fixture

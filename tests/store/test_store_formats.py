@@ -8,7 +8,7 @@ from store_views import BANC, BANQUE, BENCH, content, links, names, statements, 
 
 from tiad_rdf import Store, TiadError, Word, infer, load
 from tiad_rdf.model.verdicts import Verdict
-from tiad_rdf.store.handle import snapshot_of, verdicts_of
+from tiad_rdf.open_store import snapshot_of, verdicts_of
 
 DIX = """<dictionary><sdefs><sdef n="n"/><sdef n="m"/></sdefs><section id="main" type="standard">
 <e r="LR"><p><l>cric<s n="n"/><s n="m"/></l><r>gato<s n="n"/><s n="m"/></r></p></e>

@@ -10,9 +10,9 @@ from store_views import BANC, BANQUE, BENCH, indexed, statements, table
 from tiad_rdf import Store, Word, infer, load
 from tiad_rdf.model.verdicts import Verdict, pair
 from tiad_rdf.model.wordgraph import WordGraph
+from tiad_rdf.open_store import snapshot_of, verdicts_of
 from tiad_rdf.runtime.resources import QUERIES
-from tiad_rdf.store import pieces
-from tiad_rdf.store.handle import snapshot_of, verdicts_of
+from tiad_rdf.sparql import shards
 from tiad_rdf.store.verdicts import now
 
 BANQUES = """SELECT ?t WHERE { ?t a tiad:InferredTranslation .
@@ -51,7 +51,7 @@ def test_a_shared_triple_comes_back_once_and_outlives_one_of_its_owners(store):
 @pytest.mark.slow
 @pytest.mark.parametrize("seed", range(2))
 def test_after_any_changes_the_index_is_what_a_new_one_would_be(store, tmp_path, monkeypatch, seed):
-    monkeypatch.setattr(pieces, "_ROWS_A_SLICE", 4)
+    monkeypatch.setattr(shards, "_ROWS_A_SLICE", 4)
     chance = random.Random(seed)
     pairs = [row[:2] for row in store.result("en-fr")] + [(BENCH, Word("établi", "noun", "fr"))]
 
@@ -82,7 +82,7 @@ def test_after_any_changes_the_index_is_what_a_new_one_would_be(store, tmp_path,
 
 
 def test_the_slices_of_a_run_make_up_its_own_file(store, tmp_path, monkeypatch):
-    monkeypatch.setattr(pieces, "_ROWS_A_SLICE", 3)
+    monkeypatch.setattr(shards, "_ROWS_A_SLICE", 3)
     verdicts_of(store).record(BENCH, BANQUE, accepted=False)
     verdicts_of(store).record(BENCH, BANC, accepted=True)
     store.result("en-fr").write(tmp_path / "run.nt")

@@ -13,7 +13,7 @@ import pytest
 from store_views import BANQUE, BENCH, content, indexed, table, unpacked
 
 from tiad_rdf import Store, infer, load
-from tiad_rdf.store.handle import verdicts_of
+from tiad_rdf.open_store import verdicts_of
 
 pytestmark = pytest.mark.slow
 

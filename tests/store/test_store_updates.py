@@ -7,7 +7,7 @@ import pytest
 from store_views import BANC, BANQUE, BENCH, forms, names, statements, table
 
 from tiad_rdf import Store, infer, load
-from tiad_rdf.store.handle import snapshot_of, verdicts_of
+from tiad_rdf.open_store import snapshot_of, verdicts_of
 
 
 def stale(store):

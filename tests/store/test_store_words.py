@@ -9,8 +9,8 @@ from hypothesis import strategies as st
 from tiad_rdf import Word
 from tiad_rdf.files import cache
 from tiad_rdf.model.words import Entry, Link
-from tiad_rdf.store import words
-from tiad_rdf.store.linktable import LinkTable
+from tiad_rdf.store import wordgraphs
+from tiad_rdf.store.tables import LinkTable
 
 TEXTS = st.sampled_from(["", "a", 'é"\n'])
 
@@ -46,7 +46,9 @@ def test_a_direction_is_forbidden_if_one_dictionary_has_only_the_other(first, se
         steps = [((a.word, b.word), direction != "RL") for a, b, *_, direction, _ in links]
         steps += [((b.word, a.word), direction != "LR") for a, b, *_, direction, _ in links]
         expected |= {step for step, _ in steps if (step, True) not in steps}
-    graph = words.from_arrays(words.to_arrays(words.word_graph(map(LinkTable.of, (first, second)))))
+    graph = wordgraphs.from_arrays(
+        wordgraphs.to_arrays(wordgraphs.word_graph(map(LinkTable.of, (first, second))))
+    )
     assert forbidden(graph) == expected
     french = {step for step in expected if "fr" in (step[0].language, step[1].language)}
     assert forbidden(graph.without("en", "es")) == forbidden(graph.touching("fr")) == french

@@ -4,10 +4,10 @@ import tempfile
 from pathlib import Path
 
 from tiad_rdf.inference.pipeline import infer
+from tiad_rdf.open_store import Store, snapshot_of
 from tiad_rdf.sources.formats import READERS
 from tiad_rdf.sources.locate import locate
 from tiad_rdf.sources.protocol import Findings, ReadOptions
-from tiad_rdf.store.handle import Store, snapshot_of
 
 
 def links_in(store):

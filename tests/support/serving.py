@@ -17,7 +17,7 @@ from urllib.parse import urlencode
 import lxml.html
 
 import tiad_rdf
-from tiad_rdf.store.handle import verdicts_of
+from tiad_rdf.open_store import verdicts_of
 from tiad_rdf.web.verdicts import mark_of
 
 MARKUP = "<script>\"'"

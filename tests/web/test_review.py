@@ -10,7 +10,7 @@ import openpyxl
 import pytest
 from serving import RUN, forget_verdicts, make_store, marks, served
 
-from tiad_rdf.store.handle import verdicts_of
+from tiad_rdf.open_store import verdicts_of
 
 pytestmark = pytest.mark.slow
 

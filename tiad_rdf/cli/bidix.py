@@ -5,12 +5,18 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from tiad_rdf.cli.filter_options import filter_options, filters_from
-from tiad_rdf.cli.options import pair_options, scorer_from, scoring_options
-from tiad_rdf.cli.source_options import source_options, store_from
+from tiad_rdf.cli.options import (
+    filter_options,
+    filters_from,
+    pair_options,
+    scorer_from,
+    scoring_options,
+    source_options,
+    store_from,
+)
 
 if TYPE_CHECKING:
-    from tiad_rdf.apertium.result import Bidix
+    from tiad_rdf.apertium.building import Bidix
 
 _SHOWN = 10
 _FILE = click.Path(exists=True, dir_okay=False)
@@ -47,9 +53,9 @@ def bidix(source: str, target: str, output: str, extend: str | None, **options: 
           --analyser pt pt-gl.automorf.bin --analyser gl gl-pt.automorf.bin
     """
     from tiad_rdf.apertium import building
-    from tiad_rdf.apertium.result import check_dix_name
+    from tiad_rdf.apertium.building import check_dix_name
+    from tiad_rdf.files.inputs import protect
     from tiad_rdf.files.outputs import check_writable
-    from tiad_rdf.files.protection import protect
 
     analysers, unknown = dict(options["analysers"]), options["unknown"]
     if len(analysers) < len(options["analysers"]):

@@ -7,9 +7,16 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from tiad_rdf.cli.comparison import aligned
-from tiad_rdf.cli.filter_options import filter_options, filters_from
-from tiad_rdf.cli.options import check_saving, recommend_ranker, scorer_from, scoring_options
-from tiad_rdf.cli.source_options import source_options, store_from
+from tiad_rdf.cli.options import (
+    check_saving,
+    filter_options,
+    filters_from,
+    recommend_ranker,
+    scorer_from,
+    scoring_options,
+    source_options,
+    store_from,
+)
 
 if TYPE_CHECKING:
     from tiad_rdf.inference.completion import Completion
@@ -43,7 +50,7 @@ def complete(folder: str | None, save: bool, among: tuple[str, ...], as_json: bo
     """
     from tiad_rdf.files.outputs import check_folder
     from tiad_rdf.inference import completion
-    from tiad_rdf.inference.request import languages_in
+    from tiad_rdf.inference.pipeline import languages_in
 
     if folder is None and not save:
         raise click.UsageError("The dictionaries need somewhere to go. Give -o DIR, or --save with a store.")

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from tiad_rdf.errors import TiadError
-from tiad_rdf.files.protection import protect, protecting_inputs
+from tiad_rdf.files.inputs import protect, protecting_inputs
 from tiad_rdf.runtime import progress
 
 if TYPE_CHECKING:

@@ -7,8 +7,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from tiad_rdf.cli import options as shared
-from tiad_rdf.cli.ranker_options import EVIDENCE_SETTINGS, evidence_options
-from tiad_rdf.cli.source_options import source_options, store_from
+from tiad_rdf.cli.options import EVIDENCE_SETTINGS, evidence_options, source_options, store_from
 from tiad_rdf.runtime.garbage import without_collector
 
 if TYPE_CHECKING:

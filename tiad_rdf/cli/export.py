@@ -19,6 +19,6 @@ def export(store: str, output: str) -> None:
     Example:
       tiad-rdf export apertium.store -o backup.nq.gz
     """
-    from tiad_rdf.store.handle import Store
+    from tiad_rdf.open_store import Store
 
     Store.open(store).export(output)

@@ -18,6 +18,6 @@ def fit(corpus: str, output: str, languages: tuple[str, ...]) -> None:
     Example:
       tiad-rdf fit wikipedia.jsonl.gz -o wikipedia.topics
     """
-    from tiad_rdf.topics.fitting import fit_topics
+    from tiad_rdf.topics.corpora import fit_topics
 
     fit_topics(corpus, output, languages=languages)

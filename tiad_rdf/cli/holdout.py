@@ -7,8 +7,7 @@ import click
 
 from tiad_rdf.cli import options as shared
 from tiad_rdf.cli.comparison import comparison_table, reports
-from tiad_rdf.cli.ranker_options import ranker_options
-from tiad_rdf.cli.source_options import source_options, store_from
+from tiad_rdf.cli.options import ranker_options, source_options, store_from
 
 
 @click.command()

@@ -6,17 +6,19 @@ from typing import Any
 
 import click
 
-from tiad_rdf.cli.filter_options import filter_options, filters_from
 from tiad_rdf.cli.options import (
     SCORER_SETTINGS,
     check_saving,
+    filter_options,
+    filters_from,
     pair_options,
     recommend_ranker,
     scorer_from,
     scoring_options,
+    source_options,
+    store_from,
     was_given,
 )
-from tiad_rdf.cli.source_options import source_options, store_from
 from tiad_rdf.runtime.wording import counted
 from tiad_rdf.writers import WRITABLE
 
@@ -66,7 +68,7 @@ def infer(source: str, target: str, outputs: tuple[str, ...], save: bool, **opti
     from tiad_rdf.inference import pipeline
     from tiad_rdf.inference.path_queries import PathQuery
     from tiad_rdf.rdf import iris, licenses
-    from tiad_rdf.rdf.syntaxes import SYNTAXES
+    from tiad_rdf.rdf.turtle import SYNTAXES
     from tiad_rdf.writers import writer_for
     from tiad_rdf.writers.tables import write_tsv
 

@@ -7,10 +7,10 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from tiad_rdf.cli.source_options import source_options, store_from
+from tiad_rdf.cli.options import source_options, store_from
 
 if TYPE_CHECKING:
-    from tiad_rdf.store.handle import Store
+    from tiad_rdf.open_store import Store
 
 
 @click.command()
@@ -29,7 +29,7 @@ def info(as_json: bool, **options: Any) -> None:
 
 def _report(store: "Store") -> dict[str, Any]:
     from tiad_rdf.inference.paths import linking
-    from tiad_rdf.store.handle import snapshot_of
+    from tiad_rdf.open_store import snapshot_of
 
     snapshot = snapshot_of(store)
     verdicts = snapshot.verdicts.all()

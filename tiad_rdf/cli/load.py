@@ -5,7 +5,7 @@ from typing import Any
 
 import click
 
-from tiad_rdf.cli.source_options import READ_SETTINGS, places_from, source_options
+from tiad_rdf.cli.options import READ_SETTINGS, places_from, source_options
 
 _log = logging.getLogger(__name__)
 
@@ -32,10 +32,10 @@ def load(**options: Any) -> None:
     Example:
       tiad-rdf load apertium-rdf/ my-words.csv --store apertium.store
     """
-    from tiad_rdf.store import handle
+    from tiad_rdf import open_store
 
     names = ("store", *READ_SETTINGS, "base_iri", "license", "credit", "replace", "links")
-    held = handle.load(*places_from(options), **{name: options[name] for name in names}).dictionaries
+    held = open_store.load(*places_from(options), **{name: options[name] for name in names}).dictionaries
     _log.info(
         "%s holds %s word pairs in %s %s.",
         options["store"],

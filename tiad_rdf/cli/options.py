@@ -1,21 +1,198 @@
 """The arguments and flags that several commands share, and what they turn into."""
 
 import logging
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, TypeVar
 
 import click
 
-from tiad_rdf.cli.flags import Options, together
-from tiad_rdf.cli.oneta_options import ONETA_SETTINGS, oneta_options
-from tiad_rdf.cli.ranker_options import RANKER_SETTINGS, ranker_options
 from tiad_rdf.scoring import named
 
 if TYPE_CHECKING:
+    from tiad_rdf.open_store import Store
     from tiad_rdf.scoring.protocol import Scorer
 
 _log = logging.getLogger(__name__)
+
+
+Command = TypeVar("Command", bound=Callable[..., Any])
+
+Options = Mapping[str, Any]
+"""The values of a command's flags, by parameter name."""
+
+
+def together(*decorators: Callable[[Any], Any]) -> Callable[[Command], Command]:
+    """Return one decorator that adds several flags, in this order."""
+
+    def decorate(command: Command) -> Command:
+        for decorator in reversed(decorators):
+            command = decorator(command)
+        return command
+
+    return decorate
+
+
+source_options = together(
+    click.argument("sources", nargs=-1, metavar="[SOURCE]..."),
+    click.option(
+        "--endpoint", "endpoints", multiple=True, metavar="URL", help="Also read this SPARQL endpoint."
+    ),
+    click.option(
+        "--graph", "graphs", multiple=True, metavar="IRI", help="Read only this graph of the endpoint."
+    ),
+    click.option(
+        "--endpoint-timeout",
+        type=click.FloatRange(0, min_open=True),
+        default=300,
+        show_default=True,
+        metavar="SECONDS",
+        help="The limit for one request to the endpoint.",
+    ),
+    click.option(
+        "--languages",
+        nargs=2,
+        metavar="LANG LANG",
+        help="The languages of sources that name none, or two of a source's many.",
+    ),
+    click.option(
+        "--columns", metavar="ROLE,...", help="What each column of a table holds, such as en,-,es,pos."
+    ),
+    click.option("--split", is_flag=True, help="Divide the cells that list several translations."),
+)
+"""What `store_from` reads."""
+
+READ_SETTINGS = ("languages", "columns", "split")
+"""The flags that are keyword arguments of `load` and `Store.from_sources`."""
+
+
+def places_from(options: Options) -> list[Any]:
+    """Return the files and endpoints that the user named."""
+    if options["graphs"] and not options["endpoints"]:
+        raise click.UsageError("--graph names a graph of an endpoint. Give --endpoint too.")
+    if not options["endpoints"]:
+        return list(options["sources"])
+    from tiad_rdf.sources.endpoint.reader import Endpoint
+
+    settings = {"graphs": options["graphs"], "timeout": options["endpoint_timeout"]}
+    return [*options["sources"], *(Endpoint(url, **settings) for url in options["endpoints"])]
+
+
+def store_from(options: Options, touching: Iterable[str] | None = None) -> "Store":
+    """Open the store that the user named, or read the sources into a temporary one."""
+    from tiad_rdf.open_store import Store
+
+    settings = {name: options[name] for name in READ_SETTINGS}
+    return Store.from_sources(*places_from(options), **settings, touching=touching)
+
+
+FILTER_SETTINGS = ("top", "pos", "words", "require_path")
+"""The flags' parameter names, which are keyword arguments of `infer`."""
+
+filter_options = together(
+    click.option(
+        "--top", type=click.IntRange(min=1), metavar="N", help="Keep each source word's best N translations."
+    ),
+    click.option("--pos", multiple=True, metavar="NAME", help="Keep only this part of speech. Repeatable."),
+    click.option("--words", metavar="FILE", help="Keep only the source words in this file, one a line."),
+    click.option(
+        "--require-path", is_flag=True, help="Keep only the pairs that a path of pivot words joins."
+    ),
+)
+
+
+def filters_from(options: Options) -> dict[str, Any]:
+    """Return the filters as keyword arguments, having checked them before any long work."""
+    from tiad_rdf.inference.filters import Filters
+
+    settings = {name: options[name] for name in FILTER_SETTINGS}
+    # The words as they were read, since a pipe cannot be read twice.
+    return settings | {"words": Filters.given(**settings).words}
+
+
+_OPTIONS: dict[str, dict[str, Any]] = {
+    "solver": {
+        "type": click.Choice(["exact", "frequent", "lsolve", "esa"], case_sensitive=False),
+        "help": "How ONETA orthonormalises topics; esa does not. "
+        "[default: exact for dictionary topics, frequent for a corpus]",
+    },
+    "kernel_size": {
+        "type": click.IntRange(min=0),
+        "metavar": "K",
+        "help": "Topics that lsolve solves exactly, or words that frequent does.",
+    },
+    "weighting": {
+        "type": click.Choice(["tfidf", "counts"], case_sensitive=False),
+        "help": "How a word is weighted in a topic.",
+    },
+    "ridge": {
+        "type": click.FloatRange(min=0),
+        "metavar": "X",
+        "help": "The solver's regularisation. The paper has 0.",
+    },
+    "alpha": {
+        "type": click.FloatRange(min=0, min_open=True),
+        "metavar": "X",
+        "help": "ONETA's confidence is |cosine| to this power. [default: 0.3]",
+    },
+    "combine": {
+        "type": click.Choice(["mean", "fallback", "strict"], case_sensitive=False),
+        "help": "With a corpus: average its cosine with that of dictionary topics, use those only for "
+        "words that it lacks, or never use them, as in the paper. [default: mean]",
+    },
+}
+
+ONETA_SETTINGS = tuple(_OPTIONS)
+"""The flags' parameter names, which are `Oneta`'s keyword arguments. A flag that is not given is None."""
+
+
+def oneta_options(command: Command) -> Command:
+    """Add ONETA's flags to a command."""
+    for name, settings in reversed(_OPTIONS.items()):
+        command = click.option(f"--{name.replace('_', '-')}", **settings)(command)
+    return command
+
+
+EVIDENCE_SETTINGS = ("train_gold", "frequencies", "encoder", "evidence")
+RANKER_SETTINGS = (*EVIDENCE_SETTINGS, "export_features")
+"""The flags' parameter names, which are `Ranker`'s keyword arguments."""
+
+evidence_options = together(
+    click.option(
+        "--train-gold",
+        multiple=True,
+        metavar="FILE",
+        help="Also train the ranker on this trusted dictionary, or on a store's verdicts. Repeatable.",
+    ),
+    click.option(
+        "--frequencies",
+        multiple=True,
+        metavar="FILE",
+        help="Give the ranker word counts, in a table named after its language, such as eu.tsv. Repeatable.",
+    ),
+    click.option(
+        "--encoder",
+        metavar="MODEL",
+        help="Give the ranker a multilingual encoder: a folder, or a name to download from the Hugging Face "
+        "hub, such as sentence-transformers/LaBSE.",
+    ),
+    click.option(
+        "--evidence",
+        multiple=True,
+        metavar="FILE",
+        help="Give the ranker your own scores for pairs, in a table such as mt.en-fr.tsv. Repeatable.",
+    ),
+)
+
+ranker_options = together(
+    evidence_options,
+    click.option(
+        "--export-features",
+        metavar="DIR",
+        help="Also write the ranker's table of evidence, as DIR/en-fr.features.csv.gz.",
+    ),
+)
+
 
 SCORER_SETTINGS = ("corpus", *RANKER_SETTINGS, "precision", *ONETA_SETTINGS)
 """The flags that go to whichever scorer has a parameter of the same name."""

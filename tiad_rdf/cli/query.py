@@ -6,7 +6,7 @@ from typing import Any
 
 import click
 
-from tiad_rdf.cli.source_options import source_options, store_from
+from tiad_rdf.cli.options import source_options, store_from
 
 _FORMATS = ("table", "tsv", "csv", "json", "xml", "turtle", "ntriples", "jsonld")
 
@@ -29,15 +29,15 @@ def query(text: str | None, file: str | None, format: str | None, **options: Any
     Example:
       tiad-rdf query apertium.store --file translations-of-a-word
     """
-    from tiad_rdf.store import querying
-    from tiad_rdf.store.handle import snapshot_of
+    from tiad_rdf.open_store import snapshot_of
+    from tiad_rdf.sparql import queries
 
     if (text is None) == (file is None):
         raise click.UsageError("Give the query with either --query or --file.")
     text = _read(file) if file is not None else text or ""
-    querying.check(text)
+    queries.check(text)
     snapshot = snapshot_of(store_from(options))
-    querying.write(snapshot.engine(), text, format, sys.stdout.buffer)
+    queries.write(snapshot.engine(), text, format, sys.stdout.buffer)
 
 
 def _read(name: str) -> str:

@@ -19,6 +19,6 @@ def remove(store: str, name: str) -> None:
     Example:
       tiad-rdf remove apertium.store en-fr/oneta
     """
-    from tiad_rdf.store.handle import Store
+    from tiad_rdf.open_store import Store
 
     _log.info("Removed %s.", Store.open(store).remove(name))

@@ -60,8 +60,8 @@ def serve(
       tiad-rdf serve dictionaries --review
     """
     from tiad_rdf.model.normal import normal_form
+    from tiad_rdf.open_store import Store
     from tiad_rdf.rdf.iris import normal_base
-    from tiad_rdf.store.handle import Store
 
     if math.isnan(timeout):
         raise click.BadParameter("nan is not a number of seconds.", param_hint="--timeout")

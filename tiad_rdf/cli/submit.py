@@ -5,8 +5,7 @@ from typing import Any
 
 import click
 
-from tiad_rdf.cli.options import recommend_ranker, scorer_from, scoring_options
-from tiad_rdf.cli.source_options import source_options, store_from
+from tiad_rdf.cli.options import recommend_ranker, scorer_from, scoring_options, source_options, store_from
 
 _log = logging.getLogger(__name__)
 

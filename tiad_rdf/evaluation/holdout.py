@@ -6,13 +6,12 @@ from dataclasses import replace
 
 from tiad_rdf.errors import TiadError
 from tiad_rdf.evaluation.measures import Evaluation, evaluate
-from tiad_rdf.inference.pipeline import prepare
-from tiad_rdf.inference.request import language_pair, languages_in
+from tiad_rdf.inference.pipeline import language_pair, languages_in, prepare
 from tiad_rdf.inference.rows import translations
+from tiad_rdf.open_store import Store, check_languages, snapshot_of
 from tiad_rdf.runtime import progress
 from tiad_rdf.scoring.named import scorer_for, usable_scorers
 from tiad_rdf.scoring.protocol import ScorerLike
-from tiad_rdf.store.handle import Store, check_languages, snapshot_of
 
 _log = logging.getLogger(__name__)
 

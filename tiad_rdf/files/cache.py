@@ -1,9 +1,9 @@
-"""Arrays that are worth keeping between runs, and that can always be made again."""
+"""A disk cache of NumPy arrays that can always be made again, and cache keys for files."""
 
 import hashlib
 import re
 import zipfile
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
@@ -50,3 +50,12 @@ def _trim(folder: Path, keep: Path) -> None:
         total += files[path].st_size
         if total > MAX_BYTES and path != keep:
             path.unlink(missing_ok=True)
+
+
+def content_digest(paths: Iterable[Path]) -> str:
+    """Return a hash of the files' names and bytes."""
+    digest = hashlib.sha256()
+    for path in sorted(paths):
+        with path.open("rb") as file:
+            digest.update(repr((path.name, hashlib.file_digest(file, "sha256").digest())).encode())
+    return digest.hexdigest()[:24]

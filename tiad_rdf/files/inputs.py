@@ -1,4 +1,4 @@
-"""Opening users' files: compression, zips, UTF-8 and the limits on all three."""
+"""Opening users' files: compression, zips, UTF-8, the limits on all three, and not overwriting them."""
 
 import bz2
 import gzip
@@ -8,17 +8,45 @@ import tarfile
 import zipfile
 import zlib
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import AbstractContextManager, ExitStack, contextmanager
+from contextlib import AbstractContextManager, ExitStack, contextmanager, suppress
+from contextvars import ContextVar
 from dataclasses import dataclass
 from os import PathLike
 from pathlib import Path, PurePosixPath
 from typing import IO, TYPE_CHECKING, Any
 
 from tiad_rdf.errors import TiadError
-from tiad_rdf.files.protection import protect
 
 if TYPE_CHECKING:
     from _typeshed import WriteableBuffer
+
+
+_read: ContextVar[set[Path] | None] = ContextVar("read", default=None)
+
+
+@contextmanager
+def protecting_inputs() -> Iterator[None]:
+    """Wrap one command. A program that calls the API may write over what it read earlier."""
+    token = _read.set(set())
+    try:
+        yield
+    finally:
+        _read.reset(token)
+
+
+def protect(path: Path) -> None:
+    """Note that the command reads a file."""
+    if (paths := _read.get()) is not None:
+        paths.add(path)
+
+
+def check_not_read(path: Path) -> None:
+    """Refuse to write a file that the command reads, under this name or another."""
+    for read in _read.get() or ():
+        with suppress(OSError, ValueError):
+            if path.is_file() and path.samefile(read):
+                raise TiadError(f"Cannot write {path}: this command reads that file. Choose another name.")
+
 
 StrPath = str | PathLike[str]
 

@@ -11,8 +11,7 @@ from pathlib import Path
 from typing import IO, Any
 
 from tiad_rdf.errors import TiadError
-from tiad_rdf.files.inputs import StrPath
-from tiad_rdf.files.protection import check_not_read
+from tiad_rdf.files.inputs import StrPath, check_not_read
 
 _COMPRESSORS: dict[str, Callable[[IO[bytes]], Any]] = {
     # No name and no time in the header, so that the same content gives the same bytes.

@@ -17,12 +17,12 @@ from tiad_rdf.model.run import in_order
 from tiad_rdf.model.verdicts import pair
 from tiad_rdf.model.wordgraph import Ids, WordGraph
 from tiad_rdf.model.words import Translation, Word
+from tiad_rdf.open_store import Store, snapshot_of, verdicts_of
 from tiad_rdf.scoring import senses
 from tiad_rdf.scoring.oneta.scorer import Oneta, SharedTopic, shared_topics
 from tiad_rdf.scoring.otic import Otic
 from tiad_rdf.scoring.protocol import Scores, Task
 from tiad_rdf.scoring.ranker import Ranker
-from tiad_rdf.store.handle import Store, snapshot_of, verdicts_of
 
 
 @dataclass(frozen=True)

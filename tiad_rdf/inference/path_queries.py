@@ -14,12 +14,12 @@ from tiad_rdf.errors import TiadError
 from tiad_rdf.files.inputs import InputFile, StrPath
 from tiad_rdf.model.wordgraph import Flags, Ids, WordGraph
 from tiad_rdf.rdf import sparql
-from tiad_rdf.rdf.queries import skeleton
+from tiad_rdf.rdf.sparql import skeleton
 from tiad_rdf.rdf.vocab import PREFIXES
 from tiad_rdf.runtime import progress
 from tiad_rdf.runtime.resources import QUERIES
-from tiad_rdf.scoring.rowdots import row_dots
-from tiad_rdf.store import querying
+from tiad_rdf.scoring.matrices import row_dots
+from tiad_rdf.sparql import queries
 from tiad_rdf.store.snapshot import Snapshot
 
 _log = logging.getLogger(__name__)
@@ -50,7 +50,7 @@ class PathQuery(NamedTuple):
             file = InputFile.at(path if path.exists() else examples.get(str(path).removesuffix(".rq"), path))
             query = cls(file.name, "".join(file.lines()))
         try:
-            querying.check(query.text)
+            queries.check(query.text)
         except TiadError as error:
             raise TiadError(f"{query.name}: {error}") from error
         if "service" not in skeleton(query.text).lower():  # An empty graph would still call the service.

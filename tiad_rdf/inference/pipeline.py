@@ -1,9 +1,9 @@
-"""The pipeline: from a store, through pivot paths and a scorer, to an inferred dictionary."""
+"""What a user asks of a run, checked once, whichever pairs of languages it is then applied to."""
 
 import hashlib
 import logging
-from collections.abc import Collection, Iterable, Mapping
-from dataclasses import replace
+from collections.abc import Collection, Container, Iterable, Mapping
+from dataclasses import dataclass, field, replace
 from functools import cache, partial
 from typing import NamedTuple
 
@@ -14,20 +14,74 @@ from tiad_rdf.inference.filters import Filters, WordList
 from tiad_rdf.inference.path_queries import PathQuery
 from tiad_rdf.inference.paths import Paths, PathSource, choose_pivots, find_paths, queried_paths
 from tiad_rdf.inference.provenance import trace
-from tiad_rdf.inference.request import Request, check_threshold, language_pair, languages_in, run_name
 from tiad_rdf.inference.rows import held_directly, row_weights, translations
+from tiad_rdf.model.languages import held_as
+from tiad_rdf.model.normal import normal_form, normal_language
 from tiad_rdf.model.run import Evidence, Input
 from tiad_rdf.model.verdicts import Pair, Verdict
 from tiad_rdf.model.words import Translation
+from tiad_rdf.open_store import Store, check_languages, snapshot_of, verdicts_of
 from tiad_rdf.runtime import progress
-from tiad_rdf.scoring.named import DEFAULT_SCORER
-from tiad_rdf.scoring.protocol import ScorerLike, Task
-from tiad_rdf.store.handle import Store, check_languages, snapshot_of, verdicts_of
+from tiad_rdf.scoring.named import DEFAULT_SCORER, scorer_for
+from tiad_rdf.scoring.protocol import Scorer, ScorerLike, Task
 from tiad_rdf.store.snapshot import Snapshot
 from tiad_rdf.version import __version__
 from tiad_rdf.writers.result import Result, reviewed
 
 _log = logging.getLogger(__name__)
+
+
+Languages = tuple[str, str]
+"""A source and a target language."""
+
+
+@dataclass(frozen=True)
+class Request:
+    scorer: Scorer
+    name: str
+    pivots: tuple[str, ...] = ()
+    threshold: float | None = None
+    filters: Filters = field(default_factory=Filters)
+
+    @classmethod
+    def given(
+        cls,
+        scorer: ScorerLike,
+        name: str | None,
+        pivots: Iterable[str],
+        threshold: float | None,
+        filters: Filters,
+    ) -> "Request":
+        """Check the arguments of `infer`."""
+        check_threshold(threshold)
+        made = scorer_for(scorer)
+        return cls(
+            made, run_name(made.name if name is None else name), languages_in(pivots), threshold, filters
+        )
+
+
+def languages_in(tags: Iterable[str], held: Container[str] = ()) -> tuple[str, ...]:
+    """Return the languages of an argument that is one tag or several, by the codes that a graph holds."""
+    return tuple(held_as(normal_language(tag), held) for tag in ([tags] if isinstance(tags, str) else tags))
+
+
+def language_pair(source: str, target: str, held: Container[str]) -> tuple[str, str]:
+    source, target = languages_in((source, target), held)
+    if source == target:
+        raise TiadError(f"The source and the target language are both {source}. Give two languages.")
+    return source, target
+
+
+def check_threshold(threshold: float | None) -> None:
+    if threshold is not None and not 0 <= threshold <= 1:
+        raise TiadError(f"The threshold must be from 0 to 1, not {threshold}.")
+
+
+def run_name(text: str) -> str:
+    name = normal_form(text)
+    if not name.strip("."):
+        raise TiadError("A run's name needs a letter or a digit.")
+    return name
 
 
 class Draft(NamedTuple):

@@ -10,6 +10,7 @@ from tiad_rdf.files.outputs import check_folder
 from tiad_rdf.files.remote import TIMEOUT
 from tiad_rdf.model.normal import normal_form
 from tiad_rdf.model.run import Run
+from tiad_rdf.open_store import Store
 from tiad_rdf.publishing.addresses import minted_in, off_page
 from tiad_rdf.publishing.edition import Edition, run_iri
 from tiad_rdf.publishing.linksets import Linkset, find_linksets
@@ -21,9 +22,8 @@ from tiad_rdf.publishing.series import Deprecation, Previous, deprecation_turtle
 from tiad_rdf.publishing.upload import TripleStore
 from tiad_rdf.rdf.iris import normal_base
 from tiad_rdf.rdf.licenses import license_iri
-from tiad_rdf.rdf.syntaxes import pieces
-from tiad_rdf.store.handle import Store
-from tiad_rdf.store.links import lines
+from tiad_rdf.rdf.turtle import pieces
+from tiad_rdf.sparql.links import lines
 from tiad_rdf.store.manifest import is_store
 
 

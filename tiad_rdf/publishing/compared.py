@@ -9,14 +9,14 @@ from pathlib import Path
 from tiad_rdf.errors import TiadError
 from tiad_rdf.files.inputs import InputFile
 from tiad_rdf.model.run import Run
+from tiad_rdf.open_store import Store
 from tiad_rdf.publishing.folder import DESCRIPTION, dump_stems, is_release
 from tiad_rdf.publishing.selection import Publishable, chosen, offered_runs
 from tiad_rdf.rdf.vocab import VARTRANS
 from tiad_rdf.sources.names import languages_in_name
 from tiad_rdf.sources.rdf.parsing import SYNTAXES
 from tiad_rdf.sources.tables.rows import Row, read_rows
-from tiad_rdf.store.description import Description
-from tiad_rdf.store.handle import Store
+from tiad_rdf.store.inferred import Description
 from tiad_rdf.store.manifest import is_store
 
 Key = tuple[str, str, str]

@@ -12,9 +12,8 @@ from tiad_rdf.model.run import Run
 from tiad_rdf.model.words import Word
 from tiad_rdf.publishing.addresses import minted_in, on_page, onto_pages
 from tiad_rdf.rdf.iris import Iris
-from tiad_rdf.rdf.metadata import paragraph
 from tiad_rdf.rdf.ntriples import literal
-from tiad_rdf.rdf.ontolex import turtle
+from tiad_rdf.rdf.runs import paragraph, turtle
 
 
 class Version(NamedTuple):

@@ -6,8 +6,8 @@ from contextlib import suppress
 from pathlib import Path
 
 from tiad_rdf.errors import TiadError
+from tiad_rdf.files.inputs import check_not_read
 from tiad_rdf.files.outputs import write_whole
-from tiad_rdf.files.protection import check_not_read
 from tiad_rdf.publishing import checksums
 from tiad_rdf.rdf.iris import SECTIONS
 from tiad_rdf.rdf.vocab import TIAD

@@ -9,7 +9,7 @@ from string import Template
 from tiad_rdf.model.languages import language_name
 from tiad_rdf.model.words import Word
 from tiad_rdf.publishing.rights import license_name
-from tiad_rdf.rdf.metadata import is_address
+from tiad_rdf.rdf.runs import is_address
 
 
 @cache

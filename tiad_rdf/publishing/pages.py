@@ -18,10 +18,10 @@ from tiad_rdf.publishing.void import Dataset
 from tiad_rdf.publishing.wordpages import WordPages
 from tiad_rdf.rdf import ntriples
 from tiad_rdf.rdf.iris import Iris
-from tiad_rdf.rdf.syntaxes import parsed, pieces
+from tiad_rdf.rdf.turtle import parsed, pieces
 from tiad_rdf.runtime import progress
 from tiad_rdf.runtime.garbage import without_collector
-from tiad_rdf.store.links import lines
+from tiad_rdf.sparql.links import lines
 
 
 def check_run_names(runs: Iterable[Run]) -> None:

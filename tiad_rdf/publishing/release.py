@@ -21,11 +21,11 @@ from tiad_rdf.publishing.pages import write_pages
 from tiad_rdf.publishing.series import Deprecation, Previous, deprecation_turtle, history_turtle, series_iri
 from tiad_rdf.publishing.statements import StatementCount
 from tiad_rdf.rdf.iris import segment, slug
-from tiad_rdf.rdf.metadata import default_title
-from tiad_rdf.rdf.syntaxes import SYNTAXES, write_rdf
+from tiad_rdf.rdf.runs import default_title
+from tiad_rdf.rdf.turtle import SYNTAXES, write_rdf
 from tiad_rdf.runtime import progress
 from tiad_rdf.runtime.resources import ONTOLOGY
-from tiad_rdf.store.links import lines
+from tiad_rdf.sparql.links import lines
 from tiad_rdf.writers.tables import write_tsv
 
 _MEDIA_TYPES = {

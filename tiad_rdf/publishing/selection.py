@@ -9,11 +9,11 @@ from typing import TypeVar
 
 from tiad_rdf.errors import TiadError
 from tiad_rdf.files.inputs import InputFile, StrPath
+from tiad_rdf.open_store import Store, snapshot_of
 from tiad_rdf.rdf.iris import DEFAULT_BASE
 from tiad_rdf.runtime import progress
 from tiad_rdf.sources.rdf.parsing import SYNTAXES, read_statements
-from tiad_rdf.store.description import Description
-from tiad_rdf.store.handle import Store, snapshot_of
+from tiad_rdf.store.inferred import Description
 from tiad_rdf.writers.result import Result
 
 _log = logging.getLogger(__name__)

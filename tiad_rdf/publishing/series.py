@@ -22,8 +22,8 @@ from tiad_rdf.publishing.edition import Edition, Version
 from tiad_rdf.publishing.folder import DEPRECATIONS, DESCRIPTION, dump_stems, is_release
 from tiad_rdf.rdf import ntriples
 from tiad_rdf.rdf.iris import segment
-from tiad_rdf.rdf.metadata import paragraph
 from tiad_rdf.rdf.ntriples import literal
+from tiad_rdf.rdf.runs import paragraph
 from tiad_rdf.rdf.vocab import DCAT, DCT, OWL, VOID
 from tiad_rdf.runtime import progress
 from tiad_rdf.sources.rdf.parsing import read_statements

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 
 from tiad_rdf.rdf import ntriples
-from tiad_rdf.rdf.syntaxes import parsed
+from tiad_rdf.rdf.turtle import parsed
 
 
 class StatementCount:

@@ -5,11 +5,10 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from tiad_rdf.rdf.iris import segment
-from tiad_rdf.rdf.metadata import is_address, language_iri, paragraph
 from tiad_rdf.rdf.ntriples import literal
+from tiad_rdf.rdf.runs import is_address, language_iri, paragraph
 from tiad_rdf.rdf.vocab import LEXINFO, LEXINFO3, ONTOLEX, PROV, TIAD, VARTRANS
-from tiad_rdf.store.contents import Contents
-from tiad_rdf.store.parts import Part
+from tiad_rdf.store.parts import Contents, Part
 
 _MEDIA_TYPES = "https://www.iana.org/assignments/media-types/"
 _SPDX_TERMS = "http://spdx.org/rdf/terms#"

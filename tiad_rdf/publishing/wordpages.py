@@ -18,7 +18,7 @@ from tiad_rdf.publishing.linksets import Linkset
 from tiad_rdf.publishing.markup import anchor, facts, section, table, web_link, word_lists, word_text
 from tiad_rdf.publishing.series import Deprecation
 from tiad_rdf.rdf.iris import Iris, slug, word_in_slug
-from tiad_rdf.rdf.metadata import default_title
+from tiad_rdf.rdf.runs import default_title
 
 _name = cache(language_name)
 

@@ -6,8 +6,7 @@ from tiad_rdf.model.words import Entry, Link, Word
 from tiad_rdf.rdf import ntriples
 from tiad_rdf.rdf.iris import Iris, short_digest
 from tiad_rdf.rdf.ntriples import literal
-from tiad_rdf.rdf.syntaxes import parsed, pieces
-from tiad_rdf.rdf.templates import entry_turtle, sense_turtle, text_property, translation_turtle
+from tiad_rdf.rdf.turtle import entry_turtle, parsed, pieces, sense_turtle, text_property, translation_turtle
 
 
 def dictionary_statements(

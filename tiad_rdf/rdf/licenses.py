@@ -1,8 +1,12 @@
-"""Licences, as the IRIs that `dct:license` needs."""
+"""Licences as IRIs: from a user's argument, or from the notice in a dictionary's header."""
+
+import re
+from collections.abc import Iterable
 
 from packaging.licenses import InvalidLicenseExpression, canonicalize_license_expression
 
 from tiad_rdf.errors import TiadError
+from tiad_rdf.model.normal import normal_form
 from tiad_rdf.rdf.iris import is_iri
 
 SPDX = "https://spdx.org/licenses/"
@@ -21,3 +25,52 @@ def license_iri(text: str) -> str:
             f"{text!r} is not a licence's IRI or SPDX identifier. Give one such as GPL-3.0-or-later."
         )
     return SPDX + identifier
+
+
+CC0 = "https://creativecommons.org/publicdomain/zero/1.0/"
+
+_MAX_TEXT = 2000
+_MAX_CREDIT = 500
+_ADDRESS = re.compile(r"https?://[^\s<>\"]*(?:licen[cs]|creativecommons)[^\s<>\")]*(?<![.,;])", re.IGNORECASE)
+_CC_TERMS = {"attribution": "by", "noncommercial": "nc", "sharealike": "sa", "noderivatives": "nd"}
+_CC = re.compile(r"\b(?:cc|creative commons)((?: (?:by|nc|sa|nd)\b)+)(?: licen[cs]e)?(?: v?(\d\.\d))?")
+_GPL = re.compile(
+    r"\b(?<!lesser )(?<!affero )(?<!library )(?:general public licen[cs]e|gpl(?![a-uw-z]))"
+    r"\D{0,80}?([23])(?!\d)(\+)?"
+)
+
+
+def find_license(text: str, address: str = "") -> str:
+    """Return the IRI of the licence that a notice names or links to, or ""."""
+    # What our writers say of the sources' licences is not the licence of the file.
+    text = text[:_MAX_TEXT].partition("Inferred by tiad-rdf")[0]
+    linked = _ADDRESS.search(text)
+    address = next(filter(is_iri, (address.strip(), text.strip(), linked[0] if linked else "")), "")
+    # GNU's addresses do not say whether later versions are allowed, or even which version is meant.
+    if address.startswith("http") and "gnu.org/" not in address:
+        return address
+    return _named(text) or (address if address.startswith("http") else "")
+
+
+def credit_line(*parts: Iterable[str]) -> str:
+    """Join the distinct names in each part with commas, and the parts with stops."""
+    lines = (", ".join(dict.fromkeys(filter(None, (name.rstrip(". ") for name in part)))) for part in parts)
+    line = ". ".join(dict.fromkeys(filter(None, lines)))
+    return normal_form(line[:_MAX_CREDIT]) + ("…" if line[_MAX_CREDIT:] else "")
+
+
+def _named(text: str) -> str:
+    words = re.sub(r"[\s_-]+", " ", text.lower())
+    words = re.sub(r"\b(non|share|no) (?=commercial|alike|deriv)", r"\1", words)
+    words = re.sub(
+        "|".join(_CC_TERMS), lambda term: _CC_TERMS[term[0]], words.replace("derivs", "derivatives")
+    )
+    if re.search(r"\bcc ?(0|zero)\b", words):
+        return CC0
+    if cc := _CC.search(words):
+        return (
+            f"https://creativecommons.org/licenses/{'-'.join(cc[1].split())}/{cc[2] + '/' if cc[2] else ''}"
+        )
+    if gpl := _GPL.search(words):
+        return f"{SPDX}GPL-{gpl[1]}.0-{'or-later' if gpl[2] or 'later' in words else 'only'}"
+    return ""

@@ -1,16 +1,29 @@
-"""Spreading work over the machine's cores."""
+"""Running work that splits into items, on this machine's cores or on a Dask cluster.
+
+Either way the work is sent to each worker once, outcomes come as they are ready, and an item that fails,
+even by killing its worker, costs no other.
+"""
 
 import logging
 import os
+import pickle
 import signal
 import threading
 import time
-from collections.abc import Callable, Iterator, Sequence
+import traceback
+from collections.abc import Callable, Generator, Iterator, Sequence
+from concurrent.futures import as_completed
 from contextlib import contextmanager
+from dataclasses import dataclass
+from functools import partial
 from logging.handlers import BufferingHandler
+from pathlib import Path
 from typing import Any, TypeVar
 
-from tiad_rdf.errors import TiadError
+from tiad_rdf.errors import TiadError, needs_extra
+
+_log = logging.getLogger(__name__)
+
 
 Item = TypeVar("Item")
 Outcome = TypeVar("Outcome")
@@ -87,3 +100,164 @@ def relay(outcome: Outcome, notices: Notices) -> Outcome:
     for name, level, message in notices:
         logging.getLogger(name).log(level, "%s", message)
     return outcome
+
+
+_CONNECT_SECONDS = 10
+_SENT_WITH_EACH_ITEM = 1 << 10
+"""Bytes of pickled work: a bare function, with no data."""
+
+
+@dataclass(frozen=True)
+class Failure:
+    """Why an item has no outcome. It is text because an exception's cause may not survive pickling."""
+
+    message: str
+
+
+@dataclass(frozen=True)
+class Workers:
+    """Where work runs: on a Dask client's cluster, or else on some processes, by default one a core."""
+
+    count: int | None = None
+    client: Any = None
+
+    def are_elsewhere(self, items: int, *, worthwhile: bool) -> bool:
+        """Tell whether some items would leave this process. Unless told to, light work does not."""
+        return self.client is not None or (self._processes(items) > 1 and (worthwhile or bool(self.count)))
+
+    def outcomes(
+        self, work: Callable[[Item], Outcome], items: Sequence[Item], *, worthwhile: bool
+    ) -> Generator[tuple[Item, Outcome | Failure], None, None]:
+        """Start the items in order, and yield each with its outcome as it ends. Closing this stops them."""
+        if not items or not self.are_elsewhere(len(items), worthwhile=worthwhile):
+            yield from ((item, _attempt(work, item)) for item in items)
+        elif self.client is not None:
+            yield from _on_cluster(self.client, _Parcel.of(work), items)
+        else:
+            yield from _on_processes(self._processes(len(items)), _Parcel.of(work), items)
+
+    def _processes(self, items: int) -> int:
+        import loky
+
+        return min(self.count or int(loky.cpu_count()), items)
+
+
+@contextmanager
+def workers_at(count: int | None, scheduler: str | None) -> Iterator[Workers]:
+    """Check a user's choice of workers, and connect to the scheduler if there is one."""
+    if count is not None and count < 1:
+        raise TiadError(f"workers must be at least 1, not {count}.")
+    if scheduler is None:
+        yield Workers(count)
+        return
+    if count is not None:
+        raise TiadError("A Dask cluster has its own workers. Give --workers or --scheduler, not both.")
+    with needs_extra("dask", "A Dask cluster"):
+        import distributed
+
+    try:
+        client = distributed.Client(scheduler, timeout=_CONNECT_SECONDS, set_as_default=False)  # type: ignore[no-untyped-call]
+    except (OSError, ValueError, RuntimeError) as error:
+        raise TiadError(
+            f"No Dask scheduler answers at {scheduler} ({error}). Check the address, such as tcp://host:8786."
+        ) from error
+    with client:
+        if not client.nthreads():  # type: ignore[no-untyped-call]
+            _log.warning("The Dask cluster has no workers yet. Waiting for one.")
+        yield Workers(client=client)
+
+
+class _Parcel:
+    """Pickled work. Each thread of a worker unpacks it once, so that what it learns serves its next item."""
+
+    def __init__(self, pickled: bytes) -> None:
+        self.pickled, self._unpacked = pickled, threading.local()
+
+    @classmethod
+    def of(cls, work: Callable[[Any], Any]) -> "_Parcel":
+        import cloudpickle
+
+        try:
+            return cls(cloudpickle.dumps(work))
+        except (TypeError, AttributeError, pickle.PicklingError) as error:
+            raise TiadError(
+                f"The work cannot be sent to other processes ({error}). Give --workers 1."
+            ) from error
+
+    def __reduce__(self) -> tuple[type, tuple[bytes]]:
+        return _Parcel, (self.pickled,)
+
+    def run(self, item: Any) -> tuple[Any, Notices]:
+        return with_notices(partial(_attempt, self._work), item)
+
+    def _work(self, item: Any) -> Any:
+        if not hasattr(self._unpacked, "work"):
+            self._unpacked.work = pickle.loads(self.pickled)
+        return self._unpacked.work(item)
+
+
+def _attempt(work: Callable[[Item], Outcome], item: Item) -> Outcome | Failure:
+    try:
+        return work(item)
+    except TiadError as error:
+        return Failure(str(error))
+    except OSError as error:
+        return Failure(f"{f'{error.filename}: ' if error.filename else ''}{error.strerror or error}.")
+    except Exception as error:
+        place = traceback.extract_tb(error.__traceback__)[-1]
+        return Failure(f"{type(error).__name__} at {Path(place.filename).name}, line {place.lineno}: {error}")
+
+
+_received: list[_Parcel] = []
+"""In a worker process, the work that it was started for."""
+
+
+def _receive(parcel: _Parcel, threads: int) -> None:
+    # Read when the numerical libraries load. With their own default, the processes would fight for the cores.
+    os.environ.setdefault("OMP_NUM_THREADS", str(threads))
+    _received.append(parcel)
+
+
+def _run_received(item: Any) -> tuple[Any, Notices]:
+    return _received[0].run(item)
+
+
+def _on_processes(count: int, parcel: _Parcel, items: Sequence[Item]) -> Iterator[tuple[Item, Any]]:
+    import loky
+
+    left = dict(enumerate(items))
+    while left:
+        with process_pool(count, partial(_receive, parcel, max(loky.cpu_count() // count, 1))) as pool:
+            places = {pool.submit(_run_received, item): place for place, item in left.items()}
+            for future in as_completed(places):
+                place = places.pop(future)
+                if not isinstance(future.exception(), loky.BrokenProcessPool):
+                    yield left.pop(place), relay(*future.result())
+        if left and count > 1:
+            _log.warning("%s The rest goes on in one process.", KILLED)
+            count = 1
+        elif left:  # A lone process takes the items in order, so it died of the first.
+            yield left.pop(min(left)), Failure(KILLED)
+
+
+def _on_cluster(client: Any, parcel: _Parcel, items: Sequence[Item]) -> Iterator[tuple[Item, Any]]:
+    import distributed
+
+    # Large work is a task of its own. Unlike scattered data, that outlives the workers that hold it.
+    large = len(parcel.pickled) > _SENT_WITH_EACH_ITEM
+    shared: Any = client.submit(_Parcel, parcel.pickled, pure=False) if large else parcel
+    futures = {
+        client.submit(_Parcel.run, shared, item, pure=False, priority=-place): item
+        for place, item in enumerate(items)
+    }
+    try:
+        for future in distributed.as_completed(list(futures), loop=client.loop):  # type: ignore[no-untyped-call]
+            try:
+                outcome = relay(*future.result())
+            except (distributed.KilledWorker, distributed.CancelledError) as error:
+                outcome = Failure(f"The Dask cluster lost the work ({error}). Run the command again.")
+            future.release()
+            yield futures.pop(future), outcome
+    finally:
+        for future in [*futures, *([shared] if large else [])]:
+            future.release()

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from tiad_rdf.model.wordgraph import Floats, Ids, WordGraph
+from tiad_rdf.scoring.matrices import row_dots
 from tiad_rdf.scoring.protocol import Scores, Task
-from tiad_rdf.scoring.rowdots import row_dots
 
 
 @dataclass(frozen=True)

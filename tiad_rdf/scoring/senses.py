@@ -7,8 +7,8 @@ from scipy import sparse
 from scipy.sparse.csgraph import connected_components
 
 from tiad_rdf.model.wordgraph import Ids, WordGraph
+from tiad_rdf.scoring.matrices import row_dots
 from tiad_rdf.scoring.protocol import MAX_PATHS_PER_PIVOT
-from tiad_rdf.scoring.rowdots import row_dots
 
 MAX_TRANSLATIONS = int(MAX_PATHS_PER_PIVOT**0.5)
 """A word with more translations into one language is a hub there, and those links are not followed."""

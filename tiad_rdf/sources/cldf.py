@@ -13,11 +13,11 @@ from tiad_rdf.files.inputs import InputFile
 from tiad_rdf.model.languages import language_name
 from tiad_rdf.model.pos import label_gender
 from tiad_rdf.model.words import Entry, Link
-from tiad_rdf.sources.heads import Head
-from tiad_rdf.sources.json_records import Record, from_records
+from tiad_rdf.rdf.licenses import credit_line, find_license
+from tiad_rdf.sources.formats import Head
+from tiad_rdf.sources.jsonl import Record, from_records
+from tiad_rdf.sources.links import LinkMaker, language_and_tag, reader
 from tiad_rdf.sources.locate import Listing, Source, on_disk
-from tiad_rdf.sources.pairing import LinkMaker, language_and_tag, reader
-from tiad_rdf.sources.rights import credit_line, find_license
 
 _log = logging.getLogger(__name__)
 

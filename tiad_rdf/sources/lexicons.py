@@ -6,12 +6,11 @@ from tiad_rdf.errors import TiadError
 from tiad_rdf.files.inputs import InputFile
 from tiad_rdf.rdf import ntriples
 from tiad_rdf.rdf.iris import Iris
-from tiad_rdf.rdf.metadata import paragraph
-from tiad_rdf.rdf.syntaxes import parsed, pieces
-from tiad_rdf.rdf.templates import entry_turtle
+from tiad_rdf.rdf.licenses import CC0
+from tiad_rdf.rdf.runs import paragraph
+from tiad_rdf.rdf.turtle import entry_turtle, parsed, pieces
 from tiad_rdf.sources.locate import Source
 from tiad_rdf.sources.rdf.parsing import read_statements
-from tiad_rdf.sources.rights import CC0
 from tiad_rdf.sources.wikidata import lexeme_entries
 
 

@@ -9,7 +9,8 @@ from tiad_rdf.files.inputs import InputFile
 from tiad_rdf.files.safe_xml import Element, text_of
 from tiad_rdf.model.pos import label_gender
 from tiad_rdf.model.words import Link
-from tiad_rdf.sources.pairing import (
+from tiad_rdf.rdf.licenses import credit_line, find_license
+from tiad_rdf.sources.links import (
     MANY_HEADWORDS,
     MAX_HEADWORDS,
     LinkMaker,
@@ -17,7 +18,6 @@ from tiad_rdf.sources.pairing import (
     language_and_tag,
     reader,
 )
-from tiad_rdf.sources.rights import credit_line, find_license
 
 _log = logging.getLogger(__name__)
 

@@ -3,22 +3,23 @@
 import hashlib
 import logging
 import re
+import tempfile
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path, PurePosixPath
+from urllib.parse import unquote, urlsplit
+
+import pyoxigraph as ox
 
 from tiad_rdf.errors import TiadError
 from tiad_rdf.files.archives import archive_stem, is_archive, unpack
-from tiad_rdf.files.inputs import InputFile, StrPath, is_hidden
-from tiad_rdf.files.protection import protect
-from tiad_rdf.sources.download import download, is_url
-from tiad_rdf.sources.formats import FORMATS, READABLE, function
-from tiad_rdf.sources.heads import Head
+from tiad_rdf.files.inputs import InputFile, StrPath, is_hidden, protect
+from tiad_rdf.sources.formats import FORMATS, READABLE, Head, function
 from tiad_rdf.sources.names import languages_in_name
-from tiad_rdf.sources.rdf.pieces import PIECE, join_pieces
 
 _log = logging.getLogger(__name__)
+
 
 _PAPERWORK = re.compile(r"readme|licen[cs]e|copying|copyright|authors|changelog|\.md$", re.IGNORECASE)
 _SUFFIXES = {suffix for format_ in FORMATS for suffix in format_.suffixes}
@@ -213,3 +214,59 @@ def _grouped(sources: list[Source]) -> list[Source]:
             group: Group = function(format_.group)
             sources = [source for source in sources if source.kind != format_.kind] + group(own)
     return sorted(sources, key=lambda s: min(position.get(file.label, len(position)) for file in s.files))
+
+
+TIMEOUT = 60
+"""Seconds that a server may stay silent."""
+
+_ACCEPT = "text/turtle, application/n-triples, application/rdf+xml;q=0.9, */*;q=0.5"
+_MEDIA_TYPES = {"application/zip": ".zip", "text/csv": ".csv", "text/tab-separated-values": ".tsv"}
+
+
+def is_url(place: StrPath) -> bool:
+    return isinstance(place, str) and place.lower().startswith(("http://", "https://"))
+
+
+def download(url: str, scratch: Path) -> InputFile:
+    """Fetch a URL into `scratch`. Its query, which may hold a token, stays out of messages."""
+    from tiad_rdf.files.remote import RemoteFile
+
+    if "@" in url.partition("?")[0].split("/")[2]:
+        raise TiadError("A file's URL cannot hold a user name or password. Download the file first.")
+    remote = RemoteFile(url, TIMEOUT)
+    with tempfile.NamedTemporaryFile(dir=scratch, delete=False) as copy:
+        media_type = remote.save(copy, _ACCEPT)
+    name = PurePosixPath(unquote(urlsplit(url).path)).name or "download"
+    if not PurePosixPath(name).suffix:
+        name += _suffix_for(media_type)
+    path = Path(copy.name)
+    return InputFile(name, remote.label, lambda: path.open("rb"))
+
+
+def _suffix_for(media_type: str) -> str:
+    syntax = ox.RdfFormat.from_media_type(media_type)
+    return _MEDIA_TYPES.get(media_type) or (f".{syntax.file_extension}" if syntax else "")
+
+
+# Apertium RDF publishes a dictionary as PREFIX + LexiconEN, LexiconES and TranslationSetEN-ES.
+PIECE = re.compile(r"(.*?)[ _.-]*(?:lexicon|trans(?:lation)?_?set|transet)", re.IGNORECASE)
+
+
+def join_pieces(sources: Iterable["Source"]) -> list["Source"]:
+    """Make one source of the files that lie side by side under one prefix."""
+    groups: dict[str, list[Source]] = {}
+    for source in sources:
+        prefix = _prefix(source)
+        place = f"{PurePosixPath(source.origin).parent}/{prefix}*" if prefix else source.origin
+        groups.setdefault(place, []).append(source)
+    return [group[0] if len(group) == 1 else _joined(place, group) for place, group in groups.items()]
+
+
+def _prefix(source: "Source") -> str:
+    piece = PIECE.match(source.name) if len(source.files) == 1 else None
+    return piece[1] if piece else ""
+
+
+def _joined(place: str, group: list["Source"]) -> "Source":
+    files = tuple(sorted((source.files[0] for source in group), key=lambda file: file.name))
+    return replace(group[0], name=_prefix(group[0]), files=files, origin=place)

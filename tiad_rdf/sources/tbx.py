@@ -8,9 +8,9 @@ from tiad_rdf.files.inputs import InputFile
 from tiad_rdf.files.safe_xml import XML_LANG, Element, name_of, text_of
 from tiad_rdf.model.pos import label_gender
 from tiad_rdf.model.words import Entry, Link
-from tiad_rdf.sources.pairing import LinkMaker, count_pairs, reader
-from tiad_rdf.sources.rights import credit_line, find_license
-from tiad_rdf.sources.tables.lists import MAX_PAIRS
+from tiad_rdf.rdf.licenses import credit_line, find_license
+from tiad_rdf.sources.glosses import MAX_PAIRS
+from tiad_rdf.sources.links import LinkMaker, count_pairs, reader
 
 _HEADERS = ("martifHeader", "tbxHeader", "header")
 _TERM_SECTIONS = ("{*}tig", "{*}ntig", "{*}termSec")

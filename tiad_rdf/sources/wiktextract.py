@@ -8,8 +8,8 @@ from itertools import count
 from tiad_rdf.files.inputs import InputFile
 from tiad_rdf.model.pos import label_pos
 from tiad_rdf.model.words import Link
-from tiad_rdf.sources.json_records import Record, from_records
-from tiad_rdf.sources.pairing import NOT_ASKED, LinkMaker, language_and_tag, reader
+from tiad_rdf.sources.jsonl import Record, from_records
+from tiad_rdf.sources.links import NOT_ASKED, LinkMaker, language_and_tag, reader
 
 _LICENSE = "https://creativecommons.org/licenses/by-sa/4.0/"
 _CREDIT = "Wiktionary's contributors, extracted with Wiktextract"

@@ -8,9 +8,9 @@ from tiad_rdf.errors import TiadError
 from tiad_rdf.files import safe_xml
 from tiad_rdf.files.inputs import InputFile
 from tiad_rdf.model.words import Entry, Link
+from tiad_rdf.rdf.licenses import credit_line, find_license
+from tiad_rdf.sources.links import LinkMaker, language_and_tag, reader
 from tiad_rdf.sources.locate import Source, joined
-from tiad_rdf.sources.pairing import LinkMaker, language_and_tag, reader
-from tiad_rdf.sources.rights import credit_line, find_license
 
 _log = logging.getLogger(__name__)
 

@@ -1,20 +1,23 @@
-"""Reading the files of store format 1, which kept links as JSON lines and runs as N-Triples."""
+"""Converting a store of format 1, which kept links as JSON Lines and runs as N-Triples."""
 
 import gzip
 import json
 from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
 
 from tiad_rdf.errors import TiadError
+from tiad_rdf.files.folders import link_or_copy
 from tiad_rdf.model.run import Input
 from tiad_rdf.model.words import Entry, Link, Word
 from tiad_rdf.rdf import ntriples
 from tiad_rdf.rdf.vocab import VARTRANS
 from tiad_rdf.runtime.garbage import without_collector
-from tiad_rdf.store.columns import Columns
-from tiad_rdf.store.description import Description
-from tiad_rdf.store.linktable import LinkTable
-from tiad_rdf.store.runtable import RunColumns
+from tiad_rdf.store import runs, tables
+from tiad_rdf.store.inferred import Description
+from tiad_rdf.store.parts import Contents, DamagedError, Part
+from tiad_rdf.store.tables import Columns, LinkTable, RunColumns, run_in
 from tiad_rdf.writers.result import Result
 
 
@@ -45,3 +48,23 @@ def _run(*blocks: bytes) -> Result:
         return Description(blocks).run()
     except TiadError as error:
         raise ValueError("The statements are not those of one run.") from error
+
+
+def carry(part: Part, old: Contents, new: Contents) -> Part:
+    """Give a part of some contents its files among others, and return its record there.
+
+    A damaged part stays as it is, so that it never stands in the way of the change that mends or removes it.
+    """
+    files = old.files(part)
+    paths = files.existing()
+    if files.format1_table:
+        with suppress(DamagedError):
+            held = files.columns()
+            if part.kind == "run":
+                return replace(runs.write(old.copy(new.folder), run_in(held, old.base_iri)), name=part.name)
+            tables.write(new.files(part).table, held)
+            paths.remove(files.format1_table)
+    for path in paths:
+        if not (new.folder / path.name).exists():
+            link_or_copy(path, new.folder / path.name)
+    return part

@@ -13,8 +13,7 @@ from typing import TypeVar
 from tiad_rdf.errors import TiadError
 from tiad_rdf.model.verdicts import Verdict
 from tiad_rdf.model.words import Word
-from tiad_rdf.store.contents import Contents
-from tiad_rdf.store.parts import Part, PartFiles
+from tiad_rdf.store.parts import Contents, Part, PartFiles
 
 FILE_NAME = "manifest.json"
 FORMAT = "tiad-rdf store"

@@ -4,10 +4,9 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
 from tiad_rdf.model.run import Input
-from tiad_rdf.store import columns, format1
-from tiad_rdf.store.contents import Contents, new_key, short_hash
-from tiad_rdf.store.parts import Part
-from tiad_rdf.store.runtable import RunColumns
+from tiad_rdf.store import tables
+from tiad_rdf.store.parts import Contents, Part, new_key, short_hash
+from tiad_rdf.store.tables import RunColumns
 from tiad_rdf.writers.result import Result, unreviewed
 
 
@@ -20,7 +19,7 @@ def save(contents: Contents, result: Result) -> None:
     old = contents.parts.get(part.name)
     # The same rows from the same dictionaries have the same evidence, so it need not be traced again.
     if not (old and replace(old, key=part.key) == part and contents.files(old).is_intact()):
-        columns.write(contents.files(part).table, table.with_evidence())
+        tables.write(contents.files(part).table, table.with_evidence())
         contents.parts[part.name] = part
 
 
@@ -29,7 +28,7 @@ def write(contents: Contents, result: Result) -> Part:
     run = unreviewed(result)
     table = RunColumns(run)
     part = _part(contents, run, table)
-    columns.write(contents.files(part).table, table.with_evidence())
+    tables.write(contents.files(part).table, table.with_evidence())
     return part
 
 
@@ -37,6 +36,8 @@ def staleness(contents: Contents, run: Part) -> str:
     """Say how a run's sources have changed since it was saved, or return "" if they have not."""
     sources, files = run.sources, contents.files(run)
     if sources is None:
+        from tiad_rdf.store import format1
+
         with files.reading(files.given):
             sources = _sources(contents, run.languages, format1.run_inputs(files.given))
     return ", ".join(_changes(contents, run.languages, dict(sources)))

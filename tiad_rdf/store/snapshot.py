@@ -7,16 +7,14 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from tiad_rdf.files.folders import TemporaryFolder
 from tiad_rdf.model.verdicts import Pair, Verdict
 from tiad_rdf.model.words import Link, Word
 from tiad_rdf.runtime.garbage import without_collector
+from tiad_rdf.sparql.shards import Pieces
 from tiad_rdf.store import runs
-from tiad_rdf.store.contents import Contents
-from tiad_rdf.store.folders import TemporaryFolder
-from tiad_rdf.store.linktable import LinkTable
-from tiad_rdf.store.parts import Part
-from tiad_rdf.store.pieces import Pieces
-from tiad_rdf.store.runtable import run_in
+from tiad_rdf.store.parts import Contents, Part
+from tiad_rdf.store.tables import LinkTable, run_in
 from tiad_rdf.store.verdicts import Verdicts
 from tiad_rdf.writers.result import Result, reviewed
 
@@ -25,7 +23,7 @@ if TYPE_CHECKING:
 
     from tiad_rdf.files.cache import Arrays
     from tiad_rdf.model.wordgraph import WordGraph
-    from tiad_rdf.store.index import Index
+    from tiad_rdf.sparql.index import Index
 
 
 class Snapshot:
@@ -40,10 +38,10 @@ class Snapshot:
 
     @cached_property
     def word_graph(self) -> "WordGraph":
-        from tiad_rdf.store import words
+        from tiad_rdf.store import wordgraphs
 
-        return words.from_arrays(
-            self.cached("words", lambda: words.to_arrays(words.word_graph(self._tables())))
+        return wordgraphs.from_arrays(
+            self.cached("words", lambda: wordgraphs.to_arrays(wordgraphs.word_graph(self._tables())))
         )
 
     @cached_property
@@ -84,7 +82,7 @@ class Snapshot:
 
     def index(self, base_iri: str | None = None) -> "Index":
         """Return the index of every statement under the verdicts of this moment, building what is missing."""
-        from tiad_rdf.store.index import index_of
+        from tiad_rdf.sparql.index import index_of
 
         base = base_iri or self.contents.base_iri
         with self._indexing:

@@ -12,15 +12,15 @@ from pathlib import Path
 import numpy as np
 
 from tiad_rdf.errors import TiadError
+from tiad_rdf.files.folders import try_lock
 from tiad_rdf.files.inputs import StrPath, each_path
-from tiad_rdf.files.locks import try_lock
 from tiad_rdf.files.outputs import check_writable, format_suffix, write_whole
 from tiad_rdf.model.wordgraph import Ids
 from tiad_rdf.runtime import progress
 from tiad_rdf.topics.wikipedia.alignment import Alignment
 from tiad_rdf.topics.wikipedia.dumps import Dump, find_dumps, wiki_languages
 from tiad_rdf.topics.wikipedia.extraction import DumpJob, save_keys
-from tiad_rdf.topics.wikipedia.running import Runner, run_shown, runner
+from tiad_rdf.topics.wikipedia.jobs import Runner, run_shown, runner
 from tiad_rdf.version import __version__
 
 log = logging.getLogger(__name__)

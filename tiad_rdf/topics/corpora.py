@@ -1,4 +1,4 @@
-"""Finding the corpora in what a user names: files, folders, zips and fitted topics."""
+"""Finding the corpora in what a user names, and counting one for later runs to reuse."""
 
 import logging
 from collections.abc import Collection, Iterable, Sequence
@@ -6,14 +6,16 @@ from dataclasses import replace
 from pathlib import Path, PurePosixPath
 
 from tiad_rdf.errors import TiadError
-from tiad_rdf.files.inputs import InputFile, StrPath, is_hidden
-from tiad_rdf.files.protection import protect
+from tiad_rdf.files.inputs import InputFile, StrPath, is_hidden, protect
+from tiad_rdf.files.outputs import check_writable
+from tiad_rdf.model.normal import normal_language
 from tiad_rdf.topics.aligned import Aligned
 from tiad_rdf.topics.counts import CountedCorpus, count
 from tiad_rdf.topics.documents import AlignedLines, AlignedText, JsonLines, named_language
-from tiad_rdf.topics.fitted import SUFFIX, read_fitted
+from tiad_rdf.topics.fitted import SUFFIX, read_fitted, write_fitted
 
-log = logging.getLogger(__name__)
+_log = logging.getLogger(__name__)
+
 
 _JSON_LINES = (".jsonl", ".ndjson", ".json")
 _FORMATS = (
@@ -135,12 +137,12 @@ def _in_files(files: list[InputFile]) -> list[AlignedText]:
             if other is not file:
                 raise TiadError(f"{other.label} and {file.label} are both the {side[1]} side. Keep one.")
         elif file.suffix not in ("", ".md", ".xml", ".ids"):
-            log.info("Passed over %s: its name is not a corpus's.", file.label)
+            _log.info("Passed over %s: its name is not a corpus's.", file.label)
     for stem, sides in groups.items():
         if len(sides) > 1:
             texts.append(AlignedLines(PurePosixPath(stem).name, tuple(sides), tuple(sides.values())))
         else:
-            log.info("Passed over %s: it has no file in another language.", next(iter(sides.values())).label)
+            _log.info("Passed over %s: it has no file in another language.", next(iter(sides.values())).label)
     return texts
 
 
@@ -155,3 +157,34 @@ def _side(file: InputFile) -> tuple[str, str] | None:
     stem, _, tag = name.rpartition(".")
     language = named_language(tag)
     return (f"{Path(file.label).parent.as_posix()}/{stem or 'text'}", language) if language else None
+
+
+def fit_topics(corpus: StrPath, output: StrPath, *, languages: Iterable[str] = ()) -> int:
+    """Count the lemmas of one aligned corpus, save them as a `.topics` file and return the number of topics.
+
+    `Oneta` takes that file in place of the corpus and gives the same scores, with any solver. By default
+    every language is counted.
+    """
+    if Path(output).suffix.lower() != SUFFIX:
+        raise TiadError(f"Cannot write fitted topics to {output}. End its name in {SUFFIX}.")
+    check_writable(output)
+    wanted = set(map(normal_language, [languages] if isinstance(languages, str) else languages))
+    if len(wanted) == 1:
+        raise TiadError("Topics need two languages or more. Give another, or none to count them all.")
+    found = find_corpora([corpus])
+    if len(found) > 1:
+        raise TiadError(
+            f"{corpus} holds {len(found)} corpora, such as {found[0].name} and {found[1].name}. "
+            "Fit each into one folder, and give that folder as the corpus."
+        )
+    counted = found[0].counted(wanted or None)
+    lacking = sorted(wanted.difference(counted.counts))
+    if lacking or len(counted.counts) < 2:
+        cause = f"no text in {' or '.join(lacking)}" if lacking else "fewer than two languages"
+        raise TiadError(
+            f"The corpus {corpus} has {cause}. Its languages: {', '.join(counted.languages) or 'none'}."
+        )
+    write_fitted(counted, output)
+    sizes = ", ".join(f"{len(counts.lemmas):,} in {language}" for language, counts in counted.counts.items())
+    _log.info("%s", f"Fitted {len(counted.labels):,} topics. Lemmas: {sizes}.")
+    return len(counted.labels)

@@ -1,19 +1,20 @@
-"""Counting the lemmas of aligned text as it streams past."""
+"""Counting the lemmas of aligned text as it streams past, and weighting the counts."""
 
 import logging
 from array import array
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass
 
 import numpy as np
 from scipy import sparse
 
-from tiad_rdf.model.wordgraph import Ids
+from tiad_rdf.model.wordgraph import Floats, Ids
 from tiad_rdf.runtime import progress
 from tiad_rdf.topics.documents import Topic
 from tiad_rdf.topics.tokens import lemmatiser, tokenise
 
-log = logging.getLogger(__name__)
+_log = logging.getLogger(__name__)
+
 
 _BATCH_TOKENS = 1_000_000
 MAX_COUNT = np.iinfo(np.uint16).max
@@ -55,7 +56,7 @@ def count(name: str, topics: Iterable[Topic], languages: Collection[str] | None 
             labels.append(topic.label)
             advance(1)
     if not found:
-        log.warning("%s has no text under a language's code, such as en, so it gives no topics.", name)
+        _log.warning("%s has no text under a language's code, such as en, so it gives no topics.", name)
     counts = {language: counters.pop(language).finish(len(labels)) for language in sorted(counters)}
     return CountedCorpus(name, labels, tuple(sorted(found)), counts)
 
@@ -114,3 +115,36 @@ def count_matrix(sizes: Ids, lemmas: Ids, counts: Ids, width: int) -> sparse.csr
     # SciPy widens both index arrays to the wider one's type, which would double the larger array.
     ends = ends.astype(sparse.get_index_dtype(maxval=max(len(lemmas), ends[-1])))
     return sparse.csr_array((counts, lemmas, ends), shape=(len(sizes), width))
+
+
+_BATCH_ENTRIES = 4_000_000
+
+
+def weigh(counts: sparse.csr_array, weighting: str) -> sparse.csr_array:
+    """Return X for words × topics counts. It shares their index arrays."""
+    sizes = np.diff(counts.indptr)
+    data = counts.data.astype(np.float64)
+    idf = word_weights(counts, weighting)
+    squares = np.zeros(counts.shape[1])
+    for rows, cells in _batches(counts):
+        data[cells] *= np.repeat(idf[rows], sizes[rows])
+        squares += np.bincount(counts.indices[cells], data[cells] ** 2, len(squares))
+    lengths = np.sqrt(squares)
+    for _, cells in _batches(counts):
+        data[cells] /= lengths[counts.indices[cells]]
+    return sparse.csr_array((data, counts.indices, counts.indptr), shape=counts.shape)
+
+
+def word_weights(counts: sparse.csr_array, weighting: str) -> Floats:
+    """Return what one occurrence of each word weighs."""
+    if weighting == "counts":
+        return np.ones(counts.shape[0])
+    # One more topic than there are, so that a word in all of them keeps a little weight.
+    return np.asarray(np.log((counts.shape[1] + 1) / np.maximum(np.diff(counts.indptr), 1)))
+
+
+def _batches(matrix: sparse.csr_array) -> Iterator[tuple[slice, slice]]:
+    """Yield runs of rows with their entries, so that no temporary array is as long as the matrix."""
+    cuts = np.searchsorted(matrix.indptr, range(0, matrix.nnz, _BATCH_ENTRIES)).tolist()
+    for start, stop in zip(cuts, [*cuts[1:], matrix.shape[0]], strict=False):
+        yield slice(start, stop), slice(matrix.indptr[start], matrix.indptr[stop])

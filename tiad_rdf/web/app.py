@@ -21,8 +21,8 @@ from starlette.staticfiles import StaticFiles
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from tiad_rdf.errors import TiadError
+from tiad_rdf.open_store import Store, snapshot_of, verdicts_of
 from tiad_rdf.rdf.iris import SECTIONS
-from tiad_rdf.store.handle import Store, snapshot_of, verdicts_of
 from tiad_rdf.web import finding, linked, pages, protocol
 from tiad_rdf.web.negotiation import HTML
 from tiad_rdf.web.pool import Pool

@@ -9,7 +9,7 @@ from starlette.concurrency import run_in_threadpool
 from starlette.exceptions import HTTPException
 
 from tiad_rdf.errors import TiadError
-from tiad_rdf.store.index import Index
+from tiad_rdf.sparql.index import Index
 from tiad_rdf.store.snapshot import Snapshot
 
 _log = logging.getLogger(__name__)

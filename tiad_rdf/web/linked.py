@@ -17,7 +17,7 @@ from tiad_rdf.model.verdicts import pair
 from tiad_rdf.model.words import Translation
 from tiad_rdf.publishing import void
 from tiad_rdf.rdf.iris import is_iri, segment, word_in_slug
-from tiad_rdf.rdf.syntaxes import parsed
+from tiad_rdf.rdf.turtle import parsed
 from tiad_rdf.rdf.vocab import TIAD, VARTRANS
 from tiad_rdf.runtime.resources import ONTOLOGY
 from tiad_rdf.web import finding, pages

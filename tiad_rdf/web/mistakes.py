@@ -2,7 +2,7 @@
 
 import re
 
-from tiad_rdf.rdf.queries import skeleton
+from tiad_rdf.rdf.sparql import skeleton
 from tiad_rdf.rdf.vocab import PREFIXES
 
 _PLACE = re.compile(r"error at (\d+):(\d+)")

@@ -10,7 +10,7 @@ from dataclasses import dataclass
 
 import psutil
 
-from tiad_rdf.store.index import Index
+from tiad_rdf.sparql.index import Index
 from tiad_rdf.web.limits import MAX_RUNNING, MAX_WAITING, MB, Limits
 from tiad_rdf.web.worker import QueryReply, QueryRequest, refusal
 

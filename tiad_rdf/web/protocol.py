@@ -8,7 +8,7 @@ from starlette.requests import Request
 from starlette.responses import RedirectResponse, Response
 
 from tiad_rdf.rdf.iris import is_iri
-from tiad_rdf.rdf.syntaxes import parsed
+from tiad_rdf.rdf.turtle import parsed
 from tiad_rdf.web import negotiation
 from tiad_rdf.web.limits import MAX_QUERY_BYTES, MAX_REQUEST_BYTES, MAX_UPLOAD_MB, MB
 from tiad_rdf.web.site import Site, site_of

@@ -10,7 +10,7 @@ from urllib.parse import urlsplit
 import uvicorn
 
 from tiad_rdf.errors import TiadError
-from tiad_rdf.store.handle import Store
+from tiad_rdf.open_store import Store
 from tiad_rdf.web import lemmas
 from tiad_rdf.web.app import create_app
 from tiad_rdf.web.limits import MAX_REQUEST_BYTES

@@ -15,7 +15,7 @@ from typing import TYPE_CHECKING, NamedTuple
 import pyoxigraph as ox
 
 from tiad_rdf.errors import TiadError
-from tiad_rdf.rdf.queries import check_query
+from tiad_rdf.rdf.sparql import check_query
 from tiad_rdf.rdf.vocab import PREFIXES
 from tiad_rdf.web.limits import MB
 from tiad_rdf.web.mistakes import explained, place_of

@@ -29,13 +29,13 @@ OUTPUTS = {
     ".tsv": OutputFormat("TIAD's TSV", "text/tab-separated-values", "tables:write_tsv"),
     ".csv": OutputFormat("CSV", "text/csv", "tables:write_csv"),
     ".xlsx": OutputFormat(
-        "Excel", "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet", "xlsx:write_xlsx"
+        "Excel", "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet", "tables:write_xlsx"
     ),
     ".dix": OutputFormat("Apertium .dix", "application/xml", "dix:write_dix"),
     ".tei": OutputFormat("TEI", "application/tei+xml", "tei:write_tei"),
     ".lift": OutputFormat("LIFT", "application/xml", "lift:write_lift"),
     ".tbx": OutputFormat("TBX", "application/x-tbx", "tbx:write_tbx"),
-    ".jsonl": OutputFormat("JSON Lines", "application/jsonl", "jsonl:write_jsonl"),
+    ".jsonl": OutputFormat("JSON Lines", "application/jsonl", "tables:write_jsonl"),
     ".ttl": OutputFormat("Turtle", "text/turtle", "ontolex:write_turtle"),
     ".nt": OutputFormat("N-Triples", "application/n-triples", "ontolex:write_ntriples"),
     ".jsonld": OutputFormat("JSON-LD", "application/ld+json", "ontolex:write_jsonld"),

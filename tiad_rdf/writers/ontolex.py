@@ -4,8 +4,8 @@ from functools import partial
 from typing import IO
 
 from tiad_rdf.model.run import Run
-from tiad_rdf.rdf.ontolex import turtle
-from tiad_rdf.rdf.syntaxes import SYNTAXES, write_rdf
+from tiad_rdf.rdf.runs import turtle
+from tiad_rdf.rdf.turtle import SYNTAXES, write_rdf
 
 
 def _write(suffix: str, run: Run, file: IO[bytes]) -> None:

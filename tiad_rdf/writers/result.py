@@ -13,8 +13,8 @@ from tiad_rdf.model.words import Translation
 from tiad_rdf.rdf import ntriples
 from tiad_rdf.rdf.iris import normal_base
 from tiad_rdf.rdf.licenses import license_iri
-from tiad_rdf.rdf.ontolex import turtle
-from tiad_rdf.rdf.syntaxes import parsed
+from tiad_rdf.rdf.runs import turtle
+from tiad_rdf.rdf.turtle import parsed
 from tiad_rdf.rdf.vocab import PREFIXES
 from tiad_rdf.runtime.garbage import without_collector
 from tiad_rdf.writers import writer_for

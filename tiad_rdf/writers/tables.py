@@ -1,10 +1,17 @@
-"""TIAD's tab-separated format, and CSV for spreadsheets."""
+"""A run as rows: TIAD's TSV, CSV, Excel and JSON Lines. In a spreadsheet, a word is always text."""
 
 import csv
 import io
+import json
+from collections.abc import Iterable, Sequence
+from datetime import datetime
+from itertools import chain
 from typing import IO
 
+from tiad_rdf.errors import TiadError
 from tiad_rdf.model.run import Run
+from tiad_rdf.model.verdicts import pair
+from tiad_rdf.writers.entries import genders_in
 
 
 def write_tsv(run: Run, file: IO[bytes]) -> None:
@@ -30,3 +37,78 @@ def write_csv(run: Run, file: IO[bytes]) -> None:
 def as_text(cell: str) -> str:
     """Keep a spreadsheet from running a cell as a formula, with the apostrophe that OWASP advises."""
     return f"'{cell}" if cell.lstrip("' ").startswith(("=", "+", "-", "@", "\t", "\r")) else cell
+
+
+MAX_ROWS = 1_048_576
+MAX_CELL = 32_767
+
+# The date of the zip's members too, so that equal rows give equal bytes.
+_CREATED = datetime(1980, 1, 1)
+
+
+def write_xlsx(run: Run, file: IO[bytes]) -> None:
+    """Write TIAD's four columns and the pivot words, under a header that names the languages."""
+    header = f"source ({run.source})", f"target ({run.target})", "pos", "confidence", "via"
+    rows = (
+        (
+            row.source.form,
+            row.target.form,
+            row.pos,
+            row.confidence,
+            ", ".join(dict.fromkeys(" > ".join(word.form for word in path) for path in row.paths))[:MAX_CELL],
+        )
+        for row in run.translations
+    )
+    write_sheet(chain([header], rows), file)
+
+
+def write_sheet(rows: Iterable[Sequence[str | float]], file: IO[bytes]) -> None:
+    """Write a workbook of one sheet, whose first row is a header that stays in view and can filter."""
+    import xlsxwriter
+
+    with xlsxwriter.Workbook(file, {"in_memory": True}) as workbook:
+        workbook.set_properties({"created": _CREATED})
+        sheet = workbook.add_worksheet("Dictionary")
+        # Excel's format @ keeps a cell as text when it is edited, too.
+        text, bold = workbook.add_format({"num_format": "@"}), workbook.add_format({"bold": True})
+        number = width = 0
+        for number, row in enumerate(rows):
+            width = width or len(row)
+            for at, cell in enumerate(row):
+                if number >= MAX_ROWS or len(str(cell)) > MAX_CELL:
+                    raise TiadError(
+                        f"Excel holds at most {MAX_ROWS:,} rows, and {MAX_CELL:,} characters in a cell. "
+                        "Write a .tsv or .csv file instead."
+                    )
+                if not isinstance(cell, str):
+                    sheet.write_number(number, at, cell)
+                elif cell.startswith("<r>") and cell.endswith("</r>"):
+                    # XlsxWriter would copy such a string into the file as XML.
+                    sheet.write_rich_string(number, at, cell[0], cell[1], cell[2:], text)
+                elif cell:
+                    sheet.write_string(number, at, cell, text if number else bold)
+        sheet.set_column(0, width - 1, 24)
+        sheet.freeze_panes(1, 0)
+        sheet.autofilter(0, 0, number, width - 1)
+
+
+def write_jsonl(run: Run, file: IO[bytes]) -> None:
+    genders, encode = genders_in(run), json.JSONEncoder(ensure_ascii=False).encode
+    for row in run.translations:
+        verdict = run.verdicts.get(pair(row.source, row.target))
+        record = {
+            "source": row.source.form,
+            "target": row.target.form,
+            "pos": row.pos,
+            "confidence": row.confidence,
+            "source_language": run.source,
+            "target_language": run.target,
+            "source_gender": genders.get(row.source, ""),
+            "target_gender": genders.get(row.target, ""),
+            "sense": row.sense,
+            "known": row.known,
+            "verdict": verdict and ("added" if verdict.added else "accepted"),
+            "preferred": verdict is not None and run.source in verdict.preferred_for,
+            "paths": [[pivot._asdict() for pivot in path] for path in row.paths],
+        }
+        file.write(f"{encode(record)}\n".encode())

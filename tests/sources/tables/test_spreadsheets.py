@@ -17,8 +17,7 @@ from tiad_rdf.sources.protocol import Findings, ReadOptions
 from tiad_rdf.sources.tables.cells import read_cells
 from tiad_rdf.sources.tables.reader import read_table
 from tiad_rdf.sources.tables.rows import Row, read_counts, read_rows, read_words
-from tiad_rdf.writers.tables import write_csv, write_tsv
-from tiad_rdf.writers.xlsx import write_sheet, write_xlsx
+from tiad_rdf.writers.tables import write_csv, write_sheet, write_tsv, write_xlsx
 
 ODF = "urn:oasis:names:tc:opendocument:xmlns"
 

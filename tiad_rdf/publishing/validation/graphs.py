@@ -13,7 +13,7 @@ from tiad_rdf.rdf.vocab import PREFIXES
 from tiad_rdf.runtime import progress
 from tiad_rdf.runtime.wording import counted
 from tiad_rdf.sources.rdf.parsing import read_quads
-from tiad_rdf.store.faults import explaining
+from tiad_rdf.store.parts import explaining
 
 _MOST_IN_MEMORY = 4_000_000
 """Statements, in about 2 GB. A larger graph is put on disk."""

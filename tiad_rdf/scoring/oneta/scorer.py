@@ -10,7 +10,7 @@ import numpy as np
 from tiad_rdf.errors import TiadError
 from tiad_rdf.files.inputs import StrPath, each_path
 from tiad_rdf.model.wordgraph import Flags, Floats, Ids, WordGraph
-from tiad_rdf.scoring.oneta.solvers.choice import SOLVERS, WEIGHTINGS, Solver
+from tiad_rdf.scoring.oneta.solvers import SOLVERS, WEIGHTINGS, Solver
 from tiad_rdf.scoring.oneta.spaces import CorpusSpace, DictionarySpace, Space
 from tiad_rdf.scoring.protocol import Scores, Task
 from tiad_rdf.topics.corpora import find_corpora, required
@@ -90,7 +90,7 @@ class Oneta:
         """All that the scores depend on besides the task."""
         corpus = ""
         if self._places:
-            from tiad_rdf.scoring.ranker.corpora import Corpora
+            from tiad_rdf.scoring.ranker.resources import Corpora
 
             corpus = Corpora(self._places).digest
         return repr((self._solver, self._alpha, self._combine, corpus))

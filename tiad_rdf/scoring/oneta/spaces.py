@@ -7,12 +7,11 @@ import numpy as np
 from scipy import sparse
 
 from tiad_rdf.model.wordgraph import Floats, Ids, WordGraph
-from tiad_rdf.scoring.oneta.solvers.blocks import block_vectors
-from tiad_rdf.scoring.oneta.solvers.choice import Solver
-from tiad_rdf.scoring.oneta.solvers.vectors import projected_cosines, sparse_cosines
+from tiad_rdf.scoring.oneta.blocks import block_vectors
+from tiad_rdf.scoring.oneta.solvers import Solver
+from tiad_rdf.scoring.oneta.vectors import projected_cosines, sparse_cosines
 from tiad_rdf.topics.aligned import Aligned
-from tiad_rdf.topics.dictionaries import dictionary_topics
-from tiad_rdf.topics.weights import weigh, word_weights
+from tiad_rdf.topics.counts import weigh, word_weights
 
 
 class Space(ABC):
@@ -125,3 +124,17 @@ class CorpusSpace(Space):
     def _label(self, topic: int) -> tuple[str, str]:
         corpus, label = self._aligned.label(topic)
         return label, corpus
+
+
+def dictionary_topics(graph: WordGraph, first: str, second: str) -> tuple[Ids, list[sparse.csr_array]]:
+    """Return the words that are topics, and words × topics for each of the two languages.
+
+    As in an aligned corpus, a topic has a document in both.
+    """
+    sides = [graph.adjacency[graph.span(language)] for language in (first, second)]
+    is_topic = np.ones(len(graph), bool)
+    for language, side in zip((first, second), sides, strict=True):
+        is_topic &= np.bincount(side.indices, minlength=len(graph)) > 0
+        is_topic[graph.span(language)] = False
+    topics = np.flatnonzero(is_topic)
+    return topics, [side[:, topics] for side in sides]

@@ -13,10 +13,10 @@ import numpy as np
 from platformdirs import user_cache_path
 
 from tiad_rdf.errors import TiadError, needs_extra
+from tiad_rdf.files.cache import content_digest
 from tiad_rdf.files.inputs import StrPath
 from tiad_rdf.model.wordgraph import Floats
 from tiad_rdf.runtime import progress
-from tiad_rdf.scoring.ranker.digests import content_digest
 
 _log = logging.getLogger(__name__)
 

@@ -1,15 +1,20 @@
-"""A pairing's candidates, and all the evidence on each as a table of numbers."""
+"""A language pair's candidates with their features, as a table and as a CSV file."""
 
-from collections.abc import Collection
+import csv
+import io
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass
+from pathlib import Path
 
 import numpy as np
 
+from tiad_rdf.files.outputs import write_whole
 from tiad_rdf.model.wordgraph import Flags, Floats, Ids, keys
+from tiad_rdf.scoring.matrices import Pairs, union
 from tiad_rdf.scoring.ranker.evidence import KINDS
 from tiad_rdf.scoring.ranker.evidence.base import Candidates
-from tiad_rdf.scoring.ranker.matrices import Pairs, union
 from tiad_rdf.scoring.ranker.pairing import Pairing
+from tiad_rdf.writers.tables import as_text
 
 
 @dataclass(frozen=True, eq=False)
@@ -69,3 +74,32 @@ def tabulate(pairing: Pairing, also: Pairs | None = None) -> FeatureTable:
                     own = np.copysign(np.log1p(np.sqrt(np.abs(own))), own)
                 columns[f"{kind}.{name}{suffix}"] = own.astype(np.float16)
     return FeatureTable(*candidates.words, columns, proposed)
+
+
+_BATCH_ROWS = 10_000
+
+
+def write_features(folder: Path, pairing: Pairing, table: FeatureTable, confidence: Floats) -> None:
+    """Write `en-fr.features.csv.gz`, with a header, and a row for each candidate."""
+    folder.mkdir(parents=True, exist_ok=True)
+    # A feature has 16 bits, so all its possible values can be spelt beforehand.
+    texts = np.arange(1 << 16, dtype=np.uint16).view(np.float16).astype(str).astype(object)
+    with write_whole(folder / f"{'-'.join(pairing.languages)}.features.csv.gz") as file:
+        file.write(_lines([[*pairing.languages, "pos", "confidence", *table.columns]]))
+        for start in range(0, len(table), _BATCH_ROWS):
+            rows = slice(start, start + _BATCH_ROWS)
+            words = pairing.graph.words(table.first[rows]), pairing.graph.words(table.second[rows])
+            values = texts[np.array([column[rows] for column in table.columns.values()]).view(np.uint16).T]
+            cells = zip(*words, confidence[rows].tolist(), values.tolist(), strict=True)
+            file.write(
+                _lines(
+                    [as_text(one.form), as_text(other.form), one.pos or other.pos, f"{score:.6f}", *own]
+                    for one, other, score, own in cells
+                )
+            )
+
+
+def _lines(rows: Iterable[list[str]]) -> bytes:
+    text = io.StringIO()
+    csv.writer(text, lineterminator="\n").writerows(rows)
+    return text.getvalue().encode()

@@ -10,7 +10,6 @@ from functools import cache, cached_property, partial
 import numpy as np
 
 from tiad_rdf.model.wordgraph import Floats
-from tiad_rdf.scoring.ranker.corpora import Corpora
 from tiad_rdf.scoring.ranker.user_files import WordCounts
 from tiad_rdf.topics.tokens import lemmatiser, tokenise
 
@@ -72,8 +71,8 @@ class FrequencyList:
 class Frequencies:
     """Each language's list is made when it is first needed, and then kept."""
 
-    def __init__(self, given: Iterable[WordCounts], corpora: Corpora) -> None:
-        self.given, self._corpora = list(given), corpora
+    def __init__(self, given: Iterable[WordCounts], in_corpora: Callable[[str], Mapping[str, float]]) -> None:
+        self.given, self._in_corpora = list(given), in_corpora
         self._lists: dict[str, FrequencyList | None] = {}
 
     def of(self, forms: Sequence[str], language: str) -> Zipf | None:
@@ -92,7 +91,7 @@ class Frequencies:
                 counts[form] += count
         if not counts and (published := _from_wordfreq(language)):
             return published
-        found: Mapping[str, float] = counts or self._corpora.lemma_counts(language)
+        found: Mapping[str, float] = counts or self._in_corpora(language)
         return FrequencyList(found, language) if found else None
 
 

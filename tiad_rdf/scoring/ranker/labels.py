@@ -14,7 +14,7 @@ from tiad_rdf.files.inputs import InputFile, StrPath
 from tiad_rdf.model.verdicts import Pair, Verdict, pair
 from tiad_rdf.model.wordgraph import Flags, Ids, WordGraph, keys
 from tiad_rdf.model.words import Word
-from tiad_rdf.scoring.ranker.matrices import Pairs
+from tiad_rdf.scoring.matrices import Pairs
 from tiad_rdf.sources.protocol import Findings, ReadOptions
 from tiad_rdf.store.verdicts import holds_verdicts, read_verdicts
 

@@ -5,9 +5,7 @@ from functools import cached_property
 import numpy as np
 
 from tiad_rdf.model.wordgraph import Flags, Floats, Ids, WordGraph
-from tiad_rdf.scoring.ranker.frequencies import Zipf
-from tiad_rdf.scoring.ranker.letters import Letters
-from tiad_rdf.scoring.ranker.matrices import (
+from tiad_rdf.scoring.matrices import (
     Matrix,
     Pairs,
     dots,
@@ -18,6 +16,8 @@ from tiad_rdf.scoring.ranker.matrices import (
     unit_rows,
     valued,
 )
+from tiad_rdf.scoring.ranker.frequencies import Zipf
+from tiad_rdf.scoring.ranker.letters import Letters
 from tiad_rdf.scoring.ranker.resources import Resources
 from tiad_rdf.scoring.senses import translation_groups, without_hubs
 

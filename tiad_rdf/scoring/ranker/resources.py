@@ -1,18 +1,57 @@
-"""What a ranker knows beside the graph, and the work that its tasks share."""
+"""What the ranker draws on beside the graph: corpora, frequencies, an encoder and a user's scores."""
 
 import logging
-from collections.abc import Iterable
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from functools import cached_property
+from pathlib import Path
 
 from tiad_rdf.errors import TiadError
+from tiad_rdf.files.cache import content_digest
 from tiad_rdf.files.inputs import StrPath
 from tiad_rdf.model.wordgraph import WordGraph
-from tiad_rdf.scoring.ranker.corpora import Corpora
 from tiad_rdf.scoring.ranker.encoder import Encoder
 from tiad_rdf.scoring.ranker.frequencies import Frequencies
 from tiad_rdf.scoring.ranker.letters import Letters
 from tiad_rdf.scoring.ranker.user_files import PairScores, read_pair_scores, read_word_counts
+from tiad_rdf.topics.aligned import Aligned
+from tiad_rdf.topics.corpora import align, find_corpora, required
 
 _log = logging.getLogger(__name__)
+
+
+class Corpora:
+    def __init__(self, places: Iterable[StrPath] = ()) -> None:
+        self._places = [Path(place).resolve() for place in places]
+        self._corpora = find_corpora(self._places)
+        self.names = [corpus.name for corpus in self._corpora]
+
+    @cached_property
+    def digest(self) -> str:
+        """A key for caches. It is taken once, as the corpora are counted once."""
+        return content_digest(file for file in self._files() if file.is_file())
+
+    def _files(self) -> Iterator[Path]:
+        for place in self._places:
+            # One file of a line-aligned corpus stands for those beside it with the same stem.
+            stem = place.name.split(".")[0]
+            beside = (file for file in place.parent.iterdir() if file.name.split(".")[0] == stem)
+            yield from place.rglob("*") if place.is_dir() else beside
+
+    def require(self, first: str, second: str) -> None:
+        if self._corpora:
+            required(self._corpora, first, second)
+
+    def aligned(self, first: str, second: str) -> Aligned:
+        return align(self._corpora, first, second)
+
+    def lemma_counts(self, language: str) -> Counter[str]:
+        """Return how often each lemma of a language stands in the corpora."""
+        total: Counter[str] = Counter()
+        for corpus in self._corpora:
+            if counts := corpus.counted([language]).counts.get(language):
+                total.update(dict(zip(counts.lemmas, counts.matrix.sum(axis=0).tolist(), strict=True)))
+        return total
 
 
 class Resources:
@@ -24,7 +63,7 @@ class Resources:
         evidence: Iterable[StrPath] = (),
     ) -> None:
         self.corpora = Corpora(corpus)
-        self.frequencies = Frequencies(map(read_word_counts, frequencies), self.corpora)
+        self.frequencies = Frequencies(map(read_word_counts, frequencies), self.corpora.lemma_counts)
         self.encoder = Encoder(encoder) if encoder else None
         self.scores = [read_pair_scores(path) for path in evidence]
         self._letters: dict[str, Letters] = {}

@@ -14,17 +14,16 @@ from tiad_rdf.files.inputs import StrPath, each_path
 from tiad_rdf.files.outputs import check_folder
 from tiad_rdf.model.wordgraph import Floats, Ids, WordGraph, keys
 from tiad_rdf.scoring import senses
+from tiad_rdf.scoring.matrices import Pairs, union
 from tiad_rdf.scoring.protocol import Scores, Task
-from tiad_rdf.scoring.ranker import calibration
-from tiad_rdf.scoring.ranker.adaptation import adapted
-from tiad_rdf.scoring.ranker.export import write_features
-from tiad_rdf.scoring.ranker.features import tabulate
+from tiad_rdf.scoring.ranker import training
+from tiad_rdf.scoring.ranker.features import tabulate, write_features
 from tiad_rdf.scoring.ranker.labels import read_labels
-from tiad_rdf.scoring.ranker.matrices import Pairs, union
 from tiad_rdf.scoring.ranker.model import TRUSTED, Model, shipped_model
 from tiad_rdf.scoring.ranker.pairing import Pairing
 from tiad_rdf.scoring.ranker.resources import Resources
 from tiad_rdf.scoring.ranker.routes import Routes
+from tiad_rdf.scoring.ranker.training import adapted
 
 _log = logging.getLogger(__name__)
 
@@ -172,8 +171,8 @@ class Ranker:
 
     def _threshold(self, task: Task, confidence: Floats, weights: Floats) -> float:
         if self._precision is None:
-            return calibration.THRESHOLD
-        threshold = calibration.threshold_for(self._precision, confidence, weights)
+            return training.THRESHOLD
+        threshold = training.threshold_for(self._precision, confidence, weights)
         if threshold is None:
             raise TiadError(
                 f"No {task.source}-{task.target} dictionary is expected to reach a precision of "

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from tiad_rdf.model.languages import is_familiar
 from tiad_rdf.model.normal import find_language
-from tiad_rdf.sources.tables.contents import HOLDS, KIND_OF_ROLE, column_kinds, columns_of
+from tiad_rdf.sources.tables.column_kinds import HOLDS, KIND_OF_ROLE, column_kinds, columns_of
 from tiad_rdf.sources.tables.headings import UNKNOWN, Column, heading
 from tiad_rdf.sources.tables.spreadsheets import Record
 

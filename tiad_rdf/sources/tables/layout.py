@@ -9,7 +9,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from tiad_rdf.model.languages import language_tag
-from tiad_rdf.sources.tables.contents import KIND_OF_ROLE, column_kinds, columns_of, share
+from tiad_rdf.sources.tables.column_kinds import KIND_OF_ROLE, column_kinds, columns_of, share
 from tiad_rdf.sources.tables.header import Top
 from tiad_rdf.sources.tables.headings import UNKNOWN, UNUSED, Column
 

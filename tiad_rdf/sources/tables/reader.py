@@ -13,10 +13,10 @@ from tiad_rdf.model.languages import language_tag
 from tiad_rdf.model.normal import find_language
 from tiad_rdf.model.pos import APERTIUM_POS, find_pos, label_gender
 from tiad_rdf.model.words import Entry, Link, Word
+from tiad_rdf.sources.glosses import divided
 from tiad_rdf.sources.names import languages_in_name, settle_languages
 from tiad_rdf.sources.protocol import Findings, ReadOptions
 from tiad_rdf.sources.tables.headings import option_column
-from tiad_rdf.sources.tables.lists import divided
 from tiad_rdf.sources.tables.spreadsheets import Record
 from tiad_rdf.sources.tables.table import DictionaryTable, WordColumn, open_tables
 from tiad_rdf.sources.terms import turtle_literal, valid_iri

@@ -14,7 +14,7 @@ from tiad_rdf.model.languages import language_of
 from tiad_rdf.model.pos import label_pos
 from tiad_rdf.sources.names import languages_in_name
 from tiad_rdf.sources.tables.cells import SAMPLE_ROWS, Sheet, read_sheets
-from tiad_rdf.sources.tables.contents import HOLDS, KIND_OF_ROLE
+from tiad_rdf.sources.tables.column_kinds import HOLDS, KIND_OF_ROLE
 from tiad_rdf.sources.tables.header import Top, find_header
 from tiad_rdf.sources.tables.headings import Column
 from tiad_rdf.sources.tables.layout import UNCLEAR, Layout, decide

@@ -1,4 +1,4 @@
-"""Finding dump files, and telling what each holds and which wiki it comes from."""
+"""Finding dump files, and telling what each holds and which wiki and language it comes from."""
 
 import logging
 import re
@@ -9,9 +9,45 @@ from typing import Literal
 
 from tiad_rdf.errors import TiadError
 from tiad_rdf.files.inputs import InputFile, StrPath, is_hidden
-from tiad_rdf.topics.wikipedia.codes import current_code, wiki_language
+from tiad_rdf.model.normal import find_language
 
-log = logging.getLogger(__name__)
+_log = logging.getLogger(__name__)
+
+
+# Wikis that go by two codes, after MediaWiki's LanguageCode.php. The second is the language's own.
+_RENAMED = {
+    "als": "gsw",
+    "bat-smg": "sgs",
+    "be-x-old": "be-tarask",
+    "bh": "bho",
+    "cbk-zam": "cbk",
+    "eml": "egl",
+    "fiu-vro": "vro",
+    "no": "nb",
+    "nrm": "nrf",
+    "roa-rup": "rup",
+    "zh-classical": "lzh",
+    "zh-min-nan": "nan",
+    "zh-yue": "yue",
+}
+# Wikis in a variety of a language that has a wiki of its own too.
+_VARIETIES = {"map-bms": "jv", "roa-tara": "nap", "simple": "en"}
+
+
+def current_code(code: str) -> str:
+    """Return the one code that stands for a wiki, whichever of its codes is given."""
+    return _RENAMED.get(code, code)
+
+
+def wiki_language(code: str) -> str | None:
+    return find_language(_VARIETIES.get(code) or current_code(code))
+
+
+def spellings(wikis: Iterable[str]) -> dict[str, str]:
+    """Return each of some wikis under every code that a table of links may give it."""
+    current = {current_code(wiki): wiki for wiki in wikis}
+    return current | {old: current[new] for old, new in _RENAMED.items() if new in current}
+
 
 Kind = Literal["xml", "cirrus", "langlinks", "items"]
 
@@ -87,7 +123,7 @@ def _identify(path: Path) -> Dump | None:
     kind = next((kind for kind, sign in _SIGNS.items() if sign.search(head)), None)
     if kind is None:
         if _WIKI_IN_NAME.match(path.name):
-            log.warning("Passed over %s: it holds neither articles nor interlanguage links.", path)
+            _log.warning("Passed over %s: it holds neither articles nor interlanguage links.", path)
         return None
     return Dump(path.absolute(), kind, "" if kind == "items" else _wiki(path, head))
 
@@ -101,7 +137,7 @@ def _wiki(path: Path, head: str) -> str:
         named = "" if declared else named
     # Extracts are often made by putting pages under another wiki's header.
     if named and declared and named != declared:
-        log.warning(
+        _log.warning(
             "%s says that it is from %swiki. It is read as %swiki, by its name.", path, declared, named
         )
     if wiki := named or declared:

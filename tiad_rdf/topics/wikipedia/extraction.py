@@ -16,10 +16,10 @@ from tiad_rdf.errors import TiadError
 from tiad_rdf.files.inputs import InputFile
 from tiad_rdf.files.outputs import write_whole
 from tiad_rdf.model.wordgraph import Ids
+from tiad_rdf.runtime.progress import ticking
 from tiad_rdf.topics.wikipedia.articles import cirrus_articles, xml_articles
 from tiad_rdf.topics.wikipedia.dumps import Dump
 from tiad_rdf.topics.wikipedia.links import item_key, page_key, read_items, read_langlinks, title_key
-from tiad_rdf.topics.wikipedia.ticks import ticking
 
 _CHECKPOINT_SECONDS = 5
 # A key of 0 stands for none. `user_version` becomes 1 when the dump has been read to its end.

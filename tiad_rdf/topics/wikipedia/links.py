@@ -15,7 +15,7 @@ import numpy as np
 from tiad_rdf.errors import TiadError
 from tiad_rdf.files.inputs import InputFile
 from tiad_rdf.model.wordgraph import Ids
-from tiad_rdf.topics.wikipedia.codes import spellings
+from tiad_rdf.topics.wikipedia.dumps import spellings
 
 MAX_SQL_LINE = 1 << 28
 """Bytes in a line of a table of links. Wikimedia's have about a million."""

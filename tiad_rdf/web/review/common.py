@@ -6,8 +6,8 @@ from typing import NamedTuple
 import numpy as np
 
 from tiad_rdf.model.words import Word
-from tiad_rdf.scoring.ranker.corpora import Corpora
 from tiad_rdf.scoring.ranker.frequencies import Frequencies
+from tiad_rdf.scoring.ranker.resources import Corpora
 from tiad_rdf.web.site import Site
 
 EVERYDAY_ZIPF = 4

@@ -20,8 +20,7 @@ from tiad_rdf.web.site import site_of
 from tiad_rdf.web.turns import need_turn
 from tiad_rdf.web.verdicts import mark_of, token_of
 from tiad_rdf.writers import OUTPUTS
-from tiad_rdf.writers.tables import as_text
-from tiad_rdf.writers.xlsx import write_sheet
+from tiad_rdf.writers.tables import as_text, write_sheet
 
 COLUMNS = (
     *("source", "target", "pos", "verdict", "confidence", "via", "reviewer", "time"),

@@ -4,15 +4,11 @@ from tiad_rdf.scoring.ranker.evidence.base import EvidenceKind
 from tiad_rdf.scoring.ranker.evidence.corpus import Cooccurrence
 from tiad_rdf.scoring.ranker.evidence.directions import Directions
 from tiad_rdf.scoring.ranker.evidence.encoder import Similarity
-from tiad_rdf.scoring.ranker.evidence.endings import Endings
-from tiad_rdf.scoring.ranker.evidence.families import Families
 from tiad_rdf.scoring.ranker.evidence.frequency import Frequency
+from tiad_rdf.scoring.ranker.evidence.graph import Pivots, Walks, Words
 from tiad_rdf.scoring.ranker.evidence.phrases import Phrases
-from tiad_rdf.scoring.ranker.evidence.pivots import Pivots
-from tiad_rdf.scoring.ranker.evidence.spelling import Spelling
+from tiad_rdf.scoring.ranker.evidence.spelling import Endings, Families, Spelling
 from tiad_rdf.scoring.ranker.evidence.supplied import Supplied
-from tiad_rdf.scoring.ranker.evidence.walks import Walks
-from tiad_rdf.scoring.ranker.evidence.words import Words
 
 KINDS: dict[str, type[EvidenceKind]] = {
     "pivots": Pivots,

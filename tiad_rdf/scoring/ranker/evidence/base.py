@@ -7,7 +7,7 @@ from functools import cached_property
 import numpy as np
 
 from tiad_rdf.model.wordgraph import Floats, Ids
-from tiad_rdf.scoring.ranker.matrices import Matrix, Pairs, dots, masked, rows_of, strongest
+from tiad_rdf.scoring.matrices import Matrix, Pairs, dots, masked, rows_of, strongest
 from tiad_rdf.scoring.ranker.pairing import Pairing
 
 Feature = tuple[str, np.ndarray] | tuple[str, np.ndarray, np.ndarray]

@@ -9,8 +9,7 @@ import numpy as np
 from scipy import sparse
 
 from tiad_rdf.model.wordgraph import Floats, Ids, keys
-from tiad_rdf.scoring.ranker.evidence.base import Candidates, EvidenceKind, Feature
-from tiad_rdf.scoring.ranker.matrices import (
+from tiad_rdf.scoring.matrices import (
     Matrix,
     Pairs,
     batches,
@@ -24,6 +23,7 @@ from tiad_rdf.scoring.ranker.matrices import (
     unit_rows,
     valued,
 )
+from tiad_rdf.scoring.ranker.evidence.base import Candidates, EvidenceKind, Feature
 from tiad_rdf.scoring.ranker.pairing import Pairing
 from tiad_rdf.topics.aligned import CorpusHalf
 

@@ -4,8 +4,8 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from tiad_rdf.scoring.matrices import dots, rows_of, sample, valued
 from tiad_rdf.scoring.ranker.evidence.base import Candidates, EvidenceKind, Feature
-from tiad_rdf.scoring.ranker.matrices import dots, rows_of, sample, valued
 from tiad_rdf.scoring.ranker.pairing import Pairing
 
 _MARKED_WEIGHT = 0.02

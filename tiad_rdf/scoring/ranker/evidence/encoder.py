@@ -5,8 +5,8 @@ from collections.abc import Iterator, Mapping, Sequence
 import numpy as np
 
 from tiad_rdf.model.wordgraph import Flags, Floats, Ids
+from tiad_rdf.scoring.matrices import Pairs, batches
 from tiad_rdf.scoring.ranker.evidence.base import Candidates, EvidenceKind, Feature
-from tiad_rdf.scoring.ranker.matrices import Pairs, batches
 from tiad_rdf.scoring.ranker.pairing import Pairing, Side, has_pos
 
 MAX_WORDS = 50_000

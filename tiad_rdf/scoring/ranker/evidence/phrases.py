@@ -4,10 +4,9 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from tiad_rdf.scoring.matrices import Matrix, row_dots, shares
 from tiad_rdf.scoring.ranker.evidence.base import Candidates, EvidenceKind, Feature
-from tiad_rdf.scoring.ranker.matrices import Matrix, shares
 from tiad_rdf.scoring.ranker.pairing import Side
-from tiad_rdf.scoring.rowdots import row_dots
 
 _MIN_LETTERS = 4
 """Shorter parts are mostly articles and prepositions."""

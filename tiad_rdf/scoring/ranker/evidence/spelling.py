@@ -1,4 +1,4 @@
-"""Evidence from cognates: whether each word is spelt like the other, or like the other's translations."""
+"""Evidence from spelling: cognates, endings that go together, and word families."""
 
 from collections.abc import Iterator
 
@@ -6,10 +6,20 @@ import numpy as np
 from rapidfuzz import distance, process
 from scipy import sparse
 
-from tiad_rdf.model.wordgraph import Floats, Ids
+from tiad_rdf.model.wordgraph import Floats, Ids, keys
+from tiad_rdf.scoring.matrices import (
+    Matrix,
+    Pairs,
+    batches,
+    membership,
+    pruned_product,
+    sample,
+    strongest,
+    union,
+    valued,
+)
 from tiad_rdf.scoring.ranker.evidence.base import Candidates, EvidenceKind, Feature
-from tiad_rdf.scoring.ranker.letters import KEY_LETTERS, folded
-from tiad_rdf.scoring.ranker.matrices import Matrix, Pairs, batches, sample, strongest, union
+from tiad_rdf.scoring.ranker.letters import KEY_LETTERS, first_letters, folded
 from tiad_rdf.scoring.ranker.pairing import Pairing, Side
 
 _PROPOSED = 3
@@ -82,3 +92,72 @@ class Spelling(EvidenceKind):
             found[0, places] = np.maximum.reduceat(likeness, starts)
             found[1, places] = np.add.reduceat(likeness, starts) / sizes
         return found
+
+
+class Endings(EvidenceKind):
+    def features(self, candidates: Candidates) -> Iterator[Feature]:
+        letters, ends = self.pairing.letters, candidates.words
+        trust = np.minimum(sample(self.pairing.pivoted, *candidates.pairs), 1)
+        last = [letters.tail[words] >> 6 * (KEY_LETTERS - 3) for words in ends]
+        together = _among_others(keys(*last), trust)
+        yield (
+            "together",
+            together / (_among_others(last[0], trust) + 1),
+            together / (_among_others(last[1], trust) + 1),
+        )
+
+        start = letters.common_start(*ends)
+        akin = np.flatnonzero(start >= 3)
+        rests = (first_letters(letters.tail[w[akin]], letters.length[w[akin]] - start[akin]) for w in ends)
+        change = keys(*(np.unique(rest, return_inverse=True)[1] for rest in rests))
+        seen, tried = np.zeros((2, len(start)))
+        seen[akin] = _among_others(change, trust[akin])
+        tried[akin] = _among_others(change, np.ones(len(akin)))
+        yield "same change", seen
+        yield "change's record", seen / (tried + 2)
+
+
+def _among_others(groups: Ids, values: Floats) -> Floats:
+    _, places = np.unique(groups, return_inverse=True)
+    return np.asarray(np.maximum(np.bincount(places, values)[places] - values, 0))
+
+
+_STEM = 5
+"""The letters that the words of a family share."""
+_RELATIVES_PROPOSED = 2
+_MEMBERS = 8
+"""Of a family, those with the most translations may be proposed."""
+
+
+class Families(EvidenceKind):
+    """A family is the words of one language that start alike, whatever their parts of speech."""
+
+    def __init__(self, pairing: Pairing) -> None:
+        super().__init__(pairing)
+        stems = pairing.letters.stems(_STEM)
+        self._family = [np.unique(stems[side.span], return_inverse=True)[1] for side in pairing.sides]
+        self._members = first, second = [membership(own) for own in self._family]
+        self._joined = (first.T @ pairing.pivoted @ second).tocsr()
+
+    def proposals(self) -> Iterator[Pairs]:
+        first, second = (
+            strongest(valued(own, np.log(2 + self.pairing.degree[side.span])).T.tocsr(), _MEMBERS)
+            for own, side in zip(self._members, self.pairing.sides, strict=True)
+        )
+        mutual = strongest(self._joined, _RELATIVES_PROPOSED).minimum(
+            strongest(self._joined.T.tocsr(), _RELATIVES_PROPOSED).T
+        )
+        yield self.best_pairs(
+            pruned_product((first.T @ mutual).tocsr(), second, 2 * _MEMBERS), _RELATIVES_PROPOSED
+        )
+
+    def features(self, candidates: Candidates) -> Iterator[Feature]:
+        pivoted, (first, second) = self.pairing.pivoted, candidates.pairs
+        families = self._family[0][first], self._family[1][second]
+        own, whole = sample(pivoted, first, second), sample(self._joined, *families)
+        one = sample(pivoted @ self._members[1], first, families[1]) - own
+        other = sample((self._members[0].T @ pivoted).tocsr(), families[0], second) - own
+        yield "partner's relatives", np.maximum(one, 0), np.maximum(other, 0)
+        yield from candidates.against_rivals("relatives", np.maximum(whole - one - other - own, 0).round(4))
+        totals = self._joined.sum(axis=1)[families[0]], self._joined.sum(axis=0)[families[1]]
+        yield "share", whole / (totals[0] + 0.1), whole / (totals[1] + 0.1)

@@ -6,9 +6,9 @@ import numpy as np
 from scipy.special import expit
 
 from tiad_rdf.model.wordgraph import Floats, keys
+from tiad_rdf.scoring.matrices import Matrix, Pairs, sample
 from tiad_rdf.scoring.ranker.evidence.base import Candidates, EvidenceKind, Feature
 from tiad_rdf.scoring.ranker.labels import numbered
-from tiad_rdf.scoring.ranker.matrices import Matrix, Pairs, sample
 from tiad_rdf.scoring.ranker.pairing import Pairing
 from tiad_rdf.scoring.ranker.user_files import PairScores
 

@@ -1,0 +1,1 @@
+"""Reading sources, other stores and exports into a store."""

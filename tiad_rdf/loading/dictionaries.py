@@ -1,0 +1,196 @@
+"""Reading one dictionary into a part, with any other RDF files that hold its entries."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from itertools import chain, islice
+from pathlib import Path
+
+from tiad_rdf.errors import TiadError
+from tiad_rdf.model.normal import TooManyMarksError
+from tiad_rdf.model.words import Link
+from tiad_rdf.rdf import ntriples
+from tiad_rdf.rdf.iris import Iris
+from tiad_rdf.rdf.vocab import TIAD
+from tiad_rdf.runtime.garbage import without_collector
+from tiad_rdf.sources.apertium.bundled import bundled_rights
+from tiad_rdf.sources.apertium.dix import NotBilingualError
+from tiad_rdf.sources.formats import READERS
+from tiad_rdf.sources.locate import Source
+from tiad_rdf.sources.names import languages_in_name
+from tiad_rdf.sources.protocol import Findings, ReadOptions, sample_pair
+from tiad_rdf.sources.rdf.parsing import read_statements
+from tiad_rdf.sources.rdf.shapes import Facts
+from tiad_rdf.sparql import words
+from tiad_rdf.store import tables
+from tiad_rdf.store.parts import Part, PartFiles, new_key
+from tiad_rdf.store.tables import LinkTable
+
+
+@dataclass(frozen=True)
+class ReadingJob:
+    """All that a worker process needs to read a dictionary."""
+
+    source: Source
+    part: Part
+    """Its name, key, origins and method."""
+    folder: Path
+    iris: Iris
+    options: ReadOptions
+    namesakes: tuple[Part, ...] = ()
+    """The store's dictionaries that may be this one already."""
+    describers: tuple[Source, ...] = ()
+    """Other dictionaries, which describe entries that this one only points to."""
+
+
+@dataclass(frozen=True)
+class Reading:
+    """What came of a job."""
+
+    part: Part
+    missing: frozenset[str] = frozenset()
+    """The nodes that its translations lead to and that it does not describe."""
+    runs: tuple[str, ...] = ()
+    """The IRIs of the inferred translation sets in it."""
+    used: frozenset[str] | None = frozenset()
+    """The options that applied, or None if the store had the dictionary, which was not read again."""
+
+
+def read_unless_held(job: ReadingJob) -> Reading:
+    """Read a source, unless the store has it whole, read with the same options."""
+    digest, plain = job.source.fingerprint[0], job.options == ReadOptions()
+    held = [old for old in job.namesakes if old.digest == digest and PartFiles(job.folder, old).is_intact()]
+    # Format 1 did not note the options.
+    same = [old for old in held if old.method == job.part.method or (plain and not old.method)]
+    try:
+        if not same:
+            return read(job)
+    except NotBilingualError:
+        if job.source.named:
+            raise
+        return Reading(replace(job.part, skipped={"monolingual dictionary": 1}))
+    except TiadError:
+        if not (held and plain):  # It may need the options that it was first read with.
+            raise
+    return Reading(replace((same or held)[0], name=job.part.name, origins=job.part.origins), used=None)
+
+
+@without_collector()
+def read(job: ReadingJob) -> Reading:
+    source, findings = job.source, Findings()
+    part = replace(job.part, digest=source.fingerprint[0], files=tuple(file.name for file in source.files))
+    try:
+        if source.kind == "rdf":
+            reading = _read_rdf(job, part, findings)
+        else:
+            links = READERS[source.kind](source.files, job.options, findings)
+            part = replace(keep_links(PartFiles(job.folder, part), links, findings), in_ontolex=False)
+            reading = Reading(part, used=frozenset(findings.used))
+    except TooManyMarksError as error:
+        raise error.at(source.label) from None
+    license_, credit = bundled_rights(source.name, part.digest)
+    part = replace(reading.part, license=license_ or findings.license, credit=credit or findings.credit)
+    return replace(reading, part=part)
+
+
+def keep_links(files: PartFiles, links: Iterable[Link], findings: Findings) -> Part:
+    """Write a dictionary's distinct links, and return its part with what they and the findings tell."""
+    rest = _between_languages(links, findings)
+    first = list(islice(rest, 1))
+    table, sample = LinkTable.of(chain(first, rest)), "".join(map(sample_pair, first))
+    tables.write(files.table, table.columns)
+    languages = table.columns["word.language"]
+    counts = Counter((languages[one], languages[other]) for one, other in table.pairs())
+    sizes = Counter[tuple[str, str]]()
+    for pair, count in counts.items():
+        sizes[min(pair), max(pair)] += count
+    needed = "entry.tag", "link.left_sense", "link.right_sense"
+    return replace(
+        files.part,
+        sizes=dict(sorted(sizes.items())),
+        skipped=dict(findings.skipped.most_common()),
+        understood=findings.understood or sample,
+        in_ontolex=all(all(table.columns.get(name, [""])) for name in needed),
+    )
+
+
+def keep_statements(files: PartFiles, blocks: Iterable[bytes]) -> Facts:
+    """Write a source's statements, and return those that bear on its translations."""
+    facts = Facts()
+    with ntriples.create(files.given) as given:
+        for block in map(words.without_layer, blocks):
+            given.write(block)
+            facts.add(block)
+    return facts
+
+
+def _between_languages(links: Iterable[Link], findings: Findings) -> Iterator[Link]:
+    for link in links:
+        if link.left.word.language == link.right.word.language:
+            findings.skipped["pairs within one language"] += 1
+        else:
+            yield link
+
+
+def _read_rdf(job: ReadingJob, part: Part, findings: Findings) -> Reading:
+    files = PartFiles(job.folder, replace(part, has_statements=True))
+    facts = keep_statements(files, _statements(job.source, job.iris))
+    for describer in job.describers:
+        for block in _statements(describer, job.iris):
+            facts.borrow(block)
+    languages = languages_in_name(job.source.name) or job.options.languages
+    part = keep_links(files, facts.links(languages, findings.skipped), findings)
+    part = replace(part, in_ontolex=part.in_ontolex and facts.in_ontolex and not job.describers)
+    findings.license, findings.credit = facts.rights()
+    return Reading(part, frozenset(facts.missing), tuple(facts.instances(f"{TIAD}Run")))
+
+
+def _statements(source: Source, iris: Iris) -> Iterator[bytes]:
+    for number, file in enumerate(source.files, 1):
+        yield from read_statements(file, f"{iris.nodes(source.fingerprint[0])}{number}/")
+
+
+def completed(jobs: Sequence[ReadingJob], readings: Sequence[Reading]) -> list[tuple[ReadingJob, Reading]]:
+    """Read again the RDF whose translations lead into other files, together with those files."""
+    done = list(zip(jobs, readings, strict=True))
+    lacking = [
+        place
+        for place, (job, read) in enumerate(done)
+        if read.missing and not (read.part.sizes and len(job.source.files) > 1)
+    ]
+    missing = {node for place in lacking for node in readings[place].missing}
+    rdf = [(job, read) for job, read in done if lacking and read.part.has_statements]
+    offered = {
+        job.part.key: _described(PartFiles(job.folder, read.part), missing - read.missing)
+        for job, read in rdf
+    }
+    joined: set[str] = set()
+    for place in lacking:
+        job, outcome = done[place]
+        others = [(other, read) for other, read in rdf if offered[other.part.key] & outcome.missing]
+        if others:
+            # A translation leads to senses, and those to entries, which may be in yet other files.
+            others += [
+                (other, read) for other, read in rdf if _is_lexicon(read) and (other, read) not in others
+            ]
+            lexicons = [other for other, read in others if _is_lexicon(read)]
+            files = job.source.files + tuple(file for other in lexicons for file in other.source.files)
+            describers = tuple(other.source for other, _ in others if other not in lexicons)
+            job = replace(job, source=replace(job.source, files=files), describers=describers)
+            done[place] = job, read(replace(job, part=replace(job.part, key=new_key())))
+            joined.update(other.part.key for other in lexicons)
+    return [(job, outcome) for job, outcome in done if job.part.key not in joined]
+
+
+def _is_lexicon(read: Reading) -> bool:
+    return not (read.part.sizes or read.missing or read.runs)
+
+
+@without_collector()
+def _described(files: PartFiles, nodes: set[str]) -> set[str]:
+    """Return which of some nodes a source describes. Only the blocks that mention one are parsed."""
+    facts, terms = Facts(), {node.encode() for node in nodes}
+    for block in files.read_given() if nodes else ():
+        if not terms.isdisjoint(block.split()):
+            facts.add(block)
+    return facts.described & nodes

@@ -1,0 +1,185 @@
+"""Taking in the parts of another store, or of an export."""
+
+import base64
+import json
+import logging
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field, replace
+from itertools import chain, groupby
+from operator import attrgetter
+from pathlib import Path
+from typing import Any
+
+import pyoxigraph as ox
+from xxhash import xxh3_64
+
+from tiad_rdf.errors import TiadError
+from tiad_rdf.files.folders import link_or_copy
+from tiad_rdf.files.inputs import InputFile
+from tiad_rdf.loading import dictionaries
+from tiad_rdf.rdf import ntriples
+from tiad_rdf.rdf.iris import normal_base
+from tiad_rdf.rdf.vocab import TIAD
+from tiad_rdf.runtime import progress
+from tiad_rdf.runtime.garbage import without_collector
+from tiad_rdf.sources.protocol import Findings
+from tiad_rdf.sources.rdf.parsing import read_quads
+from tiad_rdf.store import format1, runs, tables
+from tiad_rdf.store.inferred import Description
+from tiad_rdf.store.manifest import FORMAT_VERSION
+from tiad_rdf.store.parts import Contents, DamagedError, Part, new_key
+
+_log = logging.getLogger(__name__)
+
+
+DATASETS = (".nq", ".trig")
+RECORDS = "urn:tiad-rdf:export"
+VERDICTS = Part("/verdicts", "verdicts", "")
+"""The record of the graph that holds the verdicts. No dictionary or run can have this name."""
+
+
+def is_export(file: InputFile) -> bool:
+    first = next(read_quads(file, RECORDS), None) if file.suffix in DATASETS else None
+    return first is not None and first.predicate.value == f"{TIAD}storeFormat"
+
+
+def restore(file: InputFile, folder: Path) -> Contents:
+    """Return the parts and verdicts of an export, with their files in a folder."""
+    export = _Export(file, Contents("", {}, folder))
+    with progress.step(f"Reading {file.name}"):
+        try:
+            export.split()
+            export.make_parts()
+        except (LookupError, ValueError, TypeError, AttributeError, DamagedError) as error:
+            raise TiadError(
+                f"{file.label} is an exported store that is cut short or was edited. Export it again, "
+                "or delete its first statement to load it as plain RDF."
+            ) from error
+    return export.contents
+
+
+@dataclass
+class _Export:
+    file: InputFile
+    contents: Contents
+    _record: dict[str, Any] = field(default_factory=dict)
+    _keys: dict[str, str] = field(default_factory=dict)
+    _checksums: dict[str, str] = field(default_factory=dict)
+
+    def split(self) -> None:
+        """Write each named graph and each table to a file of its own."""
+        counts = Counter[str]()
+        for name, quads in groupby(read_quads(self.file, RECORDS), attrgetter("graph_name")):
+            graph = getattr(name, "value", "")
+            if graph == RECORDS:
+                for quad in quads:
+                    self._note(quad)
+            elif graph:
+                self._keys[graph] = new_key()
+                counts[graph] += self._keep(graph, quads)
+            else:
+                counts[graph] += sum(1 for _ in quads)
+        if Counter(self._record["counts"]) != counts:
+            raise ValueError("The counts differ.")
+
+    def make_parts(self) -> None:
+        contents, records = self.contents, self._record["parts"]
+        parts = {graph: replace(Part.from_record(records[graph]), key=self._keys[graph]) for graph in records}
+        verdicts = [
+            block for graph, part in parts.items() if part.kind == "verdicts" for block in self._blocks(graph)
+        ]
+        contents.verdicts = tuple(Description(verdicts).verdicts())
+        # A run's record of its sources is made from the dictionaries, so those come first.
+        for graph, part in sorted(parts.items(), key=lambda item: item[1].kind):
+            if part.kind == "verdicts":
+                continue
+            if part.kind == "links" or self._is_unchanged(graph, part):
+                part = self._with_table(graph, part)
+            elif part.kind == "run":
+                part = runs.write(contents, Description(chain(self._blocks(graph), verdicts)).run())
+            else:
+                part = extracted(part, self._blocks(graph), contents)
+            contents.parts[part.name] = part
+
+    def _note(self, quad: ox.Quad) -> None:
+        subject, text = getattr(quad.subject, "value", ""), getattr(quad.object, "value", "")
+        if quad.predicate.value == f"{TIAD}storeFormat":
+            self.contents.base_iri = normal_base(subject)
+            if int(text) > FORMAT_VERSION:
+                raise TiadError(f"{self.file.label} was exported by a later release. Upgrade tiad-rdf.")
+        elif subject in self._keys:
+            with self.contents.files(Part("", "", self._keys[subject])).table.open("ab") as table:
+                table.write(base64.b64decode(text, validate=True))
+        else:
+            self._record = json.loads(text)
+
+    def _keep(self, graph: str, quads: Iterable[ox.Quad]) -> int:
+        count, checksum = 0, xxh3_64()
+        with ntriples.create(self._path(graph)) as file:
+            for block in ntriples.blocks_of(quad.triple for quad in quads):
+                count += block.count(b"\n")
+                checksum.update(block)
+                file.write(block)
+        self._checksums[graph] = checksum.hexdigest()
+        return count
+
+    def _is_unchanged(self, graph: str, part: Part) -> bool:
+        """Tell whether a part has a table that still says what its statements do. Format 1 had no tables."""
+        expected = self._record.get("checksums", {}).get(graph)
+        if expected and expected != self._checksums[graph]:
+            _log.warning("%s was edited in %s, so it is read from its RDF alone.", part.name, self.file.label)
+        return bool(expected == self._checksums[graph])
+
+    def _with_table(self, graph: str, part: Part) -> Part:
+        files = self.contents.files(part)
+        if files.table.exists():  # This holds it to the limit on any compressed file.
+            InputFile(files.table.name, self.file.label, lambda: files.table.open("rb")).zip_members()
+        if part.has_statements:
+            files.write_given(_first_lines(self._blocks(graph), self._record["given"][graph]))
+        files.check()
+        return part
+
+    def _path(self, graph: str) -> Path:
+        return self.contents.folder / f"{self._keys[graph]}.graph"
+
+    def _blocks(self, graph: str) -> Iterator[bytes]:
+        return ntriples.read_blocks([self._path(graph)])
+
+
+def _first_lines(blocks: Iterable[bytes], count: int) -> Iterator[bytes]:
+    for block in blocks:
+        lines = block.count(b"\n")
+        if lines >= count:
+            yield block.removesuffix(block.split(b"\n", count)[-1])
+            return
+        count -= lines
+        yield block
+
+
+@without_collector()
+def adopted(old: Part, other: Contents, contents: Contents) -> Part:
+    """Give a part of other contents its files among ours, under our base IRI, and return its record."""
+    source, base = other.files(old), contents.base_iri
+    source.check()
+    if old.kind == "run" and source.format1_table:
+        return format1.carry(old, other, contents)
+    part = replace(old, key=new_key(), origins=())
+    files, moved = contents.files(part), base != other.base_iri and old.kind != "run"
+    if old.has_statements and moved:
+        files.write_given(other.iris.rebase_lines(block, base) for block in source.read_given())
+    elif old.has_statements:
+        link_or_copy(source.given, files.given)
+    if old.kind == "dictionary" and (moved or source.format1_table):
+        tables.write(files.table, source.link_table().rebased(other.iris, base))
+    elif old.kind != "links":
+        link_or_copy(source.table, files.table)
+    return part
+
+
+@without_collector()
+def extracted(record: Part, blocks: Iterable[bytes], contents: Contents) -> Part:
+    """Read a dictionary's links back from its OntoLex, where an export has no table of them."""
+    files, findings = contents.files(replace(record, key=new_key(), has_statements=True)), Findings()
+    links = dictionaries.keep_statements(files, blocks).links(None, findings.skipped)
+    return replace(dictionaries.keep_links(files, links, findings), skipped=record.skipped, in_ontolex=True)

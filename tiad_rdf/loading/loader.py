@@ -1,0 +1,296 @@
+"""Turning what a user names into parts: files, endpoints, rdflib graphs, other stores and exports."""
+
+import logging
+import os
+import re
+import sys
+from collections.abc import Iterable, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from tiad_rdf.errors import TiadError
+from tiad_rdf.files.folders import link_or_copy
+from tiad_rdf.loading import dictionaries, imports
+from tiad_rdf.loading.dictionaries import Reading, ReadingJob, completed
+from tiad_rdf.loading.replacing import Admission
+from tiad_rdf.model.languages import held_as
+from tiad_rdf.model.normal import TooManyMarksError, normal_form
+from tiad_rdf.model.verdicts import Verdict
+from tiad_rdf.rdf import ntriples
+from tiad_rdf.rdf.vocab import LEXINFO, ONTOLEX
+from tiad_rdf.runtime import progress
+from tiad_rdf.runtime.resources import DICTIONARIES
+from tiad_rdf.runtime.wording import counted
+from tiad_rdf.runtime.workers import spread
+from tiad_rdf.sources.graphs import is_graph, write_graph
+from tiad_rdf.sources.locate import Source, locate
+from tiad_rdf.sources.names import languages_in_name
+from tiad_rdf.sources.protocol import Findings, ReadOptions
+from tiad_rdf.store import manifest, runs
+from tiad_rdf.store.inferred import Description
+from tiad_rdf.store.parts import Contents, Part, PartFiles, new_key, short_hash
+from tiad_rdf.store.transactions import Folder
+from tiad_rdf.writers.result import Result
+
+if TYPE_CHECKING:
+    from tiad_rdf.sources.endpoint.reader import EndpointReader
+
+_log = logging.getLogger(__name__)
+
+
+_BYTES_WORTH_WORKERS = 1 << 20
+
+
+@dataclass
+class Loader:
+    """One load: it adds parts to some contents, which the caller then commits or drops."""
+
+    admission: Admission
+    store: Path
+    options: ReadOptions = field(default_factory=ReadOptions)
+    touching: frozenset[str] | None = None
+    """If given, only the dictionaries that hold one of these languages are kept."""
+    adopts_base: bool = False
+    """Whether the base IRI is still free, so that a store or export that is loaded first may set it."""
+    verdicts: list[Verdict] = field(default_factory=list)
+    """Those that came with the sources."""
+    seen_languages: set[str] = field(default_factory=set)
+    """Including those of dictionaries that were not kept."""
+    _runs: list[tuple[Result, Part, str]] = field(default_factory=list)
+
+    @property
+    def contents(self) -> Contents:
+        return self.admission.contents
+
+    def load(self, places: Sequence[Any]) -> None:
+        """Read paths, URLs, endpoints, rdflib graphs and the `Folder`s of open stores."""
+        scratch = self._scratch()
+        endpoints = [place for place in places if _is_endpoint(place)]
+        paths, sources = [], []
+        for place in places:
+            if isinstance(place, Folder):
+                self._adopt_store(place)
+            elif is_graph(place):
+                (source,) = locate([write_graph(place, scratch)], scratch)
+                file = replace(source.files[0], label="The rdflib graph")
+                sources.append(replace(source, files=(file,), origin=""))
+            elif not _is_endpoint(place) and manifest.is_store(as_path(place)):
+                self._adopt_store(Folder(Path(place)))
+            elif not _is_endpoint(place):
+                paths.append(place)
+        for source in locate(paths, scratch):
+            trusted = source.name.startswith("apertium-") or _is_bundled(source)
+            if len(source.files) == 1 and imports.is_export(source.files[0]):
+                self._adopt(imports.restore(source.files[0], scratch), source.label)
+            elif self._needs(languages_in_name(source.name) if trusted else None):
+                sources.append(source)
+        self._files(sources)
+        for endpoint in endpoints:
+            from tiad_rdf.sources.endpoint.reader import EndpointReader
+
+            self._endpoint(EndpointReader(endpoint, endpoints))
+        # A run notes the state of its dictionaries, so it is written after them.
+        for run, draft, label in self._runs:
+            self.admission.admit_run(replace(runs.write(self.contents, run), origins=draft.origins), label)
+
+    def load_links(self, places: Sequence[Any]) -> None:
+        """Read lexicons to link to, and the user's own links."""
+        from tiad_rdf.sparql import links
+
+        scratch = self._scratch()
+        paths = [write_graph(place, scratch) if is_graph(place) else place for place in places]
+        for path in paths:
+            as_path(path)
+        for source, blocks in links.read_sources(paths, scratch, self.contents.iris):
+            draft = replace(self._draft(source.name, source.origin), kind="links", has_statements=True)
+            files = self.contents.files(draft)
+            files.write_given(blocks)
+            read = links.Links.read(files.read_given(), label=source.label)
+            part = replace(
+                draft,
+                digest=source.fingerprint[0],
+                files=tuple(file.name for file in source.files),
+                understood=read.summary,
+                license=read.license,
+                credit=read.credit,
+            )
+            if self.admission.admit(part, source.label):
+                _log.info("%s: %s.", source.label, part.understood)
+
+    def _scratch(self) -> Path:
+        scratch = self.contents.folder / new_key()
+        scratch.mkdir()
+        return scratch
+
+    def _needs(self, languages: Iterable[str] | None) -> bool:
+        if languages is None:
+            return True
+        self.seen_languages.update(languages)
+        touching = self.touching
+        return touching is None or any(held_as(language, touching) in touching for language in languages)
+
+    def _draft(self, name: str, origin: str) -> Part:
+        name = normal_form(name.encode(errors="replace").decode().replace("/", "-")) or "dictionary"
+        places = [origin] if origin else []
+        if Path(origin).is_absolute():
+            # This stays the same when a folder that holds both the store and its sources is moved.
+            with suppress(ValueError):  # On Windows they may be on two drives.
+                places.append(Path(os.path.relpath(origin, self.store.resolve())).as_posix())
+        return Part(name, "dictionary", new_key(), origins=tuple(map(short_hash, places)))
+
+    def _job(self, source: Source) -> ReadingJob:
+        options = ReadOptions() if _is_bundled(source) else self.options
+        part = replace(self._draft(source.name, source.origin), method=short_hash(options))
+        namesakes = () if self.admission.replacing else self.admission.namesakes(part.name)
+        return ReadingJob(source, part, self.contents.folder, self.contents.iris, options, namesakes)
+
+    def _files(self, sources: Sequence[Source]) -> None:
+        jobs, sizes, readings = list(map(self._job, sources)), list(map(_stored_size, sources)), []
+        with progress.step("Reading dictionaries", sum(sizes)) as advance:
+            outcomes = spread(
+                dictionaries.read_unless_held, jobs, worthwhile=sum(sizes) > _BYTES_WORTH_WORKERS
+            )
+            for outcome, size in zip(outcomes, sizes, strict=True):
+                readings.append(outcome)
+                advance(size)
+        empty = []
+        for job, outcome in completed(jobs, readings):
+            source, part = job.source, outcome.part
+            if outcome.runs:
+                part = self._take_runs(source, outcome)
+            if part.sizes:
+                label = source.label if len(source.files) == 1 else source.name
+                self._admit(part, label, quietly=_is_bundled(source))
+            elif not outcome.runs:
+                empty.append((source, outcome))
+        for source, outcome in empty:
+            if source.named or not (self.admission.admitted or self._runs or self.seen_languages):
+                raise TiadError(_nothing_in(source, outcome))
+            _log.warning("%s", _nothing_in(source, outcome))
+        if all(outcome.used is not None for outcome in readings):
+            used = {name for outcome in readings for name in outcome.used or ()}
+            self.options.warn_unused(used, [outcome.part.sizes for outcome in readings])
+
+    def _admit(self, part: Part, label: str, *, quietly: bool = False) -> None:
+        if self._needs(part.languages) and self.admission.admit(part, label) and not quietly:
+            _log.info("%s: %s, %s.", label, part.understood, counted(part.size, "pair"))
+            if part.skipped:
+                _log.info("%s: skipped %s.", label, _reasons(part))
+
+    def _take_runs(self, source: Source, outcome: Reading) -> Part:
+        """Take the runs and verdicts in an RDF file, and return the dictionary that is left."""
+        part = outcome.part
+        description = description_in(self.contents.files(part), outcome.runs)
+        try:
+            self._runs += [(run, part, source.label) for run in description.runs()]
+        except TiadError as error:
+            if not part.sizes:
+                raise TiadError(f"{source.label}: {error}") from error
+            _log.warning("%s: its inferred translations are not taken as a run. %s", source.label, error)
+            return part
+        self.verdicts += description.verdicts()
+        return without_runs(self.contents, part, outcome.runs) if part.sizes else part
+
+    def _endpoint(self, endpoint: "EndpointReader") -> None:
+        pairs = endpoint.language_pairs()
+        if not pairs:
+            raise TiadError(
+                f"{endpoint.label}: no translations found. Check the address and the named graphs."
+            )
+        for pair in filter(self._needs, pairs):
+            draft = self._draft("-".join(pair), f"{endpoint.label} {endpoint.graphs} {pair}")
+            findings = Findings()
+            try:
+                links = sorted(endpoint.links(pair, findings.skipped))
+            except TooManyMarksError as error:
+                raise error.at(endpoint.label) from None
+            part = dictionaries.keep_links(self.contents.files(draft), links, findings)
+            if part.sizes:
+                digest = ntriples.digest(ascii(tuple(link)).encode() for link in links)
+                self._admit(
+                    replace(part, digest=digest, in_ontolex=False), f"{part.name} at {endpoint.label}"
+                )
+
+    def _adopt_store(self, folder: Folder) -> None:
+        contents = replace(folder.snapshot().contents, verdicts=tuple(folder.verdicts.all().values()))
+        self._adopt(contents, "the store" if folder.temporary else str(folder.path))
+
+    def _adopt(self, other: Contents, label: str) -> None:
+        if self.adopts_base and not self.contents.parts:
+            self.contents.base_iri = other.base_iri
+        self.verdicts += other.verdicts
+        for old in other.parts.values():
+            if old.kind == "run":
+                self.admission.admit_run(imports.adopted(old, other, self.contents), label)
+            elif old.kind == "links" or self._needs(old.languages):
+                self.admission.admit(imports.adopted(old, other, self.contents), f"{old.name} of {label}")
+
+
+def as_path(place: Any) -> Path:
+    if not isinstance(place, str | os.PathLike):
+        raise TiadError(
+            f"A {type(place).__name__} is no source here. Give each source by itself: a path, a URL or an "
+            "rdflib graph, or for dictionaries also a Store or an Endpoint."
+        )
+    return Path(place)
+
+
+def _is_endpoint(place: object) -> bool:
+    """Its module is slow to import, and no Endpoint exists before someone has."""
+    module = sys.modules.get("tiad_rdf.sources.endpoint.reader")
+    return module is not None and isinstance(place, module.Endpoint)
+
+
+def _is_bundled(source: Source) -> bool:
+    return Path(source.origin).parent == DICTIONARIES.resolve()
+
+
+def _reasons(part: Part) -> str:
+    return ", ".join(f"{count:,} {reason}" for reason, count in part.skipped.items())
+
+
+def _stored_size(source: Source) -> int:
+    with suppress(OSError, ValueError):
+        return Path(source.origin).stat().st_size if source.origin else 0
+    return _BYTES_WORTH_WORKERS // 4
+
+
+def _nothing_in(source: Source, outcome: Reading) -> str:
+    if outcome.missing:
+        return f"{source.label}: no translations found, as it lacks their entries. Give its lexicons too."
+    if outcome.part.skipped:
+        return f"{source.label}: no translations found. Skipped {_reasons(outcome.part)}."
+    advice = (
+        "If it is a lexicon, give its translation set too. To link to it, give --links."
+        if source.kind == "rdf"
+        else "It holds no word pair."
+    )
+    return f"{source.label}: no translations found. {advice}"
+
+
+_OF_ENTRIES = rf"\S+ <({ONTOLEX}(lexicalForm|writtenRep)|{LEXINFO}(partOfSpeech|gender))>"
+
+
+def description_in(files: PartFiles, runs: Iterable[str]) -> Description:
+    """Return what given statements say of some runs, of the verdicts, and of entries, which runs cite."""
+    if not files.part.sizes:
+        return Description(files.read_given())
+    line = re.compile(f"(?m)^(?:{_own(runs)}|{_OF_ENTRIES}).*\n".encode())
+    return Description(b"".join(match[0] for match in line.finditer(block)) for block in files.read_given())
+
+
+def without_runs(contents: Contents, part: Part, runs: Iterable[str]) -> Part:
+    """Return a dictionary without the statements of some runs, which verdicts could not otherwise change."""
+    line = re.compile(f"(?m)^(?:{_own(runs)}).*\n".encode())
+    old, new = contents.files(part), contents.files(replace(part, key=new_key()))
+    new.write_given(line.sub(b"", block) for block in old.read_given())
+    link_or_copy(old.table, new.table)
+    return new.part
+
+
+def _own(runs: Iterable[str]) -> str:
+    """Return a pattern for the subjects that lie under some runs, or under the verdicts of their bases."""
+    starts = {start for run in runs for start in (f"{run}>", f"{run}/", f"{run.rsplit('run/', 1)[0]}review/")}
+    return "|".join(f"<{re.escape(start)}" for start in sorted(starts))

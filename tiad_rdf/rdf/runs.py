@@ -1,0 +1,221 @@
+"""A run as Turtle: its translations in OntoLex, and its metadata in VoID, DCAT and PROV."""
+
+import math
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from decimal import Decimal
+from itertools import chain
+
+import langcodes
+
+from tiad_rdf.model.run import Run
+from tiad_rdf.model.verdicts import Verdict, pair
+from tiad_rdf.model.words import Translation, Word
+from tiad_rdf.rdf.iris import Iris, is_iri, segment, short_digest, slug
+from tiad_rdf.rdf.ntriples import literal
+from tiad_rdf.rdf.turtle import entry_turtle, pieces, sense_turtle, text_property, translation_turtle
+from tiad_rdf.rdf.vocab import LEXINFO, LEXINFO3, ONTOLEX, PROV, TIAD, VARTRANS
+
+_CLASSES = "vartrans:Translation, tiad:InferredTranslation"
+
+
+def turtle(run: Run) -> Iterator[str]:
+    """Yield the run in whole pieces of Turtle, without the prefixes."""
+    verdicts = verdict_turtle(run.verdicts.values(), Iris(run.base_iri))
+    return pieces(chain([metadata(run)], _Paragraphs(run), verdicts))
+
+
+def rows_turtle(run: Run) -> Iterator[str]:
+    """Yield only the translations and their entries. Those of one source word depend on no other's."""
+    return pieces(_Paragraphs(run))
+
+
+def sense_groups(rows: Iterable[Translation]) -> dict[tuple[Word, int], str]:
+    """Return the path under its run of each source word's numbered sense.
+
+    The path follows from the group's words, so an IRI is kept only while it names the same group.
+    """
+    members = defaultdict(list)
+    for row in rows:
+        if row.sense is not None:
+            members[row.source, row.sense].append(slug(row.target))
+    return {key: f"sense/{slug(key[0])}/{short_digest(sorted(own))}" for key, own in members.items()}
+
+
+def verdict_turtle(verdicts: Iterable[Verdict], iris: Iris) -> Iterator[str]:
+    """Yield each verdict with its provenance. It names its words, so it needs no run beside it."""
+    for verdict in verdicts:
+        node = iris.verdict(verdict.first, verdict.second)
+        text = (
+            f"\n<{node}> a tiad:Verdict ;\n"
+            f"  tiad:word <{iris.word(verdict.first)}>, <{iris.word(verdict.second)}> ;\n"
+            f"  tiad:accepted {'true' if verdict.accepted else 'false'} ;\n"
+            f"  prov:generatedAtTime {literal(verdict.time)}^^xsd:dateTime"
+        )
+        if verdict.added:
+            text += " ;\n  tiad:added true"
+        for word in (verdict.first, verdict.second):
+            if word.language in verdict.preferred_for:
+                text += f" ;\n  tiad:preferredFor <{iris.word(word)}>"
+        if verdict.reviewer:
+            text += f" ;\n  prov:wasAttributedTo <{node}/reviewer> .\n"
+            text += f"<{node}/reviewer> a prov:Agent ; foaf:name {literal(verdict.reviewer)}"
+        yield f"{text} .\n"
+
+
+class _Paragraphs:
+    """Each translation, and then each entry that one mentions."""
+
+    def __init__(self, run: Run) -> None:
+        self._run = run
+        self._iris = Iris(run.base_iri)
+        self._set = self._iris.run(run.source, run.target, run.name)
+        self._evidence = run.evidence()
+        self._minter = Iris(self._evidence.base_iri)
+        self._entries: dict[Word, str] = {}
+        self._groups = sense_groups(run.translations)
+        self._concepts: set[str] = set()
+        self._scored = {(row.source, row.target): row.confidence for row in run.overruled}
+
+    def __iter__(self) -> Iterator[str]:
+        yield from map(self._translation, self._run.translations)
+        for word, node in self._entries.items():
+            entry = self._evidence.entries.get(word) or self._minter.entry(word)
+            yield entry_turtle(node, self._node(entry.form_iri), entry)
+
+    def _node(self, iri: str) -> str:
+        same = self._minter.base == self._iris.base
+        return f"<{iri if same else self._minter.rebase(iri, self._iris.base)}>"
+
+    def _entry(self, word: Word) -> str:
+        node = self._entries.get(word)
+        if node is None:
+            entry = self._evidence.entries.get(word) or self._minter.entry(word)
+            node = self._entries[word] = self._node(entry.iri)
+        return node
+
+    def _translation(self, row: Translation) -> str:
+        iri = f"{self._set}/{slug(row.source)}/{slug(row.target)}"
+        source, target = self._entry(row.source), self._entry(row.target)
+        more = f" ;\n  lexinfo3:translationConfidence {row.confidence:.6f}"
+        after = concept = ""
+        if pivots := [self._entry(path[0]) for path in row.paths if len(path) == 1]:
+            more += f" ;\n  tiad:pivot {', '.join(dict.fromkeys(pivots))}"
+        if origins := self._evidence.origins.get((row.source, row.target)):
+            more += f" ;\n  prov:wasDerivedFrom {', '.join(map(self._node, origins))}"
+        if len(pivots) < len(row.paths):
+            for path in (path for path in row.paths if len(path) > 1):
+                steps = f"{iri}/path/{short_digest(f'{word.language}/{slug(word)}' for word in path)}"
+                more += f" ;\n  tiad:path <{steps}/1>"
+                after += self._steps(steps, path)
+        if row.known:
+            more += " ;\n  tiad:known true"
+        if row.fallback:
+            more += " ;\n  tiad:fallback true"
+        if self._run.verdicts and (judged := pair(row.source, row.target)) in self._run.verdicts:
+            more += f" ;\n  tiad:verdict <{self._iris.verdict(*judged)}>"
+            if (scored := self._scored.get((row.source, row.target))) is not None:
+                more += f" ;\n  tiad:scorerConfidence {scored:.6f}"
+        if row.sense is not None:
+            node = f"<{self._set}/{self._groups[row.source, row.sense]}>"
+            concept = f" ; ontolex:isLexicalizedSenseOf {node}"
+            if node not in self._concepts:
+                self._concepts.add(node)
+                after += f"{node} a ontolex:LexicalConcept ; ontolex:isEvokedBy {source} ; "
+                after += f"tiad:senseNumber {row.sense} .\n"
+        left, right = self._evidence.analyses.get((row.source, row.target), ("", ""))
+        senses = f"<{iri}/source>", f"<{iri}/target>"
+        return (
+            translation_turtle(f"<{self._set}>", f"<{iri}>", *senses, _CLASSES, more)
+            + sense_turtle(senses[0], source, concept + text_property("tiad:analysis", left))
+            + sense_turtle(senses[1], target, concept + text_property("tiad:analysis", right))
+            + after
+        )
+
+    def _steps(self, iri: str, path: tuple[Word, ...]) -> str:
+        text = ""
+        for number, word in enumerate(path, 1):
+            following = f" ; tiad:next <{iri}/{number + 1}>" if number < len(path) else ""
+            text += f"<{iri}/{number}> a tiad:Step ; tiad:through {self._entry(word)}{following} .\n"
+        return text
+
+
+def default_title(run: Run) -> str:
+    return f"Inferred {run.source}-{run.target} dictionary ({run.name})"
+
+
+def language_iri(language: str) -> str:
+    """Return Lexvo's IRI for a language, as the OntoLex specification recommends for `dct:language`."""
+    return f"http://lexvo.org/id/iso639-3/{langcodes.Language.get(language).to_alpha3()}"
+
+
+def metadata(run: Run) -> str:
+    """Return the translation set, the activity that made it, and its inputs with their credit."""
+    iri = Iris(run.base_iri).run(run.source, run.target, run.name)
+    inputs = {f"<{iri}/input/{segment(source.name)}>": source for source in run.inputs}
+    settings = {f"<{iri}/setting/{segment(name)}>": name for name in run.settings}
+    publisher = f"<{run.publisher}>" if is_address(run.publisher) else f"<{iri}/publisher>"
+    text = paragraph(
+        f"<{iri}>",
+        {
+            "a": ["vartrans:TranslationSet", "void:Dataset", "dcat:Dataset", "tiad:Run"],
+            "dct:title": [literal(run.title or default_title(run))],
+            "dct:language": [f"<{language_iri(language)}>" for language in (run.source, run.target)],
+            "tiad:sourceLanguage": [literal(run.source)],
+            "tiad:targetLanguage": [literal(run.target)],
+            "tiad:name": [literal(run.name)],
+            "dct:publisher": [publisher] if run.publisher else [],
+            "dct:license": [f"<{run.license}>"] if run.license else [],
+            "dct:source": list(inputs),
+            "void:entities": [str(len(run.translations))],
+            "void:vocabulary": [f"<{name}>" for name in (ONTOLEX, VARTRANS, LEXINFO, LEXINFO3, PROV, TIAD)],
+            "prov:wasGeneratedBy": [f"<{iri}/activity>"],
+        },
+    )
+    text += paragraph(
+        f"<{iri}/activity>",
+        {
+            "a": ["prov:Activity"],
+            "tiad:scorer": [literal(run.scorer)],
+            "tiad:version": [literal(run.version)],
+            "tiad:setting": list(settings),
+            "prov:used": list(inputs),
+        },
+    )
+    for node, name in settings.items():
+        text += (
+            f"{node} a tiad:Setting ; tiad:name {literal(name)} ; rdf:value {_value(run.settings[name])} .\n"
+        )
+    if run.publisher and not is_address(run.publisher):
+        text += paragraph(publisher, {"a": ["foaf:Agent"], "foaf:name": [literal(run.publisher)]})
+    for node, source in inputs.items():
+        text += paragraph(
+            node,
+            {
+                "a": ["dcat:Dataset", "prov:Entity"],
+                "dct:title": [literal(source.name)],
+                "tiad:sha256": [literal(source.digest)] if source.digest else [],
+                "tiad:credit": [literal(source.credit)] if source.credit else [],
+                "dct:license": [f"<{source.license}>"] if source.license else [],
+            },
+        )
+    return text
+
+
+def paragraph(subject: str, objects: dict[str, list[str]]) -> str:
+    """Return one subject's statements, leaving out the properties that have no object."""
+    lines = (predicate + " " + ",\n    ".join(terms) for predicate, terms in objects.items() if terms)
+    return f"\n{subject} " + " ;\n  ".join(lines) + " .\n"
+
+
+def is_address(publisher: str) -> bool:
+    return publisher.startswith(("http://", "https://")) and is_iri(publisher)
+
+
+def _value(value: str | int | float) -> str:
+    if isinstance(value, int):
+        return str(value).lower()
+    if isinstance(value, float) and math.isfinite(value):
+        # Through Decimal, because 1e-05 is no xsd:decimal.
+        return f'"{Decimal(str(value)):f}"^^xsd:decimal'
+    return literal(str(value))

@@ -1,0 +1,77 @@
+"""Writing Turtle: OntoLex's entries, senses and translations, and conversion to other syntaxes."""
+
+import re
+from collections.abc import Iterable, Iterator
+from itertools import chain, islice
+from typing import IO
+
+import pyoxigraph as ox
+
+from tiad_rdf.model.words import Entry
+from tiad_rdf.rdf.ntriples import literal
+from tiad_rdf.rdf.vocab import PREFIXES
+
+_NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
+
+
+def entry_turtle(node: str, form: str, entry: Entry) -> str:
+    """Describe an entry and its form, given the nodes of both."""
+    word = entry.word
+    grammar = f" lexinfo:partOfSpeech lexinfo:{word.pos} ;" if word.pos else ""
+    grammar += "".join(f" lexinfo:gender lexinfo:{gender} ;" for gender in entry.gender.split())
+    written = word.form if entry.literal == word.form or _NOT_IN_XML.search(entry.literal) else entry.literal
+    return (
+        f"\n{node} a ontolex:LexicalEntry ;{grammar}\n  ontolex:lexicalForm {form} .\n"
+        f"{form} a ontolex:Form ; ontolex:writtenRep {literal(written, entry.tag or word.language)} .\n"
+    )
+
+
+def sense_turtle(node: str, entry: str, more: str = "") -> str:
+    """Describe a sense of an entry. `more` holds further properties, each after a semicolon."""
+    return f"{node} a ontolex:LexicalSense ; ontolex:isSenseOf {entry}{more} .\n"
+
+
+def translation_turtle(member_of: str, node: str, source: str, target: str, classes: str, more: str) -> str:
+    """Describe a set's translation between two senses. `more` is as for a sense."""
+    return (
+        f"\n{member_of} vartrans:trans {node} .\n"
+        f"{node} a {classes} ;\n  vartrans:source {source} ;\n  vartrans:target {target}{more} .\n"
+    )
+
+
+def text_property(predicate: str, text: str) -> str:
+    """Return a further property with a text as its value, or nothing if there is no text."""
+    return f" ; {predicate} {literal(text)}" if text else ""
+
+
+SYNTAXES = {
+    ".ttl": ox.RdfFormat.TURTLE,
+    ".nt": ox.RdfFormat.N_TRIPLES,
+    ".jsonld": ox.RdfFormat.JSON_LD,
+    ".rdf": ox.RdfFormat.RDF_XML,
+    ".xml": ox.RdfFormat.RDF_XML,
+}
+
+_HEADER = "".join(f"@prefix {prefix}: <{namespace}> .\n" for prefix, namespace in PREFIXES.items())
+
+
+def pieces(paragraphs: Iterable[str]) -> Iterator[str]:
+    """Join paragraphs of Turtle into pieces that are worth parsing or writing at once."""
+    rest = iter(paragraphs)
+    while piece := "".join(islice(rest, 2000)):
+        yield piece
+
+
+def parsed(turtle: Iterable[str]) -> Iterator[ox.Quad]:
+    """Yield the statements in pieces of Turtle, each of which is whole and uses `vocab.PREFIXES`."""
+    return chain.from_iterable(
+        ox.parse(_HEADER + piece, ox.RdfFormat.TURTLE, lenient=True) for piece in turtle
+    )
+
+
+def write_rdf(turtle: Iterable[str], file: IO[bytes], syntax: ox.RdfFormat) -> None:
+    if syntax == ox.RdfFormat.TURTLE:
+        for piece in chain([_HEADER], turtle):
+            file.write(piece.encode())
+    else:
+        ox.serialize(parsed(turtle), file, syntax, prefixes=PREFIXES)

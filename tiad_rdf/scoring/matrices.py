@@ -1,0 +1,111 @@
+"""Sparse products that are pruned or sampled as they are made, so that none has to fit in memory."""
+
+from collections.abc import Iterator
+from itertools import pairwise
+from typing import TypeAlias
+
+import numpy as np
+from scipy import sparse
+
+from tiad_rdf.model.wordgraph import Floats, Ids, keys
+
+Matrix: TypeAlias = sparse.csr_array
+Pairs = tuple[Ids, Ids]
+
+_BATCH_PRODUCTS = 4_000_000
+
+
+def union(*pairs: Pairs) -> Pairs:
+    """Return the distinct pairs among several lists, sorted."""
+    joined = np.sort(np.concatenate([keys(*part) for part in pairs]))
+    joined = joined[np.diff(joined, prepend=-1) != 0]
+    return (joined >> 32).astype(np.int32), (joined & 0xFFFFFFFF).astype(np.int32)
+
+
+def rows_of(matrix: Matrix) -> Ids:
+    """Return the row of each stored entry."""
+    return np.repeat(np.arange(matrix.shape[0], dtype=np.int32), np.diff(matrix.indptr))
+
+
+def membership(classes: Ids) -> Matrix:
+    """Return items × classes, given each item's class."""
+    return Matrix((np.ones(len(classes), np.float32), classes, np.arange(len(classes) + 1)))
+
+
+def valued(matrix: Matrix, values: Floats) -> Matrix:
+    """Return a matrix of the same pattern with other values."""
+    return Matrix((values.astype(np.float32), matrix.indices, matrix.indptr), shape=matrix.shape)
+
+
+def masked(matrix: Matrix, kept: np.ndarray) -> Matrix:
+    """Return a matrix with only some of its stored entries."""
+    ends = np.concatenate([[0], np.cumsum(kept)])[matrix.indptr].astype(matrix.indices.dtype)
+    return Matrix((matrix.data[kept], matrix.indices[kept], ends), shape=matrix.shape)
+
+
+def shares(matrix: Matrix) -> Matrix:
+    """Scale each row to sum to 1."""
+    return valued(matrix, matrix.data / matrix.sum(axis=1)[rows_of(matrix)])
+
+
+def unit_rows(matrix: Matrix) -> Matrix:
+    return valued(matrix, matrix.data / np.sqrt(valued(matrix, matrix.data**2).sum(axis=1))[rows_of(matrix)])
+
+
+def strongest(matrix: Matrix, count: int) -> Matrix:
+    """Keep each row's largest entries, which must be positive. Ties go to the earlier column."""
+    matrix.sort_indices()
+    sizes = np.diff(matrix.indptr)
+    rows = rows_of(matrix)
+    crowded = np.flatnonzero(sizes[rows] > count)
+    # Positive floats sort as their bits do.
+    bits = matrix.data[crowded].astype(np.float32).view(np.int32)
+    order = np.argsort((rows[crowded].astype(np.int64) << 32) - bits, kind="stable")
+    kept = np.ones(matrix.nnz, bool)
+    kept[crowded[order]] = crowded - matrix.indptr[rows[crowded]] < count
+    return masked(matrix, kept)
+
+
+def batches(work: Ids) -> Iterator[slice]:
+    """Cut a list of jobs into runs of bounded total work. There is always at least one run."""
+    cuts = np.flatnonzero(np.diff(np.cumsum(work, dtype=np.int64) // _BATCH_PRODUCTS)) + 1
+    return (slice(start, stop) for start, stop in pairwise([0, *cuts.tolist(), len(work)]))
+
+
+def _products(left: Matrix, right: Matrix) -> Iterator[tuple[slice, Matrix]]:
+    work = valued(left, np.diff(right.indptr)[left.indices]).sum(axis=1).astype(np.int64)
+    return ((rows, left[rows] @ right) for rows in batches(work))
+
+
+def pruned_product(left: Matrix, right: Matrix, count: int, floor: float = 0.0) -> Matrix:
+    """Return the largest entries of each row of left @ right, of those that pass a floor."""
+    parts = (masked(part, part.data > floor) if floor else part for _, part in _products(left, right))
+    return sparse.vstack([strongest(part, count) for part in parts], format="csr")
+
+
+def sample(matrix: Matrix, rows: Ids, columns: Ids) -> Floats:
+    """Return the entries at some places."""
+    if not len(rows):
+        return np.empty(0, matrix.dtype)
+    matrix.sum_duplicates()  # SciPy then finds each entry by bisection.
+    return np.asarray(matrix[rows, columns])
+
+
+def dots(left: Matrix, right: Matrix, pairs: Pairs) -> Floats:
+    """Return left[i] · right[j] for sorted pairs (i, j). Quick when most rows that overlap are a pair."""
+    found = []
+    for rows, part in _products(left, right.T.tocsr()):
+        own = slice(*np.searchsorted(pairs[0], [rows.start, rows.stop]))
+        found.append(sample(part, pairs[0][own] - rows.start, pairs[1][own]))
+    return np.concatenate(found)
+
+
+_BATCH_ENTRIES = 4_000_000
+
+
+def row_dots(left: sparse.csr_array, left_rows: Ids, right: sparse.csr_array, right_rows: Ids) -> Floats:
+    """Return left[left_rows[i]] · right[right_rows[i]] for each i."""
+    work = np.cumsum(np.diff(left.indptr)[left_rows] + np.diff(right.indptr)[right_rows], dtype=np.int64)
+    cuts = np.flatnonzero(np.diff(work // _BATCH_ENTRIES)) + 1
+    batches = zip(np.split(left_rows, cuts), np.split(right_rows, cuts), strict=True)
+    return np.concatenate([left[a].multiply(right[b]).sum(axis=1) for a, b in batches], dtype=np.float64)

@@ -1,0 +1,184 @@
+"""What the readers of lexicographers' formats share: turning a file's words and labels into links."""
+
+import logging
+import re
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from functools import lru_cache, wraps
+from itertools import combinations, product
+
+from tiad_rdf.errors import TiadError
+from tiad_rdf.files.inputs import InputFile
+from tiad_rdf.model.languages import language_tag
+from tiad_rdf.model.normal import find_language, normal_form, parse_tag
+from tiad_rdf.model.pos import label_pos
+from tiad_rdf.model.words import Entry, Link, Word
+from tiad_rdf.sources.glosses import MAX_PAIRS, divided
+from tiad_rdf.sources.protocol import Findings, Reader, ReadOptions
+
+_log = logging.getLogger(__name__)
+
+MAX_JOINED = 5_000_000
+"""Pairs from joining words on their concepts, which grow with the square of the number of languages."""
+MAX_HEADWORDS = 100
+"""Spellings of one entry, each of which repeats all its senses."""
+
+MANY_HEADWORDS = f"entries with over {MAX_HEADWORDS} headwords"
+NO_LANGUAGE = "words whose language is not given"
+_NO_CODE = "words in a language that has no ISO 639 code"
+NOT_ASKED = "words in languages other than those of --languages"
+_NO_LANGUAGES = frozenset({"mis", "mul", "und", "zxx"})
+# Pronunciations and recordings, which LIFT and TEI tag as if they were ways of writing.
+_NOT_WRITING = re.compile(r"-(fon(ipa|upa|napa|kirsh|xsamp)|zxxx|x-(audio|e?ipa|etic|emic))(?![a-z])", re.I)
+
+
+@lru_cache(maxsize=16384)
+def language_and_tag(given: str) -> tuple[str, str]:
+    """Return the language and well-formed tag for a code or name, or two blanks.
+
+    Formats that use ISO 639-3 say `arb` or `swh` where others say `ar` or `sw`, so these become the latter.
+    """
+    tag = language_tag(re.sub(r"(?i)-x-.*", "", given))
+    if not tag or tag.partition("-")[0] in _NO_LANGUAGES:
+        return "", ""
+    tag = str(parse_tag(tag).prefer_macrolanguage())
+    return find_language(tag) or "", tag
+
+
+def is_writing(tag: str) -> bool:
+    return not _NOT_WRITING.search(tag)
+
+
+class LinkMaker:
+    """Makes the entries and links of one source, and counts what it leaves out."""
+
+    def __init__(self, options: ReadOptions, findings: Findings) -> None:
+        self.findings, self.skipped = findings, findings.skipped
+        self.languages = tuple(language_and_tag(given)[0] or given for given in options.languages or ())
+        """Those that the user gave."""
+        self.wanted = frozenset(self.languages)
+        """If there are any, only pairs of these languages are kept."""
+        self.unknown_pos: dict[str, None] = {}
+
+    def entry(self, text: str, language: str, pos: str = "", gender: str = "") -> Entry | None:
+        """Return a word, given the file's code for its language and a LexInfo part of speech and gender."""
+        form = normal_form(text)
+        code, tag = language_and_tag(language)
+        if not form:
+            self.skipped["empty words"] += 1
+        elif not code:
+            self.skipped[_NO_CODE if language else NO_LANGUAGE] += 1
+        else:
+            return Entry(Word(form, pos, code), text if text.isprintable() else form, tag, gender=gender)
+        return None
+
+    def parts_of_speech(self, labels: Iterable[str]) -> tuple[str, ...]:
+        """Return the LexInfo names for a word's labels, and note those that are unknown."""
+        names: list[str] = []
+        for label in labels:
+            found = _parts_of_speech(label)
+            if found is None and len(self.unknown_pos) < 1000:
+                self.unknown_pos[label] = None
+            names += found or ()
+        return tuple(dict.fromkeys(names))
+
+    def links(
+        self, lefts: Sequence[Entry | None], rights: Sequence[Entry | None], sense: str
+    ) -> Iterator[Link]:
+        """Yield a link from each word on the left to each on the right."""
+        if len(lefts) * len(rights) > MAX_PAIRS:
+            self.skipped[f"senses that give over {MAX_PAIRS:,} pairs"] += 1
+            return
+        sense = sense if sense.isprintable() else normal_form(sense)
+        for left, right in product(filter(None, lefts), filter(None, rights)):
+            if self.wanted and self.wanted != {left.word.language, right.word.language}:
+                self.skipped[NOT_ASKED] += 1
+            else:
+                yield Link(left, right, sense=sense)
+
+    def concept(self, entries: Sequence[Entry], sense: str) -> Iterator[Link]:
+        """Yield a link for every two words of a concept that differ in language."""
+        if self.wanted and (others := sum(entry.word.language not in self.wanted for entry in entries)):
+            self.skipped[NOT_ASKED] += others
+        for lefts, rights in combinations(self.by_language(entries), 2):
+            yield from self.links(lefts, rights, sense)
+
+    def concepts(self, members: Mapping[str, Sequence[Entry]], label: str) -> Iterator[Link]:
+        """Yield the links of all concepts, unless they are past the limit."""
+        total = sum(count_pairs(self.by_language(entries)) for entries in members.values())
+        if total > MAX_JOINED:
+            raise TiadError(
+                f"{label}: its languages give {total:,} pairs, and the limit is {MAX_JOINED:,}. "
+                "Choose two with --languages, or give fewer files."
+            )
+        for sense, entries in members.items():
+            yield from self.concept(entries, sense)
+
+    def by_language(self, entries: Iterable[Entry]) -> list[list[Entry]]:
+        """Return the distinct words of each wanted language."""
+        groups: dict[str, list[Entry]] = {}
+        for entry in dict.fromkeys(entries):
+            if not self.wanted or entry.word.language in self.wanted:
+                groups.setdefault(entry.word.language, []).append(entry)
+        return list(groups.values())
+
+
+def count_pairs(groups: Sequence[Sequence[Entry]]) -> int:
+    """Return the number of pairs of words from different groups."""
+    return (sum(map(len, groups)) ** 2 - sum(len(group) ** 2 for group in groups)) // 2
+
+
+Walk = Callable[[Sequence[InputFile], LinkMaker], Iterator[Link]]
+
+
+def reader(*, lists: bool = False) -> Callable[[Walk], Reader]:
+    """Make a reader from a walk over a format's entries. With `lists`, one text may hold several words."""
+
+    def decorate(walk: Walk) -> Reader:
+        @wraps(walk)
+        def read(files: Sequence[InputFile], options: ReadOptions, findings: Findings) -> Iterator[Link]:
+            label = files[0].label
+            links = _walked(walk, files, LinkMaker(options, findings), label)
+            return divided(label, links, options, findings) if lists else links
+
+        return read
+
+    return decorate
+
+
+def _walked(walk: Walk, files: Sequence[InputFile], pairing: LinkMaker, label: str) -> Iterator[Link]:
+    links = walk(files, pairing)
+    first = next(links, None)
+    if first is None and pairing.wanted:
+        # The file has other languages, so the option was meant for another source.
+        pairing.wanted = frozenset()
+        pairing.skipped.clear()
+        links = walk(files, pairing)
+        first = next(links, None)
+    if first is None and pairing.skipped[NO_LANGUAGE]:
+        raise TiadError(
+            f"{label} does not state its languages. Add an option such as --languages en es, "
+            "with the headwords' language first."
+        )
+    if first:
+        yield first
+        yield from links
+    if unknown := list(pairing.unknown_pos):
+        _log.warning(
+            "%s: unknown part of speech %s%s. Those words are read with none, which matches any.",
+            *(label, ", ".join(repr(name[:40]) for name in unknown[:3])),
+            f" and {len(unknown) - 3} more" if unknown[3:] else "",
+        )
+
+
+@lru_cache(maxsize=4096)
+def _parts_of_speech(label: str) -> tuple[str, ...] | None:
+    """Read `n.`, a list such as `adj., adv.`, or a phrase such as `auxiliary verb` or `v V1W`."""
+    if (whole := label_pos(label)) is not None:
+        return (whole,) if whole else ()
+    items = re.split(r"[,;/&+]| (?:and|or|et|ou|und|oder|y|o) ", label)
+    if len(items) > 1:
+        return tuple(filter(None, map(label_pos, items))) or None
+    # A full name ends its phrase, and an abbreviation starts it.
+    first, last = label.partition(" ")[0], label.rpartition(" ")[2]
+    name = (label_pos(last) if len(last) > 3 else None) or (label_pos(first) if len(first) <= 3 else None)
+    return (name,) if name else None

@@ -1,1 +1,0 @@
-"""TEI dictionaries, as FreeDict and TEI Lex-0 encode them."""

@@ -1,0 +1,167 @@
+"""Oxigraph's index of a store, which is derived data: built on first use, and safe to delete.
+
+Oxigraph cannot be read beside a writer, so an index never changes. The next one starts from hard links to
+its files, and takes the difference.
+"""
+
+import json
+import logging
+import shutil
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import suppress
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+import pyoxigraph as ox
+
+from tiad_rdf.files.folders import Lock, TemporaryFolder, hold_folder, remove_unless_held, sync, wait_for_lock
+from tiad_rdf.rdf.iris import Iris
+from tiad_rdf.runtime import progress
+from tiad_rdf.sparql import updates
+from tiad_rdf.sparql.shards import Piece
+from tiad_rdf.sparql.updates import PieceFiles
+from tiad_rdf.store.parts import explaining, new_key, short_hash
+from tiad_rdf.version import __version__
+
+_log = logging.getLogger(__name__)
+
+_STATE = "state.json"
+"""It is written last, so an index without it is unfinished."""
+_BASES_KEPT = 2
+"""The store's own base IRI, and one that it is served under."""
+_MANY_STATEMENTS = 500_000
+
+
+class Index:
+    """The files of an index stay for as long as this object does."""
+
+    def __init__(self, home: Path, lock: Lock, owner: TemporaryFolder | None) -> None:
+        self.home, self._lock, self.owner = home, lock, owner
+        self.folder = home / "graph"
+        """What another process opens with `pyoxigraph.Store.read_only`."""
+        self.state: dict[str, Any] = json.loads((home / _STATE).read_bytes())
+        if any((home / name).stat().st_size != size for name, size in self.state["files"].items()):
+            raise ValueError("A file of the index has changed.")
+        self.engine = ox.Store.read_only(str(self.folder))
+
+    def exists(self) -> bool:
+        return (self.home / _STATE).exists()
+
+
+def index_of(
+    pieces: Iterable[Piece],
+    iris: Iris,
+    base: str,
+    root: Path,
+    owner: TemporaryFolder | None,
+    last: Index | None,
+) -> Index:
+    """Return the index of a store's pieces under a base, from those in `root`, or else newly built.
+
+    If `root` cannot be written, the index is built in a temporary folder, starting from the `last` one.
+    """
+    family = short_hash([iris.base, base, __version__])
+    wanted = {short_hash(piece.identity): _rebased(piece, iris, base) for piece in pieces}
+    name = f"{family}-{short_hash(sorted(wanted))}"
+    if found := next(_opened(root, name, owner), None):
+        return found
+    try:
+        lock = wait_for_lock(root / "write.lock", "Waiting for another process to finish the store's index.")
+        place = root
+    except OSError:
+        lock, owner = None, TemporaryFolder()
+        place = owner.path
+    try:
+        with explaining(f"build the index in {place}"):
+            if lock and (found := next(_opened(root, name, owner), None)):
+                return found
+            start = last if last and last.exists() and not lock else next(_opened(root, family, owner), None)
+            home = place / f"{name}-{new_key()}"
+            _build(home, wanted, start)
+            del start
+            held = hold_folder(home, _STATE)
+            assert held
+            return Index(home, held, owner)
+    finally:
+        if lock:
+            _sweep(root)
+            lock.release()
+
+
+def _rebased(piece: Piece, iris: Iris, base: str) -> Piece:
+    """Rewriting queries and results instead would give wrong answers wherever one treats an IRI as text."""
+    if base == iris.base:
+        return piece
+    return replace(
+        piece, file=None, blocks=lambda: (iris.rebase_lines(lines, base) for lines in piece.blocks())
+    )
+
+
+def _newest_first(root: Path, start: str) -> list[Path]:
+    times = {}
+    for state in root.glob(f"{start}*/{_STATE}"):
+        with suppress(OSError):
+            times[state.parent] = state.stat().st_mtime_ns
+    return sorted(times, key=times.__getitem__, reverse=True)
+
+
+def _opened(root: Path, start: str, owner: TemporaryFolder | None) -> Iterator[Index]:
+    """Yield the indexes whose names start in some way, passing over any that are damaged."""
+    for home in _newest_first(root, start):
+        with suppress(OSError, RuntimeError, ValueError, KeyError):
+            if lock := hold_folder(home, _STATE):
+                yield Index(home, lock, owner)
+
+
+def _build(home: Path, wanted: Mapping[str, Piece], start: Index | None) -> None:
+    held: dict[str, int] = start.state["pieces"] if start else {}
+    kept = sum(size for name, size in held.items() if name in wanted)
+    # Taking a statement out costs several times what putting one in does.
+    if not start or 3 * (sum(held.values()) - kept) > kept + _MANY_STATEMENTS:
+        start, held = None, {}
+    if sum(piece.work for name, piece in wanted.items() if name not in held) > _MANY_STATEMENTS:
+        _log.info(
+            "%s the store's index for SPARQL. Later queries reuse it.", "Updating" if held else "Building"
+        )
+    try:
+        home.mkdir()
+        (home / "lock").touch()
+        state = _fill(home, wanted, start)
+        files = [path for path in home.rglob("*") if path.is_file()]
+        state["files"] = {path.relative_to(home).as_posix(): path.stat().st_size for path in files}
+        sync(*files, home / "graph", home / "pieces")
+        (home / "draft").write_text(json.dumps(state), encoding="utf-8")
+        (home / "draft").replace(home / _STATE)
+    except BaseException:
+        shutil.rmtree(home, ignore_errors=True)
+        raise
+
+
+def _fill(home: Path, wanted: Mapping[str, Piece], start: Index | None) -> dict[str, Any]:
+    """Write the data and the pieces, and return the size of each piece and the changes since compaction."""
+    if start:
+        start.engine.backup(str(home / "graph"))
+    graph, files = ox.Store(str(home / "graph")), PieceFiles(home)
+    earlier: dict[str, Any] = start.state if start else {"pieces": {}, "changes": 0}
+    old = PieceFiles(start.home if start else home)
+    changes = earlier["changes"] + updates.update(graph, old, earlier["pieces"], files, wanted)
+    sizes = {name: earlier["pieces"].get(name) or len(files.hashes(name)) for name in wanted}
+    graph.flush()
+    if changes > max(_MANY_STATEMENTS, sum(sizes.values()) / 4):
+        with progress.step("Compacting the index"):
+            # Queries then run about four times as fast, and removed statements free their room.
+            graph.optimize()
+        changes = 0
+    return {"pieces": sizes, "changes": changes}
+
+
+def _sweep(root: Path) -> None:
+    """Delete every index that nobody reads, but the newest under each of the latest bases."""
+    newest: dict[str, Path] = {}
+    for home in _newest_first(root, ""):
+        newest.setdefault(home.name.partition("-")[0], home)
+    kept = list(newest.values())[:_BASES_KEPT]
+    for home in root.glob("*-*"):
+        if home not in kept:
+            remove_unless_held(home, _STATE)

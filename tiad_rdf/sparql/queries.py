@@ -1,0 +1,109 @@
+"""Running a user's SPARQL query, and writing its answer for a terminal, a spreadsheet or a program."""
+
+import csv
+import io
+import re
+from collections.abc import Iterator
+from itertools import chain, islice
+from typing import IO
+
+import pyoxigraph as ox
+from rich.cells import cell_len
+
+from tiad_rdf.errors import TiadError
+from tiad_rdf.rdf.sparql import check_query
+from tiad_rdf.rdf.vocab import PREFIXES, XSD
+from tiad_rdf.writers.tables import as_text
+
+_RESULTS = {
+    "tsv": ox.QueryResultsFormat.TSV,
+    "json": ox.QueryResultsFormat.JSON,
+    "xml": ox.QueryResultsFormat.XML,
+}
+_GRAPHS = {
+    "turtle": ox.RdfFormat.TURTLE,
+    "ntriples": ox.RdfFormat.N_TRIPLES,
+    "jsonld": ox.RdfFormat.JSON_LD,
+    "json": ox.RdfFormat.JSON_LD,
+    "xml": ox.RdfFormat.RDF_XML,
+}
+_NUMBERS = {f"{XSD}{name}" for name in ("integer", "decimal", "double", "float")}
+_NUMBER = re.compile(r"[+-]?[0-9.]+([eE][+-]?[0-9]+)?")
+_ROWS_MEASURED = 1000
+"""A table's columns are as wide as its first rows need, so that a long answer streams."""
+
+
+def check(query: str) -> None:
+    """Raise now, before any source is read, the error of a query that is not SPARQL."""
+    check_query(query)
+    if "service" not in query.lower():  # An empty graph would still call the service.
+        _run(ox.Store(), query)
+
+
+def write(engine: ox.Store, query: str, format: str | None, file: IO[bytes]) -> None:
+    answer = _run(engine, query)
+    try:
+        if isinstance(answer, ox.QueryTriples):
+            syntax = _GRAPHS.get(format or "turtle")
+            if syntax is None:
+                raise TiadError(f"The answer is a graph, so choose among the formats {', '.join(_GRAPHS)}.")
+            ox.serialize(answer, file, syntax, prefixes=PREFIXES)
+        elif format in _RESULTS:
+            answer.serialize(file, _RESULTS[format])
+        elif format in _GRAPHS:
+            raise TiadError(
+                f"The answer is no graph, so choose among the formats table, csv, {', '.join(_RESULTS)}."
+            )
+        elif isinstance(answer, ox.QueryBoolean):
+            file.write(b"true\n" if answer else b"false\n")
+        else:
+            file.writelines(line.encode() for line in (_csv if format == "csv" else _table)(answer))
+    except RuntimeError as error:
+        raise TiadError(f"The query failed: {error}") from error
+
+
+def _run(engine: ox.Store, query: str) -> ox.QuerySolutions | ox.QueryBoolean | ox.QueryTriples:
+    try:
+        return engine.query(query, prefixes=PREFIXES)
+    except SyntaxError as error:
+        place = str(error).partition(": expected")[0]
+        raise TiadError(f"This is no SPARQL query (SELECT, ASK, CONSTRUCT or DESCRIBE): {place}.") from error
+    except RuntimeError as error:
+        raise TiadError(f"The query failed: {error}") from error
+
+
+def _csv(solutions: ox.QuerySolutions) -> Iterator[str]:
+    def cell(term: object) -> str:
+        if isinstance(term, ox.Literal):
+            is_number = term.datatype.value in _NUMBERS and _NUMBER.fullmatch(term.value)
+            return term.value if is_number else as_text(term.value)
+        return term.value if isinstance(term, ox.NamedNode) else str(term or "")
+
+    header = [variable.value for variable in solutions.variables]
+    for row in chain([header], (map(cell, solution) for solution in solutions)):
+        line = io.StringIO(newline="")
+        csv.writer(line).writerow(row)
+        yield line.getvalue()
+
+
+def _table(solutions: ox.QuerySolutions) -> Iterator[str]:
+    header = [variable.value for variable in solutions.variables]
+    rows = ([_shown(term) for term in solution] for solution in solutions)
+    first = list(islice(rows, _ROWS_MEASURED))
+    widths = [max(map(cell_len, column)) for column in zip(header, *first, strict=True)]
+    for row in chain([header, ["-" * width for width in widths]], first, rows):
+        cells = (cell + " " * (width - cell_len(cell)) for cell, width in zip(row, widths, strict=True))
+        yield "  ".join(cells).rstrip() + "\n"
+
+
+def _shown(term: object) -> str:
+    if isinstance(term, ox.Literal):
+        return term.value if term.value.isprintable() else repr(term.value)[1:-1]
+    if isinstance(term, ox.NamedNode):
+        short = (
+            f"{prefix}:{term.value[len(iri) :]}"
+            for prefix, iri in PREFIXES.items()
+            if term.value.startswith(iri)
+        )
+        return next(short, term.value)
+    return str(term or "")

@@ -1,0 +1,156 @@
+"""A store in a folder. docs/store.md describes the layout.
+
+Nothing that a reader can see is ever edited. A change builds a new generation of the data beside the
+current one, out of hard links to its files, and takes effect when the manifest is replaced.
+"""
+
+import shutil
+import weakref
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from tiad_rdf.errors import TiadError
+from tiad_rdf.files.folders import (
+    Lock,
+    TemporaryFolder,
+    hold_folder,
+    remove_unless_held,
+    sync,
+    try_lock,
+    wait_for_lock,
+)
+from tiad_rdf.files.inputs import is_hidden
+from tiad_rdf.rdf.iris import DEFAULT_BASE
+from tiad_rdf.store import format1, manifest, verdicts
+from tiad_rdf.store.parts import Contents, explaining, new_key
+from tiad_rdf.store.snapshot import Snapshot
+
+_MARK = "parts"
+"""A generation is whole for as long as it has this folder."""
+
+
+@dataclass(eq=False)
+class _Hold:
+    """A generation stays on the disk for as long as this object lives."""
+
+    temporary: TemporaryFolder | None
+
+
+class Folder:
+    def __init__(self, path: Path | None = None) -> None:
+        """With no path, the store is a temporary one, which lasts as long as anything that came from it."""
+        self.temporary: TemporaryFolder | None = None
+        if path is None:
+            self.temporary = TemporaryFolder()
+            path = self.temporary.path
+        self.path = path.absolute()
+        self.verdicts = verdicts.Verdicts(self.path / verdicts.FILE_NAME)
+        self._data = self.path / "data"
+        self._latest: Snapshot | None = None
+
+    def snapshot(self) -> Snapshot:
+        """Return the store as it is now, with the changes of other processes."""
+        contents, latest = manifest.read(self.path), self._latest
+        if latest and latest.contents.folder == contents.folder:
+            return latest
+        while not (lock := hold_folder(contents.folder.parent, _MARK)):
+            earlier, contents = contents, manifest.read(self.path)
+            if earlier.folder == contents.folder:
+                raise TiadError(
+                    f"{contents.folder.parent} is missing or incomplete. Copy the whole store again."
+                )
+        contents.hold = _Hold(self.temporary)
+        weakref.finalize(contents.hold, _let_go, self.path, contents.folder, lock)
+        latest = self._latest = Snapshot(contents, self.path, self.verdicts, self.temporary)
+        return latest
+
+    @contextmanager
+    def change(self) -> Iterator[Contents]:
+        """Give contents to edit. They take effect together when the block ends, or not at all."""
+        existed = self.path.exists()
+        if existed and not manifest.is_store(self.path) and self._holds_other_things():
+            raise TiadError(f"{self.path} exists and is not a tiad-rdf store. Give a new or empty folder.")
+        action = "write to the temporary folder" if self.temporary else f"change the store {self.path}"
+        with explaining(action):
+            lock = wait_for_lock(
+                self._data / "write.lock", "Waiting for another process to finish with the store."
+            )
+            try:
+                yield from self._next_generation()
+            finally:
+                self._latest = None
+                self._sweep(existed)
+                lock.release()
+
+    def _next_generation(self) -> Iterator[Contents]:
+        first = self._never_committed()
+        generation = self._data / new_key()
+        old = Contents(DEFAULT_BASE, {}, generation) if first else manifest.read(self.path)
+        new = old.copy(generation / _MARK)
+        new.folder.mkdir(parents=True)
+        new.parts = {name: format1.carry(part, old, new) for name, part in old.parts.items()}
+        yield new
+        if not first and (new.base_iri, new.parts, new.verdicts) == (old.base_iri, old.parts, ()):
+            return
+        self._commit(new)
+        keys = [{part.key for part in contents.of_kind("dictionary")} for contents in (old, new)]
+        if keys[0] != keys[1]:
+            shutil.rmtree(self.path / "cache", ignore_errors=True)
+
+    def _commit(self, new: Contents) -> None:
+        generation = new.folder.parent
+        needed = {path for part in new.parts.values() for path in new.files(part).existing()}
+        for path in set(new.folder.iterdir()) - needed:
+            shutil.rmtree(path) if path.is_dir() else path.unlink()
+        (generation / "lock").touch()
+        if not self.temporary:
+            sync(*needed, new.folder, generation, self._data)
+        manifest.write(self.path, new)
+        # The change has been made. What follows is tidying, which the next change would do as well.
+        with suppress(OSError, TiadError):
+            sync(self.path)
+            manifest.write(generation, new)  # A spare, should the manifest be lost.
+            if new.verdicts:
+                self.verdicts.take_in()
+                for folder in (self.path, generation):
+                    manifest.write(folder, replace(new, verdicts=()))
+
+    def _never_committed(self) -> bool:
+        name = manifest.FILE_NAME
+        return not (self.path / name).exists() and not any(self._data.glob(f"*/{name}"))
+
+    def _holds_other_things(self) -> bool:
+        if not self.path.is_dir():
+            return True
+        # An empty data/ is what a first load leaves if it is killed at once.
+        return any(path != self._data and not is_hidden(path.name) for path in self.path.iterdir()) or (
+            self._data.exists() and any(self._data.iterdir())
+        )
+
+    def _sweep(self, existed: bool) -> None:
+        """Delete the generations that are neither current nor being read."""
+        try:
+            current = manifest.read(self.path).folder.parent
+        except TiadError:
+            if self._never_committed():
+                shutil.rmtree(self._data, ignore_errors=True)
+                if not existed:
+                    with suppress(OSError):
+                        self.path.rmdir()
+            return
+        for generation in self._data.iterdir():
+            if generation.is_dir() and generation != current:
+                remove_unless_held(generation, _MARK)
+
+
+def _let_go(path: Path, parts: Path, reading: Lock) -> None:
+    """Delete an old generation once its last reader is done, unless a change is under way."""
+    reading.release()
+    with suppress(OSError, TiadError):
+        if manifest.read(path).folder != parts and (
+            lock := try_lock(path / "data" / "write.lock", shared=False)
+        ):
+            Folder(path)._sweep(existed=True)
+            lock.release()
