@@ -10,6 +10,7 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
+from platformdirs import user_cache_path
 
 from tiad_rdf.errors import TiadError
 from tiad_rdf.files.outputs import write_whole
@@ -36,7 +37,7 @@ def cached(folder: Path | None, key: object, build: Callable[[], Arrays]) -> Arr
     arrays = build()
     # A store on a read-only disk works without its cache.
     with suppress(OSError, TiadError):
-        folder.mkdir(exist_ok=True)
+        folder.mkdir(parents=True, exist_ok=True)
         with write_whole(path) as file:
             np.savez(file, allow_pickle=False, **arrays)
         _trim(folder, keep=path)
@@ -53,9 +54,15 @@ def _trim(folder: Path, keep: Path) -> None:
 
 
 def content_digest(paths: Iterable[Path]) -> str:
-    """Return a hash of the files' names and bytes."""
+    """Return a cache key for some files and folders: a hash of their files' names and bytes."""
     digest = hashlib.sha256()
-    for path in sorted(paths):
+    files = (file for path in paths for file in (path.rglob("*") if path.is_dir() else [path]))
+    for path in sorted(filter(Path.is_file, files)):
         with path.open("rb") as file:
             digest.update(repr((path.name, hashlib.file_digest(file, "sha256").digest())).encode())
     return digest.hexdigest()[:24]
+
+
+def user_cache() -> Path:
+    """Return the user's cache folder, for work that belongs to no store on disk."""
+    return user_cache_path("tiad-rdf")

@@ -40,6 +40,11 @@ def protect(path: Path) -> None:
         paths.add(path)
 
 
+def unprotect(path: Path) -> None:
+    """Note that the command has taken nothing from a file after all."""
+    (_read.get() or set()).discard(path)
+
+
 def check_not_read(path: Path) -> None:
     """Refuse to write a file that the command reads, under this name or another."""
     for read in _read.get() or ():

@@ -68,6 +68,8 @@ class Remote:
         """Without a user and password, but with its query, which may hold a key."""
         self.label = bare._replace(query="").geturl()
         """The address as it may be shown and recorded."""
+        self.headers: Mapping[str, str] = {}
+        """Sent with every request."""
         self._timeout = timeout
         self._credentials = self._credentials_for(url, beside)
         keys = (value for _, value in parse_qsl(parts.query) if len(value) >= 8)
@@ -80,7 +82,7 @@ class Remote:
         """
         content = io.BytesIO()
         response = self._fetch(
-            requests.Request(method, self.url, dict(headers), data=body, params=query), content
+            requests.Request(method, self.url, {**self.headers, **headers}, data=body, params=query), content
         )
         return Reply(response.status_code, response.headers, content.getvalue())
 

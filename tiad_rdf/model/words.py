@@ -39,6 +39,10 @@ class Link(NamedTuple):
     """"LR" or "RL" for an Apertium entry that is used one way only."""
     sense: str = ""
     """What the source calls the sense. A left word's links with equal labels translate one sense of it."""
+    gloss: str = ""
+    """The free text that the right word was parsed from, as the source wrote it."""
+    place: str = ""
+    """Where a gloss's word stands in the entry: `2.1` is the first word of the second sense."""
 
 
 class Translation(NamedTuple):
@@ -56,6 +60,8 @@ class Translation(NamedTuple):
     """Translations of one source word that share this number share a sense."""
     fallback: bool = False
     """Whether dictionary topics gave the score because the corpus lacks one of the words."""
+    oneta: float | None = None
+    """ONETA's own score, where ONETA or the ranker gave the row and some topic holds each word."""
 
     @property
     def pos(self) -> str:

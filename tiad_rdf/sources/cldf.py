@@ -21,9 +21,7 @@ from tiad_rdf.sources.locate import Listing, Source, on_disk
 
 _log = logging.getLogger(__name__)
 
-_NEEDED = ("EntryTable", "SenseTable", "FormTable", "LanguageTable")
-# Descriptions such as `[filler]` name a word's function, and are no translation.
-_NOTE = re.compile(r"\[[^\]]*\]")
+_NEEDED = ("EntryTable", "SenseTable", "FormTable", "LanguageTable", "ParameterTable")
 
 
 class _Table:
@@ -77,9 +75,10 @@ def claim_datasets(listing: Listing) -> list[Source]:
         if path.name.lower().endswith("metadata.json") and Head(source.files[0]).kind() == "cldf":
             dataset = _Dataset.at(source.files[0])
             needed = [path.parent / name for table in dataset.tables.values() for name in _names(table.path)]
-            sources.append(
-                _with_tables(source, dataset, [listing[each] for each in needed if each in listing])
-            )
+            if dataset.tables.keys() & {"EntryTable", "FormTable"}:
+                sources.append(
+                    _with_tables(source, dataset, [listing[each] for each in needed if each in listing])
+                )
             claimed |= {path, *(path.parent / name for table in dataset.paths for name in _names(table))}
             # A dataset's repository keeps the tables that it was made from beside the folder cldf.
             if path.parent.name == "cldf":
@@ -102,11 +101,13 @@ def add_tables(sources: list[Source]) -> list[Source]:
     return completed
 
 
-@reader(lists=True)
-def read_cldf(files: Sequence[InputFile], pairing: LinkMaker) -> Iterator[Link]:
+@reader
+def read_cldf(files: Sequence[InputFile], maker: LinkMaker) -> Iterator[Link]:
     dataset = _Dataset.at(files[0])
-    pairing.findings.license, pairing.findings.credit = dataset.license, dataset.credit
+    maker.findings.license, maker.findings.credit = dataset.license, dataset.credit
     rows = {kind: _rows(table, files) for kind, table in dataset.tables.items()}
+    if len(files) <= len(rows):  # A word list can do without its concepts' names.
+        rows.pop("ParameterTable", None)
     codes = {row.get("id", ""): row.get("iso639P3code") or "mis" for row in rows.get("LanguageTable", ())}
     if {"EntryTable", "SenseTable"} <= rows.keys():
         entries = {row.get("id"): row for row in rows["EntryTable"]}
@@ -114,16 +115,23 @@ def read_cldf(files: Sequence[InputFile], pairing: LinkMaker) -> Iterator[Link]:
             codes.get(key := row.get("languageReference", ""), "" if codes else key)
             for row in entries.values()
         }
-        yield from _dictionary(files[0], dataset, entries, rows["SenseTable"], languages, pairing)
+        yield from _dictionary(files[0], dataset, entries, rows["SenseTable"], languages, maker)
     elif "FormTable" in rows:
         concepts: dict[str, list[Entry]] = {}
         separator = dataset.tables["FormTable"].column("parameterReference").get("separator") or "\n"
         for row in rows["FormTable"]:
             key = row.get("languageReference", "")
-            if entry := pairing.entry(row.get("form", ""), codes.get(key, "mis") if codes else key):
+            if entry := maker.entry(row.get("form", ""), codes.get(key, "mis") if codes else key):
                 for concept in filter(None, row.get("parameterReference", "").split(str(separator))):
                     concepts.setdefault(concept, []).append(entry)
-        yield from pairing.concepts(concepts, files[0].label)
+        yield from maker.concepts(concepts, files[0].label)
+        # The concepts' names are a word list's one way to a big language, unless it holds that language.
+        language = language_and_tag(dataset.language)[0] or "en"
+        if not any(entry.word.language == language for own in concepts.values() for entry in own):
+            for row in rows.get("ParameterTable", ()):
+                name = maker.entry(row.get("name", ""), language)
+                for entry in concepts.get(row.get("id", ""), ()):
+                    yield from maker.links([entry], [name], row["id"], glosses=True)
     else:
         raise TiadError(f"{files[0].label} is CLDF, but neither a dictionary nor a word list.")
 
@@ -134,17 +142,17 @@ def _dictionary(
     entries: dict[str | None, dict[str, str]],
     senses: Iterator[dict[str, str]],
     languages: set[str],
-    pairing: LinkMaker,
+    maker: LinkMaker,
 ) -> Iterator[Link]:
     if len(languages) > 1:
         raise TiadError(
             f"{file.label}: its headwords are in {len(languages)} languages. Keep one in each dataset."
         )
-    source = language_and_tag(min(languages, default=""))[0] or "".join(pairing.languages[:1])
-    given = [language for language in pairing.languages if language != source]
+    source = language_and_tag(min(languages, default=""))[0] or "".join(maker.languages[:1])
+    given = [language for language in maker.languages if language != source]
     target = str(dataset.tables["SenseTable"].column("description").get("lang") or "")
     target = target or (given[0] if len(given) == 1 else "")
-    if source and not target and (target := language_and_tag(dataset.language)[0]) and not pairing.wanted:
+    if source and not target and (target := language_and_tag(dataset.language)[0]) and not maker.wanted:
         _log.warning(
             "%s does not state the language of its descriptions. They are read as %s, like its metadata. "
             "If that is wrong, add --languages %s LANG.",
@@ -152,13 +160,15 @@ def _dictionary(
         )
     for sense in senses:
         entry, description = entries.get(sense.get("entryReference")), sense.get("description", "")
-        if entry is None or _NOTE.fullmatch(description):
-            pairing.skipped["descriptions that are notes" if entry else "senses with no entry"] += 1
+        if entry is None:
+            maker.skipped["senses with no entry"] += 1
             continue
         label = entry.get("partOfSpeech", "")
-        for pos in pairing.parts_of_speech([label]) or ("",):
-            left = pairing.entry(entry.get("headword", ""), source, pos, label_gender(label))
-            yield from pairing.links([left], [pairing.entry(description, target, pos)], sense.get("id", ""))
+        for pos in maker.parts_of_speech([label]) or ("",):
+            left = maker.entry(entry.get("headword", ""), source, pos, label_gender(label))
+            yield from maker.links(
+                [left], [maker.entry(description, target, pos)], sense.get("id", ""), glosses=True
+            )
 
 
 def _rows(table: _Table, files: Sequence[InputFile]) -> Iterator[dict[str, str]]:

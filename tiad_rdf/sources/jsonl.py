@@ -9,6 +9,7 @@ from typing import IO, Any, TypeVar
 
 from tiad_rdf.errors import TiadError
 from tiad_rdf.files.inputs import InputFile
+from tiad_rdf.model.normal import TooManyMarksError
 from tiad_rdf.model.pos import label_gender
 from tiad_rdf.model.words import Link
 from tiad_rdf.sources.links import LinkMaker, reader
@@ -23,22 +24,22 @@ Record = dict[str, Any]
 T = TypeVar("T")
 
 
-def from_records(
-    file: InputFile, format_: str, read: Callable[[Record], Iterable[T]], holding: bytes = b""
-) -> Iterator[T]:
-    """Yield what `read` makes of each record. A whole line that lacks `holding` is not even parsed."""
+def from_records(file: InputFile, format_: str, read: Callable[[Record], Iterable[T]]) -> Iterator[T]:
+    """Yield what `read` makes of each record."""
     with file.open() as stream:
-        for number, value in _values(file, stream, holding):
+        for number, value in _values(file, stream):
             try:
                 for record in value if isinstance(value, list) else [value]:
                     yield from read(record)
+            except TooManyMarksError as error:
+                raise error.at(f"{file.label}, line {number}") from None
             except (AttributeError, LookupError, TypeError) as error:
                 raise TiadError(
                     f"{file.label}, line {number}: not shaped as {format_} ({error}). Correct or remove it."
                 ) from error
 
 
-def _values(file: InputFile, stream: IO[bytes], holding: bytes) -> Iterator[tuple[int, Any]]:
+def _values(file: InputFile, stream: IO[bytes]) -> Iterator[tuple[int, Any]]:
     """Yield each line's value. Wikidata's dumps put those lines in an array, with a comma after each."""
     start, by_line, is_open = b"", False, False
     for number, line in enumerate(iter(lambda: stream.readline(MAX_RECORD + 1), b""), 1):
@@ -52,8 +53,7 @@ def _values(file: InputFile, stream: IO[bytes], holding: bytes) -> Iterator[tupl
             start, is_open = line, not is_open
         elif record.startswith(b"{") and record.endswith(b"}"):
             by_line = True
-            if holding in record:
-                yield number, _parsed(file, record, number)
+            yield number, _parsed(file, record, number)
         elif by_line:
             yield number, _parsed(file, record, number)
         else:
@@ -88,18 +88,19 @@ def _too_long(place: str) -> TiadError:
     return TiadError(f"{place}: over {MAX_RECORD >> 20} MB of JSON, the limit. Give one record on each line.")
 
 
-@reader()
-def read_rows(files: Sequence[InputFile], pairing: LinkMaker) -> Iterator[Link]:
-    return from_records(files[0], "a row of tiad-rdf", partial(_links, pairing))
+@reader
+def read_rows(files: Sequence[InputFile], maker: LinkMaker) -> Iterator[Link]:
+    maker.is_inferred = True
+    return from_records(files[0], "a row of tiad-rdf", partial(_links, maker))
 
 
-def _links(pairing: LinkMaker, row: Record) -> Iterator[Link]:
-    pos = "".join(pairing.parts_of_speech([row.get("pos") or ""])[:1])
+def _links(maker: LinkMaker, row: Record) -> Iterator[Link]:
+    pos = "".join(maker.parts_of_speech([row.get("pos") or ""])[:1])
     left, right = (
-        pairing.entry(
+        maker.entry(
             row[side], row[f"{side}_language"], pos, label_gender(row.get(f"{side}_gender") or "", alone=True)
         )
         for side in ("source", "target")
     )
     sense = row.get("sense")
-    return pairing.links([left], [right], str(sense) if isinstance(sense, int) else "")
+    return maker.links([left], [right], str(sense) if isinstance(sense, int) else "")

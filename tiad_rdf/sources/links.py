@@ -1,19 +1,20 @@
-"""What the readers of lexicographers' formats share: turning a file's words and labels into links."""
+"""What the readers of lexicographers' formats share: making entries and links from a file's words and labels."""
 
 import logging
 import re
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from functools import lru_cache, wraps
+from functools import lru_cache
 from itertools import combinations, product
 
 from tiad_rdf.errors import TiadError
+from tiad_rdf.files import safe_xml
 from tiad_rdf.files.inputs import InputFile
+from tiad_rdf.model.glosses import without_marks
 from tiad_rdf.model.languages import language_tag
-from tiad_rdf.model.normal import find_language, normal_form, parse_tag
+from tiad_rdf.model.normal import TooManyMarksError, find_language, normal_form, parse_tag
 from tiad_rdf.model.pos import label_pos
 from tiad_rdf.model.words import Entry, Link, Word
-from tiad_rdf.sources.glosses import MAX_PAIRS, divided
-from tiad_rdf.sources.protocol import Findings, Reader, ReadOptions
+from tiad_rdf.sources.protocol import INFERRED, MAX_PAIRS, Findings, Reader, ReadOptions
 
 _log = logging.getLogger(__name__)
 
@@ -28,7 +29,9 @@ _NO_CODE = "words in a language that has no ISO 639 code"
 NOT_ASKED = "words in languages other than those of --languages"
 _NO_LANGUAGES = frozenset({"mis", "mul", "und", "zxx"})
 # Pronunciations and recordings, which LIFT and TEI tag as if they were ways of writing.
-_NOT_WRITING = re.compile(r"-(fon(ipa|upa|napa|kirsh|xsamp)|zxxx|x-(audio|e?ipa|etic|emic))(?![a-z])", re.I)
+_NOT_WRITING = re.compile(
+    r"-(fon(ipa|upa|napa|kirsh|xsamp)|zxxx|x-(\w+-)*(audio|e?ipa|etic|emic|phonetic|phonemic))(?![a-z])", re.I
+)
 
 
 @lru_cache(maxsize=16384)
@@ -37,7 +40,7 @@ def language_and_tag(given: str) -> tuple[str, str]:
 
     Formats that use ISO 639-3 say `arb` or `swh` where others say `ar` or `sw`, so these become the latter.
     """
-    tag = language_tag(re.sub(r"(?i)-x-.*", "", given))
+    tag = language_tag(re.sub(r"(?i)-x-.*|-qa[ab][a-z]\b", "", given))
     if not tag or tag.partition("-")[0] in _NO_LANGUAGES:
         return "", ""
     tag = str(parse_tag(tag).prefer_macrolanguage())
@@ -58,10 +61,28 @@ class LinkMaker:
         self.wanted = frozenset(self.languages)
         """If there are any, only pairs of these languages are kept."""
         self.unknown_pos: dict[str, None] = {}
+        self.is_inferred = False
+        """Whether the file says that tiad-rdf wrote it. Its words are then no glosses."""
+        self._options = options
+        self.place = ""
+        """The file and line that are being read."""
+
+    def records(self, file: InputFile, *names: str) -> Iterator[safe_xml.Element]:
+        """Yield the elements of an XML file that have some names, and note the line of each."""
+        for record in safe_xml.records(file, *names):
+            self.place = f"{file.label}, line {record.sourceline}"
+            yield record
+
+    def note_header(self, text: str) -> None:
+        self.is_inferred = "Inferred by tiad-rdf" in text
 
     def entry(self, text: str, language: str, pos: str = "", gender: str = "") -> Entry | None:
         """Return a word, given the file's code for its language and a LexInfo part of speech and gender."""
-        form = normal_form(text)
+        text = text if self.is_inferred else without_marks(text)
+        try:
+            form = normal_form(text)
+        except TooManyMarksError as error:
+            raise (error.at(self.place) if self.place else error) from None
         code, tag = language_and_tag(language)
         if not form:
             self.skipped["empty words"] += 1
@@ -82,9 +103,15 @@ class LinkMaker:
         return tuple(dict.fromkeys(names))
 
     def links(
-        self, lefts: Sequence[Entry | None], rights: Sequence[Entry | None], sense: str
+        self,
+        lefts: Sequence[Entry | None],
+        rights: Sequence[Entry | None],
+        sense: str,
+        *,
+        glosses: bool = False,
     ) -> Iterator[Link]:
-        """Yield a link from each word on the left to each on the right."""
+        """Yield a link from each word on the left to each on the right, which may be `glosses` to parse."""
+        glosses = glosses and (not self.is_inferred or bool(self._options.split))
         if len(lefts) * len(rights) > MAX_PAIRS:
             self.skipped[f"senses that give over {MAX_PAIRS:,} pairs"] += 1
             return
@@ -92,15 +119,17 @@ class LinkMaker:
         for left, right in product(filter(None, lefts), filter(None, rights)):
             if self.wanted and self.wanted != {left.word.language, right.word.language}:
                 self.skipped[NOT_ASKED] += 1
+            elif self.is_inferred and self._options.skip_inferred:
+                self.skipped[INFERRED] += 1
             else:
-                yield Link(left, right, sense=sense)
+                yield Link(left, right, sense=sense, gloss=normal_form(right.literal) if glosses else "")
 
-    def concept(self, entries: Sequence[Entry], sense: str) -> Iterator[Link]:
+    def concept(self, entries: Sequence[Entry], sense: str, *, glosses: bool = False) -> Iterator[Link]:
         """Yield a link for every two words of a concept that differ in language."""
         if self.wanted and (others := sum(entry.word.language not in self.wanted for entry in entries)):
             self.skipped[NOT_ASKED] += others
         for lefts, rights in combinations(self.by_language(entries), 2):
-            yield from self.links(lefts, rights, sense)
+            yield from self.links(lefts, rights, sense, glosses=glosses)
 
     def concepts(self, members: Mapping[str, Sequence[Entry]], label: str) -> Iterator[Link]:
         """Yield the links of all concepts, unless they are past the limit."""
@@ -130,31 +159,22 @@ def count_pairs(groups: Sequence[Sequence[Entry]]) -> int:
 Walk = Callable[[Sequence[InputFile], LinkMaker], Iterator[Link]]
 
 
-def reader(*, lists: bool = False) -> Callable[[Walk], Reader]:
-    """Make a reader from a walk over a format's entries. With `lists`, one text may hold several words."""
-
-    def decorate(walk: Walk) -> Reader:
-        @wraps(walk)
-        def read(files: Sequence[InputFile], options: ReadOptions, findings: Findings) -> Iterator[Link]:
-            label = files[0].label
-            links = _walked(walk, files, LinkMaker(options, findings), label)
-            return divided(label, links, options, findings) if lists else links
-
-        return read
-
-    return decorate
+def reader(walk: Walk) -> Reader:
+    """Make a reader from a walk over a format's entries."""
+    return lambda files, options, findings: _walked(walk, files, LinkMaker(options, findings))
 
 
-def _walked(walk: Walk, files: Sequence[InputFile], pairing: LinkMaker, label: str) -> Iterator[Link]:
-    links = walk(files, pairing)
+def _walked(walk: Walk, files: Sequence[InputFile], maker: LinkMaker) -> Iterator[Link]:
+    label = files[0].label
+    links = walk(files, maker)
     first = next(links, None)
-    if first is None and pairing.wanted:
+    if first is None and maker.wanted:
         # The file has other languages, so the option was meant for another source.
-        pairing.wanted = frozenset()
-        pairing.skipped.clear()
-        links = walk(files, pairing)
+        maker.wanted = frozenset()
+        maker.skipped.clear()
+        links = walk(files, maker)
         first = next(links, None)
-    if first is None and pairing.skipped[NO_LANGUAGE]:
+    if first is None and maker.skipped[NO_LANGUAGE]:
         raise TiadError(
             f"{label} does not state its languages. Add an option such as --languages en es, "
             "with the headwords' language first."
@@ -162,7 +182,7 @@ def _walked(walk: Walk, files: Sequence[InputFile], pairing: LinkMaker, label: s
     if first:
         yield first
         yield from links
-    if unknown := list(pairing.unknown_pos):
+    if unknown := list(maker.unknown_pos):
         _log.warning(
             "%s: unknown part of speech %s%s. Those words are read with none, which matches any.",
             *(label, ", ".join(repr(name[:40]) for name in unknown[:3])),
@@ -178,7 +198,7 @@ def _parts_of_speech(label: str) -> tuple[str, ...] | None:
     items = re.split(r"[,;/&+]| (?:and|or|et|ou|und|oder|y|o) ", label)
     if len(items) > 1:
         return tuple(filter(None, map(label_pos, items))) or None
-    # A full name ends its phrase, and an abbreviation starts it.
+    # A full name mostly ends its phrase, as in `auxiliary verb`. Otherwise the first word counts.
     first, last = label.partition(" ")[0], label.rpartition(" ")[2]
-    name = (label_pos(last) if len(last) > 3 else None) or (label_pos(first) if len(first) <= 3 else None)
+    name = (label_pos(last) if len(last) > 3 else None) or label_pos(first)
     return (name,) if name else None

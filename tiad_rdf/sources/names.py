@@ -6,7 +6,7 @@ from collections.abc import Callable
 
 from tiad_rdf.files.inputs import InputFile
 from tiad_rdf.model.languages import is_familiar, is_script, language_of
-from tiad_rdf.model.normal import find_language
+from tiad_rdf.model.normal import find_language, parse_tag
 
 _log = logging.getLogger(__name__)
 
@@ -14,7 +14,8 @@ _ANNOUNCED = re.compile(r"^(?:apertium|tran(?:slation|s)?set|trans(?![a-z]))", r
 _REGION = re.compile(
     r"(?<![A-Za-z])([a-z]{2,3}(?:[-_][A-Z][a-z]{3})?)[-_](?:[A-Z]{2}|[0-9]{3})(?![A-Za-z0-9])"
 )
-_EVERYDAY_ZIPF = 3.5
+_EVERYDAY_ZIPF, _COMMONEST_ZIPF = 3.5, 5.5
+_MANY_SPEAKERS = 500_000
 
 
 def languages_in_name(name: str) -> tuple[str, str] | None:
@@ -65,12 +66,15 @@ def _is_major(word: str, language: str) -> bool:
 
 
 def _is_likely(word: str, language: str) -> bool:
-    """Most short words are a rare language's code or name, so everyday English ones are left out."""
+    """Most short words are a rare language's code or name, so everyday English ones need many speakers."""
     if is_familiar(language):
         return True
     from wordfreq import zipf_frequency
 
-    return bool(zipf_frequency(word, "en") < _EVERYDAY_ZIPF)
+    zipf = float(zipf_frequency(word, "en"))
+    return zipf < _EVERYDAY_ZIPF or (
+        zipf < _COMMONEST_ZIPF and parse_tag(language).speaking_population() > _MANY_SPEAKERS
+    )
 
 
 def _runs(words: list[str], counts: Callable[[str, str], bool]) -> list[list[str]]:

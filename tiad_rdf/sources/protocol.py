@@ -14,6 +14,10 @@ from tiad_rdf.model.words import Link, Word
 
 _log = logging.getLogger(__name__)
 
+INFERRED = "inferred translations, which are never evidence"
+MAX_PAIRS = 10_000
+"""That one translation, sense or concept may give."""
+
 
 @dataclass(frozen=True)
 class ReadOptions:
@@ -23,11 +27,15 @@ class ReadOptions:
     """For files that do not name theirs."""
     columns: tuple[str, ...] = ()
     """What each column of a table holds."""
-    split: bool = False
-    """Whether a cell that lists several translations is divided."""
+    split: bool | None = None
+    """Whether glosses are parsed. By default they are, except in published tables and in our own output."""
+    skip_inferred: bool = False
+    """Whether to leave out inferred translations, as in a file that was only found in a folder."""
 
     @classmethod
-    def given(cls, languages: Sequence[str] | None, columns: str | Sequence[str] | None, split: bool) -> Self:
+    def given(
+        cls, languages: Sequence[str] | None, columns: str | Sequence[str] | None, split: bool | None
+    ) -> Self:
         """Check and normalise a user's arguments."""
         roles = columns.split(",") if isinstance(columns, str) else columns or ()
         return cls(_two(languages), tuple(role.strip() for role in roles), split)
@@ -60,6 +68,8 @@ class Findings:
     credit: str = ""
     understood: str = ""
     """How the file was read, with a sample pair: `Swahili dirisha = English window`."""
+    unglossed: set[Word] = field(default_factory=set)
+    """The headwords of glosses that hold no word."""
     used: set[str] = field(default_factory=set)
     """Which of the options `columns` and `split` applied."""
 

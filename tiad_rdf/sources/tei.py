@@ -6,14 +6,12 @@ from collections.abc import Iterator, Sequence
 from itertools import count
 from typing import NamedTuple
 
-from tiad_rdf.files import safe_xml
 from tiad_rdf.files.inputs import InputFile
 from tiad_rdf.files.safe_xml import XML_ID, XML_LANG, Element, name_of, text_of
 from tiad_rdf.model.languages import language_of
 from tiad_rdf.model.pos import label_gender, label_pos
 from tiad_rdf.model.words import Link
 from tiad_rdf.rdf.licenses import credit_line, find_license
-from tiad_rdf.sources.glosses import MAX_PAIRS
 from tiad_rdf.sources.links import (
     MANY_HEADWORDS,
     MAX_HEADWORDS,
@@ -23,7 +21,7 @@ from tiad_rdf.sources.links import (
     reader,
 )
 from tiad_rdf.sources.names import languages_in_name
-from tiad_rdf.sources.protocol import Findings
+from tiad_rdf.sources.protocol import MAX_PAIRS, Findings
 
 _log = logging.getLogger(__name__)
 
@@ -50,39 +48,47 @@ class _Written(NamedTuple):
         return self._replace(pos=self.pos or pos, gender=self.gender or gender)
 
 
-@reader(lists=True)
-def read_tei(files: Sequence[InputFile], pairing: LinkMaker) -> Iterator[Link]:
+@reader
+def read_tei(files: Sequence[InputFile], maker: LinkMaker) -> Iterator[Link]:
     (file,) = files
-    walk = _Walk(file, pairing)
+    walk = _Walk(file, maker)
     yield from walk.links()
     # Some FreeDict dictionaries have their translations in <def>, which elsewhere holds explanations.
     if walk.only_defined > walk.translated:
-        again = _Walk(file, pairing, definitions=True)
+        again = _Walk(file, maker, definitions=True)
         yield from again.links()
         if again.translated:
             _log.info("%s: most entries have no <cit type='trans'>, so <def> is read instead.", file.label)
     elif walk.only_defined:
-        pairing.skipped["entries with a definition and no translation"] += walk.only_defined
+        maker.skipped["entries with a definition and no translation"] += walk.only_defined
 
 
 class _Walk:
     """One pass over a file. With `definitions`, it reads only the entries that have no translations."""
 
-    def __init__(self, file: InputFile, pairing: LinkMaker, *, definitions: bool = False) -> None:
-        self._file, self._pairing, self._definitions = file, pairing, definitions
-        self._defaults = default_languages(file, pairing.languages, None)
+    def __init__(self, file: InputFile, maker: LinkMaker, *, definitions: bool = False) -> None:
+        self._file, self._maker, self._definitions = file, maker, definitions
+        self._defaults = default_languages(file, maker.languages, None)
         self._around = ""
         self.translated = self.only_defined = 0
 
     def links(self) -> Iterator[Link]:
-        for number, record in enumerate(safe_xml.records(self._file, "teiHeader", *_ENTRIES)):
+        for number, record in enumerate(self._maker.records(self._file, "teiHeader", "include", *_ENTRIES)):
+            if name_of(record) == "include":
+                self._maker.skipped[
+                    "files that it includes by XInclude, which must be given themselves"
+                ] += not self._definitions
+                continue
             if name_of(record) == "teiHeader":
-                read_rights(record, self._pairing.findings)
-                self._defaults = default_languages(self._file, self._pairing.languages, record)
+                read_rights(record, self._maker.findings)
+                self._maker.note_header(text_of(record))
+                self._defaults = default_languages(self._file, self._maker.languages, record)
                 continue
             translated = any(_translations(e) for e in record.iter() if name_of(e) in _DIVISIONS)
             defined = not translated and record.find(".//{*}def") is not None
             self.only_defined += defined
+            if not (translated or defined or self._definitions):
+                self._maker.skipped["entries with no <cit type='trans'> and no <def>"] += 1
             if defined if self._definitions else translated:
                 self.translated += 1
                 outer = (e.get(XML_LANG) for e in record.iterancestors("{*}div", "{*}body"))
@@ -97,7 +103,7 @@ class _Walk:
         language = language if is_sense else node.get(XML_LANG, language)
         own = self._forms(node, language, heads[0].text[:_MAX_REFERRED] if heads else "")
         if len(own) > MAX_HEADWORDS:
-            self._pairing.skipped[MANY_HEADWORDS] += 1
+            self._maker.skipped[MANY_HEADWORDS] += 1
             return
         pos, gender = self._grammar(node)
         if own:
@@ -160,15 +166,15 @@ class _Walk:
                 genders.append(label_gender(text_of(element)))
             elif name in ("gen", "gender"):
                 genders.append(label_gender(text_of(element) or element.get("norm", ""), alone=True))
-        return self._pairing.parts_of_speech(pos), " ".join(sorted({*" ".join(genders).split()}))
+        return self._maker.parts_of_speech(pos), " ".join(sorted({*" ".join(genders).split()}))
 
     def _linked(
         self, heads: list[_Written], targets: list[_Written], sense_language: str, label: str
     ) -> Iterator[Link]:
-        entry = self._pairing.entry
+        entry = self._maker.entry
         if not heads or len(heads) * len(targets) > MAX_PAIRS:
             reason = f"senses that give over {MAX_PAIRS:,} pairs" if heads else "senses with no headword"
-            self._pairing.skipped[reason] += 1
+            self._maker.skipped[reason] += 1
             return
         for head in heads:
             for target in targets:
@@ -185,14 +191,17 @@ class _Walk:
                     other = pos if pos in target.pos or not target.pos else target.pos[0]
                     left = entry(head.text, first, pos, head.gender)
                     right = entry(target.text, second, other, target.gender)
-                    yield from self._pairing.links([left], [right], label)
+                    yield from self._maker.links([left], [right], label, glosses=True)
 
 
 def _translations(node: Element) -> list[Element]:
     """Return a node's translations. Those inside or just after an example translate the example."""
     found, after_example = [], False
     for child in node.iterchildren("{*}cit", "{*}trans"):
-        kind = child.get("type", "trans" if name_of(child) == "trans" else "")
+        inner = next((quote.get("type", "") for quote in child.iterchildren("{*}quote")), "")
+        kind = child.get("type", "trans" if name_of(child) == "trans" else inner)
+        if child.get("subtype") == "inferred":  # `gloss` added it.
+            continue
         if kind not in _TRANSLATIONS:
             after_example = kind == "example" and child.find("{*}cit") is None
         elif not (after_example and kind == "translation"):

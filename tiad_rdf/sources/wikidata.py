@@ -30,14 +30,14 @@ def join_lexemes(sources: list[Source]) -> list[Source]:
     return [joined("wikidata-lexemes", sources)]
 
 
-@reader()
-def read_lexemes(files: Sequence[InputFile], pairing: LinkMaker) -> Iterator[Link]:
+@reader
+def read_lexemes(files: Sequence[InputFile], maker: LinkMaker) -> Iterator[Link]:
     """Yield the stated translations, and the senses of one part of speech that stand for one item."""
-    pairing.findings.license, pairing.findings.credit = CC0, "Wikidata's contributors"
+    maker.findings.license, maker.findings.credit = CC0, "Wikidata's contributors"
     lemmas: dict[str, list[Entry]] = {}
     stated: list[tuple[str, str]] = []
     concepts: dict[str, list[Entry]] = {}
-    for sense in (sense for file in files for sense in _senses(file, pairing)):
+    for sense in (sense for file in files for sense in _senses(file, maker)):
         lemmas[sense.id] = sense.lemmas
         stated += [(sense.id, other) for other in sense.translations]
         for item in sense.items:
@@ -45,9 +45,9 @@ def read_lexemes(files: Sequence[InputFile], pairing: LinkMaker) -> Iterator[Lin
                 concepts.setdefault(f"{item} {lemma.word.pos}".strip(), []).append(lemma)
     for own, other in stated:
         if other not in lemmas:
-            pairing.skipped["translations into a lexeme that was not given"] += 1
-        yield from pairing.links(lemmas[own], lemmas.get(other, ()), own)
-    yield from pairing.concepts(concepts, files[0].label)
+            maker.skipped["translations into a lexeme that was not given"] += 1
+        yield from maker.links(lemmas[own], lemmas.get(other, ()), own)
+    yield from maker.concepts(concepts, files[0].label)
 
 
 def lexeme_entries(file: InputFile) -> Iterator[Entry]:
@@ -57,17 +57,17 @@ def lexeme_entries(file: InputFile) -> Iterator[Entry]:
             yield from sense.lemmas
 
 
-def _senses(file: InputFile, pairing: LinkMaker) -> Iterator[_Sense]:
-    return from_records(file, "Wikidata's lexemes", partial(_in_record, pairing))
+def _senses(file: InputFile, maker: LinkMaker) -> Iterator[_Sense]:
+    return from_records(file, "Wikidata's lexemes", partial(_in_record, maker))
 
 
-def _in_record(pairing: LinkMaker, record: Record) -> Iterator[_Sense]:
+def _in_record(maker: LinkMaker, record: Record) -> Iterator[_Sense]:
     lexemes: Iterable[Record] = record["entities"].values() if "entities" in record else [record]
     for lexeme in (lexeme for lexeme in lexemes if "lemmas" in lexeme):
         pos = WIKIDATA_POS.get(lexeme.get("lexicalCategory", ""), "")
         genders = {WIKIDATA_GENDERS[item] for item in _claims(lexeme, _GENDER) if item in WIKIDATA_GENDERS}
         entries = (
-            pairing.entry(lemma["value"], lemma["language"], pos, " ".join(sorted(genders)))
+            maker.entry(lemma["value"], lemma["language"], pos, " ".join(sorted(genders)))
             for lemma in lexeme["lemmas"].values()
         )
         iri = valid_iri(WIKIDATA + lexeme["id"])

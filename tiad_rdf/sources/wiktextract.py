@@ -1,4 +1,4 @@
-"""Wiktionary's translation tables, as Wiktextract and kaikki.org give them in JSON Lines."""
+"""Wiktionary's translation tables and English glosses, as Wiktextract and kaikki.org give them in JSON Lines."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -6,6 +6,7 @@ from functools import partial
 from itertools import count
 
 from tiad_rdf.files.inputs import InputFile
+from tiad_rdf.model.languages import is_english_name
 from tiad_rdf.model.pos import label_pos
 from tiad_rdf.model.words import Link
 from tiad_rdf.sources.jsonl import Record, from_records
@@ -21,44 +22,61 @@ _OWN_CODE = re.compile(r"[a-z]{2,3}-[a-z]{3}\b")
 _UNKNOWN = "mis"
 
 
-@reader()
-def read_wiktextract(files: Sequence[InputFile], pairing: LinkMaker) -> Iterator[Link]:
+@reader
+def read_wiktextract(files: Sequence[InputFile], maker: LinkMaker) -> Iterator[Link]:
     """Yield each entry's translations.
 
     Given two languages, keep their pairs, and any entry in a third that translates into both: it is a pivot.
     """
     (file,) = files
-    pairing.findings.license, pairing.findings.credit = _LICENSE, _CREDIT
-    pairing.wanted = frozenset()
-    return from_records(file, "Wiktextract's entries", partial(_links, pairing, count(1)), b'"translations"')
+    maker.findings.license, maker.findings.credit = _LICENSE, _CREDIT
+    maker.wanted = frozenset()
+    return from_records(file, "Wiktextract's entries", partial(_links, maker, count(1)))
 
 
-def _links(pairing: LinkMaker, numbers: Iterator[int], entry: Record) -> Iterator[Link]:
+def _links(maker: LinkMaker, numbers: Iterator[int], entry: Record) -> Iterator[Link]:
     rows = [(row, "") for row in entry.get("translations") or ()]
     for position, sense in enumerate(entry.get("senses") or (), 1):
         rows += [(row, str(position)) for row in sense.get("translations") or ()]
     language, number = _code(entry), next(numbers)
-    if pairing.languages:
-        wanted = set(pairing.languages) - {language_and_tag(language)[0]}
+    if maker.languages:
+        wanted = set(maker.languages) - {language_and_tag(language)[0]}
         kept = [(row, sense) for row, sense in rows if language_and_tag(_code(row))[0] in wanted]
         kept = kept if {language_and_tag(_code(row))[0] for row, _ in kept} == wanted else []
         if len(kept) < len(rows):
-            pairing.skipped[NOT_ASKED] += len(rows) - len(kept)
+            maker.skipped[NOT_ASKED] += len(rows) - len(kept)
         rows = kept
-    if not rows:
-        return
     # Beside the parts of speech there are kinds of entry, such as `phrase` and `proverb`.
     pos = label_pos(entry.get("pos") or "") or ""
     senses = entry.get("senses") or [{}]
-    head = pairing.entry(entry["word"], language, pos, _gender(entry) or _gender(senses[0]))
+    head = maker.entry(entry.get("word", ""), language, pos, _gender(entry) or _gender(senses[0]))
+    if not (rows or _has_english_glosses(entry, maker)):
+        maker.skipped["entries with no translations"] += 1
+    for position, sense in enumerate(senses if _has_english_glosses(entry, maker) else (), 1):
+        if sense.get("form_of") or "form-of" in (sense.get("tags") or ()):
+            maker.skipped["inflected forms"] += 1
+        elif texts := sense.get("glosses"):
+            # A subsense repeats its parents' glosses before its own.
+            own = head and head._replace(gender=_gender(sense) or head.gender)
+            yield from maker.links(
+                [own], [maker.entry(texts[-1], "en", pos)], f"{number}.{position}", glosses=True
+            )
     for row, sense in rows:
         if not row.get("word"):
-            pairing.skipped["notes in place of a translation"] += 1
+            maker.skipped["notes in place of a translation"] += 1
             continue
-        target = pairing.entry(row["word"], _code(row), pos, _gender(row))
+        # Chinese is written as `traditional /simplified`.
+        targets = [maker.entry(word, _code(row), pos, _gender(row)) for word in row["word"].split(" /")]
         name = str(row.get("sense") or row.get("sense_index") or sense)
         label = name if row.get("sense") else f"{number}.{name}"
-        yield from pairing.links([head], [target], label if name else "")
+        yield from maker.links([head], targets, label if name else "")
+
+
+def _has_english_glosses(entry: Record, maker: LinkMaker) -> bool:
+    """Tell a wanted entry of the English edition, which alone names languages in English and has no `pos_title`."""
+    language = language_and_tag(_code(entry))[0]
+    is_wanted = language not in ("", "en") and set(maker.languages) <= {language, "en"}
+    return is_wanted and "pos_title" not in entry and is_english_name(str(entry.get("lang", "")))
 
 
 def _code(record: Record) -> str:

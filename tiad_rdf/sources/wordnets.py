@@ -5,7 +5,6 @@ import re
 from collections.abc import Iterator, Sequence
 
 from tiad_rdf.errors import TiadError
-from tiad_rdf.files import safe_xml
 from tiad_rdf.files.inputs import InputFile
 from tiad_rdf.model.words import Entry, Link
 from tiad_rdf.rdf.licenses import credit_line, find_license
@@ -33,9 +32,9 @@ def join_wordnets(sources: list[Source]) -> list[Source]:
     return [joined("wordnets", sources)]
 
 
-@reader()
-def read_wordnets(files: Sequence[InputFile], pairing: LinkMaker) -> Iterator[Link]:
-    wordnets = _Wordnets(pairing)
+@reader
+def read_wordnets(files: Sequence[InputFile], maker: LinkMaker) -> Iterator[Link]:
+    wordnets = _Wordnets(maker)
     tabs = [file for file in files if file.suffix != ".xml"]
     for file in files:
         (wordnets.add_tab if file in tabs else wordnets.add_lmf)(file)
@@ -51,34 +50,39 @@ def read_wordnets(files: Sequence[InputFile], pairing: LinkMaker) -> Iterator[Li
             "Wordnets in .tab files are not joined to those in WN-LMF, whose synsets have other keys."
         )
     licenses = {find_license(notice) for notice in wordnets.notices.values()}
-    pairing.findings.license = licenses.pop() if len(licenses) == 1 else ""
-    pairing.findings.credit = credit_line(
+    maker.findings.license = licenses.pop() if len(licenses) == 1 else ""
+    maker.findings.credit = credit_line(
         f"{name} ({notice})" if notice else name for name, notice in wordnets.notices.items()
     )
-    yield from pairing.concepts(concepts, label)
+    yield from maker.concepts(concepts, label)
 
 
 class _Wordnets:
-    def __init__(self, pairing: LinkMaker) -> None:
-        self._pairing = pairing
+    def __init__(self, maker: LinkMaker) -> None:
+        self._maker = maker
         self._members: dict[tuple[str, str], list[Entry]] = {}
         """By language and synset. A language's synsets may be in another file than its words."""
         self._concepts: dict[tuple[str, str], str] = {}
+        self._lemmas: dict[str, Entry | None] = {}
+        self._extensions: list[tuple[str, str, str]] = []
+        """The language, synset and entry of each sense that an extension adds to another file's entry."""
         self.notices: dict[str, str] = {}
         """What each wordnet says of its licence."""
 
     def concepts(self) -> dict[str, list[Entry]]:
         found: dict[str, list[Entry]] = {}
+        for language, name, entry in self._extensions:
+            self._add(language, name, self._lemmas.get(entry))
         for synset, entries in self._members.items():
             if synset in self._concepts:
                 found.setdefault(self._concepts[synset], []).extend(entries)
             else:
-                self._pairing.skipped["synsets with no interlingual index"] += 1
+                self._maker.skipped["synsets with no interlingual index"] += 1
         return found
 
     def add_lmf(self, file: InputFile) -> None:
         lexicon, language = None, ""
-        for record in safe_xml.records(file, "LexicalEntry", "Synset"):
+        for record in self._maker.records(file, "LexicalEntry", "ExternalLexicalEntry", "Synset"):
             if (parent := record.getparent()) is not None and parent is not lexicon:
                 lexicon, language = parent, parent.get("language", "")
                 self.notices[parent.get("label") or file.name] = parent.get("license", "")
@@ -86,9 +90,13 @@ class _Wordnets:
                 self._concepts[language, record.get("id", "")] = record.get("ili", "")
             elif (lemma := record.find("{*}Lemma")) is not None:
                 pos = _POS.get(lemma.get("partOfSpeech", ""), "")
-                entry = self._pairing.entry(lemma.get("writtenForm", ""), language, pos)
+                entry = self._maker.entry(lemma.get("writtenForm", ""), language, pos)
                 for sense in record.iterfind("{*}Sense"):
                     self._add(language, sense.get("synset", ""), entry)
+                self._lemmas[record.get("id", "")] = entry
+            else:
+                synsets = (sense.get("synset", "") for sense in record.iterfind("{*}Sense"))
+                self._extensions += [(language, synset, record.get("id", "")) for synset in synsets]
 
     def add_tab(self, file: InputFile) -> None:
         named = _NAMED.match(file.name)
@@ -102,7 +110,7 @@ class _Wordnets:
                 continue
             synset = _SYNSET.fullmatch(cells[0].lower())
             if len(cells) < 2 or not synset:
-                self._pairing.skipped["rows that are not a synset, a type and a word"] += 1
+                self._maker.skipped["rows that are not a synset, a type and a word"] += 1
                 continue
             language, _, kind = cells[1].rpartition(":")
             word = "".join(cells[2:3])
@@ -111,7 +119,7 @@ class _Wordnets:
             if not (language or default):
                 raise TiadError(f"{file.label} does not state its language. Name it like wn-data-dan.tab.")
             concept = synset[0].replace("-s", "-a")
-            entry = self._pairing.entry(word.replace("_", " "), language or default, _POS.get(synset[2], ""))
+            entry = self._maker.entry(word.replace("_", " "), language or default, _POS.get(synset[2], ""))
             self._concepts["", concept] = concept
             self._add("", concept, entry)
 

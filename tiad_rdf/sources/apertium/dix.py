@@ -22,7 +22,7 @@ from tiad_rdf.sources.apertium.paradigms import (
     Paradigms,
 )
 from tiad_rdf.sources.names import settle_languages
-from tiad_rdf.sources.protocol import Findings, ReadOptions
+from tiad_rdf.sources.protocol import INFERRED, Findings, ReadOptions
 
 # apertium-spa.spa.dix, apertium-en-es.en.dix, apertium-en-es.post-es.dix
 _MONOLINGUAL_NAME = re.compile(r"apertium-[^.]+\.(post-)?[a-z]{2,3}(_\w+)?\.(meta)?dix", re.IGNORECASE)
@@ -49,7 +49,11 @@ def read_dix(files: Sequence[InputFile], options: ReadOptions, findings: Finding
     untagged: list[Link] = []
     paradigms = Paradigms(file.label)
     entries = (element for element, paradigm in entries_of(file, paradigms) if paradigm is None)
-    for number, pieces in enumerate(map(paradigms.expand, entries), 1):
+    for number, element in enumerate(entries, 1):
+        if options.skip_inferred and element.get("c", "").startswith("confidence "):
+            skipped[INFERRED] += 1
+            continue
+        pieces = paradigms.expand(element)
         flaws = [_flaw(piece) for piece in pieces] or ["entries with an empty paradigm"]
         outcome = TOO_MANY if TOO_MANY in flaws else "" if "" in flaws else flaws[0]
         outcomes[outcome] += 1

@@ -47,7 +47,7 @@ def read_listing(files: Sequence[InputFile], options: ReadOptions, findings: Fin
     for number, line in lines:
         try:
             left, right, direction = line.rstrip("\n").split("\t")
-            yield _new(Link, (lefts[left], rights[right], "", "", "", _DIRECTIONS[direction], ""))
+            yield _new(Link, (lefts[left], rights[right], "", "", "", _DIRECTIONS[direction], "", "", ""))
         except (ValueError, KeyError):
             if line.strip():
                 raise TiadError(

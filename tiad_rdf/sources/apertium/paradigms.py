@@ -11,6 +11,7 @@ MAX_PAIRS = 10_000
 """How many distinct pairs one entry or paradigm may expand to."""
 MAX_LEMMA = 1_000
 """Characters in a lemma and its tags. Paradigms that each use the last twice would double it without end."""
+MAX_TAGS = 50
 FREE_WORK, WORK_PER_ENTRY = 1_000_000, 200
 """How many pieces a file may join in all: this many, and that many more for each of its entries."""
 
@@ -142,4 +143,6 @@ def _join(first: Expansion, second: Expansion) -> Expansion | None:
     left, right = first.left + second.left, first.right + second.right
     if len(left) > MAX_LEMMA or len(right) > MAX_LEMMA:
         return Expansion(flaw=f"entries with a lemma of over {MAX_LEMMA:,} characters")
+    if max(left.count(TAG_START), right.count(TAG_START)) > MAX_TAGS:
+        return Expansion(flaw=f"entries with over {MAX_TAGS} tags on a side")
     return Expansion(left, right, first.direction or second.direction)

@@ -4,7 +4,9 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from functools import cached_property
 from itertools import product
-from urllib.parse import unquote
+from urllib.parse import quote, unquote, urlencode, urlsplit
+
+from SPARQLWrapper import SPARQLWrapper
 
 from tiad_rdf.errors import TiadError
 from tiad_rdf.files.remote import TIMEOUT, Remote
@@ -45,6 +47,7 @@ class Endpoint:
 
     def __init__(self, url: str, graphs: Iterable[str] = (), timeout: float = TIMEOUT) -> None:
         self._url, self._timeout = url, timeout
+        self._headers: dict[str, str] = {}
         self._label = Remote(url, timeout).label
         self._graphs = (graphs,) if isinstance(graphs, str) else tuple(graphs)
         for graph in self._graphs:
@@ -55,11 +58,25 @@ class Endpoint:
         return f"Endpoint({self._label!r}, graphs={self._graphs!r})"
 
 
+def endpoint_of(wrapper: SPARQLWrapper) -> Endpoint:
+    """Return the endpoint that a user's SPARQLWrapper asks, with its graphs, login, headers and timeout."""
+    url = urlsplit(wrapper.endpoint)
+    parameters = {name: list(values) for name, values in wrapper.parameters.items()}
+    graphs = parameters.pop("default-graph-uri", []) + parameters.pop("named-graph-uri", [])
+    url = url._replace(query="&".join(filter(None, (url.query, urlencode(parameters, doseq=True)))))
+    if wrapper.user:
+        url = url._replace(netloc=f"{quote(wrapper.user, '')}:{quote(wrapper.passwd or '', '')}@{url.netloc}")
+    endpoint = Endpoint(url.geturl(), graphs, wrapper.timeout or TIMEOUT)
+    endpoint._headers = dict(wrapper.customHttpHeaders)
+    return endpoint
+
+
 class EndpointReader:
     """One reading of an endpoint, which surveys it once. `beside` are all the endpoints of the same load."""
 
     def __init__(self, endpoint: Endpoint, beside: Iterable[Endpoint] = ()) -> None:
         self._remote = Remote(endpoint._url, endpoint._timeout, [other._url for other in beside])
+        self._remote.headers = endpoint._headers
         self.graphs = endpoint._graphs
         self.label = self._remote.label
         """The address without credentials."""

@@ -94,6 +94,11 @@ _FURTHER = {
     "analysis": _terms([TIAD], "analysis"),
     "direction": _terms([TIAD], "direction"),
     "sense label": _terms([TIAD], "senseLabel"),
+    "own gloss": _terms([TIAD], "gloss"),
+    "sense number": _terms([TIAD], "senseNumber"),
+    "place": _terms([TIAD], "place"),
+    "preferred label": _terms(["http://www.w3.org/2004/02/skos/core#"], "prefLabel"),
+    "other label": _terms(["http://www.w3.org/2004/02/skos/core#"], "altLabel"),
 }
 FILE_ROLES = {role: ROLES.get(role, ()) + _FURTHER.get(role, ()) for role in ROLES | _FURTHER}
 # With none of these properties, and no tags for parts of speech, a file is OntoLex as we would write it.

@@ -1,5 +1,6 @@
 """Finding translations in RDF, in each of the shapes that lexical data takes."""
 
+import re
 from collections import Counter
 from collections.abc import Iterator
 from functools import cached_property
@@ -7,6 +8,9 @@ from itertools import combinations, product
 
 from tiad_rdf.model.words import Entry, Link, Word
 from tiad_rdf.rdf import ntriples
+from tiad_rdf.sources import protocol
+from tiad_rdf.sources.links import LinkMaker
+from tiad_rdf.sources.protocol import MAX_PAIRS, Findings, ReadOptions
 from tiad_rdf.sources.rdf.entries import Lexicon, Objects, read_literal
 from tiad_rdf.sources.rdf.roles import (
     DATASETS,
@@ -23,8 +27,8 @@ _LENT = (
     *("form", "canonical", "other", "written", "lemma", "label", "pos", "tag", "gender"),
     *("sense of", "sense", "entry", "language"),
 )
-_MAX_PAIRS = 10_000
-_TOO_MANY_ENDS = f"translations that join over {_MAX_PAIRS:,} pairs"
+_SCHEME = "<http://www.w3.org/2004/02/skos/core#ConceptScheme>"
+_TOO_MANY_ENDS = f"translations that join over {MAX_PAIRS:,} pairs"
 
 
 class Facts:
@@ -47,13 +51,13 @@ class Facts:
         """Yield every translation. `languages` serves for a source and target that have none."""
         first, second = languages or (None, None)
         words_at, senses = self._lexicon.at, self._lexicon.senses
-        has_notes = any(self._of[role] for role in ("analysis", "direction", "sense label"))
+        has_notes = any(self._of[role] for role in ("analysis", "direction", "sense label", "place"))
         for node, left, right, directed in self._relations(skipped):
             lefts = words_at(left, first if directed else None)
             rights = words_at(right, second if directed else None)
             if not lefts or not rights:
                 skipped[self._fault(right if lefts else left)] += 1
-            elif len(lefts) * len(rights) > _MAX_PAIRS:
+            elif len(lefts) * len(rights) > MAX_PAIRS:
                 skipped[_TOO_MANY_ENDS] += 1
                 continue
             left_sense = left[1:-1] if left in senses else ""
@@ -69,6 +73,8 @@ class Facts:
                 link = link if node else link._replace(sense=link.left_sense)
                 yield self._with_notes(link) if has_notes else link
         yield from self._dbnary_links(skipped)
+        if not (self._of["written"] or self._of["lemma"]):
+            yield from self._thesaurus_links(languages, skipped)
 
     def entries(self) -> Iterator[Entry]:
         """Yield every word that is described, whether or not it is translated."""
@@ -121,10 +127,10 @@ class Facts:
             classes = types.get(node, ())
             plain = not classes and node not in self._of["category"]
             if INFERRED in classes:
-                skipped["inferred translations, which are never evidence"] += 1
+                skipped[protocol.INFERRED] += 1
             elif not (plain or node in members or TRANSLATION.intersection(classes)):
                 skipped["relations that are not translations"] += 1
-            elif len(sources.get(node, ())) * len(targets.get(node, ())) > _MAX_PAIRS:
+            elif len(sources.get(node, ())) * len(targets.get(node, ())) > MAX_PAIRS:
                 skipped[_TOO_MANY_ENDS] += 1
             elif node in sources and node in targets:
                 yield from ((node, left, right, True) for left in sources[node] for right in targets[node])
@@ -132,7 +138,7 @@ class Facts:
                 ends = sorted({*related.get(node, ()), *sources.get(node, ()), *targets.get(node, ())})
                 if len(ends) < 2:
                     skipped["translations with only one end"] += 1
-                elif len(ends) * (len(ends) - 1) > 2 * _MAX_PAIRS:
+                elif len(ends) * (len(ends) - 1) > 2 * MAX_PAIRS:
                     skipped[_TOO_MANY_ENDS] += 1
                 else:
                     yield from ((node, left, right, False) for left, right in combinations(ends, 2))
@@ -152,7 +158,7 @@ class Facts:
                 concepts.setdefault(key, {}).setdefault(entry.word.language, {})[end] = None
         for languages in concepts.values():
             sizes = [len(ends) for ends in languages.values()]
-            if sum(sizes) ** 2 - sum(size**2 for size in sizes) > 2 * _MAX_PAIRS:
+            if sum(sizes) ** 2 - sum(size**2 for size in sizes) > 2 * MAX_PAIRS:
                 skipped[_TOO_MANY_ENDS] += 1
                 continue
             for lefts, rights in combinations(languages.values(), 2):
@@ -166,12 +172,32 @@ class Facts:
             return ntriples.value(self._of[role].get(f"<{node}>", ['""'])[0])
 
         direction = note("direction", link.iri)
+        place = f"{note('sense number', link.left_sense)}.{note('place', link.left_sense)}"
+        if re.fullmatch(r"[1-9][0-9]{0,5}\.[1-9][0-9]{0,5}", place):
+            link = link._replace(gloss=note("own gloss", link.left_sense), place=place)
         return link._replace(
             left=link.left._replace(analysis=note("analysis", link.left_sense) or link.left.analysis),
             right=link.right._replace(analysis=note("analysis", link.right_sense) or link.right.analysis),
             direction=direction if direction in ("LR", "RL") else "",
             sense=note("sense label", link.left_sense) or link.sense,
         )
+
+    def _thesaurus_links(self, languages: tuple[str, str] | None, skipped: Counter[str]) -> Iterator[Link]:
+        """Yield the labels of each SKOS concept as translations of each other."""
+        maker = LinkMaker(ReadOptions(languages), Findings(skipped))
+        concepts = {
+            node[1:-1]: [
+                entry
+                for term in terms + self._of["other label"].get(node, [])
+                if term[0] == '"' and (entry := maker.entry(*ntriples.read_literal(term)))
+            ]
+            for node, terms in self._of["preferred label"].items()
+            if not (DATASETS | {_SCHEME}).intersection(self._of["type"].get(node, ()))
+        }
+        self._by_concept |= bool(concepts)
+        if maker.wanted - {entry.word.language for own in concepts.values() for entry in own}:
+            maker.wanted = frozenset()
+        return maker.concepts(concepts, "The thesaurus")
 
     def _dbnary_links(self, skipped: Counter[str]) -> Iterator[Link]:
         for node, origins in self._of["translation of"].items():

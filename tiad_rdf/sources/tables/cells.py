@@ -12,7 +12,7 @@ from tiad_rdf.errors import TiadError
 from tiad_rdf.files.inputs import MAX_LINE, InputFile
 from tiad_rdf.model.normal import TooManyMarksError, normal_form
 from tiad_rdf.model.pos import label_pos
-from tiad_rdf.sources.tables.spreadsheets import SPREADSHEETS, Record, visible_sheets
+from tiad_rdf.sources.tables.spreadsheets import SPREADSHEETS, NotText, Record, visible_sheets
 
 SAMPLE_ROWS = 200
 """How many rows the separator and the columns are judged from."""
@@ -23,6 +23,13 @@ _SEPARATORS = ("\t", ";", "|", ",", " :: ", " = ", " - ", " – ", ": ")
 """Where several split a file equally well, the first counts."""
 _SEPARATOR_NAMES = {"tab": "\t", "semicolon": ";", "pipe": "|", "comma": ",", "colon": ":", "space": " "}
 _LINES_IN_CELL = 50
+_NO_TABLES = (
+    (re.compile(r"\\\w+\s"), "a Toolbox lexicon, with markers such as \\lx. Export it as LIFT"),
+    (
+        re.compile(r"\S+ \S+ \[[^]]+\] /"),
+        "in CC-CEDICT's layout. Convert it to a table, for example with PyGlossary",
+    ),
+)
 _QUOTED = re.compile(r'"((?:[^"]|"")*+)"')
 _PADDED = re.compile(r'("(?:[^"]|"")*+") *')
 _TIAD_2021 = re.compile(r'\s*"((?>.*?" , ").*)"(?: ,)?\s*')
@@ -30,6 +37,7 @@ _OUR_TSV = re.compile(r"[^\t]+\t[^\t]+\t[A-Za-z]*\t[01]\.[0-9]{6}\n?")
 # What Excel and Anki write above a table: `sep=;`, `#separator:tab`, `#html:true`, `#tags column:3`.
 _SETTING = re.compile(r'"?(sep)=(.)"?\s*|#(separator|html|\w+ column):(\w{1,9}|.)\s*', re.IGNORECASE)
 _LINE_BREAK = re.compile(r"<(?:br|/?div|/?li|/?p)\b[^<>]*>", re.IGNORECASE)
+_HTML = re.compile(r"</(?:div|span|p|b|i|u|font|a|li|em|strong)>|<br ?/?>", re.IGNORECASE)
 _MARKUP = re.compile(r"<[^<>]*>|\[sound:[^\[\]]*\]")
 # A spreadsheet would take these cells for formulas, so CSV writers put an apostrophe before them.
 _DEFUSED = re.compile(r"'[' ]*[=+\-@]")
@@ -48,7 +56,9 @@ class Sheet(NamedTuple):
         return f"{self.label}, {'line' if self.separator else 'row'} {number}"
 
     def form(self, cell: str, line: int) -> str:
-        """Return the normal form of a cell that holds a word."""
+        """Return the normal form of a cell that holds a word, or "" if it holds a date or a boolean."""
+        if isinstance(cell, NotText):
+            return ""
         if "\n" in cell and self.separator and self.separator in cell:
             raise TiadError(
                 f"{self.place(line)}: a word runs over several lines, so a quote is probably stray. "
@@ -74,14 +84,6 @@ def read_sheets(file: InputFile, *, lone_words: bool = False) -> list[Sheet]:
     ]
 
 
-def read_cells(file: InputFile) -> Iterator[Record]:
-    """Return the rows of a text file, or of the first sheet that has any."""
-    for sheet in read_sheets(file):
-        if first := next(sheet.records, None):
-            return chain([first], sheet.records)
-    return iter(())
-
-
 def _text_sheet(file: InputFile, lone_words: bool) -> Sheet:
     lines = enumerate(file.lines(), 1)
     head = list(islice((line for line in lines if line[1].strip("\t;|, \n")), SAMPLE_ROWS))
@@ -93,6 +95,8 @@ def _text_sheet(file: InputFile, lone_words: bool) -> Sheet:
     declared = settings.get("sep") or settings.get("separator", "")
     separator = _SEPARATOR_NAMES.get(declared, declared[:1]) or _separator(file, sample, lone_words)
     records = _split(file, chain(head, lines), separator, sample)
+    if 2 * sum(bool(_HTML.search(line)) for line in sample) > len(sample):
+        settings.setdefault("html", "true")
     if settings.keys() - {"sep", "separator"}:
         records = _flash_cards(records, settings)
     return Sheet(file.label, records, separator)
@@ -107,6 +111,9 @@ def _separator(file: InputFile, sample: list[str], lone_words: bool) -> str:
         raise TiadError(
             f"{file.label} holds HTML or XML, not a table. Download the file itself, not its page."
         )
+    for sign, layout in _NO_TABLES:
+        if 2 * sum(bool(sign.match(line)) for line in sample) > len(sample):
+            raise TiadError(f"{file.label} is not a table, but {layout}.")
     if file.suffix in (".tsv", ".tab"):
         return "\t"
     fitness = {separator: _fitness(separator, sample) for separator in _SEPARATORS}
@@ -229,7 +236,7 @@ def _csv(file: InputFile, lines: _Lines, separator: str) -> Iterator[Record]:
 
 
 def _flash_cards(records: Iterable[Record], settings: dict[str, str]) -> Iterator[Record]:
-    """Empty the columns that Anki declares as its own, and take out the HTML that it declares."""
+    """Empty the columns that Anki declares as its own, and take the markup out of HTML cells."""
     own = {value for name, value in settings.items() if name.endswith(" column")}
     for number, cells in records:
         if settings.get("html") == "true":

@@ -10,6 +10,7 @@ from tiad_rdf.model.pos import label_gender, label_pos
 
 _NUMBER = re.compile(r"([-+]?(?:[0-9]++[.,]?[0-9]*|[.,][0-9]+)(?:[eE][-+]?[0-9]+)?)\s*(%?)")
 _IRI = re.compile(r"<?(?:https?://|urn:|file:|_:)|<[a-z][a-z0-9+.-]*:.*>$")
+_MARKUP = re.compile(r"^\\[a-z]{2,3}\b|</[a-z]+>|<br ?/?>")
 _KEY = re.compile(r"(?=\S*[0-9])[!-~]+|[0-9][-0-9/.:T ]+")
 
 
@@ -32,8 +33,10 @@ HOLDS: dict[str, Callable[[str], object]] = {
     "number": lambda cell: cell_number(cell) is not None,
     "key": _KEY.fullmatch,
     "language": language_of,
+    "sentence": lambda cell: cell.count(" ") > 1 and cell[-1] in ".!?。" and not cell[0].islower(),
+    "markup": _MARKUP.search,
 }
-"""The test of a cell for each kind of column but `text` and `empty`. A `key` is an identifier or a date."""
+"""The test of a cell for each kind of content. A `key` is an identifier or a date, and `markup` is HTML or Toolbox's."""
 KIND_OF_ROLE = {"pos": "pos", "language": "language", "confidence": "number", "entry": "iri"}
 
 
@@ -70,7 +73,7 @@ def _kind(cells: list[str]) -> str:
         return "gender"
     if share("pos", [cell for cell in cells if not _is_gender(cell)]) > 0.5:
         return "pos"
-    return next((kind for kind in ("iri", "number", "key") if share(kind, cells) > 0.5), "text")
+    return next((kind for kind in ("iri", "number", "key", "markup") if share(kind, cells) > 0.5), "text")
 
 
 def _are_languages(cells: list[str]) -> bool:

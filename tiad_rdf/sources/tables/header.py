@@ -29,38 +29,52 @@ class Top(NamedTuple):
 
 
 def find_header(label: str, sample: list[Record], expected: Collection[str]) -> Top:
-    """Return the top of a table. Its header is a row of headings that is fuller than each row above it."""
+    """Return the top of a table.
+
+    The header is the first row that names two columns of words and stands out: it is fuller than each row above
+    it, or names two languages below an empty row. Failing that, it is the first row that stands out and is unlike
+    the rows below. The search ends at the first row that is like those below, since that is a translation.
+    """
     full = [record for record in sample if _filled(record[1]) > 1]
     body = [record for record in full if record[1][0][:1] != "#"] or full
     rows = [cells for _, cells in body]
-    for number, cells in [record for record in full if record[0] < body[0][0]][-1:]:
-        # The last comment is the header if it plainly is one: `# source, target` or `#en, es`.
+    if commented := _commented_header([record for record in full if record[0] < body[0][0]], rows, expected):
+        return commented
+    top, widest = Top(0, rows), 0
+    for position, (number, cells) in enumerate(body[:_TITLE_ROWS], 1):
+        row = Top(number + 1, rows[position:], cells, [heading(cell, expected) for cell in cells])
+        words = [column for column in row.headings if column.role == "word"]
+        two_languages = len({w.language for w in words if w.tag and is_familiar(w.language)}) > 1
+        is_named = _are_headings(row, expected)
+        stands_out = _filled(cells) > widest or (
+            two_languages and all(line != number - 1 for line, _ in sample)
+        )
+        is_alike = _is_like_those_below(row) if stands_out or is_named else None
+        if is_alike:
+            break
+        if is_named and stands_out and len(words) > 1:
+            return _reported(label, row)
+        if two_languages and not top.header and (is_named or (not widest and max(map(len, cells)) == 2)):
+            doubt = f"line {number} may be a header or a translation"
+            return Top(0, rows, cells if is_named else (), row.headings, doubt)
+        if stands_out and not top.header and (is_named or (is_alike is False and not widest)):
+            top = row if is_named else row._replace(headings=[UNKNOWN] * len(cells))
+        widest = max(widest, _filled(cells)) if is_alike is None else widest
+    return _reported(label, top)
+
+
+def _commented_header(comments: list[Record], rows: list[list[str]], expected: Collection[str]) -> Top | None:
+    """Return the last comment as the header, if it plainly is one: `# source, target` or `#en, es`."""
+    for number, cells in comments[-1:]:
         headings = [heading(cell, expected) for cell in cells]
         tagged = [bool(column.tag) for column in headings if column.role == "word"]
         if len(tagged) > 1 and len(set(tagged)) == 1 and len(cells) >= len(rows[0]):
             return Top(number + 1, rows, cells, headings)
-    top, widest = Top(0, rows), 0
-    for position, (number, cells) in enumerate(body[:_TITLE_ROWS], 1):
-        here = Top(number + 1, rows[position:], cells, [heading(cell, expected) for cell in cells])
-        words = [column for column in here.headings if column.role == "word"]
-        two_languages = len({w.language for w in words if w.tag and is_familiar(w.language)}) > 1
-        named = _are_headings(here, expected)
-        after_gap = two_languages and all(line != number - 1 for line, _ in sample)
-        stands_out = _filled(cells) > widest or after_gap
-        is_alike = _is_like_those_below(here) if stands_out or named else None
-        if is_alike:
-            break
-        if named and stands_out and len(words) > 1:
-            top = here
-            break
-        if two_languages and not top.header and (named or (not widest and max(map(len, cells)) == 2)):
-            doubt = f"line {number} may be a header or a translation"
-            return Top(0, rows, cells if named else (), here.headings, doubt)
-        # A row that names little, or is only unlike those below, is the header until a better one comes.
-        if stands_out and not top.header and (named or (is_alike is False and not widest)):
-            top = here if named else here._replace(headings=[UNKNOWN] * len(cells))
-        if is_alike is None:
-            widest = max(widest, _filled(cells))
+    return None
+
+
+def _reported(label: str, top: Top) -> Top:
+    """Warn of a header that tells no column from another, since it may be a translation."""
     if len(set(top.headings)) == 1:
         _log.warning("%s, line %d: took %r for a heading.", label, top.start - 1, top.header)
     return top

@@ -8,7 +8,7 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from tiad_rdf.model.languages import language_tag
+from tiad_rdf.model.languages import is_familiar, language_of, language_tag
 from tiad_rdf.sources.tables.column_kinds import KIND_OF_ROLE, column_kinds, columns_of, share
 from tiad_rdf.sources.tables.header import Top
 from tiad_rdf.sources.tables.headings import UNKNOWN, UNUSED, Column
@@ -16,6 +16,7 @@ from tiad_rdf.sources.tables.headings import UNKNOWN, UNUSED, Column
 _log = logging.getLogger(__name__)
 
 UNCLEAR = "cannot tell which columns hold the two words"
+ONE_TERM_A_ROW = "it has one term a row, with its language and its concept, as IATE's exports do"
 
 _IRIS = "word entry sense_iri trans sense_iri entry"
 _PUBLISHED = (f"{_IRIS} empty word", f"{_IRIS} word pos", "word pos language word pos language")
@@ -32,7 +33,7 @@ class Layout(NamedTuple):
     """Why the table cannot be read. The columns are then only a suggestion."""
 
 
-def decide(label: str, top: Top, given: Sequence[Column]) -> Layout:
+def decide(label: str, top: Top, given: Sequence[Column], expected: Sequence[str]) -> Layout:
     """Return the layout of a table, of which the user may have `given` the columns."""
     cells, kinds = columns_of(top.rows), column_kinds(top.rows)
     published = _known(_PUBLISHED, cells)
@@ -40,16 +41,30 @@ def decide(label: str, top: Top, given: Sequence[Column]) -> Layout:
     # --columns is for the user's own table, which may be loaded beside published ones.
     if given and (not published or len(given) == len(published)):
         return _by_option(label, top, given)
+    if _has_one_term_a_row(cells, kinds):
+        return Layout([], "contents", ONE_TERM_A_ROW)
     if top.doubt:
         return Layout([h if h.role == "word" else UNUSED for h in top.headings], "header", top.doubt)
     if published and (not named or "iri" in kinds):
         return Layout(published, "published")
     if named:
-        return _by_header(label, top, kinds)
+        return _by_header(label, top, kinds, expected)
     is_plain = "pos" not in kinds[3:] and "language" not in kinds
     if result := _known(_RESULTS if is_plain else _RESULTS[:1], cells):
         return Layout(result, "result")
     return _by_contents(top, cells, kinds)
+
+
+def _has_one_term_a_row(cells: list[list[str]], kinds: list[str]) -> bool:
+    """Tell a table with one column of several languages, and one of concepts' numbers that repeat."""
+    languages = [
+        own for own in cells if len(set(own)) > 1 and all(is_familiar(language_of(c) or "xxx") for c in own)
+    ]
+    repeats = any(
+        kind in ("number", "key") and 3 * len(set(own)) <= 2 * len(own)
+        for kind, own in zip(kinds, cells, strict=True)
+    )
+    return repeats and len(languages) == 1 and 3 * len(set(languages[0])) <= 2 * len(languages[0])
 
 
 def _by_option(label: str, top: Top, given: Sequence[Column]) -> Layout:
@@ -96,17 +111,40 @@ def _fits(role: str, cells: list[str]) -> bool:
     return True
 
 
-def _by_header(label: str, top: Top, kinds: list[str]) -> Layout:
+def _by_header(label: str, top: Top, kinds: list[str], expected: Sequence[str]) -> Layout:
     kinds = [*kinds, *["empty"] * len(top.header)][: len(top.header)]
     cells = [*columns_of(top.rows), *[[]] * len(top.header)]
     columns = list(map(_checked, top.header, top.headings, kinds, cells))
+    # Beside an example, a column of sentences is its translation. Alone, it may hold definitions.
+    sentences = [at for at in range(len(columns)) if share("sentence", cells[at]) > 0.5]
+    for at, column in enumerate(columns):
+        has_twin = column.tag and any(
+            columns[other].tag == column.tag for other in range(len(columns)) if other not in sentences
+        )
+        if column.role in ("word", "gloss", "?") and (
+            kinds[at] == "markup" or (at in sentences and (sentences[1:] or has_twin))
+        ):
+            columns[at] = UNUSED
     words = [at for at, column in enumerate(columns) if column.role == "word"]
     # Two languages outrank other headings, and "Source" cites a book unless there is a target too.
     languages = [at for at in words if columns[at].tag]
     has_target = any(columns[at].side == "target" for at in words)
     cited = [at for at in words if top.header[at].lower() == "source" and (len(words) > 2 or not has_target)]
-    words = languages if len(languages) > 1 else [at for at in words if at not in cited]
     spare = [at for at, column in enumerate(columns) if column.role in ("gloss", "?") and kinds[at] == "text"]
+    unnamed = [at for at in words if at not in languages + cited and kinds[at] == "text"]
+    lacking = list(dict.fromkeys(set(expected) - {columns[at].language for at in languages}))
+    if len(languages) > 1 and len(lacking) == len(own := unnamed or spare) == 1:
+        columns[own[0]] = Column("word", "source", lacking[0])
+        languages = sorted(languages + own)
+    elif len(languages) > 1 and unnamed and unnamed[0] < languages[0]:
+        guess = [
+            column if at in languages + unnamed or column.role == "pos" else UNUSED
+            for at, column in enumerate(columns)
+        ]
+        return Layout(
+            guess, "header", f"the language of the column {top.header[unnamed[0]][:30]!r} is not given"
+        )
+    words = languages if len(languages) > 1 else [at for at in words if at not in cited]
     if len(words) < 2:
         glosses = [at for at in spare if columns[at].role == "gloss" and top.header[at].lower() != "id"]
         words = sorted(words + next((g for g in (glosses, spare) if len(words + g) == 2), []))
@@ -124,7 +162,8 @@ def _by_header(label: str, top: Top, kinds: list[str]) -> Layout:
         unread := [top.header[at][:30] for at in spare if columns[at] == UNUSED and top.header[at]]
     ):
         _log.info("%s: not read as words: %s.", label, ", ".join(map(repr, unread)))
-    return Layout(columns, "header", "" if clear else UNCLEAR)
+    cause = ", since sentences and markup are no words" * (bool(sentences) or "markup" in kinds)
+    return Layout(columns, "header", "" if clear else UNCLEAR + cause)
 
 
 def _checked(cell: str, column: Column, kind: str, below: list[str]) -> Column:
@@ -152,6 +191,15 @@ def _by_contents(top: Top, cells: list[list[str]], kinds: list[str]) -> Layout:
             "text" if kind in ("pos", "key", "gender") and len(set(column)) == len(column) else kind
             for kind, column in zip(kinds, cells, strict=True)
         ]
+    if (
+        all(
+            share("sentence", column) > 0.5
+            for column, kind in zip(cells, kinds, strict=True)
+            if kind == "text"
+        )
+        and "text" in kinds
+    ):
+        return Layout([UNUSED] * len(kinds), "contents", "it holds sentences, as a corpus does, and no words")
     if kinds == ["key", "key", "pos"]:
         kinds = ["text", "text", "pos"]  # Terms such as B12 and H2O look like keys, but keys have no grammar.
     texts = [at for at, kind in enumerate(kinds) if kind == "text"]

@@ -10,14 +10,13 @@ from operator import itemgetter
 from tiad_rdf.errors import TiadError
 from tiad_rdf.files.inputs import InputFile
 from tiad_rdf.model.languages import language_tag
-from tiad_rdf.model.normal import find_language
+from tiad_rdf.model.normal import find_language, normal_form
 from tiad_rdf.model.pos import APERTIUM_POS, find_pos, label_gender
 from tiad_rdf.model.words import Entry, Link, Word
-from tiad_rdf.sources.glosses import divided
 from tiad_rdf.sources.names import languages_in_name, settle_languages
-from tiad_rdf.sources.protocol import Findings, ReadOptions
+from tiad_rdf.sources.protocol import INFERRED, Findings, ReadOptions
 from tiad_rdf.sources.tables.headings import option_column
-from tiad_rdf.sources.tables.spreadsheets import Record
+from tiad_rdf.sources.tables.spreadsheets import NotText, Record
 from tiad_rdf.sources.tables.table import DictionaryTable, WordColumn, open_tables
 from tiad_rdf.sources.terms import turtle_literal, valid_iri
 
@@ -26,6 +25,7 @@ _log = logging.getLogger(__name__)
 # Apertium RDF names an entry .../lexiconEN/bench-n-en, or after a paradigm: .../bench-house__n-en.
 _LEXICON = re.compile(r"/lexicon([A-Z]{2,3})/")
 _ENTRY_NAME = re.compile(r"(?:-|__)([A-Za-z]+)-([a-z]{2,3})$")
+_TIAD_NAME = re.compile("trans_|apertium-", re.IGNORECASE)
 
 _Grammar = tuple[str, str, str, str]
 """A word's part of speech, language, language tag and gender."""
@@ -44,10 +44,14 @@ def read_table(files: Sequence[InputFile], options: ReadOptions, findings: Findi
     for table in open_tables(file, [*(named or ()), *(options.languages or ())], given):
         if table.layout.evidence == "option":
             findings.used.add("columns")
-        links = _Reader(table, _sides(file, table, options.languages)).links(findings.skipped)
-        # A published table has one translation a row, so its commas are no cause for a warning.
-        is_plain = table.layout.evidence == "published" and not options.split
-        yield from links if is_plain else divided(table.sheet.label, links, options, findings)
+        # Published tables and systems' results have one word a cell.
+        is_plain = table.layout.evidence == "published" or table.is_inferred or _TIAD_NAME.match(file.name)
+        links = _Reader(table, _sides(file, table, options.languages)).links(
+            findings.skipped, options.split or not is_plain
+        )
+        if options.skip_inferred and table.is_inferred:
+            findings.skipped[INFERRED] += sum(1 for _ in links)
+        yield from links
 
 
 def pos_in_iri(entry: str) -> str:
@@ -86,7 +90,7 @@ class _Reader:
         self._unknown_pos: dict[str, int] = {}
         """The first line of each."""
 
-    def links(self, skipped: Counter[str]) -> Iterator[Link]:
+    def links(self, skipped: Counter[str], has_glosses: bool) -> Iterator[Link]:
         table, sides = self._table, self._sides
         pairs = [
             (one, other)
@@ -121,9 +125,21 @@ class _Reader:
                         )
                         yield Link(left, right, *map(valid_iri, iris))
                     else:
-                        yield Link(left, right, "", "", "", "", cells[sense].strip())
+                        yield Link(
+                            left,
+                            right,
+                            "",
+                            "",
+                            "",
+                            "",
+                            cells[sense].strip(),
+                            normal_form(right.literal) if has_glosses else "",
+                        )
             if not found and "".join(cells).strip():
-                skipped["rows without two words"] += 1
+                is_text = not any(isinstance(cells[side.word], NotText) for side in sides)
+                skipped[
+                    "rows without two words" if is_text else "rows with a date or a boolean for a word"
+                ] += 1
         if self._unknown_pos:
             (cell, line), others = next(iter(self._unknown_pos.items())), len(self._unknown_pos) - 1
             _log.warning(

@@ -1,17 +1,22 @@
 """The cells of .xlsx and .ods files, streamed within the limits on XML and archives.
 
-Spreadsheet libraries keep neither limit, and the quick ones lay a sheet out in full, so that one stray cell
-in a far corner takes all the memory.
+No library for .ods streams: each lays a sheet out in full, so one stray far cell would take all the memory.
 """
 
 import io
 import re
+import warnings
 from collections.abc import Callable, Iterator
-from pathlib import PurePosixPath
+from contextlib import contextmanager
+from itertools import islice
+from typing import TYPE_CHECKING, Any
 
 from tiad_rdf.errors import TiadError
 from tiad_rdf.files.inputs import MAX_LINE, InputFile
 from tiad_rdf.files.safe_xml import Element, iterparse, release
+
+if TYPE_CHECKING:
+    import openpyxl
 
 Record = tuple[int, list[str]]
 """The number of a row, or of its first line, and its cells."""
@@ -19,6 +24,7 @@ _Rows = Iterator[tuple[int, dict[int, str]]]
 """Each row's number, and its filled cells by position."""
 
 MAX_COLUMNS = 1024
+_MAX_ROWS = 1_048_576
 MAX_SHEETS = 50
 """In an .ods file, where each sheet is reached by passing those before it."""
 
@@ -29,65 +35,59 @@ _TABLE, _TEXT, _OFFICE, _STYLE = (
 _BLANKS = {f"{_TEXT}s": " ", f"{_TEXT}tab": " ", f"{_TEXT}line-break": "\n"}
 
 
+class NotText(str):
+    """A cell that holds a date, a time or a boolean, which a spreadsheet may have made of a typed word."""
+
+
+def open_workbook(file: InputFile, *, whole: bool = False) -> "openpyxl.Workbook":
+    """Open an .xlsx file with openpyxl: to stream its values, or `whole` to edit it."""
+    import openpyxl
+
+    _parts(file)("workbook.xml")
+    for member in file.zip_members():
+        with member.open() as stream:
+            if member.suffix in (".xml", ".rels") and b"<!DOCTYPE" in stream.read(1 << 16):
+                raise TiadError(f"{member.label} declares XML entities, which no spreadsheet program does.")
+    with file.raw() as raw, _explained(file):
+        content = io.BytesIO(raw.read())
+        keep_vba = whole and file.suffix == ".xlsm"
+        return openpyxl.load_workbook(content, not whole, keep_vba, data_only=not whole, rich_text=whole)
+
+
+@contextmanager
+def _explained(file: InputFile) -> Iterator[None]:
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            yield
+    except Exception as error:  # openpyxl lets through whatever its parsing meets.
+        raise TiadError(f"{file.label} is damaged ({error}). Save the spreadsheet again.") from error
+
+
 def _xlsx_sheets(file: InputFile) -> list[tuple[str, _Rows]]:
-    part = _parts(file)
-    links = [dict(link.attrib) for _, link in iterparse(part("workbook.xml.rels"), tag="{*}Relationship")]
-    targets = {link.get("Id"): PurePosixPath(link.get("Target", "")).name for link in links}
-    strings = [
-        text
-        for link in links
-        if link.get("Type", "").endswith("/sharedStrings")
-        for text in _shared_strings(part(targets[link.get("Id")]))
-    ]
-    sheets = []
-    for _, sheet in iterparse(part("workbook.xml"), tag="{*}sheet"):
-        link_id = next((value for name, value in sheet.items() if name.endswith("}id")), None)
-        if sheet.get("state", "visible") == "visible":
-            sheets.append((sheet.get("name", ""), _xlsx_rows(part(targets.get(link_id, "sheet")), strings)))
-    return sheets
+    sheets = open_workbook(file).worksheets
+    return [(sheet.title, _xlsx_rows(file, sheet)) for sheet in sheets if sheet.sheet_state == "visible"]
 
 
-def _shared_strings(part: InputFile) -> Iterator[str]:
-    for _, item in iterparse(part, tag="{*}si"):
-        yield _rich_text(item)
-        release(item)
+def _xlsx_rows(file: InputFile, sheet: Any) -> _Rows:
+    sheet.reset_dimensions()  # Otherwise every row is as wide as the widest.
+    rows = enumerate(islice(sheet.iter_rows(), _MAX_ROWS), 1)
+    while True:
+        with _explained(file):
+            number, row = next((record for record in rows if record[1]), (0, ()))
+        if not number:
+            return
+        filled = (
+            (at, cell)
+            for at, cell in enumerate(row)
+            if cell.value not in (None, "") and cell.data_type != "e"
+        )
+        yield number, {at: _xlsx_text(cell.value, cell.data_type) for at, cell in filled}
 
 
-def _rich_text(item: Element) -> str:
-    """Join a text's runs, without the reading aids (`rPh`) that Japanese text carries."""
-    text = "".join(t.text or "" for t in (*item.iterfind("{*}t"), *item.iterfind("{*}r/{*}t")))
-    return _ESCAPE.sub(lambda escape: chr(int(escape[1], 16)), text)
-
-
-def _xlsx_rows(part: InputFile, strings: list[str]) -> _Rows:
-    number = 0
-    for _, row in iterparse(part, tag="{*}row"):
-        cells: dict[int, str] = {}
-        at = -1
-        try:
-            number = int(row.get("r", number + 1))
-            for cell in row.iterchildren("{*}c"):
-                letters = cell.get("r", "").rstrip("0123456789")[:4]
-                at = (
-                    sum((ord(c) - 64) * 26**n for n, c in enumerate(letters[::-1])) - 1 if letters else at + 1
-                )
-                if text := _xlsx_text(cell, strings):
-                    cells[at] = text
-        except (ValueError, IndexError) as error:
-            raise TiadError(f"{part.label}, row {number} is damaged. Save the spreadsheet again.") from error
-        release(row)
-        yield number, cells
-
-
-def _xlsx_text(cell: Element, strings: list[str]) -> str:
-    kind = cell.get("t")
-    value = next(cell.iterchildren("{*}is" if kind == "inlineStr" else "{*}v"), None)
-    if value is None or kind == "e":
-        return ""
-    text = _rich_text(value) if kind == "inlineStr" else value.text or ""
-    if kind == "b":
-        return "true" if text == "1" else "false"
-    return strings[int(text)] if kind == "s" and text else text
+def _xlsx_text(value: object, kind: str) -> str:
+    if kind in ("b", "d"):
+        return NotText(str(value).lower())
+    return _ESCAPE.sub(lambda escape: chr(int(escape[1], 16)), str(value))
 
 
 def _ods_sheets(file: InputFile) -> list[tuple[str, _Rows]]:
@@ -139,6 +139,10 @@ def _ods_text(cell: Element) -> str:
     for blank in cell.iter(*_BLANKS):
         blank.text = _BLANKS[str(blank.tag)]
     paragraphs = ("".join(paragraph.itertext()) for paragraph in cell.iterchildren(f"{_TEXT}p"))
+    if value := next(
+        filter(None, (cell.get(f"{_OFFICE}{kind}-value") for kind in ("date", "time", "boolean"))), ""
+    ):
+        return NotText(value)
     return cell.get(f"{_OFFICE}value") or "\n".join(paragraphs)
 
 

@@ -14,10 +14,10 @@ from tiad_rdf.model.languages import language_of
 from tiad_rdf.model.pos import label_pos
 from tiad_rdf.sources.names import languages_in_name
 from tiad_rdf.sources.tables.cells import SAMPLE_ROWS, Sheet, read_sheets
-from tiad_rdf.sources.tables.column_kinds import HOLDS, KIND_OF_ROLE
+from tiad_rdf.sources.tables.column_kinds import HOLDS, KIND_OF_ROLE, cell_number
 from tiad_rdf.sources.tables.header import Top, find_header
 from tiad_rdf.sources.tables.headings import Column
-from tiad_rdf.sources.tables.layout import UNCLEAR, Layout, decide
+from tiad_rdf.sources.tables.layout import ONE_TERM_A_ROW, UNCLEAR, Layout, decide
 from tiad_rdf.sources.tables.spreadsheets import Record, check_width
 from tiad_rdf.sources.terms import turtle_literal
 
@@ -58,6 +58,14 @@ class DictionaryTable:
         at = self.position("word")
         literals = (turtle_literal(row[at])[1] for row in self.top.rows if at < len(row))
         return self.position("entry") < self.width or (all(literals) and self.layout.evidence != "result")
+
+    @property
+    def is_inferred(self) -> bool:
+        """Whether it is a system's output: it has a column of confidences from 0 to 1."""
+        at = self.position("confidence")
+        numbers = [cell_number(row[at]) for row in self.top.rows if at < len(row) and row[at]]
+        is_named = self.layout.evidence in ("result", "header") and at < self.width
+        return is_named and all(0 <= (number or 0) <= 1 for number in numbers)
 
     def position(self, role: str) -> int:
         """Return the position of the first column with a role, or else of the always empty cell."""
@@ -152,6 +160,8 @@ class DictionaryTable:
             cure = (
                 "Give each language a column. In a text file, separate them with tabs, commas or semicolons."
             )
+        elif cause == ONE_TERM_A_ROW:
+            cure = "Export it as TBX, or give each language a column."
         elif has_option:
             cure = f"Say what each holds (a language, pos, or - for unused), as in: --columns {roles}"
         else:
@@ -194,7 +204,11 @@ def _open(sheet: Sheet, expected: Sequence[str], given: Sequence[Column]) -> Dic
         return None
     named = [column.language for column in given if column.tag]
     top = find_header(sheet.label, sample, [*expected, *(languages or ()), *named])
-    layout = decide(sheet.label, top, given) if top.rows or top.header else Layout([], "contents", UNCLEAR)
+    layout = (
+        decide(sheet.label, top, given, [*expected, *(languages or ())])
+        if top.rows or top.header
+        else Layout([], "contents", UNCLEAR)
+    )
     if sheet.separator == "," and not top.header and not given and _has_decimal_commas(layout, top):
         layout = layout._replace(doubt=f"{UNCLEAR} and the confidence, since its numbers hold commas")
     sheet = sheet._replace(records=chain(first, sheet.records))
