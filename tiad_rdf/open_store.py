@@ -1,7 +1,7 @@
 """`Store`, through which programs load, query and change their dictionaries."""
 
 import logging
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence, Set
 from contextlib import suppress
 from os import PathLike
 from pathlib import Path
@@ -9,24 +9,24 @@ from typing import TYPE_CHECKING, Any, NamedTuple, Self, TypeAlias
 
 from tiad_rdf.errors import TiadError
 from tiad_rdf.files.inputs import StrPath
-from tiad_rdf.loading.replacing import Admission
-from tiad_rdf.model.languages import held_as
+from tiad_rdf.loading.replacing import Merge
+from tiad_rdf.model.languages import language_name
 from tiad_rdf.model.normal import normal_form, normal_language
-from tiad_rdf.model.verdicts import Verdict
+from tiad_rdf.model.run import reviewed
 from tiad_rdf.rdf.iris import normal_base
 from tiad_rdf.rdf.licenses import license_iri
-from tiad_rdf.runtime.resources import DICTIONARIES
-from tiad_rdf.runtime.wording import counted
+from tiad_rdf.runtime.resources import BUNDLED_PAIRS, DICTIONARIES
 from tiad_rdf.sources.protocol import ReadOptions
 from tiad_rdf.store import manifest, runs
 from tiad_rdf.store.parts import Contents, DamagedError, Part
 from tiad_rdf.store.snapshot import Snapshot
 from tiad_rdf.store.transactions import Folder
 from tiad_rdf.store.verdicts import Verdicts
-from tiad_rdf.writers.result import Result, reviewed
+from tiad_rdf.writers.result import Result
 
 if TYPE_CHECKING:
     import rdflib
+    from SPARQLWrapper import SPARQLWrapper
 
     from tiad_rdf.sources.endpoint.reader import Endpoint
 
@@ -51,6 +51,8 @@ class Store:
 
     def __init__(self, folder: Folder) -> None:
         self._open: Folder | None = folder
+        self._may_join = True
+        """Whether `connecting` may add the bundled dictionaries."""
 
     @classmethod
     def open(cls, path: StrPath) -> Self:
@@ -68,25 +70,32 @@ class Store:
         languages: Sequence[str] | None = None,
         touching: Iterable[str] | None = None,
         columns: str | Sequence[str] | None = None,
-        split: bool = False,
+        split: bool | None = None,
+        bundled: bool | None = None,
     ) -> "Store":
         """Read dictionaries into a temporary store, or open the store on disk that is the only source.
 
-        A source is a file, folder, archive, URL, store, `Endpoint` or rdflib graph. With none, the bundled
-        dictionaries are read. `languages` names the two columns of tables that do not name theirs. `touching`
-        keeps only the dictionaries that hold one of some languages.
+        A source is a file, folder, archive, URL, store, `Endpoint`, SPARQLWrapper or rdflib graph. With none,
+        the bundled dictionaries are read. `languages` names the two columns of tables that do not name theirs. `touching`
+        keeps only the dictionaries that hold one of some languages. With `bundled`, the bundled dictionaries
+        are always or never added; by default they join in where the sources do not connect two languages.
         """
+        sources = _with_bundled(sources, bundled)
         only = sources[0] if len(sources) == 1 else None
         only = only.path if isinstance(only, Store) else only
         options = ReadOptions.given(languages, columns, split)
         if isinstance(only, str | PathLike) and manifest.is_store(Path(only)):
             options.warn_unused((), ())
-            return Store.open(only)
+            return Store.open(only)._joining(bundled is None)
         needed = None if touching is None else frozenset(map(normal_language, touching))
         folder = Folder()
         with folder.change() as contents:
-            _read(folder, Admission(contents), sources, options=options, touching=needed, adopts_base=True)
-        return Store(folder)
+            _read(folder, Merge(contents), sources, options=options, touching=needed, adopts_base=True)
+        return Store(folder)._joining(bundled is None and bool(sources))
+
+    def _joining(self, may_join: bool) -> Self:
+        self._may_join = may_join
+        return self
 
     def __enter__(self) -> Self:
         return self
@@ -123,18 +132,25 @@ class Store:
 
         It always shows the latest verdicts. After any other change to a store on disk, ask for it again.
         """
-        from tiad_rdf.sparql.graph import read_only_graph
+        return self.graph_of()
 
-        folder = self._folder
+    def graph_of(self, *runs: str) -> "rdflib.Graph":
+        """Return some saved runs, with their entries, pivots and verdicts, as a graph that is quick to index."""
+        from tiad_rdf.sparql.graph import read_only_graph
+        from tiad_rdf.sparql.index import index_of
+
+        folder, snapshot = self._folder, self._snapshot
+        for name in runs:
+            snapshot.contents.find(name, "run")
         return read_only_graph(
-            (lambda: folder.snapshot().index()) if folder.temporary else self._snapshot.index
+            lambda: index_of(folder.snapshot() if folder.temporary else snapshot, runs=runs)
         )
 
     def add(self, *results: Result) -> None:
         """Save inferred dictionaries, all or none. Each replaces the run with its languages and name."""
         with self._folder.change() as contents:
             for result in results:
-                runs.save(contents, result)
+                runs.save(contents, result, self._folder.path)
 
     def result(self, name: str) -> Result:
         """Return a saved run under the verdicts of this moment. `en-fr` will do if only one fits."""
@@ -164,7 +180,7 @@ class Store:
         return self._folder.snapshot()
 
 
-Place: TypeAlias = "StrPath | Endpoint | Store | rdflib.Graph"
+Place: TypeAlias = "StrPath | Endpoint | SPARQLWrapper | Store | rdflib.Graph"
 
 
 def snapshot_of(store: Store) -> Snapshot:
@@ -174,6 +190,20 @@ def snapshot_of(store: Store) -> Snapshot:
 
 def verdicts_of(store: Store) -> Verdicts:
     return store._folder.verdicts
+
+
+def connecting(store: Store, ends: Sequence[str], connects: Callable[[Set[tuple[str, str]]], bool]) -> Store:
+    """Return a store or, if its dictionaries fail a test that they pass with the bundled ones, both together."""
+    held = {pair for part in store.dictionaries for pair in part.sizes}
+    holds_an_end = any(language in ends for pair in held for language in pair)
+    if not (store._may_join and holds_an_end) or connects(held) or not connects(held | BUNDLED_PAIRS):
+        return store
+    _log.info(
+        "These sources do not connect %s, so the bundled Apertium dictionaries join in. They are under "
+        "GPL-2 and GPL-3, which also apply to the result. --no-bundled leaves them out.",
+        " and ".join(map(language_name, ends)),
+    )
+    return Store.from_sources(store, bundled=True)
 
 
 def links_of(store: Store) -> list[tuple[Part, Callable[[], Iterator[bytes]]]]:
@@ -191,69 +221,51 @@ def load(
     credit: str | None = None,
     replace: bool = False,
     columns: str | Sequence[str] | None = None,
-    split: bool = False,
+    split: bool | None = None,
     links: bool = False,
+    bundled: bool | None = None,
 ) -> Store:
     """Read dictionaries, all or none, into the store in a folder, which is created if need be.
 
     `sources` and `languages` are as for `Store.from_sources`. `license` and `credit` apply to every source.
-    With `replace`, a dictionary or run replaces its namesake even if that came from another place.
+    With `replace`, a dictionary or run replaces that of the same name, wherever it came from.
     With `links`, the sources hold no translations: they are lexicons to link to, or links of your own.
     """
     if links and not sources:
         raise TiadError("--links needs a source: a lexicon to link to, or a file of your own links.")
+    sources = _with_bundled(sources, bundled)
     folder, options = Folder(Path(store)), ReadOptions.given(languages, columns, split)
     base, license = normal_base(base_iri) if base_iri else "", license_iri(license) if license else ""
     with folder.change() as contents:
         if base:
             _set_base(contents, base)
-        admission = Admission(contents, replace, license, normal_form(credit or ""))
-        _read(folder, admission, sources, links=links, options=options, adopts_base=not base)
+        merge = Merge(contents, replace, license, normal_form(credit or ""))
+        _read(folder, merge, sources, links=links, options=options, adopts_base=not base)
     with suppress(DamagedError):
         _ = folder.snapshot().word_graph  # So that the first run is as quick as later ones.
     return Store(folder)
 
 
 def _read(
-    folder: Folder, admission: Admission, sources: Sequence[Place], *, links: bool = False, **settings: Any
+    folder: Folder, merge: Merge, sources: Sequence[Place], *, links: bool = False, **settings: Any
 ) -> None:
     from tiad_rdf.loading.loader import Loader
 
     if not sources:
         _log.info("No source was given, so the bundled Apertium dictionaries are used.")
-    loader, contents = Loader(admission, folder.path, **settings), admission.contents
+    loader = Loader(merge, folder.path, **settings)
     places = [source._folder if isinstance(source, Store) else source for source in sources]
     (loader.load_links if links else loader.load)(places or [DICTIONARIES])
-    seen = loader.seen_languages
-    check_languages((held_as(language, seen) for language in loader.touching or ()), seen)
-    contents.verdicts += _newer(folder.verdicts, loader.verdicts)
-    if {"sh", "sr-Latn"} <= {
-        language for part in contents.of_kind("dictionary") for language in part.languages
-    }:
-        _log.warning(
-            "This store holds Serbo-Croatian as both sh and sr-Latn, which do not meet. "
-            "If the sr-Latn dictionaries were hbs, load them again with --replace."
-        )
+    if loader.verdicts:
+        merge.add_verdicts(folder.verdicts, loader.verdicts)
 
 
-def check_languages(wanted: Iterable[str], held: Iterable[str]) -> None:
+def check_languages(wanted: Iterable[str], held: Iterable[str], remedy: str = "") -> None:
     if missing := sorted(set(wanted).difference(held)):
         raise TiadError(
             f"No dictionary holds the language {' or '.join(map(repr, missing))}. "
-            f"Load one that does, or choose among: {', '.join(sorted(held)) or 'none'}."
+            f"They hold: {', '.join(sorted(held)) or 'none'}. {remedy or 'Load one that does.'}"
         )
-
-
-def _newer(verdicts: Verdicts, offered: Sequence[Verdict]) -> tuple[Verdict, ...]:
-    """Return the verdicts that would change the store's, and tell of those that it has since overruled."""
-    if not offered:
-        return ()
-    before, after = verdicts.all(), verdicts.all(offered)
-    older = {(one.first, one.second) for one in offered if after.get((one.first, one.second)) != one}
-    if older:
-        count = counted(len(older), "pair")
-        _log.info("On %s, a later verdict or withdrawal stays in place of the one that was loaded.", count)
-    return tuple(verdict for words, verdict in after.items() if before.get(words) != verdict)
 
 
 def _set_base(contents: Contents, base: str) -> None:
@@ -262,3 +274,9 @@ def _set_base(contents: Contents, base: str) -> None:
             f"The store's base IRI is {contents.base_iri}. To move it to another, load it into a new store."
         )
     contents.base_iri = base
+
+
+def _with_bundled(sources: tuple[Place, ...], bundled: bool | None) -> tuple[Place, ...]:
+    if bundled is False and not sources:
+        raise TiadError("Without the bundled dictionaries there is nothing to read. Give a source.")
+    return (*sources, DICTIONARIES) if bundled and sources else sources

@@ -13,15 +13,15 @@ from tiad_rdf.rdf import ntriples
 from tiad_rdf.rdf.iris import Iris
 from tiad_rdf.rdf.vocab import TIAD
 from tiad_rdf.runtime.garbage import without_collector
-from tiad_rdf.sources.apertium.bundled import bundled_rights
 from tiad_rdf.sources.apertium.dix import NotBilingualError
 from tiad_rdf.sources.formats import READERS
+from tiad_rdf.sources.glosses import parsed_links
 from tiad_rdf.sources.locate import Source
 from tiad_rdf.sources.names import languages_in_name
 from tiad_rdf.sources.protocol import Findings, ReadOptions, sample_pair
 from tiad_rdf.sources.rdf.parsing import read_statements
 from tiad_rdf.sources.rdf.shapes import Facts
-from tiad_rdf.sparql import words
+from tiad_rdf.sparql import layer
 from tiad_rdf.store import tables
 from tiad_rdf.store.parts import Part, PartFiles, new_key
 from tiad_rdf.store.tables import LinkTable
@@ -37,7 +37,7 @@ class ReadingJob:
     folder: Path
     iris: Iris
     options: ReadOptions
-    namesakes: tuple[Part, ...] = ()
+    same_name: tuple[Part, ...] = ()
     """The store's dictionaries that may be this one already."""
     describers: tuple[Source, ...] = ()
     """Other dictionaries, which describe entries that this one only points to."""
@@ -58,10 +58,9 @@ class Reading:
 
 def read_unless_held(job: ReadingJob) -> Reading:
     """Read a source, unless the store has it whole, read with the same options."""
-    digest, plain = job.source.fingerprint[0], job.options == ReadOptions()
-    held = [old for old in job.namesakes if old.digest == digest and PartFiles(job.folder, old).is_intact()]
-    # Format 1 did not note the options.
-    same = [old for old in held if old.method == job.part.method or (plain and not old.method)]
+    digest, plain = job.source.fingerprint[0], replace(job.options, skip_inferred=False) == ReadOptions()
+    held = [old for old in job.same_name if old.digest == digest and PartFiles(job.folder, old).is_intact()]
+    same = [old for old in held if old.method == job.part.method]
     try:
         if not same:
             return read(job)
@@ -83,13 +82,14 @@ def read(job: ReadingJob) -> Reading:
         if source.kind == "rdf":
             reading = _read_rdf(job, part, findings)
         else:
-            links = READERS[source.kind](source.files, job.options, findings)
+            links = parsed_links(
+                READERS[source.kind](source.files, job.options, findings), job.options, findings
+            )
             part = replace(keep_links(PartFiles(job.folder, part), links, findings), in_ontolex=False)
             reading = Reading(part, used=frozenset(findings.used))
     except TooManyMarksError as error:
         raise error.at(source.label) from None
-    license_, credit = bundled_rights(source.name, part.digest)
-    part = replace(reading.part, license=license_ or findings.license, credit=credit or findings.credit)
+    part = replace(reading.part, license=findings.license, credit=findings.credit)
     return replace(reading, part=part)
 
 
@@ -98,7 +98,8 @@ def keep_links(files: PartFiles, links: Iterable[Link], findings: Findings) -> P
     rest = _between_languages(links, findings)
     first = list(islice(rest, 1))
     table, sample = LinkTable.of(chain(first, rest)), "".join(map(sample_pair, first))
-    tables.write(files.table, table.columns)
+    unglossed = sorted(findings.unglossed.difference(table.words)) if findings.unglossed else []
+    tables.write(files.table, {**table.columns, "unglossed": unglossed} if unglossed else table.columns)
     languages = table.columns["word.language"]
     counts = Counter((languages[one], languages[other]) for one, other in table.pairs())
     sizes = Counter[tuple[str, str]]()
@@ -118,7 +119,7 @@ def keep_statements(files: PartFiles, blocks: Iterable[bytes]) -> Facts:
     """Write a source's statements, and return those that bear on its translations."""
     facts = Facts()
     with ntriples.create(files.given) as given:
-        for block in map(words.without_layer, blocks):
+        for block in map(layer.without_layer, blocks):
             given.write(block)
             facts.add(block)
     return facts

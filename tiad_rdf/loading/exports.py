@@ -18,7 +18,7 @@ from tiad_rdf.rdf.iris import segment
 from tiad_rdf.rdf.ntriples import literal
 from tiad_rdf.rdf.vocab import TIAD
 from tiad_rdf.runtime import progress
-from tiad_rdf.sparql.shards import Piece
+from tiad_rdf.sparql.shards import Shard, Shards
 from tiad_rdf.sparql.updates import HashedBlock, Hashes, among, union
 from tiad_rdf.store import tables
 from tiad_rdf.store.manifest import FORMAT_VERSION
@@ -37,21 +37,21 @@ def export(snapshot: Snapshot, path: StrPath) -> None:
             "`load` restores the store from, or in .nt or .ttl for the plain graph."
         )
     contents, verdicts = snapshot.contents, snapshot.verdicts.all()
-    pieces = snapshot.pieces(verdicts)
-    work = sum(piece.work for piece in pieces) * (2 if suffix in DATASETS else 1)
+    shards = Shards(snapshot, verdicts)
+    work = sum(shard.work for shard in shards) * (2 if suffix in DATASETS else 1)
     with write_whole(path) as file, progress.step("Exporting", work) as advance:
         if suffix in _GRAPHS:
-            file.writelines(_distinct(pieces, advance))
+            file.writelines(_distinct(shards, advance))
             return
         dataset = _Dataset(file, trig=suffix == ".trig")
         dataset.note(contents.base_iri, "storeFormat", [str(FORMAT_VERSION)])
-        dataset.write("", _distinct(pieces, advance))
+        dataset.write("", _distinct(shards, advance))
         for part in contents.parts.values():
-            graph = dataset.write_part(part, pieces.of(part), advance)
+            graph = dataset.write_part(part, shards.of(part), advance)
             if part.kind != "links":
                 dataset.note(graph, "record", _encoded(contents.files(part)))
         if verdicts:
-            dataset.write_part(VERDICTS, pieces.of_verdicts(), advance)
+            dataset.write_part(VERDICTS, shards.of_verdicts(), advance)
         dataset.note(contents.base_iri, "record", [json.dumps(dataset.record, ensure_ascii=False)])
 
 
@@ -74,17 +74,17 @@ class _Dataset:
         if graph != RECORDS:
             self.record["counts"][graph], self.record["checksums"][graph] = count, checksum.hexdigest()
 
-    def write_part(self, part: Part, pieces: Iterable[Piece], advance: progress.Advance) -> str:
+    def write_part(self, part: Part, shards: Iterable[Shard], advance: progress.Advance) -> str:
         graph = f"{RECORDS}:{segment(part.name)}"
-        self.record["parts"][graph] = replace(part, key="", origins=(), method="").record()
+        self.record["parts"][graph] = replace(part, key="", origins=(), method="", evidence_files={}).record()
         self.record["given"][graph] = 0
 
         def blocks() -> Iterator[bytes]:
-            for piece in pieces:
-                for block in piece.blocks():
-                    self.record["given"][graph] += block.count(b"\n") if piece.file else 0
+            for shard in shards:
+                for block in shard.blocks():
+                    self.record["given"][graph] += block.count(b"\n") if shard.file else 0
                     yield block
-                advance(piece.work)
+                advance(shard.work)
 
         self.write(graph, blocks())
         return graph
@@ -93,11 +93,11 @@ class _Dataset:
         self.write(RECORDS, (f"<{subject}> <{TIAD}{name}> {literal(text)} .\n".encode() for text in texts))
 
 
-def _distinct(pieces: Iterable[Piece], advance: progress.Advance) -> Iterator[bytes]:
+def _distinct(shards: Iterable[Shard], advance: progress.Advance) -> Iterator[bytes]:
     """Yield each statement once. The sets of those seen are merged like the digits of a binary counter."""
     seen: list[Hashes] = []
-    for piece in pieces:
-        for block in map(HashedBlock, piece.blocks()):
+    for shard in shards:
+        for block in map(HashedBlock, shard.blocks()):
             hashes, first = np.unique(block.hashes, return_index=True)
             for earlier in seen:
                 new = ~among(hashes, earlier)
@@ -108,7 +108,7 @@ def _distinct(pieces: Iterable[Piece], advance: progress.Advance) -> Iterator[by
             while seen and len(seen[-1]) <= 2 * len(hashes):
                 hashes = union([seen.pop(), hashes])
             seen.append(hashes)
-        advance(piece.work)
+        advance(shard.work)
 
 
 def _encoded(files: PartFiles) -> Iterator[str]:

@@ -15,7 +15,6 @@ import pyoxigraph as ox
 from xxhash import xxh3_64
 
 from tiad_rdf.errors import TiadError
-from tiad_rdf.files.folders import link_or_copy
 from tiad_rdf.files.inputs import InputFile
 from tiad_rdf.loading import dictionaries
 from tiad_rdf.rdf import ntriples
@@ -69,7 +68,7 @@ class _Export:
 
     def split(self) -> None:
         """Write each named graph and each table to a file of its own."""
-        counts = Counter[str]()
+        counts, whole = Counter[str](), xxh3_64()
         for name, quads in groupby(read_quads(self.file, RECORDS), attrgetter("graph_name")):
             graph = getattr(name, "value", "")
             if graph == RECORDS:
@@ -79,13 +78,29 @@ class _Export:
                 self._keys[graph] = new_key()
                 counts[graph] += self._keep(graph, quads)
             else:
-                counts[graph] += sum(1 for _ in quads)
+                for block in ntriples.blocks_of(quad.triple for quad in quads):
+                    counts[graph] += block.count(b"\n")
+                    whole.update(block)
+        self._checksums[""] = whole.hexdigest()
         if Counter(self._record["counts"]) != counts:
             raise ValueError("The counts differ.")
+        edited = {
+            graph
+            for graph, own in self._record.get("checksums", {}).items()
+            if own != self._checksums.get(graph, own)
+        }
+        if edited == {""}:
+            raise TiadError(
+                f"The default graph of {self.file.label} was edited, but a store is restored from the named "
+                "graphs. Make the edit there too, or delete the first statement to load the file as plain RDF."
+            )
 
     def make_parts(self) -> None:
         contents, records = self.contents, self._record["parts"]
-        parts = {graph: replace(Part.from_record(records[graph]), key=self._keys[graph]) for graph in records}
+        parts = {
+            graph: replace(format1.part_of(records[graph]), key=self._keys[graph], origins=())
+            for graph in records
+        }
         verdicts = [
             block for graph, part in parts.items() if part.kind == "verdicts" for block in self._blocks(graph)
         ]
@@ -159,22 +174,16 @@ def _first_lines(blocks: Iterable[bytes], count: int) -> Iterator[bytes]:
 
 @without_collector()
 def adopted(old: Part, other: Contents, contents: Contents) -> Part:
-    """Give a part of other contents its files among ours, under our base IRI, and return its record."""
+    """Copy a part of another store into a store's folder, under that store's base IRI, and return it."""
     source, base = other.files(old), contents.base_iri
     source.check()
-    if old.kind == "run" and source.format1_table:
-        return format1.carry(old, other, contents)
-    part = replace(old, key=new_key(), origins=())
-    files, moved = contents.files(part), base != other.base_iri and old.kind != "run"
-    if old.has_statements and moved:
+    files = contents.files(replace(old, key=new_key(), evidence_files={}))
+    if base != other.base_iri and old.has_statements:
         files.write_given(other.iris.rebase_lines(block, base) for block in source.read_given())
-    elif old.has_statements:
-        link_or_copy(source.given, files.given)
-    if old.kind == "dictionary" and (moved or source.format1_table):
+    if base != other.base_iri and old.kind == "dictionary":
         tables.write(files.table, source.link_table().rebased(other.iris, base))
-    elif old.kind != "links":
-        link_or_copy(source.table, files.table)
-    return part
+    source.copy_to(files)
+    return files.part
 
 
 @without_collector()

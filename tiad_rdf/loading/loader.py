@@ -3,19 +3,22 @@
 import logging
 import os
 import re
+import shutil
 import sys
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from tiad_rdf.errors import TiadError
+from tiad_rdf.files.cache import user_cache
 from tiad_rdf.files.folders import link_or_copy
+from tiad_rdf.files.inputs import unprotect
 from tiad_rdf.loading import dictionaries, imports
 from tiad_rdf.loading.dictionaries import Reading, ReadingJob, completed
-from tiad_rdf.loading.replacing import Admission
-from tiad_rdf.model.languages import held_as
+from tiad_rdf.loading.replacing import Merge
 from tiad_rdf.model.normal import TooManyMarksError, normal_form
 from tiad_rdf.model.verdicts import Verdict
 from tiad_rdf.rdf import ntriples
@@ -23,15 +26,17 @@ from tiad_rdf.rdf.vocab import LEXINFO, ONTOLEX
 from tiad_rdf.runtime import progress
 from tiad_rdf.runtime.resources import DICTIONARIES
 from tiad_rdf.runtime.wording import counted
-from tiad_rdf.runtime.workers import spread
+from tiad_rdf.runtime.workers import Workers
 from tiad_rdf.sources.graphs import is_graph, write_graph
 from tiad_rdf.sources.locate import Source, locate
 from tiad_rdf.sources.names import languages_in_name
-from tiad_rdf.sources.protocol import Findings, ReadOptions
+from tiad_rdf.sources.protocol import INFERRED, Findings, ReadOptions
 from tiad_rdf.store import manifest, runs
+from tiad_rdf.store.format1 import stored_code
 from tiad_rdf.store.inferred import Description
 from tiad_rdf.store.parts import Contents, Part, PartFiles, new_key, short_hash
 from tiad_rdf.store.transactions import Folder
+from tiad_rdf.version import __version__
 from tiad_rdf.writers.result import Result
 
 if TYPE_CHECKING:
@@ -41,13 +46,15 @@ _log = logging.getLogger(__name__)
 
 
 _BYTES_WORTH_WORKERS = 1 << 20
+_MAX_WORKERS = 4
+"""Each holds a whole dictionary in memory."""
 
 
 @dataclass
 class Loader:
     """One load: it adds parts to some contents, which the caller then commits or drops."""
 
-    admission: Admission
+    merge: Merge
     store: Path
     options: ReadOptions = field(default_factory=ReadOptions)
     touching: frozenset[str] | None = None
@@ -62,11 +69,12 @@ class Loader:
 
     @property
     def contents(self) -> Contents:
-        return self.admission.contents
+        return self.merge.contents
 
     def load(self, places: Sequence[Any]) -> None:
         """Read paths, URLs, endpoints, rdflib graphs and the `Folder`s of open stores."""
         scratch = self._scratch()
+        places = list(map(_wrapped, places))
         endpoints = [place for place in places if _is_endpoint(place)]
         paths, sources = [], []
         for place in places:
@@ -76,6 +84,8 @@ class Loader:
                 (source,) = locate([write_graph(place, scratch)], scratch)
                 file = replace(source.files[0], label="The rdflib graph")
                 sources.append(replace(source, files=(file,), origin=""))
+            elif place == DICTIONARIES and (bundled := self._bundled()):
+                self._adopt(bundled, "the bundled dictionaries")
             elif not _is_endpoint(place) and manifest.is_store(as_path(place)):
                 self._adopt_store(Folder(Path(place)))
             elif not _is_endpoint(place):
@@ -93,7 +103,7 @@ class Loader:
             self._endpoint(EndpointReader(endpoint, endpoints))
         # A run notes the state of its dictionaries, so it is written after them.
         for run, draft, label in self._runs:
-            self.admission.admit_run(replace(runs.write(self.contents, run), origins=draft.origins), label)
+            self.merge.add_run(replace(runs.write(self.contents, run), origins=draft.origins), label)
 
     def load_links(self, places: Sequence[Any]) -> None:
         """Read lexicons to link to, and the user's own links."""
@@ -116,7 +126,7 @@ class Loader:
                 license=read.license,
                 credit=read.credit,
             )
-            if self.admission.admit(part, source.label):
+            if self.merge.add(part, source.label):
                 _log.info("%s: %s.", source.label, part.understood)
 
     def _scratch(self) -> Path:
@@ -129,7 +139,7 @@ class Loader:
             return True
         self.seen_languages.update(languages)
         touching = self.touching
-        return touching is None or any(held_as(language, touching) in touching for language in languages)
+        return touching is None or any(stored_code(language, touching) in touching for language in languages)
 
     def _draft(self, name: str, origin: str) -> Part:
         name = normal_form(name.encode(errors="replace").decode().replace("/", "-")) or "dictionary"
@@ -142,19 +152,27 @@ class Loader:
 
     def _job(self, source: Source) -> ReadingJob:
         options = ReadOptions() if _is_bundled(source) else self.options
-        part = replace(self._draft(source.name, source.origin), method=short_hash(options))
-        namesakes = () if self.admission.replacing else self.admission.namesakes(part.name)
-        return ReadingJob(source, part, self.contents.folder, self.contents.iris, options, namesakes)
+        part = replace(
+            self._draft(source.name, source.origin),
+            method=short_hash([options, __version__]),
+            is_bundled=_is_bundled(source),
+        )
+        options = replace(options, skip_inferred=not source.named)
+        same_name = () if self.merge.replacing else self.merge.named(part.name)
+        return ReadingJob(source, part, self.contents.folder, self.contents.iris, options, same_name)
 
     def _files(self, sources: Sequence[Source]) -> None:
-        jobs, sizes, readings = list(map(self._job, sources)), list(map(_stored_size, sources)), []
+        jobs, sizes = list(map(self._job, sources)), list(map(_stored_size, sources))
+        found: dict[int, Reading] = {}
+        work = partial(_read_job, jobs)
         with progress.step("Reading dictionaries", sum(sizes)) as advance:
-            outcomes = spread(
-                dictionaries.read_unless_held, jobs, worthwhile=sum(sizes) > _BYTES_WORTH_WORKERS
-            )
-            for outcome, size in zip(outcomes, sizes, strict=True):
-                readings.append(outcome)
-                advance(size)
+            is_large = sum(sizes) > _BYTES_WORTH_WORKERS
+            for at, outcome in Workers(limit=_MAX_WORKERS).results(
+                work, range(len(jobs)), worthwhile=is_large
+            ):
+                found[at] = outcome
+                advance(sizes[at])
+        readings = [found[at] for at in range(len(jobs))]
         empty = []
         for job, outcome in completed(jobs, readings):
             source, part = job.source, outcome.part
@@ -162,19 +180,21 @@ class Loader:
                 part = self._take_runs(source, outcome)
             if part.sizes:
                 label = source.label if len(source.files) == 1 else source.name
-                self._admit(part, label, quietly=_is_bundled(source))
+                self._add(part, label, quietly=_is_bundled(source))
             elif not outcome.runs:
                 empty.append((source, outcome))
         for source, outcome in empty:
-            if source.named or not (self.admission.admitted or self._runs or self.seen_languages):
+            if source.named or not (self.merge.added or self._runs or self.seen_languages):
                 raise TiadError(_nothing_in(source, outcome))
             _log.warning("%s", _nothing_in(source, outcome))
+            if INFERRED in outcome.part.skipped:
+                unprotect(Path(source.label))
         if all(outcome.used is not None for outcome in readings):
             used = {name for outcome in readings for name in outcome.used or ()}
             self.options.warn_unused(used, [outcome.part.sizes for outcome in readings])
 
-    def _admit(self, part: Part, label: str, *, quietly: bool = False) -> None:
-        if self._needs(part.languages) and self.admission.admit(part, label) and not quietly:
+    def _add(self, part: Part, label: str, *, quietly: bool = False) -> None:
+        if self._needs(part.languages) and self.merge.add(part, label) and not quietly:
             _log.info("%s: %s, %s.", label, part.understood, counted(part.size, "pair"))
             if part.skipped:
                 _log.info("%s: skipped %s.", label, _reasons(part))
@@ -209,12 +229,40 @@ class Loader:
             part = dictionaries.keep_links(self.contents.files(draft), links, findings)
             if part.sizes:
                 digest = ntriples.digest(ascii(tuple(link)).encode() for link in links)
-                self._admit(
-                    replace(part, digest=digest, in_ontolex=False), f"{part.name} at {endpoint.label}"
-                )
+                self._add(replace(part, digest=digest, in_ontolex=False), f"{part.name} at {endpoint.label}")
+
+    def _bundled(self) -> Contents | None:
+        """Return the bundled dictionaries from a store in the user's cache, which the first call makes."""
+        files = [
+            (path.name, path.stat().st_size, path.stat().st_mtime_ns)
+            for path in sorted(DICTIONARIES.iterdir())
+        ]
+        root = user_cache() / "bundled"
+        folder = Folder(root / short_hash([__version__, files]))
+        if self.store.parent == root:
+            return None
+        try:
+            if not (folder.path / manifest.FILE_NAME).exists():
+                with folder.change() as contents:
+                    Loader(Merge(contents), folder.path).load([] if contents.parts else [DICTIONARIES])
+            contents = folder.snapshot().contents
+            for part in contents.parts.values():
+                contents.files(part).check()
+        except TiadError:
+            shutil.rmtree(folder.path, ignore_errors=True)
+            return None
+        parts = {
+            name: replace(
+                part, origins=self._draft(name, str(DICTIONARIES.resolve() / part.files[0])).origins
+            )
+            for name, part in contents.parts.items()
+        }
+        return replace(contents, parts=parts, base_iri=self.contents.base_iri)
 
     def _adopt_store(self, folder: Folder) -> None:
-        contents = replace(folder.snapshot().contents, verdicts=tuple(folder.verdicts.all().values()))
+        contents = folder.snapshot().contents
+        parts = {name: replace(part, origins=()) for name, part in contents.parts.items()}
+        contents = replace(contents, parts=parts, verdicts=tuple(folder.verdicts.all().values()))
         self._adopt(contents, "the store" if folder.temporary else str(folder.path))
 
     def _adopt(self, other: Contents, label: str) -> None:
@@ -223,9 +271,9 @@ class Loader:
         self.verdicts += other.verdicts
         for old in other.parts.values():
             if old.kind == "run":
-                self.admission.admit_run(imports.adopted(old, other, self.contents), label)
+                self.merge.add_run(imports.adopted(old, other, self.contents), label)
             elif old.kind == "links" or self._needs(old.languages):
-                self.admission.admit(imports.adopted(old, other, self.contents), f"{old.name} of {label}")
+                self.merge.add(imports.adopted(old, other, self.contents), f"{old.name} of {label}")
 
 
 def as_path(place: Any) -> Path:
@@ -261,7 +309,10 @@ def _nothing_in(source: Source, outcome: Reading) -> str:
     if outcome.missing:
         return f"{source.label}: no translations found, as it lacks their entries. Give its lexicons too."
     if outcome.part.skipped:
-        return f"{source.label}: no translations found. Skipped {_reasons(outcome.part)}."
+        advice = " To use them all the same, name the file itself." * (
+            INFERRED in outcome.part.skipped and source.kind != "rdf"
+        )
+        return f"{source.label}: no translations found. It holds only {_reasons(outcome.part)}.{advice}"
     advice = (
         "If it is a lexicon, give its translation set too. To link to it, give --links."
         if source.kind == "rdf"
@@ -294,3 +345,18 @@ def _own(runs: Iterable[str]) -> str:
     """Return a pattern for the subjects that lie under some runs, or under the verdicts of their bases."""
     starts = {start for run in runs for start in (f"{run}>", f"{run}/", f"{run.rsplit('run/', 1)[0]}review/")}
     return "|".join(f"<{re.escape(start)}" for start in sorted(starts))
+
+
+def _read_job(jobs: Sequence[ReadingJob], at: int) -> Reading:
+    return dictionaries.read_unless_held(jobs[at])
+
+
+def _wrapped(place: Any) -> Any:
+    """Return a user's SPARQLWrapper as an `Endpoint`, and any other source as it is."""
+    if "SPARQLWrapper" not in sys.modules or not isinstance(
+        place, sys.modules["SPARQLWrapper"].SPARQLWrapper
+    ):
+        return place
+    from tiad_rdf.sources.endpoint.reader import endpoint_of
+
+    return endpoint_of(place)

@@ -1,68 +1,80 @@
-"""Deciding what a part that was read does to a store: it is new, it is there already, or it replaces."""
+"""What a load replaces in a store.
+
+A load replaces the dictionary that came from the same file and has the same languages. With `--replace`, it
+also replaces the dictionary or run of the same name, and other reviewers' earlier verdicts.
+"""
 
 import logging
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
+from tiad_rdf.errors import TiadError
+from tiad_rdf.model.verdicts import Verdict, described
+from tiad_rdf.runtime.wording import counted
 from tiad_rdf.store.parts import Contents, Part
+from tiad_rdf.store.verdicts import Verdicts
 
 _log = logging.getLogger(__name__)
 
 _ORIGINS_KEPT = 4
 _DIGESTS_KEPT = 50
+_CLASHES_SHOWN = 20
 
 
 @dataclass
-class Admission:
-    """The decisions of one load."""
+class Merge:
+    """Adds the parts and verdicts of one load to a store's contents."""
 
     contents: Contents
     replacing: bool = False
-    """Whether a part replaces its namesake from another place."""
     license: str = ""
     credit: str = ""
     """These two are what the user gave, for every source."""
-    admitted: set[str] = field(default_factory=set)
+    added: set[str] = field(default_factory=set)
     """The names of the parts that this load gave, which it therefore never replaces."""
 
-    def namesakes(self, name: str) -> tuple[Part, ...]:
+    def named(self, name: str) -> tuple[Part, ...]:
         """Return the dictionaries that have a name, alone or with the number that set them apart."""
         return tuple(old for old in self.contents.of_kind("dictionary") if _is_named(old, name))
 
-    def admit(self, part: Part, label: str) -> bool:
-        """Take a dictionary or a file of links. Return whether it is new to the store."""
+    def add(self, part: Part, label: str) -> bool:
+        """Take a dictionary or a file of links. Return whether its content is new to the store."""
         held = self.contents.of_kind(part.kind)
-        twin = next((old for old in held if self._same(old, part)), None)
-        if not (twin or part.origins or self.replacing):
-            for old in held:
-                if part.digest in old.superseded:
-                    _log.warning(
-                        "The store has a newer %s, which stays. To go back, use --replace.", old.name
-                    )
-                    self.admitted.add(old.name)
-                    return False
-        outdated = [old for old in self._earlier_selves(part, held) if old is not twin]
+        copy = next((old for old in held if self._is_copy(old, part)), None)
+        outdated = [old for old in held if old is not copy and self._is_replaced(old, part)]
+        if not (copy or outdated) and self._keeps_newer(part, held):
+            return False
         for old in outdated:
             _log.info("Replacing %s with %s.", old.name, label)
             del self.contents.parts[old.name]
-        if twin and not _is_named(twin, part.name):
-            name, kept, outdated = twin.name, twin, []
-        elif twin:
-            origins = tuple(dict.fromkeys(part.origins + twin.origins))[:_ORIGINS_KEPT]
-            kept = replace(twin, origins=twin.origins if set(origins) == set(twin.origins) else origins)
-            kept = replace(kept, method=part.method) if part.origins else kept
-            name = part.name if any(old.name == part.name for old in outdated) else twin.name
-            del self.contents.parts[twin.name]
+        if copy and not _is_named(copy, part.name):
+            part, outdated = copy, []
+        elif copy:
+            origins = dict.fromkeys(
+                copy.origins if set(part.origins) <= set(copy.origins) else part.origins + copy.origins
+            )
+            name = part.name if any(old.name == part.name for old in outdated) else copy.name
+            method = part.method if part.origins else copy.method
+            part = replace(
+                self.contents.parts.pop(copy.name),
+                name=name,
+                origins=(*origins,)[:_ORIGINS_KEPT],
+                method=method,
+            )
         else:
-            name, kept = outdated[0].name if outdated else self._free_name(part, label), part
-        if twin and not outdated and name not in self.admitted:
-            _log.info("%s is already in the store%s.", label, "" if name == part.name else f", as {name}")
-        self.contents.parts[name] = self._succeeding(replace(kept, name=name), outdated)
-        self.admitted.add(name)
-        return not twin
+            names = [old.name for old in outdated]
+            part = replace(
+                part, name=self._free_name(part, label) if part.name in names or not names else names[0]
+            )
+        if copy and not outdated and part.name not in self.added:
+            _log.info("%s is already in the store, as %s.", label, part.name)
+        self.contents.parts[part.name] = self._inheriting(part, outdated)
+        self.added.add(part.name)
+        return not copy
 
-    def admit_run(self, part: Part, label: str) -> None:
-        """Take a run, unless its namesake may be newer work."""
+    def add_run(self, part: Part, label: str) -> None:
+        """Take a run, unless the store's run of that name may be newer work."""
         old = self.contents.parts.get(part.name)
         if not old or not self.contents.files(old).is_intact():
             self.contents.parts[part.name] = part
@@ -74,12 +86,34 @@ class Admission:
         else:
             _log.warning(
                 "The store has another run %s, which stays. To take that of %s instead, use --replace.",
-                part.name,
-                label,
+                *(part.name, label),
             )
-        self.admitted.add(part.name)
+        self.added.add(part.name)
 
-    def _same(self, old: Part, new: Part) -> bool:
+    def add_verdicts(self, verdicts: Verdicts, offered: Sequence[Verdict]) -> None:
+        """Take each verdict that contradicts none of the store's, or only an earlier one of its reviewer."""
+        stayed, overruled = [], []
+        with verdicts.copy() as trial:
+            for new in sorted(offered, key=lambda verdict: verdict.time):
+                displaced = trial.displaced(new[:2], new)
+                clashes = {words: old for words, old in displaced.items() if old and new.contradicts(old)}
+                is_later = all(new.time > trial.last_time(words) for words in displaced)
+                is_own = bool(new.reviewer) and all(old.reviewer == new.reviewer for old in clashes.values())
+                told = [f"{described(*old)}, but {described(new[:2], new)}" for old in clashes.items()]
+                if is_later and (not clashes or is_own or self.replacing):
+                    new = new._replace(added=any(one and one.added for one in (new, displaced[new[:2]])))
+                    trial.take_in([new])
+                    self.contents.verdicts += (new,)
+                    overruled += told
+                else:
+                    stayed += told or [described(new[:2], None)] * (displaced[new[:2]] is None)
+        _report(stayed, "The store's verdict stays on %s. With --replace, the later verdict would.")
+        _report(
+            overruled, "Later verdicts overrule %s. Withdraw one, or prefer again, to put the first back."
+        )
+
+    def _is_copy(self, old: Part, new: Part) -> bool:
+        """Tell whether the store already has a part's content."""
         if old.key == new.key:
             return True
         files = self.contents.files(old)
@@ -89,31 +123,43 @@ class Admission:
         compared = new.kind == "dictionary" and new.origins and (old.origins or old.name == new.name)
         return not compared or files.table.read_bytes() == self.contents.files(new).table.read_bytes()
 
-    def _earlier_selves(self, part: Part, held: list[Part]) -> list[Part]:
-        """Return the parts that a new one takes the place of, its namesake first."""
-        earlier = [old for old in held if old.name not in self.admitted]
-        same_place = [old for old in earlier if not set(old.origins).isdisjoint(part.origins)]
-        # One file may hold several dictionaries, each with its own name.
-        same_place = [old for old in same_place if _is_named(old, part.name)] or same_place
-        namesakes = [
-            old
-            for old in earlier
-            if old.name == part.name and (self.replacing or (old.digest == part.digest and not same_place))
-        ]
-        return namesakes + [old for old in same_place if old not in namesakes]
+    def _is_replaced(self, old: Part, new: Part) -> bool:
+        same_file = not set(old.origins).isdisjoint(new.origins) or (old.name, old.digest) == (
+            new.name,
+            new.digest,
+        )
+        same_languages = old.kind == "links" or not old.sizes.keys().isdisjoint(new.sizes)
+        asked = self.replacing and old.name == new.name
+        return old.name not in self.added and (asked or (same_file and same_languages))
+
+    def _keeps_newer(self, part: Part, held: list[Part]) -> bool:
+        """Tell whether a backup offers a version that the store has since replaced."""
+        newer = [old.name for old in held if part.digest in old.superseded]
+        if not newer or part.origins or self.replacing:
+            return False
+        _log.warning("The store has a newer %s, which stays. To go back, use --replace.", newer[0])
+        self.added.add(newer[0])
+        return True
 
     def _free_name(self, part: Part, label: str) -> str:
-        name = self.contents.free_name(part.name)
-        if name != part.name and part.name not in self.admitted:
-            _log.warning(
-                "The store has another %s, so %s is named %s. To replace instead, use --replace.",
-                part.name,
-                label,
-                name,
-            )
+        """Return a name for a new part. Refuse one that may be an edited copy of the store's own."""
+        name, old = self.contents.free_name(part.name), self.contents.parts.get(part.name)
+        if not old or old.name in self.added:
+            return name
+        if old.sizes.keys() & part.sizes and self.contents.files(old).is_intact():
+            one, other = (set(self.contents.files(each).link_table().words) for each in (old, part))
+            if 2 * len(one & other) >= min(len(one), len(other)):
+                raise TiadError(
+                    f"Is {label} a new version of the store's {old.name}? It lies elsewhere, but shares most "
+                    "of its words. If it is, add --replace. To keep both, give the file another name."
+                )
+        _log.warning(
+            "The store has another %s, so %s is named %s. To replace instead, use --replace.",
+            *(part.name, label, name),
+        )
         return name
 
-    def _succeeding(self, part: Part, outdated: list[Part]) -> Part:
+    def _inheriting(self, part: Part, outdated: list[Part]) -> Part:
         """Return a part with the user's licence and credit, or its own, or those of what it replaces."""
         versions = [part, *outdated]
         digests = dict.fromkeys(digest for old in versions for digest in (old.digest, *old.superseded))
@@ -127,3 +173,9 @@ class Admission:
 
 def _is_named(part: Part, name: str) -> bool:
     return re.fullmatch(rf"{re.escape(name)}(-\d+)?", part.name) is not None
+
+
+def _report(clashes: list[str], message: str) -> None:
+    if clashes:
+        shown = [*clashes[:_CLASHES_SHOWN], *["…"] * (len(clashes) > _CLASHES_SHOWN)]
+        _log.warning("%s", "\n  ".join([message % counted(len(clashes), "pair"), *shown]))

@@ -1,39 +1,49 @@
-"""Converting a store of format 1, which kept links as JSON Lines and runs as N-Triples."""
+"""The one converter from store format 1, which kept links as JSON Lines and runs as N-Triples."""
 
 import gzip
 import json
-from collections.abc import Iterator
+from collections.abc import Container, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
 from tiad_rdf.errors import TiadError
-from tiad_rdf.files.folders import link_or_copy
-from tiad_rdf.model.run import Input
+from tiad_rdf.model.languages import held_as
 from tiad_rdf.model.words import Entry, Link, Word
 from tiad_rdf.rdf import ntriples
-from tiad_rdf.rdf.vocab import VARTRANS
-from tiad_rdf.runtime.garbage import without_collector
 from tiad_rdf.store import runs, tables
 from tiad_rdf.store.inferred import Description
-from tiad_rdf.store.parts import Contents, DamagedError, Part
-from tiad_rdf.store.tables import Columns, LinkTable, RunColumns, run_in
-from tiad_rdf.writers.result import Result
+from tiad_rdf.store.parts import DAMAGE, Contents, Part
 
 
-@without_collector()
-def link_columns(path: Path) -> Columns:
-    return LinkTable.of(_links(path)).columns
+def part_of(record: Mapping[str, Any]) -> Part:
+    """Return the part that a record of either format describes. Format 1 had one origin, or none."""
+    values = dict(record)
+    if origin := values.pop("origin", ""):
+        values["origins"] = [origin]
+    return Part.from_record(values)
 
 
-def run_columns(path: Path) -> Columns:
-    return RunColumns(_run(*ntriples.read_blocks([path]))).with_evidence()
+def convert(old: Contents, new: Contents) -> None:
+    """Write the parts of a store of format 1 into new contents. A damaged part is left without a table."""
+    for part in old.of_kind("dictionary"):
+        has_statements = part.in_ontolex or old.files(part).given.exists()
+        part = new.parts[part.name] = replace(part, has_statements=has_statements)
+        old.files(part).copy_to(new.files(part))
+        with suppress(*DAMAGE):
+            table = tables.LinkTable.of(_links(old.folder / f"{part.key}.links.jsonl.gz"))
+            tables.write(new.files(part).table, table.columns)
+    for part in old.of_kind("run"):
+        with suppress(TiadError, *DAMAGE):
+            run = Description(ntriples.read_blocks([old.files(part).given])).run()
+            new.parts[part.name] = replace(runs.write(new, run, part.key), name=part.name)
 
 
-def run_inputs(path: Path) -> tuple[Input, ...]:
-    """Return a run's inputs from its description, which stands before its first translation."""
-    start = next(ntriples.read_blocks([path]), b"").partition(f" <{VARTRANS}trans> ".encode())[0]
-    return _run(start[: start.rfind(b"\n") + 1]).inputs
+def stored_code(language: str, held: Container[str]) -> str:
+    """Return a store's code for a language. Format 1 filed Serbo-Croatian (`sh`) under `sr-Latn`."""
+    other = {"sh": "sr-Latn", "sr-Latn": "sh"}.get(language, "")
+    return other if language not in held and other in held else held_as(language, held)
 
 
 def _links(path: Path) -> Iterator[Link]:
@@ -41,30 +51,3 @@ def _links(path: Path) -> Iterator[Link]:
         for line in file:
             for left, right, *rest in json.loads(line):
                 yield Link(Entry(Word(*left[0]), *left[1:]), Entry(Word(*right[0]), *right[1:]), *rest)
-
-
-def _run(*blocks: bytes) -> Result:
-    try:
-        return Description(blocks).run()
-    except TiadError as error:
-        raise ValueError("The statements are not those of one run.") from error
-
-
-def carry(part: Part, old: Contents, new: Contents) -> Part:
-    """Give a part of some contents its files among others, and return its record there.
-
-    A damaged part stays as it is, so that it never stands in the way of the change that mends or removes it.
-    """
-    files = old.files(part)
-    paths = files.existing()
-    if files.format1_table:
-        with suppress(DamagedError):
-            held = files.columns()
-            if part.kind == "run":
-                return replace(runs.write(old.copy(new.folder), run_in(held, old.base_iri)), name=part.name)
-            tables.write(new.files(part).table, held)
-            paths.remove(files.format1_table)
-    for path in paths:
-        if not (new.folder / path.name).exists():
-            link_or_copy(path, new.folder / path.name)
-    return part

@@ -1,4 +1,4 @@
-"""Reading runs and verdicts back from the statements that we wrote for them."""
+"""Parsing runs and verdicts back from the RDF that we wrote for them."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
@@ -8,7 +8,7 @@ from functools import cache
 
 from tiad_rdf.errors import TiadError
 from tiad_rdf.model.normal import normal_form, normal_language
-from tiad_rdf.model.run import Evidence, Input, in_order
+from tiad_rdf.model.run import Evidence, Input, in_order, reviewed
 from tiad_rdf.model.verdicts import Pair, Verdict, pair
 from tiad_rdf.model.words import Entry, Translation, Word
 from tiad_rdf.rdf import ntriples
@@ -16,7 +16,7 @@ from tiad_rdf.rdf.iris import Iris, word_in_slug
 from tiad_rdf.rdf.runs import default_title
 from tiad_rdf.rdf.vocab import PREFIXES, XSD
 from tiad_rdf.runtime.garbage import without_collector
-from tiad_rdf.writers.result import Result, reviewed
+from tiad_rdf.writers.result import Result
 
 _INCOMPLETE = "The inferred dictionary is incomplete, or is not as tiad-rdf wrote it."
 
@@ -44,6 +44,7 @@ class Description:
         self._entries: dict[Word, Entry] = {}
         self._pivots: dict[str, Word] = {}
         self._analyses: dict[Pair, tuple[str, str]] = {}
+        self._glosses: dict[Pair, tuple[str, ...]] = {}
 
     def verdicts(self) -> list[Verdict]:
         found = []
@@ -78,7 +79,7 @@ class Description:
             raise TiadError(_INCOMPLETE) from error
 
     def _run(self, node: str, verdicts: dict[Pair, Verdict]) -> Result:
-        self._entries, self._pivots, self._analyses = {}, {}, {}
+        self._entries, self._pivots, self._analyses, self._glosses = {}, {}, {}, {}
         source, target = self._text(node, "tiad:sourceLanguage"), self._text(node, "tiad:targetLanguage")
         base, activity = node[1:].rsplit("run/", 1)[0], self._all(node, "prov:wasGeneratedBy")[0]
         if not node.startswith(f"<{base}run/{source}-{target}/"):
@@ -92,9 +93,13 @@ class Description:
             verdict = verdicts.get(pair(row.source, row.target))
             if scored := self._text(iri, "tiad:scorerConfidence"):
                 rows[iri] = row._replace(confidence=float(scored))
-            elif verdict and verdict.is_certain_from(source) and self._all(iri, "tiad:verdict"):
+            elif (
+                verdict
+                and self._all(iri, "tiad:verdict")
+                and (verdict.is_certain_from(source) or (row.confidence == 1 and not row.paths))
+            ):
                 del rows[iri]  # The scorer did not give it.
-        evidence = Evidence(base, self._entries, origins, self._analyses)
+        evidence = Evidence(base, self._entries, origins, self._analyses, self._glosses)
         publisher = self._text(node, "dct:publisher")
         result = Result(
             source=source,
@@ -132,6 +137,9 @@ class Description:
                 self._entries[word] = next(same, entries[0]._replace(literal=word.form))._replace(word=word)
         if left := self._text(senses[0], "tiad:analysis"):
             self._analyses[words[0], words[1]] = left, self._text(senses[1], "tiad:analysis")
+        if glosses := self._all(senses[0], "tiad:gloss"):
+            self._glosses[words[0], words[1]] = tuple(map(ntriples.value, glosses))
+        oneta = self._text(node, "tiad:onetaScore")
         paths = [(self._pivot(entry),) for entry in self._all(node, "tiad:pivot")]
         concept = self._text(senses[0], "ontolex:isLexicalizedSenseOf")
         # Files from before tiad:senseNumber have the number at the end of the concept's IRI.
@@ -144,6 +152,7 @@ class Description:
             known=bool(self._all(node, "tiad:known")),
             sense=int(number) if concept else None,
             fallback=bool(self._all(node, "tiad:fallback")),
+            oneta=float(oneta) if oneta else None,
         )
 
     def _steps(self, step: str) -> Iterator[Word]:

@@ -6,14 +6,14 @@ import re
 import time
 from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import replace
 from pathlib import Path
 from typing import TypeVar
 
 from tiad_rdf.errors import TiadError
 from tiad_rdf.model.verdicts import Verdict
 from tiad_rdf.model.words import Word
-from tiad_rdf.store.parts import Contents, Part, PartFiles
+from tiad_rdf.store import format1
+from tiad_rdf.store.parts import Contents
 
 FILE_NAME = "manifest.json"
 FORMAT = "tiad-rdf store"
@@ -42,24 +42,28 @@ def read(folder: Path) -> Contents:
                 f"{FORMAT_VERSION}. Upgrade tiad-rdf."
             )
         # Format 1 listed the graph's copy of the verdicts as a part.
-        parts = [Part.from_record(part) for part in record["parts"] if part["kind"] != "verdicts"]
+        parts = [format1.part_of(part) for part in record["parts"] if part["kind"] != "verdicts"]
         # These become paths, so they must not lead out of the store.
         if not all(map(_KEY.fullmatch, [record["generation"], *(part.key for part in parts)])):
             raise ValueError("a key is not 16 hexadecimal digits")
         files = folder / "data" / record["generation"] / "parts"
-        if record["version"] == 1:
-            parts = [replace(part, has_statements=_came_as_rdf(PartFiles(files, part))) for part in parts]
         verdicts = tuple(
             Verdict(Word(*first), Word(*second), accepted, when, reviewer, added, tuple(preferred))
             for first, second, accepted, when, reviewer, added, preferred in record.get("verdicts", ())
         )
-        return Contents(record["base_iri"], {part.name: part for part in parts}, files, verdicts)
+        return Contents(
+            record["base_iri"], {part.name: part for part in parts}, files, verdicts, record["version"] == 1
+        )
     except (FileNotFoundError, ValueError, KeyError, TypeError) as error:
-        copies = sorted(folder.glob(f"data/*/{FILE_NAME}"), key=lambda copy: copy.stat().st_mtime)
-        if not copies and not path.exists():
+        if not any(folder.glob(f"data/*/{FILE_NAME}")) and not path.exists():
             raise TiadError(f"{folder} holds nothing yet: its first load has not finished.") from error
-        remedy = f"Copy {copies[-1]} over it." if copies else "Restore it from a backup."
-        raise TiadError(f"{path} is {'damaged' if path.exists() else 'missing'}. {remedy}") from error
+        raise TiadError(f"{path} is {'damaged' if path.exists() else 'missing'}. {remedy(folder)}") from error
+
+
+def remedy(folder: Path) -> str:
+    """Say how to mend a manifest. Each generation holds a spare copy of its own."""
+    copies = sorted(folder.glob(f"data/*/{FILE_NAME}"), key=lambda copy: copy.stat().st_mtime)
+    return f"Copy {copies[-1]} over {folder / FILE_NAME}." if copies else "Restore the store from a backup."
 
 
 def write(folder: Path, contents: Contents) -> None:
@@ -78,10 +82,6 @@ def write(folder: Path, contents: Contents) -> None:
         file.flush()
         os.fsync(file.fileno())
     _patiently(lambda: draft.replace(folder / FILE_NAME))
-
-
-def _came_as_rdf(files: PartFiles) -> bool:
-    return files.part.kind == "dictionary" and (files.part.in_ontolex or files.given.exists())
 
 
 def _patiently(action: Callable[[], _Value]) -> _Value:

@@ -6,15 +6,15 @@ import shlex
 import zipfile
 import zlib
 from collections import deque
-from collections.abc import Container, Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
 from tiad_rdf.errors import TiadError
+from tiad_rdf.files.folders import link_or_copy
 from tiad_rdf.model.verdicts import Verdict
-from tiad_rdf.model.words import Link
 from tiad_rdf.rdf import ntriples
 from tiad_rdf.rdf.iris import Iris
 from tiad_rdf.store.tables import ColumnFile, Columns, LinkTable
@@ -35,9 +35,6 @@ def explaining(action: str) -> Iterator[None]:
     except (OSError, RuntimeError) as error:
         cause = getattr(error, "strerror", None) or error
         raise TiadError(f"Cannot {action}: {cause}. Check the disk's free space and permissions.") from error
-
-
-_REMEDIES = {"run": "Infer and save it again"}
 
 
 @dataclass(frozen=True)
@@ -66,21 +63,23 @@ class Part:
     """How it was read, with a sample."""
     license: str = ""
     credit: str = ""
+    is_bundled: bool = False
     has_statements: bool = False
     """Whether it came as RDF, which is kept as it was given."""
     in_ontolex: bool = False
     """Whether its given statements already say every link in OntoLex, as Apertium RDF v2 does."""
-    sources: Mapping[str, str] | None = None
-    """The state of each dictionary that bore on a run when it was saved. Format 1 did not note it."""
+    sources: Mapping[str, str] = field(default_factory=dict)
+    """Of a run: a hash of each dictionary that bore on it when it was saved, by name."""
+    evidence_files: Mapping[str, str] = field(default_factory=dict)
+    """Of a run: the digest of each file of evidence, by its path from the store. No export holds it."""
 
     @classmethod
     def from_record(cls, record: Mapping[str, Any]) -> "Part":
         values = dict(record)
-        if origin := values.pop("origin", ""):  # Format 1 had one.
-            values["origins"] = [origin]
         for name in ("files", "origins", "superseded"):
             values[name] = tuple(values.get(name, ()))
         values["sizes"] = {(first, second): int(size) for first, second, size in record["sizes"]}
+        values["sources"] = values.get("sources") or {}
         return cls(**values)
 
     def record(self) -> dict[str, Any]:
@@ -115,29 +114,14 @@ class PartFiles:
         return self.folder / f"{self.part.key}.table.zip"
 
     @property
-    def format1_table(self) -> Path | None:
-        """What format 1 has in place of the table, if the part is still in that format."""
-        path = self.given if self.part.kind == "run" else self.folder / f"{self.part.key}.links.jsonl.gz"
-        return path if self.part.kind != "links" and not self.table.exists() and path.exists() else None
-
-    def existing(self) -> list[Path]:
-        paths = [self.format1_table or self.table, *[self.given] * self.part.has_statements]
-        return [path for path in paths if path.exists()]
+    def paths(self) -> list[Path]:
+        return [self.table] * (self.part.kind != "links") + [self.given] * self.part.has_statements
 
     def columns(self) -> Columns:
-        if path := self.format1_table:
-            from tiad_rdf.store import format1
-
-            with self.reading(path):
-                return format1.run_columns(path) if self.part.kind == "run" else format1.link_columns(path)
         return ColumnFile(self.table, lambda: self.reading(self.table))
 
     def link_table(self) -> LinkTable:
         return LinkTable(self.columns())
-
-    def read_links(self, forms: Container[str] | None = None) -> Iterator[Link]:
-        """Yield the links, or only those that have one of some written forms."""
-        return self.link_table().links(forms)
 
     def read_given(self) -> Iterator[bytes]:
         """Yield the given statements, if there are any, as blocks of lines."""
@@ -148,13 +132,16 @@ class PartFiles:
         with ntriples.create(self.given) as file:
             file.writelines(blocks)
 
+    def copy_to(self, other: "PartFiles") -> None:
+        """Hard-link its files as those of a part in another folder. One that is missing stays missing."""
+        for mine, theirs in zip(self.paths, other.paths, strict=True):
+            if mine.exists() and not theirs.exists():
+                link_or_copy(mine, theirs)
+
     def check(self) -> None:
         """Read every byte of the part, which compares it with its checksums."""
         deque(self.read_given(), maxlen=0)
-        if path := self.format1_table:
-            with self.reading(path):
-                deque(ntriples.read_blocks([path]), maxlen=0)
-        elif self.part.kind != "links":
+        if self.part.kind != "links":
             with self.reading(self.table), zipfile.ZipFile(self.table) as archive:
                 if archive.testzip():
                     raise zipfile.BadZipFile
@@ -173,11 +160,12 @@ class PartFiles:
         except PermissionError:
             raise
         except DAMAGE as error:
-            part, store = self.part, self.folder.parent.parent.parent
+            part, store = self.part, getattr(self.hold, "store", self.folder.parents[2])
+            remedy = "Infer and save it again" if part.kind == "run" else "Load its source again"
             removal = shlex.join(["tiad-rdf", "remove", str(store), part.name])
             raise DamagedError(
                 f"{path} is {'damaged' if path.exists() else 'missing'}, and with it the {part.kind} "
-                f"{part.name}. {_REMEDIES.get(part.kind, 'Load its source again')}, or take it out with "
+                f"{part.name}. {remedy}, or take it out with "
                 f"`{removal}`. The rest of the store, verdicts included, can then be used and exported."
             ) from error
 
@@ -187,7 +175,7 @@ def new_key() -> str:
 
 
 def short_hash(value: object) -> str:
-    """Stand for a value by its repr. A manifest may be passed on, so it shows no path or URL but this way."""
+    """Return 16 hexadecimal digits for a value's repr, to compare it by without showing it."""
     text = value if isinstance(value, str) else repr(value)
     return hashlib.sha256(text.encode(errors="surrogateescape")).hexdigest()[:16]
 
@@ -202,6 +190,7 @@ class Contents:
     folder: Path
     verdicts: tuple[Verdict, ...] = ()
     """Those that came with a load. They are committed here, and then moved to the file of verdicts."""
+    has_old_format: bool = False
     hold: object = field(default=None, compare=False)
     """Whatever keeps the files from being deleted while they are in use."""
 
@@ -210,7 +199,7 @@ class Contents:
         return Iris(self.base_iri)
 
     def copy(self, folder: Path) -> "Contents":
-        return replace(self, parts=dict(self.parts), folder=folder)
+        return replace(self, parts=dict(self.parts), folder=folder, has_old_format=False)
 
     def files(self, part: Part) -> PartFiles:
         return PartFiles(self.folder, part, self.hold)

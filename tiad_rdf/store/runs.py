@@ -1,21 +1,25 @@
 """Saving runs as parts of a store, and telling when their sources have changed."""
 
+import os
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
+from pathlib import Path
 
-from tiad_rdf.model.run import Input
+from tiad_rdf.files.cache import content_digest
+from tiad_rdf.model.run import Input, unreviewed
 from tiad_rdf.store import tables
 from tiad_rdf.store.parts import Contents, Part, new_key, short_hash
 from tiad_rdf.store.tables import RunColumns
-from tiad_rdf.writers.result import Result, unreviewed
+from tiad_rdf.writers.result import Result
 
 
-def save(contents: Contents, result: Result) -> None:
+def save(contents: Contents, result: Result, store: Path) -> None:
     """Put a run, with all its rows, in place of its namesake."""
     run = unreviewed(result)
     table = RunColumns(run)
     method = short_hash([part.key for part in contents.of_kind("dictionary")])
-    part = replace(_part(contents, run, table), method=method)
+    files = {os.path.relpath(path, store.resolve()): digest for path, digest in run.files.items()}
+    part = replace(_part(contents, run, table), method=method, evidence_files=files)
     old = contents.parts.get(part.name)
     # The same rows from the same dictionaries have the same evidence, so it need not be traced again.
     if not (old and replace(old, key=part.key) == part and contents.files(old).is_intact()):
@@ -23,24 +27,23 @@ def save(contents: Contents, result: Result) -> None:
         contents.parts[part.name] = part
 
 
-def write(contents: Contents, result: Result) -> Part:
+def write(contents: Contents, result: Result, key: str = "") -> Part:
     """Write the file of a run that came from elsewhere, and return its part."""
     run = unreviewed(result)
     table = RunColumns(run)
-    part = _part(contents, run, table)
+    part = replace(_part(contents, run, table), key=key or new_key())
     tables.write(contents.files(part).table, table.with_evidence())
     return part
 
 
-def staleness(contents: Contents, run: Part) -> str:
+def staleness(contents: Contents, run: Part, store: Path) -> str:
     """Say how a run's sources have changed since it was saved, or return "" if they have not."""
-    sources, files = run.sources, contents.files(run)
-    if sources is None:
-        from tiad_rdf.store import format1
-
-        with files.reading(files.given):
-            sources = _sources(contents, run.languages, format1.run_inputs(files.given))
-    return ", ".join(_changes(contents, run.languages, dict(sources)))
+    changes = list(_changes(contents, run.languages, dict(run.sources)))
+    for name, digest in run.evidence_files.items():
+        # A file that is not there may only have been moved, or the store may have been.
+        if (path := store.resolve() / name).exists() and content_digest([path]) != digest:
+            changes.append(f"{path.name} has changed")
+    return ", ".join(changes)
 
 
 def _part(contents: Contents, run: Result, table: RunColumns) -> Part:
@@ -50,7 +53,7 @@ def _part(contents: Contents, run: Result, table: RunColumns) -> Part:
 
 
 def _state(part: Part) -> str:
-    """Return a dictionary's digest with a mark of how it was read, since options change what a file gives."""
+    """Return a dictionary's digest with a hash of how it was read, since options change what a file gives."""
     return f"{part.digest}/{short_hash([part.size, part.understood])}"
 
 

@@ -1,67 +1,83 @@
 """A store as one reader sees it, which no later change disturbs. Only the verdicts are always the latest."""
 
 import threading
-from collections import defaultdict
-from collections.abc import Callable, Container, Iterator, Mapping
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Mapping
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
+from tiad_rdf.files.cache import cached, user_cache
 from tiad_rdf.files.folders import TemporaryFolder
+from tiad_rdf.model.glosses import is_infinitive
+from tiad_rdf.model.run import reviewed
 from tiad_rdf.model.verdicts import Pair, Verdict
-from tiad_rdf.model.words import Link, Word
+from tiad_rdf.model.words import Word
+from tiad_rdf.runtime import progress
 from tiad_rdf.runtime.garbage import without_collector
-from tiad_rdf.sparql.shards import Pieces
 from tiad_rdf.store import runs
 from tiad_rdf.store.parts import Contents, Part
-from tiad_rdf.store.tables import LinkTable, run_in
+from tiad_rdf.store.tables import LinkTable, Numbering, run_in
 from tiad_rdf.store.verdicts import Verdicts
-from tiad_rdf.writers.result import Result, reviewed
+from tiad_rdf.writers.result import Result
 
 if TYPE_CHECKING:
-    import pyoxigraph as ox
-
-    from tiad_rdf.files.cache import Arrays
     from tiad_rdf.model.wordgraph import WordGraph
-    from tiad_rdf.sparql.index import Index
 
 
 class Snapshot:
     def __init__(
         self, contents: Contents, store: Path, verdicts: Verdicts, temporary: TemporaryFolder | None
     ) -> None:
-        self.contents, self.verdicts, self.cache = contents, verdicts, store / "cache"
-        self._index_root, self._temporary = store / "index", temporary
-        self._indexes: dict[str, tuple[object, Index]] = {}
-        self._indexing = threading.Lock()
+        self.contents, self.store, self.verdicts, self.temporary = contents, store, verdicts, temporary
+        self.cache = user_cache() / "arrays" if temporary else store / "cache"
+        """For paths and scores. No word of the user's is kept there for a temporary store."""
+        self.indexes: dict[object, Any] = {}
+        self.indexing = threading.Lock()
+        """`sparql.index` keeps the snapshot's open indexes in these two."""
         self._last_run: dict[str, Result] = {}
 
     @cached_property
     def word_graph(self) -> "WordGraph":
-        from tiad_rdf.store import wordgraphs
+        from tiad_rdf.model.wordgraph import WordGraph
 
-        return wordgraphs.from_arrays(
-            self.cached("words", lambda: wordgraphs.to_arrays(wordgraphs.word_graph(self._tables())))
-        )
+        parts = self.contents.of_kind("dictionary")
+        if self.temporary and not all(part.is_bundled for part in parts):
+            return self._word_graph()
+        key = "words", [part.digest if self.temporary else part.key for part in parts]
+        return WordGraph.from_arrays(cached(self.cache, key, lambda: self._word_graph().to_arrays()))
 
     @cached_property
     def genders(self) -> dict[Word, str]:
-        """The genders that any dictionary gives a word, as `Entry.gender` has them."""
-        found = defaultdict(set)
+        """Each word's genders, as `Entry.gender` has them. One that few dictionaries give is left out."""
+        import numpy as np
+
+        key = "genders", [part.key for part in self.contents.of_kind("dictionary")]
+        graph = self.word_graph
+
+        def count() -> dict[str, Any]:
+            votes: dict[Word, Counter[str]] = defaultdict(Counter)
+            for table in self.tables():
+                for word, name in {(word, name) for word, names in table.genders() for name in names.split()}:
+                    votes[word][name] += 1
+            names = [
+                " ".join(sorted(name for name, count in own.items() if 2 * count > max(own.values())))
+                for own in votes.values()
+            ]
+            return {"words": np.array([*map(graph.find, votes)], np.int32), "names": np.array(names, "S")}
+
         with without_collector():
-            for word, gender in (pair for table in self._tables() for pair in table.genders()):
-                found[word].update(gender.split())
-            return {word: " ".join(sorted(names)) for word, names in found.items()}
+            found = cached(None if self.temporary else self.cache, key, count)
+            return dict(zip(graph.words(found["words"]), found["names"].astype(str).tolist(), strict=True))
 
-    def link_table(self, part: Part) -> LinkTable:
-        return self.contents.files(part).link_table()
-
-    def links(self, part: Part, forms: Container[str] | None = None) -> Iterator[Link]:
-        """Yield a dictionary's links, or only those that have one of some written forms."""
-        return self.link_table(part).links(forms)
+    def tables(self, languages: set[tuple[str, str]] | None = None) -> Iterator[LinkTable]:
+        """Yield the dictionaries' tables: all, or those with one of some sorted pairs of languages."""
+        for part in self.contents.of_kind("dictionary"):
+            if languages is None or languages.intersection(part.sizes):
+                yield self.contents.files(part).link_table()
 
     def run(self, part: Part) -> Result:
-        """Return a saved run with all its rows, and no verdict laid over it."""
+        """Return a saved run as its scorer gave it."""
         run = self._last_run.get(part.key)
         if run is None:
             run = run_in(self.contents.files(part).columns(), self.contents.base_iri)
@@ -75,34 +91,23 @@ class Snapshot:
 
     def stale(self, part: Part) -> str:
         """Say how a run's sources have changed since it was saved, or return "" if they have not."""
-        return runs.staleness(self.contents, part)
+        return runs.staleness(self.contents, part, self.store)
 
-    def pieces(self, verdicts: Mapping[Pair, Verdict]) -> Pieces:
-        return Pieces(self.contents, verdicts, self.run)
+    @without_collector()
+    def _word_graph(self) -> "WordGraph":
+        import numpy as np
 
-    def index(self, base_iri: str | None = None) -> "Index":
-        """Return the index of every statement under the verdicts of this moment, building what is missing."""
-        from tiad_rdf.sparql.index import index_of
+        from tiad_rdf.model.wordgraph import WordGraph
 
-        base = base_iri or self.contents.base_iri
-        with self._indexing:
-            stamp = self.verdicts.stamp()
-            earlier, index = self._indexes.get(base, (None, None))
-            if not (index and earlier == stamp and index.exists()):
-                pieces, iris = self.pieces(self.verdicts.all()), self.contents.iris
-                index = index_of(pieces, iris, base, self._index_root, self._temporary, index)
-                self._indexes[base] = stamp, index
-            return index
-
-    def engine(self) -> "ox.Store":
-        """Return Oxigraph with every statement. It lasts as long as the snapshot, or until its next call."""
-        return self.index().engine
-
-    def cached(self, name: str, build: Callable[[], "Arrays"]) -> "Arrays":
-        """Return arrays that depend only on the dictionaries, from the cache if it has them whole."""
-        from tiad_rdf.files.cache import cached
-
-        return cached(self.cache, (name, [part.key for part in self.contents.of_kind("dictionary")]), build)
-
-    def _tables(self) -> Iterator[LinkTable]:
-        return map(self.link_table, self.contents.of_kind("dictionary"))
+        numbers, links = Numbering[Word](), [np.empty((0, 5), np.int32)]
+        with progress.step("Indexing words"):
+            for table in self.tables():
+                ends = np.fromiter(map(numbers.__getitem__, table.words), np.int32)[np.array(table.ends).T]
+                glossed = np.zeros((len(ends), 3), np.int32)
+                if "link.place" in table.columns:
+                    glossed[:, :2] = [(place or "0.0").split(".") for place in table.columns["link.place"]]
+                    glossed[:, 2] = np.fromiter(
+                        map(is_infinitive, table.link_column("gloss")), bool, len(ends)
+                    )
+                links.append(np.hstack([ends, glossed]))
+            return WordGraph.from_numbered(list(numbers), np.concatenate(links))

@@ -150,9 +150,13 @@ class LinkTable:
         """Return each word's place in `words` with each `Entry.iri` that it has."""
         return self._of_words("iri")
 
-    def genders(self) -> list[tuple[Word, str]]:
-        """Return each word with each `Entry.gender` that it has."""
-        return [(self.words[number], gender) for number, gender in self._of_words("gender") if gender]
+    def genders(self) -> Iterator[tuple[Word, str]]:
+        """Yield the word and the gender of each entry that has one."""
+        return ((self.words[number], gender) for number, gender in self._of_words("gender") if gender)
+
+    def unglossed(self) -> list[Word]:
+        """Return the headwords that have no link, since none of their glosses holds a word."""
+        return [Word(*word) for word in self.columns.get("unglossed", ())]
 
     def pairs(self) -> list[tuple[int, int]]:
         """Return the distinct word pairs, as places in `words`, the smaller first."""
@@ -170,7 +174,7 @@ class LinkTable:
         return dict.fromkeys(zip(self.columns["entry.word"], column, strict=False))
 
 
-_NOT_DESCRIPTION = ("translations", "evidence", "verdicts", "overruled", "base_iri")
+_NOT_DESCRIPTION = ("translations", "evidence", "verdicts", "overruled", "supplied", "files", "base_iri")
 _OF_PAIRS = Evidence._fields[2:]
 """The fields of the evidence that give some texts for each source and target."""
 
@@ -212,7 +216,7 @@ def run_in(held: Columns, base_iri: str) -> Result:
     """Return the run in some columns. Its evidence is read on first use."""
     words = words_in(held)
     word = words.__getitem__
-    rows = {name: held[f"row.{name}"] for name in Translation._fields}
+    rows = {name: held.get(f"row.{name}", repeat(None)) for name in Translation._fields}
     rows["source"], rows["target"] = map(word, rows["source"]), map(word, rows["target"])
     rows["paths"] = (tuple(tuple(map(word, path)) for path in paths) for paths in rows["paths"])
     translations = tuple(joined(Translation, *rows.values()))

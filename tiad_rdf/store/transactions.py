@@ -1,7 +1,7 @@
-"""A store in a folder. docs/store.md describes the layout.
+"""A store's folder, and transactions on it. docs/store.md describes the layout.
 
-Nothing that a reader can see is ever edited. A change builds a new generation of the data beside the
-current one, out of hard links to its files, and takes effect when the manifest is replaced.
+Files that a reader can see are never edited. A transaction builds a new generation (a folder under data/)
+out of hard links to the current one's files, and commits by replacing the manifest.
 """
 
 import shutil
@@ -35,7 +35,8 @@ _MARK = "parts"
 class _Hold:
     """A generation stays on the disk for as long as this object lives."""
 
-    temporary: TemporaryFolder | None
+    store: Path
+    temporary: tuple[TemporaryFolder | None, ...]
 
 
 class Folder:
@@ -48,23 +49,26 @@ class Folder:
         self.path = path.absolute()
         self.verdicts = verdicts.Verdicts(self.path / verdicts.FILE_NAME)
         self._data = self.path / "data"
-        self._latest: Snapshot | None = None
+        self._latest: tuple[Path, Snapshot] | None = None
 
     def snapshot(self) -> Snapshot:
         """Return the store as it is now, with the changes of other processes."""
         contents, latest = manifest.read(self.path), self._latest
-        if latest and latest.contents.folder == contents.folder:
-            return latest
+        if latest and latest[0] == contents.folder:
+            return latest[1]
         while not (lock := hold_folder(contents.folder.parent, _MARK)):
             earlier, contents = contents, manifest.read(self.path)
             if earlier.folder == contents.folder:
-                raise TiadError(
-                    f"{contents.folder.parent} is missing or incomplete. Copy the whole store again."
-                )
-        contents.hold = _Hold(self.temporary)
-        weakref.finalize(contents.hold, _let_go, self.path, contents.folder, lock)
-        latest = self._latest = Snapshot(contents, self.path, self.verdicts, self.temporary)
-        return latest
+                raise self._lost(contents)
+        parts, converted = contents.folder, None
+        if contents.has_old_format:  # The store itself is converted only by a change.
+            converted = TemporaryFolder()
+            old, contents = contents, contents.copy(converted.path)
+            format1.convert(old, contents)
+        contents.hold = _Hold(self.path, (self.temporary, converted))
+        weakref.finalize(contents.hold, _let_go, self.path, parts, lock)
+        self._latest = latest = parts, Snapshot(contents, self.path, self.verdicts, self.temporary)
+        return latest[1]
 
     @contextmanager
     def change(self) -> Iterator[Contents]:
@@ -88,9 +92,14 @@ class Folder:
         first = self._never_committed()
         generation = self._data / new_key()
         old = Contents(DEFAULT_BASE, {}, generation) if first else manifest.read(self.path)
+        if not first and not old.folder.is_dir():
+            raise self._lost(old)
         new = old.copy(generation / _MARK)
         new.folder.mkdir(parents=True)
-        new.parts = {name: format1.carry(part, old, new) for name, part in old.parts.items()}
+        if old.has_old_format:
+            format1.convert(old, new)
+        for part in () if old.has_old_format else old.parts.values():
+            old.files(part).copy_to(new.files(part))
         yield new
         if not first and (new.base_iri, new.parts, new.verdicts) == (old.base_iri, old.parts, ()):
             return
@@ -101,7 +110,7 @@ class Folder:
 
     def _commit(self, new: Contents) -> None:
         generation = new.folder.parent
-        needed = {path for part in new.parts.values() for path in new.files(part).existing()}
+        needed = {path for part in new.parts.values() for path in new.files(part).paths if path.exists()}
         for path in set(new.folder.iterdir()) - needed:
             shutil.rmtree(path) if path.is_dir() else path.unlink()
         (generation / "lock").touch()
@@ -113,9 +122,13 @@ class Folder:
             sync(self.path)
             manifest.write(generation, new)  # A spare, should the manifest be lost.
             if new.verdicts:
-                self.verdicts.take_in()
+                with self.verdicts.edit():  # Every transaction takes them in.
+                    pass
                 for folder in (self.path, generation):
                     manifest.write(folder, replace(new, verdicts=()))
+
+    def _lost(self, contents: Contents) -> TiadError:
+        return TiadError(f"{contents.folder.parent} is missing or incomplete. {manifest.remedy(self.path)}")
 
     def _never_committed(self) -> bool:
         name = manifest.FILE_NAME
@@ -132,7 +145,7 @@ class Folder:
     def _sweep(self, existed: bool) -> None:
         """Delete the generations that are neither current nor being read."""
         try:
-            current = manifest.read(self.path).folder.parent
+            current = manifest.read(self.path)
         except TiadError:
             if self._never_committed():
                 shutil.rmtree(self._data, ignore_errors=True)
@@ -140,8 +153,12 @@ class Folder:
                     with suppress(OSError):
                         self.path.rmdir()
             return
+        # A manifest whose files are missing may be a stray copy, and another generation the only good one.
+        paths = (path for part in current.parts.values() for path in current.files(part).paths)
+        if not current.folder.is_dir() or not (current.has_old_format or all(map(Path.exists, paths))):
+            return
         for generation in self._data.iterdir():
-            if generation.is_dir() and generation != current:
+            if generation.is_dir() and generation != current.folder.parent:
                 remove_unless_held(generation, _MARK)
 
 
