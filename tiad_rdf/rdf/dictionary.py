@@ -32,8 +32,6 @@ def _paragraphs(
             yield f"<{dictionary}> dct:hasPart {node} .\n"
     for language in sorted({language for pair in pairs for language in pair}):
         yield f"<{iris.lexicon(language)}> a lime:Lexicon ; lime:language {literal(language)} .\n"
-        # Earlier releases had a lexicon for each dictionary, and its IRI still resolves.
-        yield f"<{dictionary}/{language}> dct:isPartOf <{iris.lexicon(language)}> .\n"
     seen: set[Entry] = set()
     first_variants: dict[tuple[Word, Word], tuple[str, ...]] = {}
     for link in links:
@@ -45,7 +43,7 @@ def _paragraphs(
                 yield entry_turtle(node, f"<{entry.form_iri or iris.form(entry.word)}>", entry)
         left, right = link.left.word, link.right.word
         # Two words may be linked several times, with other tags or in other senses. Each is a translation.
-        variant = link.left.analysis, link.right.analysis, link.direction, link.sense
+        variant = link.left.analysis, link.right.analysis, link.direction, link.sense + link.place
         minted = iris.translation(left, right)
         if first_variants.setdefault((left, right), variant) != variant:
             minted += f"/{short_digest(variant)}"
@@ -63,6 +61,9 @@ def _translation(link: Link, member_of: str, minted: str, iris: Iris) -> str:
         text_property("tiad:direction", link.direction),
         text_property("tiad:senseLabel", link.sense),
     )
+    if link.place:
+        sense, place = link.place.split(".")
+        label += f"{text_property('tiad:gloss', link.gloss)} ; tiad:senseNumber {sense} ; tiad:place {place}"
     left, right = (text_property("tiad:analysis", entry.analysis) for entry in (link.left, link.right))
     return (
         translation_turtle(member_of, node, source, target, "vartrans:Translation", direction)

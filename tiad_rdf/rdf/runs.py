@@ -4,7 +4,7 @@ import math
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from decimal import Decimal
-from itertools import chain
+from itertools import chain, count, groupby
 
 import langcodes
 
@@ -78,7 +78,8 @@ class _Paragraphs:
         self._scored = {(row.source, row.target): row.confidence for row in run.overruled}
 
     def __iter__(self) -> Iterator[str]:
-        yield from map(self._translation, self._run.translations)
+        for _, rows in groupby(self._run.translations, lambda row: (row.source.form, row.pos)):
+            yield from map(self._translation, rows, count(1))
         for word, node in self._entries.items():
             entry = self._evidence.entries.get(word) or self._minter.entry(word)
             yield entry_turtle(node, self._node(entry.form_iri), entry)
@@ -94,10 +95,17 @@ class _Paragraphs:
             node = self._entries[word] = self._node(entry.iri)
         return node
 
-    def _translation(self, row: Translation) -> str:
+    def _translation(self, row: Translation, rank: int) -> str:
         iri = f"{self._set}/{slug(row.source)}/{slug(row.target)}"
         source, target = self._entry(row.source), self._entry(row.target)
-        more = f" ;\n  lexinfo3:translationConfidence {row.confidence:.6f}"
+        more = (
+            f" ;\n  tiad:sourceForm {literal(row.source.form, row.source.language)} ;"
+            f" tiad:targetForm {literal(row.target.form, row.target.language)} ;"
+            f"{f' tiad:partOfSpeech lexinfo:{row.pos} ;' if row.pos else ''} tiad:rank {rank} ;"
+            f"\n  lexinfo3:translationConfidence {row.confidence:.6f}"
+        )
+        if row.oneta is not None:
+            more += f" ; tiad:onetaScore {row.oneta:.6f}"
         after = concept = ""
         if pivots := [self._entry(path[0]) for path in row.paths if len(path) == 1]:
             more += f" ;\n  tiad:pivot {', '.join(dict.fromkeys(pivots))}"
@@ -124,10 +132,13 @@ class _Paragraphs:
                 after += f"{node} a ontolex:LexicalConcept ; ontolex:isEvokedBy {source} ; "
                 after += f"tiad:senseNumber {row.sense} .\n"
         left, right = self._evidence.analyses.get((row.source, row.target), ("", ""))
+        glosses = "".join(
+            text_property("tiad:gloss", text) for text in self._evidence.glosses.get(row[:2], ())
+        )
         senses = f"<{iri}/source>", f"<{iri}/target>"
         return (
             translation_turtle(f"<{self._set}>", f"<{iri}>", *senses, _CLASSES, more)
-            + sense_turtle(senses[0], source, concept + text_property("tiad:analysis", left))
+            + sense_turtle(senses[0], source, concept + text_property("tiad:analysis", left) + glosses)
             + sense_turtle(senses[1], target, concept + text_property("tiad:analysis", right))
             + after
         )

@@ -7,7 +7,7 @@ its files, and takes the difference.
 import json
 import logging
 import shutil
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
@@ -19,9 +19,10 @@ from tiad_rdf.files.folders import Lock, TemporaryFolder, hold_folder, remove_un
 from tiad_rdf.rdf.iris import Iris
 from tiad_rdf.runtime import progress
 from tiad_rdf.sparql import updates
-from tiad_rdf.sparql.shards import Piece
-from tiad_rdf.sparql.updates import PieceFiles
+from tiad_rdf.sparql.shards import Shard, Shards
+from tiad_rdf.sparql.updates import ShardFiles
 from tiad_rdf.store.parts import explaining, new_key, short_hash
+from tiad_rdf.store.snapshot import Snapshot
 from tiad_rdf.version import __version__
 
 _log = logging.getLogger(__name__)
@@ -49,20 +50,41 @@ class Index:
         return (self.home / _STATE).exists()
 
 
-def index_of(
-    pieces: Iterable[Piece],
+def index_of(snapshot: Snapshot, base_iri: str | None = None, runs: Sequence[str] = ()) -> Index:
+    """Return the index of a whole store, or of some runs, under the verdicts of this moment.
+
+    It lasts as long as the snapshot, or until the next call after a verdict.
+    """
+    contents, base = snapshot.contents, base_iri or snapshot.contents.base_iri
+    parts = {part.name: part for part in (contents.find(name, "run") for name in runs)}
+    key = base, *sorted(parts)
+    with snapshot.indexing:
+        stamp = snapshot.verdicts.stamp()
+        earlier, index = snapshot.indexes.get(key, (None, None))
+        if not (isinstance(index, Index) and earlier == stamp and index.exists()):
+            shards, root = Shards(snapshot, snapshot.verdicts.all()), snapshot.store / "index"
+            if parts:
+                root /= f"runs/{short_hash(key)}"
+            chosen = shards.of_runs(parts.values()) if parts else shards
+            index = _found_or_built(chosen, contents.iris, base, root, snapshot.temporary, index)
+            snapshot.indexes[key] = stamp, index
+        return index
+
+
+def _found_or_built(
+    shards: Iterable[Shard],
     iris: Iris,
     base: str,
     root: Path,
     owner: TemporaryFolder | None,
     last: Index | None,
 ) -> Index:
-    """Return the index of a store's pieces under a base, from those in `root`, or else newly built.
+    """Return the index of a store's shards under a base, from those in `root`, or else newly built.
 
     If `root` cannot be written, the index is built in a temporary folder, starting from the `last` one.
     """
     family = short_hash([iris.base, base, __version__])
-    wanted = {short_hash(piece.identity): _rebased(piece, iris, base) for piece in pieces}
+    wanted = {short_hash(shard.key): _rebased(shard, iris, base) for shard in shards}
     name = f"{family}-{short_hash(sorted(wanted))}"
     if found := next(_opened(root, name, owner), None):
         return found
@@ -89,12 +111,12 @@ def index_of(
             lock.release()
 
 
-def _rebased(piece: Piece, iris: Iris, base: str) -> Piece:
+def _rebased(shard: Shard, iris: Iris, base: str) -> Shard:
     """Rewriting queries and results instead would give wrong answers wherever one treats an IRI as text."""
     if base == iris.base:
-        return piece
+        return shard
     return replace(
-        piece, file=None, blocks=lambda: (iris.rebase_lines(lines, base) for lines in piece.blocks())
+        shard, file=None, blocks=lambda: (iris.rebase_lines(lines, base) for lines in shard.blocks())
     )
 
 
@@ -114,13 +136,13 @@ def _opened(root: Path, start: str, owner: TemporaryFolder | None) -> Iterator[I
                 yield Index(home, lock, owner)
 
 
-def _build(home: Path, wanted: Mapping[str, Piece], start: Index | None) -> None:
-    held: dict[str, int] = start.state["pieces"] if start else {}
+def _build(home: Path, wanted: Mapping[str, Shard], start: Index | None) -> None:
+    held: dict[str, int] = start.state["shards"] if start else {}
     kept = sum(size for name, size in held.items() if name in wanted)
     # Taking a statement out costs several times what putting one in does.
     if not start or 3 * (sum(held.values()) - kept) > kept + _MANY_STATEMENTS:
         start, held = None, {}
-    if sum(piece.work for name, piece in wanted.items() if name not in held) > _MANY_STATEMENTS:
+    if sum(shard.work for name, shard in wanted.items() if name not in held) > _MANY_STATEMENTS:
         _log.info(
             "%s the store's index for SPARQL. Later queries reuse it.", "Updating" if held else "Building"
         )
@@ -130,7 +152,7 @@ def _build(home: Path, wanted: Mapping[str, Piece], start: Index | None) -> None
         state = _fill(home, wanted, start)
         files = [path for path in home.rglob("*") if path.is_file()]
         state["files"] = {path.relative_to(home).as_posix(): path.stat().st_size for path in files}
-        sync(*files, home / "graph", home / "pieces")
+        sync(*files, home / "graph", home / "shards")
         (home / "draft").write_text(json.dumps(state), encoding="utf-8")
         (home / "draft").replace(home / _STATE)
     except BaseException:
@@ -138,22 +160,22 @@ def _build(home: Path, wanted: Mapping[str, Piece], start: Index | None) -> None
         raise
 
 
-def _fill(home: Path, wanted: Mapping[str, Piece], start: Index | None) -> dict[str, Any]:
-    """Write the data and the pieces, and return the size of each piece and the changes since compaction."""
+def _fill(home: Path, wanted: Mapping[str, Shard], start: Index | None) -> dict[str, Any]:
+    """Write the data and the shards, and return the size of each shard and the changes since compaction."""
     if start:
         start.engine.backup(str(home / "graph"))
-    graph, files = ox.Store(str(home / "graph")), PieceFiles(home)
-    earlier: dict[str, Any] = start.state if start else {"pieces": {}, "changes": 0}
-    old = PieceFiles(start.home if start else home)
-    changes = earlier["changes"] + updates.update(graph, old, earlier["pieces"], files, wanted)
-    sizes = {name: earlier["pieces"].get(name) or len(files.hashes(name)) for name in wanted}
+    graph, files = ox.Store(str(home / "graph")), ShardFiles(home)
+    earlier: dict[str, Any] = start.state if start else {"shards": {}, "changes": 0}
+    old = ShardFiles(start.home if start else home)
+    changes = earlier["changes"] + updates.update(graph, old, earlier["shards"], files, wanted)
+    sizes = {name: earlier["shards"].get(name) or len(files.hashes(name)) for name in wanted}
     graph.flush()
     if changes > max(_MANY_STATEMENTS, sum(sizes.values()) / 4):
         with progress.step("Compacting the index"):
             # Queries then run about four times as fast, and removed statements free their room.
             graph.optimize()
         changes = 0
-    return {"pieces": sizes, "changes": changes}
+    return {"shards": sizes, "changes": changes}
 
 
 def _sweep(root: Path) -> None:

@@ -1,6 +1,6 @@
-"""A store's graph as pieces, each of which is a function of a few things that are cheap to compare.
+"""A store's graph in shards: blocks of statements, each with a cache key for all that it depends on.
 
-The index and the exports are both made from these pieces. The index keeps those whose things are unchanged.
+The index and the exports are both made from them. The index keeps the shards whose keys are unchanged.
 """
 
 import re
@@ -9,8 +9,10 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
 from functools import lru_cache, partial
+from operator import attrgetter
 from pathlib import Path
 
+from tiad_rdf.model.run import reviewed
 from tiad_rdf.model.verdicts import Pair, Verdict
 from tiad_rdf.model.words import Word
 from tiad_rdf.rdf import ntriples
@@ -19,9 +21,10 @@ from tiad_rdf.rdf.ntriples import literal
 from tiad_rdf.rdf.runs import metadata, rows_turtle, verdict_turtle
 from tiad_rdf.rdf.turtle import parsed, pieces
 from tiad_rdf.rdf.vocab import DCT, RDF, TIAD
-from tiad_rdf.sparql import words
-from tiad_rdf.store.parts import Contents, Part
-from tiad_rdf.writers.result import Result, reviewed
+from tiad_rdf.sparql import layer
+from tiad_rdf.store.parts import Part
+from tiad_rdf.store.snapshot import Snapshot
+from tiad_rdf.writers.result import Result
 
 Blocks = Callable[[], Iterator[bytes]]
 
@@ -32,76 +35,86 @@ _DECIMAL = re.compile(rb'\.\d*0(?="\^\^<http://www\.w3\.org/2001/XMLSchema#decim
 
 
 @dataclass(frozen=True)
-class Piece:
-    identity: tuple[object, ...]
+class Shard:
+    key: tuple[object, ...]
     """All that its statements depend on, beside the store's base IRI and the release."""
     blocks: Blocks
-    """Yields its statements as N-Triples. Other pieces may hold some of them too."""
+    """Yields its statements as N-Triples. Other shards may hold some of them too."""
     work: int = 0
     """About how many statements it has, for showing progress."""
     file: Path | None = None
     """A gzipped file that holds just its statements, if there is one."""
 
 
-class Pieces:
-    """The graph of some contents under some verdicts. Listing its pieces reads no part."""
+class Shards:
+    """The graph of some contents under some verdicts. Listing its shards reads no part."""
 
-    def __init__(
-        self, contents: Contents, verdicts: Mapping[Pair, Verdict], read_run: Callable[[Part], Result]
-    ) -> None:
-        self._contents, self._verdicts = contents, verdicts
+    def __init__(self, snapshot: Snapshot, verdicts: Mapping[Pair, Verdict]) -> None:
+        contents = self._contents = snapshot.contents
+        self._verdicts = verdicts
         self._by_languages: dict[tuple[str, str], list[Verdict]] = defaultdict(list)
         for (first, second), verdict in verdicts.items():
             self._by_languages[first.language, second.language].append(verdict)
-        latest = lru_cache(maxsize=1)(lambda name: reviewed(read_run(contents.parts[name]), verdicts))
+        latest = lru_cache(maxsize=1)(lambda name: reviewed(snapshot.run(contents.parts[name]), verdicts))
         self._reviewed: Callable[[str], Result] = latest
 
-    def __iter__(self) -> Iterator[Piece]:
+    def __iter__(self) -> Iterator[Shard]:
         contents = self._contents
         if dictionaries := contents.of_kind("dictionary"):
-            yield Piece(("kinds",), words.kinds)
+            yield Shard(("kinds",), layer.kinds)
         for part in contents.parts.values():
             yield from self.of(part)
             if part.kind == "dictionary":
-                yield Piece(("layer", part.key), partial(self._layer, part), 5 * part.size)
+                yield Shard(("layer", part.key), partial(self._layer, part), 5 * part.size)
             elif part.kind == "links":
-                identity = "matches", part.key, [dictionary.key for dictionary in dictionaries]
-                yield Piece(identity, partial(self._matches, part))
+                key = "matches", part.key, [dictionary.key for dictionary in dictionaries]
+                yield Shard(key, partial(self._matches, part))
         yield from self.of_verdicts()
 
-    def of(self, part: Part) -> Iterator[Piece]:
+    def of_runs(self, runs: Iterable[Part]) -> Iterator[Shard]:
+        """Yield some runs alone, with the verdicts on their languages and the words that those name."""
+        for part in runs:
+            yield from self._of_run(part)
+            for own in _sliced(
+                self._by_languages[next(iter(part.sizes))], attrgetter("first"), _VERDICT_SLICES
+            ):
+                words = sorted({word for verdict in own for word in verdict[:2]})
+                yield Shard(("verdicts", own), partial(self._verdict_statements, own), 5 * len(own))
+                yield Shard(("words", words), partial(layer.words, words, self._contents.iris))
+
+    def of(self, part: Part) -> Iterator[Shard]:
         """Yield what a part says itself, the given statements first."""
         files, iris = self._contents.files(part), self._contents.iris
         if part.has_statements:
-            yield Piece(("given", part.key), files.read_given, 18 * part.size, files.given)
+            yield Shard(("given", part.key), files.read_given, 18 * part.size, files.given)
         if part.kind == "dictionary":
-            yield Piece(("about", part.name, part.license, part.credit), partial(self._description, part))
+            yield Shard(("about", part.name, part.license, part.credit), partial(self._description, part))
             if not part.in_ontolex:
-                yield Piece(
+                yield Shard(
                     ("ontolex", part.key, part.name),
-                    lambda: dictionary_statements(part.name, part.sizes, files.read_links(), iris),
+                    lambda: dictionary_statements(part.name, part.sizes, files.link_table().links(), iris),
                     18 * part.size,
                 )
         elif part.kind == "run":
             yield from self._of_run(part)
 
-    def of_verdicts(self) -> Iterator[Piece]:
+    def of_verdicts(self) -> Iterator[Shard]:
         for own in _sliced(self._verdicts.values(), lambda verdict: verdict.first, _VERDICT_SLICES):
             if own:
-                yield Piece(("verdicts", own), partial(self._verdict_statements, own), 5 * len(own))
+                yield Shard(("verdicts", own), partial(self._verdict_statements, own), 5 * len(own))
 
-    def _of_run(self, part: Part) -> Iterator[Piece]:
+    def _of_run(self, part: Part) -> Iterator[Shard]:
         verdicts = self._by_languages[next(iter(part.sizes))]
-        yield Piece(("run", part.key, verdicts), lambda: _blocks([metadata(self._reviewed(part.name))]))
+        yield Shard(("run", part.key, verdicts), lambda: _blocks([metadata(self._reviewed(part.name))]))
         count = part.size // _ROWS_A_SLICE + 1
 
         def source(verdict: Verdict) -> Word:
-            first, second = verdict.first, verdict.second
-            return first if part.name.startswith(f"{first.language}-{second.language}/") else second
+            is_first = part.name.startswith(f"{verdict.first.language}-{verdict.second.language}/")
+            return verdict.first if is_first else verdict.second
 
         for number, own in enumerate(_sliced(verdicts, source, count)):
             blocks = partial(self._rows, part, number, count)
-            yield Piece(("rows", part.key, number, own), blocks, 20 * part.size // count)
+            yield Shard(("rows", part.key, number, own), blocks, 20 * part.size // count)
 
     def _rows(self, part: Part, number: int, count: int) -> Iterator[bytes]:
         run = self._reviewed(part.name)
@@ -112,7 +125,7 @@ class Pieces:
         return _blocks(pieces(verdict_turtle(verdicts, self._contents.iris)))
 
     def _layer(self, part: Part) -> Iterator[bytes]:
-        return words.statements(part.sizes, self._contents.files(part).link_table(), self._contents.iris)
+        return layer.statements(part.sizes, self._contents.files(part).link_table(), self._contents.iris)
 
     def _matches(self, part: Part) -> Iterator[bytes]:
         from tiad_rdf.sparql.links import Links

@@ -2,8 +2,8 @@
 
 Among a hundred million statements, the chance that any two share a hash is about one in 4,000.
 
-Beside the data, each piece keeps its statements and their hashes. A statement goes only when no remaining
-piece holds it, and the hashes tell that without reading those pieces.
+Beside the data, each shard keeps its statements and their hashes. A statement goes only when no remaining
+shard holds it, and the hashes tell that without reading those shards.
 """
 
 import os
@@ -21,7 +21,7 @@ from tiad_rdf.files.folders import link_or_copy
 from tiad_rdf.model.wordgraph import Flags
 from tiad_rdf.rdf import ntriples
 from tiad_rdf.runtime import progress
-from tiad_rdf.sparql.shards import Piece
+from tiad_rdf.sparql.shards import Shard
 
 Hashes = NDArray[np.uint64]
 
@@ -59,11 +59,11 @@ _LOADER_THREADS = min(os.cpu_count() or 1, 2)
 """Each takes about 0.6 GB, and Oxigraph adds threads of its own."""
 
 
-class PieceFiles:
-    """The statements and hashes of the pieces that one index holds."""
+class ShardFiles:
+    """The statements and hashes of the shards that one index holds."""
 
     def __init__(self, index: Path) -> None:
-        self.folder = index / "pieces"
+        self.folder = index / "shards"
 
     def statements(self, name: str) -> Path:
         return self.folder / f"{name}.nt.gz"
@@ -72,47 +72,47 @@ class PieceFiles:
         hashes: Hashes = np.load(self.folder / f"{name}.npy", mmap_mode="r")
         return hashes
 
-    def share(self, name: str, other: "PieceFiles") -> None:
+    def share(self, name: str, other: "ShardFiles") -> None:
         for file in (f"{name}.nt.gz", f"{name}.npy"):
             link_or_copy(other.folder / file, self.folder / file)
 
-    def write(self, name: str, piece: Piece) -> Iterator[HashedBlock]:
-        """Yield a piece's statements while they are written."""
+    def write(self, name: str, shard: Shard) -> Iterator[HashedBlock]:
+        """Yield a shard's statements while they are written."""
         hashes = []
-        for block in map(HashedBlock, self._kept(self.statements(name), piece)):
+        for block in map(HashedBlock, self._kept(self.statements(name), shard)):
             hashes.append(block.hashes)
             yield block
         np.save(self.folder / f"{name}.npy", union(hashes))
 
-    def _kept(self, path: Path, piece: Piece) -> Iterator[bytes]:
-        if piece.file:
-            yield from piece.blocks()
-            link_or_copy(piece.file, path)
+    def _kept(self, path: Path, shard: Shard) -> Iterator[bytes]:
+        if shard.file:
+            yield from shard.blocks()
+            link_or_copy(shard.file, path)
             return
         with ntriples.create(path) as file:
-            for block in piece.blocks():
+            for block in shard.blocks():
                 file.write(block)
                 yield block
 
 
 def update(
-    engine: ox.Store, old: PieceFiles, held: Collection[str], new: PieceFiles, wanted: Mapping[str, Piece]
+    engine: ox.Store, old: ShardFiles, held: Collection[str], new: ShardFiles, wanted: Mapping[str, Shard]
 ) -> int:
-    """Bring an engine that holds some pieces to hold others. Return how many statements that touched."""
+    """Bring an engine that holds some shards to hold others. Return how many statements that touched."""
     new.folder.mkdir()
     gone = [name for name in held if name not in wanted]
-    coming = {name: piece for name, piece in wanted.items() if name not in held}
+    coming = {name: shard for name, shard in wanted.items() if name not in held}
     for name in wanted.keys() - coming.keys():
         new.share(name, old)
     leaving = union(map(old.hashes, gone))
 
     def additions(advance: progress.Advance) -> Iterator[bytes]:
-        for name, piece in coming.items():
-            for block in new.write(name, piece):
+        for name, shard in coming.items():
+            for block in new.write(name, shard):
                 yield block.only(~among(block.hashes, leaving))
-            advance(piece.work)
+            advance(shard.work)
 
-    with progress.step("Indexing statements", sum(piece.work for piece in coming.values())) as advance:
+    with progress.step("Indexing statements", sum(shard.work for shard in coming.values())) as advance:
         touched = _add(engine, additions(advance))
     for name in wanted if gone else ():
         leaving = leaving[~among(leaving, new.hashes(name))]

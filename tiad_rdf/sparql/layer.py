@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator
 from itertools import islice
 
 from tiad_rdf.model.pos import POS_KINDS
+from tiad_rdf.model.words import Word
 from tiad_rdf.rdf.iris import Iris
 from tiad_rdf.rdf.ntriples import literal
 from tiad_rdf.rdf.vocab import LEXINFO, RDFS, TIAD
@@ -24,6 +25,11 @@ def statements(pairs: Iterable[tuple[str, str]], table: LinkTable, iris: Iris) -
     lines = _lines(pairs, table, iris)
     while block := "".join(islice(lines, 10_000)):
         yield block.encode()
+
+
+def words(some: Iterable[Word], iris: Iris) -> Iterator[bytes]:
+    """Yield the nodes of some words alone."""
+    yield "".join(_word_lines(word, f"<{iris.word(word)}>") for word in some).encode()
 
 
 def kinds() -> Iterator[bytes]:
@@ -49,10 +55,7 @@ def _lines(pairs: Iterable[tuple[str, str]], table: LinkTable, iris: Iris) -> It
         )
     words = table.words
     nodes = [f"<{iris.word(word)}>" for word in words]
-    for word, node in zip(words, nodes, strict=True):
-        yield f"{node} <{TIAD}form> {literal(word.form, word.language)} .\n"
-        if word.pos:
-            yield f"{node} <{TIAD}partOfSpeech> <{LEXINFO}{word.pos}> .\n"
+    yield from map(_word_lines, words, nodes)
     for number, iri in table.entry_iris():
         yield f"{nodes[number]} <{TIAD}entry> {f'<{iri}>' if iri else nodes[number]} .\n"
     for one, other in table.pairs():
@@ -61,3 +64,8 @@ def _lines(pairs: Iterable[tuple[str, str]], table: LinkTable, iris: Iris) -> It
             f"{nodes[one]} {links[languages]} {nodes[other]} .\n"
             f"{nodes[other]} {links[languages[::-1]]} {nodes[one]} .\n"
         )
+
+
+def _word_lines(word: Word, node: str) -> str:
+    pos = f"{node} <{TIAD}partOfSpeech> <{LEXINFO}{word.pos}> .\n" if word.pos else ""
+    return f"{node} <{TIAD}form> {literal(word.form, word.language)} .\n{pos}"
