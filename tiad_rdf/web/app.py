@@ -21,16 +21,16 @@ from starlette.staticfiles import StaticFiles
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from tiad_rdf.errors import TiadError
-from tiad_rdf.open_store import Store, snapshot_of, verdicts_of
+from tiad_rdf.open_store import Store, snapshot_of
 from tiad_rdf.rdf.iris import SECTIONS
 from tiad_rdf.web import finding, linked, pages, protocol
 from tiad_rdf.web.negotiation import HTML
 from tiad_rdf.web.pool import Pool
 from tiad_rdf.web.rendering import page
-from tiad_rdf.web.review import listing, posting, queues, selection, sheet_reading, sheets
+from tiad_rdf.web.review import listing, posting, queues, selection, sheets
+from tiad_rdf.web.review.guard import gate, is_public
 from tiad_rdf.web.site import Settings, Site
-from tiad_rdf.web.turns import Turns, patient
-from tiad_rdf.web.verdicts import LiveVerdicts
+from tiad_rdf.web.turns import Turns, in_turn
 
 _log = logging.getLogger(__name__)
 
@@ -47,26 +47,26 @@ _ROUTES: list[Route | Mount] = [
     Route("/sparql", protocol.sparql, methods=["GET", "POST"]),
     Route("/.well-known/void", linked.dataset),
     Route("/vocab", linked.vocabulary),
-    Route("/describe", patient(linked.describe)),
+    Route("/describe", linked.describe),
     Route("/search", finding.search),
     Route("/suggest", finding.suggest),
-    Route("/download", patient(pages.download)),
+    Route("/download", in_turn(pages.download)),
     Route("/query", pages.query_editor),
     Route("/review", queues.review),
     Route("/quality", queues.quality),
     Route("/verdicts", listing.verdicts_page),
     Route("/verdicts", posting.post_verdicts, methods=["POST"]),
-    Route("/sheet", patient(sheets.get_sheet)),
-    Route("/sheet", sheet_reading.post_sheet, methods=["POST"]),
+    Route("/sheet", in_turn(sheets.get_sheet)),
+    Route("/sheet", sheets.post_sheet, methods=["POST"]),
     Route("/lists", selection.post_list, methods=["POST"]),
-    *(Route(f"/{section}{{rest:path}}", patient(linked.minted)) for section in SECTIONS),
+    *(Route(f"/{section}{{rest:path}}", linked.minted) for section in SECTIONS),
     Mount("/static", StaticFiles(directory=Path(__file__).with_name("static"))),
 ]
 
 
 def create_app(store: Store, settings: Settings) -> Starlette:
     """Return the application for a store on disk. It follows the changes that other processes make."""
-    site = Site(snapshot_of(store), LiveVerdicts(verdicts_of(store)), settings)
+    site = Site(snapshot_of(store), settings)
 
     @asynccontextmanager
     async def lifespan(app: Starlette) -> AsyncIterator[None]:
@@ -100,9 +100,7 @@ async def _follow(app: Starlette, store: Store) -> None:
         try:
             snapshot = await run_in_threadpool(snapshot_of, store)
             if snapshot is not app.state.site.snapshot:
-                app.state.site = await run_in_threadpool(
-                    Site, snapshot, app.state.site.verdicts, app.state.site.settings
-                )
+                app.state.site = await run_in_threadpool(Site, snapshot, app.state.site.settings)
                 app.state.site.index.start()
                 _log.info("The store has changed, and is now served as it is.")
         except (TiadError, OSError) as error:
@@ -125,7 +123,7 @@ def _failure(request: Request, error: Exception) -> Response:
 
 
 class _Front:
-    """Takes off the base IRI's path if a proxy left it on, and adds the headers of every reply."""
+    """Takes off the base IRI's path if a proxy left it on, checks who may come in, and adds the headers of every reply."""
 
     def __init__(self, app: ASGIApp, prefix: str) -> None:
         self._app, self._prefix = app, prefix
@@ -154,5 +152,8 @@ class _Front:
         if prefix and path.startswith(f"{prefix}/") and path[len(prefix) :].split("/")[1] in self._starts:
             raw_path = b"/" + scope["raw_path"].split(b"/", prefix.count("/") + 1)[-1]
             scope = {**scope, "path": path[len(prefix) :], "raw_path": raw_path}
-        app = self._app if scope["path"] in _OWN_PAGES_ONLY else self._readable
+        request = Request(scope)
+        if reply := gate(request):
+            return await reply(scope, receive, send_with_headers)
+        app = self._readable if is_public(request) and scope["path"] not in _OWN_PAGES_ONLY else self._app
         return await app(scope, receive, send_with_headers)

@@ -22,6 +22,7 @@ _MATCHES = 60
 _NEAR = 12
 _GLOSS_LANGUAGES = 3
 _GLOSS_WORDS = 3
+_QUOTES = ' "“”„«»‹›'
 
 
 class Matches(NamedTuple):
@@ -67,7 +68,7 @@ def suggest(request: Request) -> Response:
     site, (text, language) = site_of(request), _asked(request)
     found = _matches(site, text, language, _SUGGESTIONS, 1)
     # Every kind of match gets some places, since a few letters are a word, or start one, in many languages.
-    shares = Matches._make(words[:share] for words, share in zip(found, (3, 2, 1, 2, 2), strict=True))
+    shares = Matches._make(words[:share] for words, share in zip(found, (4, 2, 1, 2, 2), strict=True))
     ranked = [
         word for words in (*shares, found.whole, found.lemma, found.longer, found.near) for word in words
     ]
@@ -119,7 +120,7 @@ def _in_a_line(glosses: list[Gloss]) -> str:
 
 def _asked(request: Request) -> tuple[str, str]:
     language = request.query_params.get("language", "")
-    text = normal_form(request.query_params.get("q", "")[:200])
+    text = normal_form(request.query_params.get("q", "")[:200].strip(_QUOTES).rstrip("/"))
     return text, language and (find_language(language[:35]) or language)
 
 
@@ -136,10 +137,14 @@ def _matches(site: Site, text: str, language: str, count: int, seconds: float | 
         seen.update(new)
         return new
 
-    whole = sorted(site.spelt(text), key=lambda word: word.form != text)
+    if len(text) > 2 and text[0] in "'‘" and text[-1] in "'’":
+        text = text[1:-1]
+    # The words of saved runs come first. Text with no accent may be typed for a word that has some.
+    whole = site.spelt(text)
+    whole.sort(key=lambda word: (not site.runs_of(word), not _is_as_typed(word.form, text)))
     lemma = _lemmas(site, indexes, text, language, seconds)
-    most = 1.5 if whole or lemma else 2
-    near = _best_first(hit for index in indexes for hit in index.resembling(text) if hit.slips <= most)
+    is_word = any(language in ("", word.language) for word in (*whole, *lemma))
+    near = [] if is_word else _best_first(hit for index in indexes for hit in index.resembling(text))
     longer = _best_first(
         hit for index in indexes for hit in index.starting(text, language, count + len(whole))
     )
@@ -150,19 +155,24 @@ def _matches(site: Site, text: str, language: str, count: int, seconds: float | 
 def _lemmas(
     site: Site, indexes: Iterable[WordIndex], text: str, language: str, seconds: float | None
 ) -> list[Word]:
-    if len(text) < 3:
-        return []
     main = [language] if language in site.graph.spans else []
     main += dict.fromkeys(
         code for run in site.runs.values() for code in (run.result.source, run.result.target)
     )
-    languages = list(dict.fromkeys([*main, *site.graph.languages]))
+    accented = {code: site.accented.get(code, []) for code in (*main, *site.graph.languages)}
     ranked = [
-        (reading.pos != hit.word.pos, hit.word.form != reading.form, hit.rarity, hit.word)
-        for reading in lemmas.readings(text, languages, len(set(main)) or len(languages), seconds)
+        (
+            hit.word.language not in main,
+            reading.needs_pos,
+            reading.pos != hit.word.pos,
+            hit.word.form != reading.form,
+            hit.rarity,
+            hit.word,
+        )
+        for reading in lemmas.readings(text, accented, len(set(main)) or len(accented), seconds)
         for index in indexes
         for hit in index.equal(reading.form)
-        if hit.word.language == reading.language
+        if hit.word.language == reading.language and (not reading.needs_pos or hit.word.pos == reading.pos)
     ]
     return [word for *_, word in sorted(ranked)]
 
@@ -185,3 +195,7 @@ def _glosses(site: Site, word: Word, first: str) -> dict[str, list[Gloss]]:
         found[language] = found[language] | given
     languages = sorted(found, key=lambda language: language != first)[:_GLOSS_LANGUAGES]
     return {language: list(found[language].values())[:_GLOSS_WORDS] for language in languages}
+
+
+def _is_as_typed(form: str, text: str) -> bool:
+    return form == text or (text.isascii() and not form.isascii() and form[0].isupper() == text[0].isupper())

@@ -9,7 +9,7 @@ from starlette.concurrency import run_in_threadpool
 from starlette.exceptions import HTTPException
 
 from tiad_rdf.errors import TiadError
-from tiad_rdf.sparql.index import Index
+from tiad_rdf.sparql.index import Index, index_of
 from tiad_rdf.store.snapshot import Snapshot
 
 _log = logging.getLogger(__name__)
@@ -42,11 +42,11 @@ class BackgroundIndex:
                 raise HTTPException(503, _BUILDING, {"Retry-After": "10"})
             await asyncio.sleep(0.05)
         async with self._turn:
-            return await run_in_threadpool(self._snapshot.index, self._base)
+            return await run_in_threadpool(index_of, self._snapshot, self._base)
 
     def _build(self) -> None:
         try:
-            self._snapshot.index(self._base)
+            index_of(self._snapshot, self._base)
         except (TiadError, OSError) as error:
             _log.warning("SPARQL cannot be served, and the next query will try again: %s", error)
         finally:

@@ -1,33 +1,17 @@
 """From what people type, such as `to run`, `l'eau` or `chevaux`, to the headwords that they may mean."""
 
-from collections.abc import Callable, Iterator, Sequence
+import re
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor, wait
 from functools import cache
+from pathlib import Path
 from typing import NamedTuple
 
-import simplemma
-from simplemma.strategies import DefaultStrategy
-from simplemma.strategies.dictionaries import StreamDictionaryFactory
+from tiad_rdf.model.glosses import without_article
+from tiad_rdf.topics.tokens import lemmatiser
+from tiad_rdf.web.search import fold
 
-# The words that a headword is cited with: those before a noun, and those before a verb.
-_CITED_WITH = {
-    "an": ("o a os as lo la l' un una", ""),
-    "ca": ("el la l' els les un una", "es s'"),
-    "da": ("en et", "at"),
-    "de": ("der die das ein eine", "zu sich"),
-    "en": ("the a an", "to"),
-    "eo": ("la", ""),
-    "es": ("el la los las un una", "se"),
-    "fr": ("le la l' les un une du des d'", "se s'"),
-    "gl": ("o a os as un unha", "se"),
-    "it": ("il lo la l' i gli le un uno una un'", "si"),
-    "nb": ("en ei et", "å"),
-    "nl": ("de het een", "te zich"),
-    "oc": ("lo la l' los las un una", "se s'"),
-    "pt": ("o a os as um uma", "se"),
-    "ro": ("un o", "a se"),
-    "sv": ("en ett", "att"),
-}
 _LOADER = ThreadPoolExecutor(1, "lemmas")
 
 
@@ -36,28 +20,51 @@ class Lemmatised(NamedTuple):
     language: str
     pos: str
     """The likelier part of speech, or ""."""
+    needs_pos: bool = False
+    """Whether it can have no other."""
 
 
 def readings(
-    text: str, languages: Sequence[str], awaited: int, seconds: float | None
+    text: str, accented: Mapping[str, Sequence[str]], awaited: int, seconds: float | None
 ) -> Iterator[Lemmatised]:
-    """Yield the headwords that some text may stand for.
+    """Yield the headwords that some text may stand for, given each language's letters with accents.
 
     A language's inflections take up to a second to load, once. Only the first `awaited` languages are waited
     for, and for no more than `seconds`. The others join in when they are ready.
     """
-    loading = [_lemmatiser(language) for language in languages]
+    loading = [_loaded(language) for language in accented]
     wait(loading[:awaited], seconds)
     text = text.replace("’", "'")
-    for language, lemmatiser in zip(languages, loading, strict=True):
-        lemma = lemmatiser.result() if lemmatiser.done() else str
-        for form, pos in [*_without_article(text, language), (text, "")]:
-            words = form.split()
+    for rank, (language, loaded) in enumerate(zip(accented, loading, strict=True)):
+        lemma = loaded.result() if loaded.done() else str
+        for form, pos in [*(own[1:] for own in without_article(text, language)), (text, "")]:
+            words, spellings = form.lower().split(), {form.lower()}
+            for _ in range(1 + (rank < awaited) if len(words) == 1 and len(form) < 16 else 0):
+                spellings |= {new for old in spellings for new in _with_accent(old, accented[language])}
+            found = [form, *(own for one in spellings if (own := lemma(one)) != one)]
             # The inflected word of a phrase may be any: `took off`, `pommes de terre`, `post offices`.
-            phrases = (
-                " ".join([*words[:at], lemma(word), *words[at + 1 :]]) for at, word in enumerate(words)
-            )
-            yield from (Lemmatised(one, language, pos) for one in (form, *phrases) if one != text)
+            found += (" ".join([*words[:at], lemma(word), *words[at + 1 :]]) for at, word in enumerate(words))
+            yield from (Lemmatised(one, language, pos) for one in found if one != text)
+            for kind, ending, replacement in _endings().get(language, ()):
+                if (changed := ending.subn(replacement, fold(form), 1))[1]:
+                    yield Lemmatised(changed[0], language, kind, needs_pos=True)
+
+
+def _with_accent(word: str, letters: Sequence[str]) -> Iterator[str]:
+    for letter in letters:
+        places = re.finditer(re.escape(fold(letter)), word)
+        yield from (word[: at.start()] + letter + word[at.end() :] for at in places)
+
+
+@cache
+def _endings() -> dict[str, list[tuple[str, re.Pattern[str], str]]]:
+    """Read the rules for what the lemmatiser misses, since it gives each form only one lemma."""
+    rules = defaultdict(list)
+    for line in Path(__file__).with_name("endings.tsv").read_text("utf-8").splitlines()[1:]:
+        languages, pos, ending, replacement = line.split("\t")
+        for language in languages.split():
+            rules[language].append((pos, re.compile(f"(?:{ending})$"), replacement.strip("-")))
+    return rules
 
 
 def stop_loading() -> None:
@@ -65,24 +72,6 @@ def stop_loading() -> None:
     _LOADER.shutdown(wait=False, cancel_futures=True)
 
 
-def _without_article(text: str, language: str) -> Iterator[tuple[str, str]]:
-    for pos, articles in zip(("noun", "verb"), _CITED_WITH.get(language, ()), strict=False):
-        for article in articles.split():
-            start = article if article.endswith("'") else f"{article} "
-            if text.lower().startswith(start) and (rest := text[len(start) :].strip()):
-                yield rest, pos
-
-
 @cache
-def _lemmatiser(language: str) -> Future[Callable[[str], str]]:
-    return _LOADER.submit(_load, language)
-
-
-def _load(language: str) -> Callable[[str], str]:
-    strategy = DefaultStrategy(dictionary_factory=StreamDictionaryFactory())
-    lemmatise = simplemma.Lemmatizer(cache_max_size=0, lemmatization_strategy=strategy).lemmatize
-    try:
-        lemmatise("a", language)
-    except ValueError:
-        return str
-    return lambda word: lemmatise(word, language)
+def _loaded(language: str) -> Future[Callable[[str], str]]:
+    return _LOADER.submit(lemmatiser, language, compact=True)

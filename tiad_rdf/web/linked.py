@@ -3,11 +3,13 @@
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
+from functools import partial
 from itertools import islice
 from typing import NamedTuple
 from urllib.parse import quote, unquote
 
 import pyoxigraph as ox
+from starlette.concurrency import run_in_threadpool
 from starlette.exceptions import HTTPException
 from starlette.requests import Request
 from starlette.responses import RedirectResponse, Response
@@ -26,7 +28,7 @@ from tiad_rdf.web.protocol import service_statements
 from tiad_rdf.web.rendering import page, word_path
 from tiad_rdf.web.runs import ServedRun
 from tiad_rdf.web.site import Site, site_of
-from tiad_rdf.web.turns import need_index, need_turn
+from tiad_rdf.web.turns import in_turn
 
 MAX_INCOMING = 1000
 """A class has millions of instances, so a description holds only so many statements that point to it."""
@@ -48,19 +50,20 @@ def root(request: Request) -> Response:
     return pages.home(request) if representation(request) == HTML else dataset(request)
 
 
-def minted(request: Request) -> Response:
-    """Answer for an IRI under the base."""
+async def minted(request: Request) -> Response:
+    """Answer for an IRI under the base. Our own pages need no index."""
     site, media_type = site_of(request), representation(request)
     path = quote(request.scope["raw_path"][1:], safe=_IN_URI)
-    if media_type == HTML and (special := _own_page(request, site, _canonical(path))):
-        return special
-    iri, statements = _description(request, site.iris.base + path)
-    if not statements:
-        raise HTTPException(404, _UNKNOWN)
-    return _respond(request, media_type, iri, statements)
+    if media_type == HTML:
+        for part in site.snapshot.contents.of_kind("dictionary"):
+            if _canonical(path) == f"dictionary/{segment(normal_form(part.name))}":
+                return await in_turn(partial(pages.dictionary_page, part=part))(request)
+        if own := await run_in_threadpool(_own_page, request, site, _canonical(path)):
+            return own
+    return await _from_index(request, site.iris.base + path, must_exist=True)
 
 
-def describe(request: Request) -> Response:
+async def describe(request: Request) -> Response:
     """Answer for any IRI that the server knows, such as an Apertium entry's. Nothing is fetched."""
     site, iri, media_type = site_of(request), request.query_params.get("iri", ""), representation(request)
     if not is_iri(iri):
@@ -79,7 +82,7 @@ def describe(request: Request) -> Response:
     is_page = site.iris.owns(iri) and not {"#", "?"} & set(path)
     if media_type == HTML and is_page and "format" not in request.query_params:
         return RedirectResponse(path, 303)
-    return _respond(request, media_type, *_description(request, iri))
+    return await _from_index(request, iri, must_exist=False)
 
 
 def vocabulary(request: Request) -> Response:
@@ -133,17 +136,13 @@ def _canonical(path: str) -> str:
 
 
 def _own_page(request: Request, site: Site, path: str) -> Response | None:
-    """Return the page of a word, a dictionary, a run or an inferred translation. None needs the index."""
+    """Return the page of a word, a run or an inferred translation."""
     match path.split("/"):
         case ["word", language, text]:
             word = word_in_slug(text, language)
             if word in site.homographs(word) and word_path(word) == path:
                 return pages.word_page(request, word)
             return finding.entries(request, unquote(text), find_language(language[:35]) or language)
-        case ["dictionary", name]:
-            for part in site.snapshot.contents.of_kind("dictionary"):
-                if segment(normal_form(part.name)) == name:
-                    return pages.dictionary_page(request, part)
         case ["run", _, _]:
             if run := next((run for run in site.runs.values() if run.path == path), None):
                 return pages.run_page(request, run)
@@ -162,9 +161,25 @@ def _translation_at(site: Site, path: str) -> tuple[ServedRun, Translation] | No
     return None
 
 
-def _description(request: Request, iri: str) -> tuple[str, list[ox.Quad]]:
+async def _from_index(request: Request, iri: str, *, must_exist: bool) -> Response:
+    """Describe an IRI once the index is ready. That of a whole run or dictionary is a long job."""
+    site = site_of(request)
+    index = request.state.index = await site.index.awaited()
+
+    def respond(request: Request) -> Response:
+        spelling, statements = _description(site, index.engine, iri)
+        if must_exist and not statements:
+            raise HTTPException(404, _UNKNOWN)
+        return _respond(request, representation(request), spelling, statements)
+
+    own = index.engine.quads_for_pattern(ox.NamedNode(iri), None, None) if is_iri(iri) else ()
+    is_long = any(islice(own, _QUICK_STATEMENTS, None))
+    del own  # Oxigraph's iterators must not be dropped on another thread.
+    return await (in_turn(respond)(request) if is_long else run_in_threadpool(respond, request))
+
+
+def _description(site: Site, engine: ox.Store, iri: str) -> tuple[str, list[ox.Quad]]:
     """Return an IRI as the store spells it, what is said of it and its parts, and what points to it."""
-    site, engine = site_of(request), need_index(request)
     base, path = site.iris.base, iri.removeprefix(site.iris.base)
     spellings = [base + _canonical(path)] if site.iris.owns(iri) else []
     spellings = [iri, *spellings, quote(iri, safe=_IN_URI), unquote(iri)]
@@ -172,21 +187,18 @@ def _description(request: Request, iri: str) -> tuple[str, list[ox.Quad]]:
         # A rejected pair is no translation, so all that its IRI can tell is the verdict.
         words = pair(*found[1][:2])
         if site.verdicts.now().on(*words):
-            verdict = _stated(request, engine, ox.NamedNode(site.iris.verdict(*words)))
-            own = _stated(request, engine, ox.NamedNode(base + _canonical(path)))
+            verdict = _stated(engine, ox.NamedNode(site.iris.verdict(*words)))
+            own = _stated(engine, ox.NamedNode(base + _canonical(path)))
             return base + _canonical(path), [*own, *verdict]
     for spelling in filter(is_iri, dict.fromkeys(spellings)):
-        if statements := list(_stated(request, engine, ox.NamedNode(spelling))):
+        if statements := list(_stated(engine, ox.NamedNode(spelling))):
             return spelling, statements
     return iri, []
 
 
-def _stated(request: Request, engine: ox.Store, node: ox.NamedNode) -> Iterator[ox.Quad]:
+def _stated(engine: ox.Store, node: ox.NamedNode) -> Iterator[ox.Quad]:
     graph = ox.DefaultGraph()
-    own = list(islice(engine.quads_for_pattern(node, None, None, graph), _QUICK_STATEMENTS))
-    if len(own) == _QUICK_STATEMENTS:
-        need_turn(request)
-        own = list(engine.quads_for_pattern(node, None, None, graph))
+    own = list(engine.quads_for_pattern(node, None, None, graph))
     yield from own
     for statement in own:
         part = statement.object

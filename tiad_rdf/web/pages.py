@@ -11,6 +11,7 @@ from starlette.requests import Request
 from starlette.responses import Response, StreamingResponse
 
 from tiad_rdf.model.normal import normal_form
+from tiad_rdf.model.run import reviewed
 from tiad_rdf.model.words import Word
 from tiad_rdf.rdf.vocab import PREFIXES
 from tiad_rdf.runtime.resources import QUERIES
@@ -21,9 +22,7 @@ from tiad_rdf.web.review.precision import random_order
 from tiad_rdf.web.runs import STEPS, ServedRun, place_of
 from tiad_rdf.web.search import fold
 from tiad_rdf.web.site import Site, site_of
-from tiad_rdf.web.turns import need_turn
 from tiad_rdf.writers import OUTPUTS
-from tiad_rdf.writers.result import reviewed
 
 _MARGIN = 12
 
@@ -61,7 +60,7 @@ def dictionary_page(request: Request, part: Part) -> Response:
     site, asked = site_of(request), request.query_params
     languages = sorted({code for codes in part.sizes for code in codes})
     language = asked.get("language") if asked.get("language") in languages else next(iter(languages), "")
-    entries = site.kept(("entries", part.key, language), lambda: _entries(request, site, part, language))
+    entries = site.kept(("entries", part.key, language), lambda: _entries(site, part, language))
     start = fold(normal_form(asked.get("start", "")[:200]))
     place = bisect_left(entries, start, key=lambda entry: fold(entry[0].form))
     return page(
@@ -99,7 +98,6 @@ def download(request: Request) -> Response:
     if suffix not in OUTPUTS:
         raise HTTPException(400, f"The format must be one of {', '.join(name[1:] for name in OUTPUTS)}.")
     threshold = _threshold(request, run)
-    need_turn(request)
     file = tempfile.TemporaryFile()  # noqa: SIM115
     OUTPUTS[suffix].write(reviewed(run.result, site_of(request).verdicts.now().all).above(threshold), file)
     headers = {"Content-Length": str(file.seek(0, 2)), **attachment(run.result.key, suffix)}
@@ -121,10 +119,9 @@ def _threshold(request: Request, run: ServedRun) -> float:
     return confidence_in(request, "threshold", float(hundredths(run.queue[0].confidence)) if run.queue else 0)
 
 
-def _entries(request: Request, site: Site, part: Part, language: str | None) -> list[tuple[Word, list[Word]]]:
-    need_turn(request)
+def _entries(site: Site, part: Part, language: str | None) -> list[tuple[Word, list[Word]]]:
     others = defaultdict(set)
-    for left, right, *_ in site.snapshot.links(part):
+    for left, right, *_ in site.snapshot.contents.files(part).link_table().links():
         for one, other in ((left.word, right.word), (right.word, left.word)):
             if one.language == language:
                 others[one].add(other)

@@ -58,7 +58,7 @@ class Pool:
     async def run(
         self, index: Index, job: QueryRequest, is_abandoned: Callable[[], Awaitable[bool]]
     ) -> QueryReply:
-        """QueryReply a query on the Oxigraph data in a folder."""
+        """Answer a query from an index, in a worker that is killed if it passes a limit."""
         if not await self._take_slot():
             return _BUSY
         try:

@@ -16,6 +16,7 @@ from tiad_rdf.rdf.iris import Iris
 from tiad_rdf.rdf.vocab import PREFIXES
 from tiad_rdf.version import __version__
 from tiad_rdf.web import drawing, runs
+from tiad_rdf.web.review.guard import may_review
 from tiad_rdf.web.site import site_of
 from tiad_rdf.web.verdicts import token_of
 
@@ -100,6 +101,7 @@ def page(request: Request, template: str, status: int = 200, **values: object) -
     html = _TEMPLATES.get_template(f"{template}.html").render(
         site=site,
         root=root,
+        may_review=may_review(request),
         verdicts=site.verdicts.now(),
         asked=request.query_params,
         asking=lambda **changed: f"?{urlencode({**request.query_params, **changed})}",

@@ -7,11 +7,12 @@ from collections.abc import Iterable, Mapping, Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
+from tiad_rdf.model.run import reviewed, under_verdicts
 from tiad_rdf.model.verdicts import Pair, Verdict
 from tiad_rdf.model.words import Translation, Word
 from tiad_rdf.rdf.iris import Iris, slug
 from tiad_rdf.web.verdicts import VerdictState
-from tiad_rdf.writers.result import Result, reviewed
+from tiad_rdf.writers.result import Result
 
 STEPS = 100
 """The threshold moves in hundredths."""
@@ -95,16 +96,12 @@ class ServedRun:
 
         Rejected rows are among them, and no verdict moves one. Confidences are those of a download.
         """
-        rows = [row if row.source == word else _turned(row) for row in self.by_word.get(word, ())]
-        rows.sort(key=lambda row: (-row.confidence, row.target))
-        certain = {
-            other: None
-            for other, verdict in sorted(verdicts.of(word).items())
-            if other.language == self.other_language(word) and verdict.is_certain_from(self.result.source)
+        scored = sorted(self.by_word.get(word, ()), key=lambda row: (-row.confidence, row[:2]))
+        own = {
+            v[:2]: v for other, v in verdicts.of(word).items() if other.language == self.other_language(word)
         }
-        rows = [row._replace(confidence=1.0) if row.target in certain else row for row in rows]
-        inferred = {row.target for row in rows}
-        return rows + [Translation(word, other, 1.0) for other in certain if other not in inferred]
+        rows = {row[:2]: row for row in (*scored, *under_verdicts(scored, own, self.result.source)[0])}
+        return [row if row.source == word else _turned(row) for row in rows.values()]
 
     def has_translation(self, word: Word, verdicts: VerdictState) -> bool:
         return bool(self.standing(word, verdicts)) if verdicts.of(word) else word in self.by_word
@@ -117,16 +114,10 @@ class ServedRun:
 
 
 def senses(rows: Sequence[Translation]) -> list[list[Translation]]:
-    """Group the rows of one word, keeping their order.
-
-    The groups are the scorer's senses, if it gave the word any. Otherwise translations that share a pivot
-    word stand together.
-    """
-    labels = [row.sense for row in rows]
-    is_labelled = any(label is not None for label in labels)
+    """Group the rows of one word by the run's senses. Rows that have none stand together."""
     groups = defaultdict(list)
-    for label, row in zip(labels if is_labelled else _by_pivots(rows), rows, strict=True):
-        groups[row.target if label is None else label].append(row)
+    for row in rows:
+        groups[row.sense].append(row)
     return list(groups.values())
 
 
@@ -147,15 +138,3 @@ def _at_least(confidences: Iterable[float]) -> list[int]:
 def _turned(row: Translation) -> Translation:
     paths = tuple(path[::-1] for path in row.paths)
     return row._replace(source=row.target, target=row.source, paths=paths, sense=None)
-
-
-def _by_pivots(rows: Sequence[Translation]) -> list[int]:
-    """Put each row in the first group that it shares a pivot with, so a weak row cannot merge two senses."""
-    owners: dict[Word, int] = {}
-    labels = []
-    for place, row in enumerate(rows):
-        pivots = [word for path in row.paths for word in path]
-        labels.append(min((owners[word] for word in pivots if word in owners), default=place))
-        for word in pivots:
-            owners.setdefault(word, labels[-1])
-    return labels

@@ -49,10 +49,13 @@ class WordIndex:
     def __init__(self, words: Sequence[Word], weights: Floats) -> None:
         keys = [fold(word.form) for word in words]
         order = sorted(range(len(words)), key=keys.__getitem__)
-        self._words = [words[place] for place in order]
+        self.words = [words[place] for place in order]
         self._keys = [keys[place] for place in order]
         self._weights = weights[order]
-        self._languages = np.array([word.language for word in self._words], str)
+        self._languages = np.array([word.language for word in self.words], str)
+
+    def __contains__(self, word: Word) -> bool:
+        return any(hit.word == word for hit in self.equal(word.form))
 
     def equal(self, text: str) -> list[Hit]:
         """Return the words that are spelt so, once folded."""
@@ -94,4 +97,4 @@ class WordIndex:
         return range(bisect_left(self._keys, key), bisect_left(self._keys, f"{key}\0"))
 
     def _hit(self, place: int, slips: float = 0) -> Hit:
-        return Hit(slips, -float(self._weights[place]), self._words[place])
+        return Hit(slips, -float(self._weights[place]), self.words[place])

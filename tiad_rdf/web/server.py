@@ -1,10 +1,11 @@
 """Listening on a port until interrupted."""
 
 import gc
-import ipaddress
 import logging
+import secrets
 import socket
 from contextlib import suppress
+from dataclasses import replace
 from urllib.parse import urlsplit
 
 import uvicorn
@@ -14,7 +15,7 @@ from tiad_rdf.open_store import Store
 from tiad_rdf.web import lemmas
 from tiad_rdf.web.app import create_app
 from tiad_rdf.web.limits import MAX_REQUEST_BYTES
-from tiad_rdf.web.site import Settings
+from tiad_rdf.web.site import Settings, is_loopback
 
 _log = logging.getLogger(__name__)
 
@@ -22,6 +23,8 @@ _log = logging.getLogger(__name__)
 def run(store: Store, port: int, settings: Settings) -> None:
     # Before the store is read, so that a busy port is reported at once.
     with _listener(settings.host, port) as listener:
+        if settings.review and not is_loopback(listener.getsockname()[0]):
+            settings = replace(settings, secret=secrets.token_urlsafe(24))
         app = create_app(store, settings)
         gc.freeze()  # Otherwise each full collection walks a million words, in the middle of a request.
         _announce(listener, app.state.site.iris.base, settings)
@@ -68,7 +71,6 @@ def _announce(listener: socket.socket, base: str, settings: Settings) -> None:
         and base != f"http://localhost:{port}/"
     ):
         _log.info("The store's IRIs start with %s. For IRIs that lead here, add --base-iri %s", base, address)
-    if settings.review and not ipaddress.ip_address(host).is_loopback:
-        _log.warning(
-            "Anyone who can reach this port can give verdicts. Put a proxy with a login in front of it."
-        )
+    if settings.secret:
+        link = f"{settings.base_iri or address}?token={settings.secret}"
+        _log.warning("Only those who open this link can give verdicts: %s", link)

@@ -1,11 +1,14 @@
 """What the server shows: one state of a store, made ready to be read quickly."""
 
+import ipaddress
+import re
 import threading
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, TypeVar
+from urllib.parse import urlsplit
 
 import numpy as np
 from starlette.requests import Request
@@ -35,11 +38,27 @@ class Settings:
     review: bool
     reviewer: str
     limits: Limits
+    secret: str = ""
+    """If there is one, only those who have it may review."""
+
+    @property
+    def is_public(self) -> bool:
+        """Whether the server is meant for other machines, directly or through a proxy."""
+        return not is_loopback(self.host) or not is_loopback(
+            urlsplit(self.base_iri or "//localhost").hostname
+        )
+
+
+def is_loopback(host: str | None) -> bool:
+    try:
+        return host == "localhost" or ipaddress.ip_address(host or "").is_loopback
+    except ValueError:
+        return False
 
 
 class Site:
-    def __init__(self, snapshot: Snapshot, verdicts: LiveVerdicts, settings: Settings) -> None:
-        self.snapshot, self.verdicts, self.settings = snapshot, verdicts, settings
+    def __init__(self, snapshot: Snapshot, settings: Settings) -> None:
+        self.snapshot, self.settings = snapshot, settings
         self.iris = Iris(settings.base_iri or snapshot.contents.base_iri)
         self.index = BackgroundIndex(snapshot, self.iris.base, settings.limits.seconds)
         self.runs: dict[str, ServedRun] = {}
@@ -54,6 +73,7 @@ class Site:
         with without_collector(), progress.step("Indexing words"):
             self.graph, self.genders = snapshot.word_graph, snapshot.genders
             self._words = self._word_index()
+        self.verdicts = LiveVerdicts(snapshot.verdicts, lambda word: word in self._words)
 
     def kept(self, key: Hashable, make: Callable[[], T]) -> T:
         """Return something that is slow to make from this state of the store. The latest few are kept."""
@@ -77,7 +97,16 @@ class Site:
 
     def indexes(self) -> tuple[WordIndex, ...]:
         """Return the words of the dictionaries and the runs, and those that reviewers have supplied."""
-        return self._words, self.verdicts.now().supplied
+        return self._words, self.verdicts.supplied()
+
+    @cached_property
+    def accented(self) -> dict[str, list[str]]:
+        """Each language's usual letters with accents."""
+        found = {}
+        for language, span in self.graph.spans.items():
+            counts = Counter(re.findall("[à-ž]", "".join(self.graph.forms[span])))
+            found[language] = [letter for letter, count in counts.items() if count > counts.total() / 500]
+        return found
 
     def spelt(self, text: str) -> list[Word]:
         """Return the words that are spelt so, but for accents, case and hyphens. The commonest come first."""
@@ -105,8 +134,7 @@ class Site:
         """Return a word's translations in the source dictionaries, by language."""
         found = defaultdict(list)
         if (number := self.graph.find(word)) >= 0:
-            links = self.graph.adjacency
-            for other in self.graph.words(np.sort(links.indices[slice(*links.indptr[number : number + 2])])):
+            for other in self.graph.words(self.graph.neighbours(number)):
                 found[other.language].append(other)
         return dict(found)
 

@@ -2,34 +2,52 @@
 
 import json
 import re
-from collections import defaultdict
-from collections.abc import Iterable, Mapping
+import threading
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import dataclass, field
 from datetime import datetime
-from functools import cached_property
-from itertools import count
+from typing import Any
 
 import numpy as np
 
 from tiad_rdf.model.normal import normal_form
-from tiad_rdf.model.verdicts import Pair, Verdict, pair
+from tiad_rdf.model.verdicts import Pair, Verdict, mark_of, pair
 from tiad_rdf.model.words import Word
-from tiad_rdf.store.verdicts import Verdicts
+from tiad_rdf.store.verdicts import Transaction, Verdicts
 from tiad_rdf.web.search import WordIndex
 
 _TIME = re.compile(r"\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d(\.\d+)?(Z|[+-]\d\d:\d\d)?", re.ASCII)
 
 
+@dataclass(frozen=True, eq=False)
 class VerdictState:
     """The verdicts of one moment."""
 
-    def __init__(self, verdicts: Mapping[Pair, Verdict]) -> None:
-        self.all = verdicts
-        self._by_word: dict[Word, dict[Word, Verdict]] = defaultdict(dict)
-        self._by_languages: dict[tuple[str, str], dict[Pair, Verdict]] = defaultdict(dict)
-        for words, verdict in verdicts.items():
+    all: dict[Pair, Verdict] = field(default_factory=dict)
+    _by_word: dict[Word, dict[Word, Verdict]] = field(default_factory=dict)
+    _by_languages: dict[tuple[str, str], dict[Pair, Verdict]] = field(default_factory=dict)
+
+    def updated(self, changes: Mapping[Pair, Verdict | None]) -> "VerdictState":
+        """Return a later state. Other requests may be reading this one, so what changes is copied."""
+        by_word = {word: dict(self.of(word)) for words in changes for word in words}
+        touched = {(one.language, other.language) for one, other in changes}
+        by_languages = {codes: dict(self.between(*codes)) for codes in touched}
+        state = VerdictState(dict(self.all), self._by_word | by_word, self._by_languages | by_languages)
+        for words, verdict in changes.items():
             first, second = words
-            self._by_word[first][second] = self._by_word[second][first] = verdict
-            self._by_languages[first.language, second.language][words] = verdict
+            places: list[tuple[dict[Any, Verdict], object]] = [
+                (state.all, words),
+                (by_languages[first.language, second.language], words),
+                (by_word[first], second),
+                (by_word[second], first),
+            ]
+            for table, key in places:
+                if verdict:
+                    table[key] = verdict
+                else:
+                    table.pop(key, None)
+        return state
 
     def on(self, one: Word, other: Word) -> Verdict | None:
         return self.all.get(pair(one, other))
@@ -45,46 +63,57 @@ class VerdictState:
     def mark(self, word: Word, other: Word) -> str:
         return mark_of(self.on(word, other), word)
 
-    @cached_property
-    def supplied(self) -> WordIndex:
-        """The words of added and preferred pairs, which neither a dictionary nor a run need hold."""
-        pairs = (words for words, verdict in self.all.items() if verdict.added or verdict.preferred_for)
-        words = list({word for words in pairs for word in words})
-        return WordIndex(words, np.zeros(len(words)))
+    def star(self, word: Word, language: str) -> Word | None:
+        """Return a word's preferred translation into a language."""
+        preferred = (other for other, own in self.of(word).items() if word.language in own.preferred_for)
+        return next((other for other in preferred if other.language == language), None)
 
 
 class LiveVerdicts:
-    """A store's verdicts, read again only when they have changed."""
+    """A store's verdicts. They are read whole only after another process has changed them."""
 
-    def __init__(self, file: Verdicts) -> None:
-        self.file = file
-        self._latest: tuple[object, VerdictState] = None, VerdictState({})
-        self._clock = count(1)
+    def __init__(self, file: Verdicts, is_known: Callable[[Word], bool]) -> None:
+        self._file, self._is_known, self._lock = file, is_known, threading.RLock()
+        self._stamp, self._state, self._supplied = (-1, 0), VerdictState(), WordIndex([], np.zeros(0))
         self._order: dict[Pair, int] = {}
 
     def now(self) -> VerdictState:
-        stamp, latest = self.file.stamp(), self._latest
-        if stamp != latest[0]:
-            latest = self._latest = stamp, VerdictState(self.file.all())
-        return latest[1]
+        with self._lock:
+            if (stamp := self._file.stamp()) != self._stamp:
+                self._state, self._supplied = VerdictState(), WordIndex([], np.zeros(0))
+                self._apply(self._file.all(), stamp)
+            return self._state
 
-    def note(self, changed: Iterable[Pair]) -> None:
-        """Remember the order of this server's changes, and read them so that the next page need not."""
-        self._order.update((pair(*words), next(self._clock)) for words in changed)
+    def supplied(self) -> WordIndex:
+        """Return the words that only a verdict holds."""
         self.now()
+        return self._supplied
+
+    @contextmanager
+    def edit(self, changes: list[dict[str, object]]) -> Iterator[Transaction]:
+        """Give a transaction. Afterwards, `changes` has each changed pair with its tokens, for undoing."""
+        with self._file.edit() as edit:
+            yield edit
+            after = {words: edit.get(*words) for words in edit.before}
+        with self._lock:
+            for words, before in edit.before.items():
+                if before != after[words]:
+                    changes.append(
+                        {"words": words, "before": token_of(before), "after": token_of(after[words])}
+                    )
+                    self._order[words] = edit.number
+            if after and self._stamp[0] == edit.number:
+                self._apply(after, (edit.number + 1, self._stamp[1]))
 
     def age(self, verdict: Verdict) -> tuple[str, int]:
         """Return a key that sorts the newest verdict last. Times alone are only to the second."""
         return verdict.time, self._order.get(verdict[:2], 0)
 
-
-def mark_of(verdict: Verdict | None, word: Word) -> str:
-    """Name a verdict as one of its words sees it: `rejected`, `preferred`, `added`, `accepted` or ""."""
-    if verdict is None:
-        return ""
-    if not verdict.accepted:
-        return "rejected"
-    return "preferred" if word.language in verdict.preferred_for else "added" if verdict.added else "accepted"
+    def _apply(self, changes: Mapping[Pair, Verdict | None], stamp: tuple[int, int]) -> None:
+        self._stamp, self._state = stamp, self._state.updated(changes)
+        if new := {word for words in changes for word in words if not self._is_known(word)}:
+            words = [word for word in new.union(self._supplied.words) if self._state.of(word)]
+            self._supplied = WordIndex(words, np.zeros(len(words)))
 
 
 def token_of(verdict: Verdict | None) -> str:
@@ -101,7 +130,7 @@ def verdict_in(token: str, one: Word, other: Word) -> Verdict | None:
             _TIME.fullmatch(time)
             and datetime.fromisoformat(time)
             and all(code in (one.language, other.language) for code in languages)
-            and (accepted or not (added or languages))
+            and (accepted or not languages)
         ):
             name = normal_form(reviewer).encode().decode()  # Half of a surrogate pair is a ValueError.
             return Verdict(*pair(one, other), accepted, time, name, added, tuple(sorted(set(languages))))

@@ -1,13 +1,11 @@
 """A language's words, the commonest first, and which of them are everyday words."""
 
-from collections import Counter
 from typing import NamedTuple
 
 import numpy as np
 
 from tiad_rdf.model.words import Word
 from tiad_rdf.scoring.ranker.frequencies import Frequencies
-from tiad_rdf.scoring.ranker.resources import Corpora
 from tiad_rdf.web.site import Site
 
 EVERYDAY_ZIPF = 4
@@ -35,16 +33,13 @@ def _commonness(site: Site, language: str) -> Commonness:
     inferred = {word for run in site.runs.values() for word in run.by_word if word.language == language}
     words = given + sorted(inferred.difference(links))
     counts = np.array([links.get(word, 1) for word in words], float)
-    zipf = Frequencies([], Corpora()).of([word.form for word in words], language)
+    zipf = Frequencies([], lambda language: {}).of([word.form for word in words], language)
     if zipf is None:
         ordered = [words[place] for place in np.argsort(-counts, kind="stable")]
-        return Commonness(ordered, frozenset(ordered[:BEST_CONNECTED]), is_counted=False)
-    # Frequencies know neither part of speech nor case, so `in` the noun would be as common as the
-    # preposition. Homographs share a form's frequency by the square of their numbers of translations.
-    totals = Counter[str]()
-    for word, count in zip(words, counts.tolist(), strict=True):
-        totals[word.form.casefold()] += count**2
-    share = np.log10(counts**2 / [totals[word.form.casefold()] for word in words])
+        return Commonness(
+            ordered, frozenset(ordered[:BEST_CONNECTED]), is_counted=False
+        )  # Frequencies know neither part of speech nor case, so `in` the noun would be as common as the preposition.
+    share = np.log10(np.append(site.graph.share_of_form(language), np.ones(len(words) - len(given))))
     # A phrase's frequency is only a guess from its parts, and that of `WHO` is that of `who`.
     share -= [_DOUBT * (" " in word.form or (word.form.isupper() and len(word.form) > 1)) for word in words]
     ordered = [words[place] for place in np.lexsort((-counts, -(zipf.lemma + share)))]

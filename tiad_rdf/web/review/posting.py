@@ -3,12 +3,14 @@
 A change is `{"words": [[form, pos, language], [...]], "verdict": one of CHOICES}`. It may come alone, or in
 `{"changes": [...]}`, which is answered with what was done. There a change may also have:
 
-- `seen`, the token of the verdict that the page showed. If the store has another, the reply warns.
-- `gently`, which leaves that other verdict as it is.
+- `seen`, the token of the verdict that the page showed, and `star`, the preferred translation that it showed.
+  If the change displaces anything else, or another reviewer's work, the reply warns.
+- `gently`, which leaves what the page did not show as it is.
 - `restore`, in place of `verdict`: a token to put back, with its provenance.
 """
 
 import json
+from collections.abc import Mapping
 from typing import Any, NamedTuple
 
 from starlette.concurrency import run_in_threadpool
@@ -18,13 +20,18 @@ from starlette.responses import JSONResponse, Response
 
 from tiad_rdf.model.normal import find_language, normal_form
 from tiad_rdf.model.pos import find_pos
-from tiad_rdf.model.verdicts import Verdict
+from tiad_rdf.model.verdicts import Pair, Verdict, described, pair
 from tiad_rdf.model.words import Word
+from tiad_rdf.store.verdicts import Transaction
 from tiad_rdf.web.protocol import read_upload
-from tiad_rdf.web.review.changes import CHOICES, added_word, editing, history
 from tiad_rdf.web.review.guard import posting
 from tiad_rdf.web.site import Site
 from tiad_rdf.web.verdicts import token_of, verdict_in
+
+CHOICES = ("accepted", "rejected", "preferred", "added", "")
+"""The last withdraws a verdict."""
+LONGEST_WORD = 200
+"""Characters in a word that a reviewer adds."""
 
 
 class _Posted(NamedTuple):
@@ -34,6 +41,7 @@ class _Posted(NamedTuple):
     """None if `restored` is to be put back."""
     restored: Verdict | None
     seen: str | None
+    star: object
     gently: bool
 
 
@@ -53,10 +61,12 @@ def _parsed(change: dict[str, Any]) -> _Posted:
     "".join(word + other).encode()  # JSON can hold half of a surrogate pair, and no file can.
     if "restore" not in change:
         choice = CHOICES[CHOICES.index(change["verdict"])]
-        return _Posted(word, other, choice, None, change.get("seen"), bool(change.get("gently")))
+        return _Posted(
+            word, other, choice, None, change.get("seen"), change.get("star"), bool(change.get("gently"))
+        )
     if word.language == other.language or not all(map(_is_normal, (word, other))):
         raise ValueError(change)
-    return _Posted(word, other, None, verdict_in(change["restore"], word, other), change["seen"], True)
+    return _Posted(word, other, None, verdict_in(change["restore"], word, other), change["seen"], None, True)
 
 
 def _is_normal(word: Word) -> bool:
@@ -67,25 +77,61 @@ def _is_normal(word: Word) -> bool:
 
 
 def _apply(site: Site, posted: list[_Posted]) -> dict[str, object]:
-    warnings = []
+    warnings: list[str] = []
+    changes: list[dict[str, object]] = []
     for place, (word, typed, choice, *_) in enumerate(posted):
         if choice == "added":
-            other = added_word(site, word, typed._replace(pos=find_pos(typed.pos) or ""))
-            posted[place] = posted[place]._replace(other=other)
-            if not site.homographs(other):
-                warnings.append(f"No source dictionary has “{other.form}”, so check its spelling.")
-    with editing(site) as edit:
-        for word, other, choice, restored, seen, gently in posted:
-            held = edit.held(word, other)
-            if seen is not None and seen != token_of(held):
-                outcome = "That stays." if gently else "You have replaced that, and Undo brings it back."
-                warnings.append(f"Since this page was drawn, {history(word, other, held)}. {outcome}")
-                if gently:
-                    continue
-            if choice is None:
-                edit.put(word, other, restored)
-            elif held or choice == "added" or site.is_inferred(word, other):
-                edit.choose(word, other, choice, site.settings.reviewer)
-            elif choice or seen is None:
+            other = added_word(site, word, typed._replace(pos=find_pos(typed.pos) or ""), warnings)
+            posted[place] = posted[place]._replace(other=other, seen=None)
+    seen, reviewer = {pair(one.word, one.other): one.seen for one in posted}, site.settings.reviewer
+    with site.verdicts.edit(changes) as edit:
+        for change in posted:
+            word, other, choice = change[:3]
+            is_known = edit.get(word, other) or site.is_inferred(word, other)
+            if not (is_known or choice in (None, "added") or (not choice and change.seen is not None)):
                 raise HTTPException(404, "No saved run holds this pair of words.")
-    return {"changes": [change._asdict() for change in edit.changes], "warnings": warnings}
+            new = change.restored if choice is None else edit.chosen(word, other, choice, reviewer)
+            unseen, overruled = _displaced(edit, change, new, seen, reviewer)
+            outcome = "That stays." if change.gently else "You have replaced that, and Undo brings it back."
+            warnings += [f"Since this page was drawn, {text}. {outcome}" for text in unseen]
+            if not (unseen and change.gently):
+                warnings += [f"{text}. {outcome}" for text in overruled]
+                edit.put((word, other), new, overruling=bool(unseen or overruled))
+    return {"changes": changes, "warnings": warnings}
+
+
+def _displaced(
+    edit: Transaction, change: _Posted, new: Verdict | None, seen: Mapping[Pair, str | None], reviewer: str
+) -> tuple[list[str], list[str]]:
+    """Describe what a change displaces: what its page did not show, and other reviewers' work that it did."""
+    unseen, overruled = [], []
+    for words, held in edit.displaced(change[:2], new).items():
+        is_undone = held is not None and (new is None or new.contradicts(held))
+        if seen.get(words) is not None:
+            is_seen = seen[words] == token_of(edit.before.get(words, held))
+        else:
+            is_seen = not is_undone or (change.star in map(list, words) and words != pair(*change[:2]))
+        text = described(words if words[0].language == change.word.language else words[::-1], held)
+        if not is_seen:
+            unseen.append(text)
+        elif held and is_undone and held.reviewer != reviewer and not change.gently:
+            overruled.append(text)
+    return unseen, overruled
+
+
+def added_word(site: Site, word: Word, typed: Word, warnings: list[str]) -> Word:
+    """Return the translation that a reviewer means: a known word where one fits, or else a new one."""
+    typed = typed._replace(form=normal_form(typed.form))
+    if not 0 < len(typed.form) <= LONGEST_WORD:
+        raise HTTPException(400, f"A translation must have from 1 to {LONGEST_WORD} characters.")
+    if not any(run.other_language(word) == typed.language for run in site.runs.values()):
+        raise HTTPException(404, f"No saved run is between {word.language} and {typed.language}.")
+    if word not in site.homographs(word):
+        raise HTTPException(
+            404, f"The store has no word “{word.form}” with this part of speech and language."
+        )
+    known = site.homographs(typed)
+    if not known:
+        warnings.append(f"No source dictionary has “{typed.form}”, so check its spelling.")
+    fitting = [other for other in known if not other.pos or not typed.pos]
+    return fitting[0] if typed not in known and len(fitting) == 1 else typed

@@ -12,6 +12,7 @@ from typing import NamedTuple
 import numpy as np
 
 from tiad_rdf.model.verdicts import pair
+from tiad_rdf.model.wordgraph import Floats, Ids
 from tiad_rdf.model.words import Translation
 from tiad_rdf.web.runs import ServedRun
 from tiad_rdf.web.site import Site
@@ -46,9 +47,13 @@ class Estimate(NamedTuple):
         return _wilson(self.right, size, self.rows)[0], _wilson(self.right + self.skipped, size, self.rows)[1]
 
     @property
+    def is_telling(self) -> bool:
+        return self.judged >= min(_FEWEST, self.rows) > 0
+
+    @property
     def summary(self) -> str:
         """A sentence for a run's page, or "" if the sample is too small to mean much."""
-        if self.judged < min(_FEWEST, self.rows) or not self.rows:
+        if not self.is_telling:
             return ""
         low, high = self.interval
         share = f"{self.precision:.0%} were right before review (95% interval: {low:.0%} to {high:.0%})"
@@ -69,10 +74,22 @@ class RandomOrder:
                 marks[self._places[words]] = 1 if verdict.accepted else 2
         estimates = []
         for threshold in thresholds:
-            reaching = marks[self._confidences >= threshold].tobytes()
-            sample = reaching.partition(bytes(GAP))[0].rstrip(b"\0")
-            estimates.append(Estimate(threshold, len(reaching), *map(sample.count, (1, 2, 0))))
+            is_reaching = self._confidences >= threshold
+            own = marks[is_reaching]
+            size = len(own.tobytes().partition(bytes(GAP))[0].rstrip(b"\0"))
+            sample = own[: _before_narrowing(own[:size], self._confidences[is_reaching][:size])].tobytes()
+            estimates.append(Estimate(threshold, len(own), *map(sample.rstrip(b"\0").count, (1, 2, 0))))
         return estimates
+
+
+def _before_narrowing(marks: Ids, confidences: Floats) -> int:
+    """Return how many rows come before the pairs were drawn from a higher threshold.
+
+    That is where an unjudged row is less confident than each of several judged rows after it.
+    """
+    lowest_later = np.minimum.accumulate(np.where(marks > 0, confidences, np.inf)[::-1])[::-1]
+    later = np.cumsum(marks[::-1] > 0)[::-1]
+    return int(np.argmax(np.append((confidences < lowest_later) & (later >= _FEWEST), True)))
 
 
 def random_order(site: Site, run: ServedRun) -> RandomOrder:

@@ -147,7 +147,6 @@ def _ask(
         run=run,
         position=position,
         row=row,
-        judged=run.judged(verdicts),
         latest=heapq.nlargest(_LATEST, run.own(verdicts).values(), key=site.verdicts.age),
         **values,
     )

@@ -9,7 +9,7 @@ const notice = document.getElementById("notice");
 const steps = JSON.parse(sessionStorage.getItem(storageKey)) ?? { done: [], undone: [] };
 let work = Promise.resolve();
 let failures = 0;
-let fading, lastClick;
+let fading, lastClick, takeBack;
 
 function keepSteps() {
   try {
@@ -19,8 +19,10 @@ function keepSteps() {
   }
 }
 
-/** Say what was done. A warning stays until the next action. */
-export function tell(text, warnings = []) {
+/** Say what was done, and offer the action that takes it back. A warning stays until the next action. */
+export function tell(text, warnings = [], back = null) {
+  takeBack = back;
+  notice.querySelector("button").hidden = !back;
   const more = warnings.length > 3 ? [`And ${warnings.length - 3} more such.`] : [];
   notice.querySelector("span").textContent = [text, ...warnings.slice(0, 3), ...more].join(" ").trim();
   notice.classList.toggle("warning", warnings.length > 0);
@@ -70,14 +72,14 @@ export function record(label, changes = []) {
 export async function give(changes, label) {
   const reply = await postChanges(changes);
   if (reply.changes.length) record(label, reply.changes);
-  tell(reply.changes.length ? `${label}.` : "", reply.warnings);
+  tell(reply.changes.length ? `${label}.` : "", reply.warnings, reply.changes.length ? undo : null);
 }
 
 /** Give a verdict on the pair that an element stands for. */
 export function judge(holder, verdict) {
   const words = JSON.parse(holder.dataset.words);
   const label = `${words[0][0]} → ${words[1][0]}: ${verdict || "verdict withdrawn"}`;
-  return give([{ words, verdict, seen: holder.dataset.seen }], label);
+  return give([{ words, verdict, seen: holder.dataset.seen, star: JSON.parse(holder.dataset.star) }], label);
 }
 
 /** Reverse the last step of one list, and put its reversal on the other. */
@@ -89,8 +91,9 @@ async function reverse(from, to, verb) {
   steps[from].pop();
   steps[to].push({ label: step.label, changes, url: location.href });
   keepSteps();
-  tell(changes.length || !back.length ? `${verb}: ${step.label}.` : "", warnings);
+  tell(changes.length || !back.length ? `${verb}: ${step.label}.` : "", warnings, changes.length ? (from === "done" ? redo : undo) : null);
   await show(queueOf(step.url) === queueOf(location.href) ? step.url : location.href);
+  document.dispatchEvent(new CustomEvent("reversed", { detail: step.changes[0]?.words }));
 }
 
 /** Return an address without its place in a queue. */
@@ -116,7 +119,7 @@ export function isRepeat(event) {
 document.addEventListener("click", (event) => {
   const button = event.target.closest(".judging button, #notice button");
   if (!button || isRepeat(event)) return;
-  if (notice.contains(button)) return undo();
+  if (notice.contains(button)) return takeBack?.();
   // Pressing a mark again takes it back. The buttons may have been drawn anew by the time that it is its turn.
   const verdict = button.ariaPressed === "true" ? button.dataset.off : button.value;
   enqueue(async () => {
@@ -134,8 +137,9 @@ document.addEventListener("submit", (event) => {
   const typed = translation.value.trim();
   translation.blur();
   if (!typed) return;
+  const code = language.value;
   enqueue(async () => {
-    await give([{ words: [word, [typed, word[1], language.value]], verdict: "added" }], `${word[0]} → ${typed}: added`);
+    await give([{ words: [word, [typed, word[1], code]], verdict: "added" }], `${word[0]} → ${typed}: added`);
     await show();
     document.dispatchEvent(new CustomEvent("added", { detail: typed }));
   });

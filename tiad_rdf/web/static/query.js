@@ -69,6 +69,12 @@ function inPlaceOfResult(response) {
   return response.content.trim() ? "" : "The query ran, and found no statements.";
 }
 
+editor.on("query", () => {
+  outcome.textContent = "The query is running…";
+  outcome.classList.remove("failed");
+  outcome.hidden = false;
+  results.rootEl.hidden = true;
+});
 editor.on("queryResponse", (_, response, duration) => {
   outcome.textContent = inPlaceOfResult(response);
   outcome.hidden = !outcome.textContent;

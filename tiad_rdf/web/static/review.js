@@ -100,6 +100,11 @@ document.addEventListener("click", (event) => {
   else if (key === "s" || (key && !isRepeat(event))) press(key);
 });
 document.addEventListener("shown", arrive);
+document.addEventListener("reversed", ({ detail: words }) => {
+  const key = (pair) => String([...pair].sort());
+  const place = candidates().findIndex(({ dataset }) => words && key(JSON.parse(dataset.words)) === key(words));
+  if (place >= 0) point(place);
+});
 document.addEventListener("added", ({ detail: typed }) =>
   point(candidates().findLastIndex(({ dataset }) => JSON.parse(dataset.words)[1][0] === typed)),
 );

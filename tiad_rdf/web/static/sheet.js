@@ -1,6 +1,6 @@
 // Bringing a spreadsheet of verdicts back. The whole of it is one step to undo.
 
-import { enqueue, record, show, tell } from "./judging.js";
+import { enqueue, record, show, tell, undo } from "./judging.js";
 import { element, request, root } from "./site.js";
 
 const form = document.getElementById("sheet");
@@ -29,7 +29,7 @@ form.addEventListener("submit", (event) => {
     report([`${reply.summary}.`, ...reply.warnings], reply.warnings.length > 0);
     if (reply.changes.length) {
       record(`importing ${file.name}`, reply.changes);
-      tell(`${file.name} was imported.`);
+      tell(`${file.name} was imported.`, [], undo);
     }
     await show();
   });

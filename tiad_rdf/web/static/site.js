@@ -42,12 +42,14 @@ export async function request(url, options) {
   return reply;
 }
 
-/** Replace an element with its namesake in another of our pages. The focus stays, with what is being typed. */
+/** Replace an element with its namesake in another of our pages. The focus stays, with what is typed or chosen. */
 export async function refresh(id, url, signal) {
   const reply = await request(url, { signal });
   const page = new DOMParser().parseFromString(await reply.text(), "text/html");
   const { id: focused, value, type } = document.activeElement;
+  const chosen = document.querySelector(`#${id} .adding select`)?.value;
   document.getElementById(id).replaceWith(page.getElementById(id));
+  for (const option of document.querySelectorAll(".adding option[value]")) if (option.value === chosen) option.selected = true;
   const successor = focused && document.getElementById(focused);
   if (successor && successor !== document.activeElement) {
     if (type === "text") successor.value = value;

@@ -2,12 +2,12 @@
 
 import { complain, refresh } from "./site.js";
 
-const form = document.getElementById("threshold");
-const counts = JSON.parse(form.dataset.counts);
-const { threshold, shown, translations, headwords, estimate } = form.elements;
 let pending, timer;
 
 function count() {
+  const form = document.getElementById("threshold");
+  const counts = JSON.parse(form.dataset.counts);
+  const { threshold, shown, translations, headwords, estimate } = form.elements;
   const step = Math.round(100 * threshold.value);
   shown.value = (step / 100).toFixed(2);
   translations.value = counts.translations[step].toLocaleString("en");
@@ -16,7 +16,7 @@ function count() {
   form.querySelectorAll(".histogram span").forEach((bar, at) => bar.classList.toggle("dropped", at < step));
 }
 
-function showMargin() {
+function showMargin(threshold) {
   const url = `?threshold=${threshold.value}`;
   history.replaceState(null, "", url);
   pending?.abort();
@@ -24,9 +24,12 @@ function showMargin() {
   refresh("margin", url, pending.signal).catch((error) => error.name === "AbortError" || complain(error.message));
 }
 
-threshold.addEventListener("input", () => {
+// An undone verdict draws the form anew.
+document.addEventListener("shown", count);
+document.addEventListener("input", ({ target }) => {
+  if (target.name !== "threshold") return;
   count();
   clearTimeout(timer);
-  timer = setTimeout(showMargin, 80);
+  timer = setTimeout(showMargin, 80, target);
 });
 count();
