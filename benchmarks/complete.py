@@ -19,7 +19,6 @@ from scipy.special import log_expit
 from tiad_rdf import Store, evaluate, infer
 from tiad_rdf.inference.filters import Filters
 from tiad_rdf.inference.pipeline import Request, draft, finish
-from tiad_rdf.inference.precision import expected_precision, oneta_cosines
 from tiad_rdf.open_store import snapshot_of
 from tiad_rdf.sources.tables.rows import read_rows
 

@@ -4,13 +4,16 @@
 
 It needs the `encoder` extra, and the real data under $TIAD_RDF_DATA. With --without, it briefly fits a model
 without the features of any kinds named, and only prints the figures. --tables keeps the evidence for that.
+
+The features of a glossed dictionary come from a model's translations of its gloss words. So a first model is
+fitted briefly on the other settings, and gives those.
 """
 
 import argparse
 import os
 import zlib
 from collections.abc import Collection, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 
@@ -20,20 +23,26 @@ import wordfreq
 from fit_settings import SETTINGS, Setting, prepare
 
 from tiad_rdf.files.cache import Arrays, cached
-from tiad_rdf.model.wordgraph import Flags, Floats
+from tiad_rdf.model.wordgraph import Flags, Floats, Ids, WordGraph
+from tiad_rdf.runtime.resources import MODEL
 from tiad_rdf.scoring.ranker import training
 from tiad_rdf.scoring.ranker.features import FeatureTable, kind_of, mirrored, tabulate
-from tiad_rdf.scoring.ranker.labels import numbered
-from tiad_rdf.scoring.ranker.model import BLEND, SHIPPED, Model, Network
+from tiad_rdf.scoring.ranker.glosses import gloss_routes
+from tiad_rdf.scoring.ranker.labels import Labels, numbered
+from tiad_rdf.scoring.ranker.model import BLEND, Model, Network
 from tiad_rdf.scoring.ranker.pairing import Pairing
+from tiad_rdf.scoring.ranker.resources import Resources
+from tiad_rdf.scoring.ranker.scorer import FLOOR
 
 HIDDEN = (192, 64)
 STEPS = 40_000
 TRIAL_STEPS = 8000
 BATCH = 512
-DROPPED = {"frequency": 0.1, "directions": 0.3, "corpus": 0.5, "encoder": 0.5}
+DROPPED = {"frequency": 0.1, "corpus": 0.5, "encoder": 0.5}
 """How often each kind of evidence that a user may lack is withheld from an example."""
 HIDDEN_DICTIONARY_SHARE = 0.2
+GLOSSED_REPEATS = 3
+"""The gold of a real dictionary is small, so its examples are drawn this many times as often."""
 HELD_OUT = 5
 """One source word in this many is kept for the calibration and the figures."""
 COMMON = 3.5
@@ -55,39 +64,58 @@ class Judged:
     """For each word of the graph."""
 
 
-def describe(setting: Setting, data: Path) -> Arrays:
-    graph, labels, resources = prepare(setting, data)
-    pairing = Pairing(graph, *labels.languages, resources)
-    table = tabulate(pairing)
-    marks = labels.mark(graph, table.first, table.second)
-    table, side = table.rows(marks.strict), pairing.sides[0]
+def describe(
+    setting: Setting, graph: WordGraph, labels: Labels, resources: Resources, model: Model | None
+) -> Arrays:
+    def rank(inner: WordGraph, source: str, target: str) -> tuple[Ids, Ids, Floats]:
+        assert model
+        table = tabulate(Pairing(inner, source, target, Resources(bundled_corpus=True)))
+        confidence = model.confidence(table, 1.0)
+        ends = (table.first, table.second)[:: 1 if source < target else -1]
+        return ends[0][confidence >= FLOOR], ends[1][confidence >= FLOOR], confidence[confidence >= FLOOR]
+
+    pairing = Pairing(graph, *labels.languages, resources, gloss_routes(graph, labels.languages, rank))
+    table, place = tabulate(pairing), int(setting.glossed == labels.languages[1])
+    marks, sources = labels.mark(graph, table.first, table.second), numbered(graph, labels.right)[place]
+    # The gold of a real dictionary has few of its headwords, and says nothing of the others.
+    judged = np.isin((table.first, table.second)[place], sources) if setting.glossed else marks.strict
+    table, side = table.rows(judged), pairing.sides[place]
     held_out, common = np.zeros((2, len(graph)), bool)
     held_out[side.span] = [zlib.crc32(form.encode()) % HELD_OUT == 0 for form in side.forms]
     english = wordfreq.get_frequency_dict("en")
     common[side.span] = [english.get(form, 0) >= 10 ** (COMMON - 9) for form in side.forms]
-    sources = numbered(graph, labels.right)[0]
     return {
-        "first": table.first,
-        "second": table.second,
+        "first": (table.first, table.second)[place],
+        "second": (table.second, table.first)[place],
         **{f"column {name}": values for name, values in table.columns.items()},
         **{f"proposed {kind}": flags for kind, flags in table.proposed.items()},
-        "right": marks.right[marks.strict],
-        "lenient": marks.lenient[marks.strict],
-        "held_out": held_out[table.first],
+        "right": marks.right[judged],
+        "lenient": marks.lenient[judged],
+        "held_out": held_out[(table.first, table.second)[place]],
         "listed": np.bincount(sources[sources >= 0], minlength=len(graph)) * held_out,
         "common": common,
     }
 
 
-def judge(setting: Setting, data: Path, folder: Path | None, without: Collection[str]) -> Judged:
-    arrays = dict(cached(folder and folder / setting.name, setting, partial(describe, setting, data)))
+def judge(
+    setting: Setting, data: Path, folder: Path | None, without: Collection[str], model: Model | None
+) -> Judged:
+    def build() -> Arrays:
+        return describe(setting, *prepare(setting, data), model)
+
+    return judged_from(setting, cached(folder and folder / setting.name, setting, build), without)
+
+
+def judged_from(setting: Setting, described: Arrays, without: Collection[str] = ()) -> Judged:
+    arrays = dict(described)
     columns, proposed = (
         {name.removeprefix(start): arrays.pop(name) for name in list(arrays) if name.startswith(start)}
         for start in ("column ", "proposed ")
     )
-    table = FeatureTable(arrays.pop("first"), arrays.pop("second"), columns, proposed)
-    columns = table.without(without).columns
-    return Judged(setting, FeatureTable(table.first, table.second, columns, proposed), **arrays)
+    table = FeatureTable(
+        arrays.pop("first"), arrays.pop("second"), columns, proposed, arrays["right"] * np.nan
+    )
+    return Judged(setting, replace(table, columns=table.without(without).columns), **arrays)
 
 
 class Batches:
@@ -103,9 +131,10 @@ class Batches:
 
     def _rows(self, own: Judged) -> tuple[np.ndarray, ...]:
         # Wrong pairs that no pivot joins are many and mostly easy, so each stands for several.
-        stands_for = np.where(own.right | own.table.proposed["pivots"], 1, 4)
+        stands_for = np.where(own.right | own.table.proposed["pivots"] | bool(own.setting.glossed), 1, 4)
         chance = (HIDDEN_DICTIONARY_SHARE if own.setting.hidden else 1) / stands_for
         rows = np.flatnonzero(~own.held_out & (self._random.random(len(chance)) < chance))
+        rows = np.repeat(rows, GLOSSED_REPEATS if own.setting.glossed else 1)
         table, none = own.table.rows(rows), np.zeros(len(rows), np.float16)
         values = np.ascontiguousarray(np.array([table.columns.get(name, none) for name in self.columns]).T)
         always = np.any([flags for kind, flags in table.proposed.items() if kind not in DROPPED], axis=0)
@@ -193,7 +222,11 @@ def figures(model: Model, own: Judged, without: Collection[str] = ()) -> list[fl
 def report(model: Model, settings: Sequence[Judged]) -> None:
     print("| Setting | F1 | F1, 2019 filter | Recall at precision 0.9 | First choice | Common words |")
     plain = []
-    for own in (own for own in settings if not own.setting.hidden):
+    for own in (own for own in settings if own.setting.glossed or own.setting.word_lists):
+        print(f"| {own.setting.name} |", *(f"{value:.4f} |" for value in figures(model, own)))
+    for own in (
+        own for own in settings if not (own.setting.hidden or own.setting.glossed or own.setting.word_lists)
+    ):
         plain.append(figures(model, own, ("corpus", "encoder")))
         print(f"| {own.setting.name} |", *(f"{value:.4f} |" for value in plain[-1]))
         for extra, other in (("corpus", ["encoder"]), ("encoder", ["corpus"]), ("both", [])):
@@ -214,8 +247,11 @@ if __name__ == "__main__":
     if arguments.tables:
         arguments.tables.mkdir(exist_ok=True)
     is_trial = arguments.without is not None
-    tables = [judge(setting, real_data, arguments.tables, arguments.without or ()) for setting in SETTINGS]
+    judging = partial(judge, data=real_data, folder=arguments.tables, without=arguments.without or ())
+    tables = [judging(own, model=None) for own in SETTINGS if not (own.glossed or own.word_lists)]
+    first_model = train(tables, TRIAL_STEPS)
+    tables += [judging(own, model=first_model) for own in SETTINGS if own.glossed or own.word_lists]
     fitted = train(tables, TRIAL_STEPS if is_trial else STEPS)
     report(fitted, tables)
     if not is_trial:
-        fitted.save(SHIPPED)
+        fitted.save(MODEL)

@@ -1,14 +1,14 @@
 """The graphs that the ranker's model is fitted on: large and small, related and not, with and without extras.
 
 Each is a pair of languages to infer, and labels to judge its candidates by. No setting infers en-fr, en-pt,
-fr-pt or eu-en, which are for testing.
+fr-pt, eu-en or any dictionary into French from one-dictionary/, which are for testing.
 """
 
 import gzip
 import random
 import string
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 from pathlib import Path
 
@@ -19,7 +19,7 @@ from scipy import sparse
 from tiad_rdf import Store, Word
 from tiad_rdf.model.normal import normal_form
 from tiad_rdf.model.verdicts import Pair
-from tiad_rdf.model.wordgraph import WordGraph
+from tiad_rdf.model.wordgraph import WordGraph, keys
 from tiad_rdf.open_store import snapshot_of
 from tiad_rdf.scoring.ranker.labels import Labels, read_labels
 from tiad_rdf.scoring.ranker.resources import Resources
@@ -38,9 +38,15 @@ class Setting:
     hidden: str = ""
     """The dictionary to infer and judge by. Without one, en-es is inferred and judged by Wiktionary."""
     bundled: bool = False
-    """Whether to take the bundled dictionaries, which have direction marks, or else those of Apertium RDF."""
+    """Whether to take the bundled dictionaries, or else those of Apertium RDF."""
     corpora: Sequence[str] = ()
     encoder: bool = False
+    glossed: str = ""
+    """A language of one-dictionary/, to infer into Spanish from its real dictionary and the bundled ones."""
+    direct: bool = False
+    """Whether the English glosses of that dictionary have the bundled en-es to go by."""
+    word_lists: bool = False
+    """Whether English is known from plain lists, which are read as glosses in no particular order."""
     ciphered: str = ""
     """Languages whose letters are shuffled, so that they look unrelated to any other."""
     uncounted: str = ""
@@ -53,7 +59,7 @@ class Setting:
 
 
 SETTINGS = (
-    Setting("27 dictionaries", corpora=["."], encoder=True),
+    Setting("27 dictionaries", corpora=["bundled"], encoder=True),
     Setting("six dictionaries", _SEVEN, corpora=["wikipedia-vital.jsonl.gz"], encoder=True),
     Setting("two dictionaries", "en-eo eo-es", corpora=["ntrex.jsonl.gz", "flores.jsonl.gz"], encoder=True),
     Setting("unrelated languages", "en-eu es-eu", ciphered="es", uncounted="es"),
@@ -61,8 +67,12 @@ SETTINGS = (
     Setting("no shared pivot", "en-eo eo-fr es-fr en-gl gl-pt es-pt", encoder=True),
     Setting("no parts of speech", "ca-en ca-es en-gl es-gl", untagged=True, short_lists=True),
     Setting("small", "en-gl es-gl en-eo eo-es eo-fr es-fr", concepts=2500, short_lists=True),
-    Setting("bundled", bundled=True, corpora=["."], encoder=True),
+    Setting("bundled", bundled=True, corpora=["bundled"], encoder=True),
     Setting("two bundled dictionaries", "ca-en ca-es", bundled=True, corpora=["."], encoder=True),
+    Setting("word lists", "ca-en ca-es en-eo eo-es", bundled=True, corpora=["bundled"], word_lists=True),
+    *(Setting(f"{code} glosses", glossed=code) for code in ("cy", "et", "is", "tl")),
+    *(Setting(f"{code} glosses, direct", glossed=code, direct=True) for code in ("cy", "et", "is", "tl")),
+    *(Setting(f"{code} glosses, untagged", glossed=code, untagged=True) for code in ("et", "is")),
     Setting("es-fr hidden", hidden="es-fr"),
     Setting("es-eu hidden", hidden="es-eu"),
     Setting("es-pt hidden", "ca-es ca-pt es-gl gl-pt ca-en en-es en-gl", hidden="es-pt"),
@@ -71,6 +81,8 @@ SETTINGS = (
 
 def prepare(setting: Setting, data: Path) -> tuple[WordGraph, Labels, Resources]:
     """Return a setting's graph without the dictionary to infer, its labels, and its further evidence."""
+    if setting.glossed:
+        return _real_dictionary(setting, data)
     whole = _bundled() if setting.bundled else apertium_graph(data)
     if setting.hidden:
         first, second = setting.hidden.split("-")
@@ -88,7 +100,16 @@ def prepare(setting: Setting, data: Path) -> tuple[WordGraph, Labels, Resources]
     if ciphers or setting.untagged:
         graph = WordGraph.from_pairs(_respelt(_links(graph), disguised))
         labels = Labels(labels.name, labels.languages, _respelt(labels.right, disguised))
-    corpora = [data / "corpus" / name for name in setting.corpora]
+    if setting.word_lists:
+        heads, words = graph.adjacency[graph.span("en")].nonzero()
+        senses = (
+            np.arange(len(heads))
+            - np.searchsorted(keys(heads, graph.language[words]), keys(heads, graph.language[words]))
+            + 1
+        )
+        columns = heads + graph.span("en").start, words, senses, np.ones_like(heads), np.zeros_like(heads)
+        graph = replace(graph, glosses=np.column_stack(columns).astype(np.int32))
+    corpora = [name if name == "bundled" else data / "corpus" / name for name in setting.corpora]
     resources = Resources(corpora, encoder=LABSE if setting.encoder else None)
     for language in labels.languages:
         # wordfreq's own list holds no ciphered word, and so leaves the language uncounted.
@@ -99,6 +120,14 @@ def prepare(setting: Setting, data: Path) -> tuple[WordGraph, Labels, Resources]
             given = WordCounts("", language, {form.translate(table): count for form, count in counts})
             resources.frequencies.given.append(given)
     return graph, labels, resources
+
+
+def _real_dictionary(setting: Setting, data: Path) -> tuple[WordGraph, Labels, Resources]:
+    folder, columns = data / "one-dictionary", "word,word,-" if setting.untagged else None
+    store = Store.from_sources(folder / f"{setting.glossed}-en.tsv.gz", columns=columns, bundled=True)
+    graph = snapshot_of(store).word_graph
+    graph = (graph if setting.direct else graph.without("en", "es")).bridged((setting.glossed, "es"))
+    return graph, read_labels(folder / f"gold-{setting.glossed}-es.tsv.gz")[0], Resources(bundled_corpus=True)
 
 
 @cache
@@ -125,11 +154,10 @@ def _wiktionary(data: Path) -> Labels:
 def _cut(graph: WordGraph, setting: Setting) -> WordGraph:
     if setting.dictionaries:
         wanted = {tuple(sorted(name.split("-"))) for name in setting.dictionaries.split()}
-        links = graph.adjacency.tocoo()
         allowed = np.array(
             [[tuple(sorted((a, b))) in wanted for a in graph.languages] for b in graph.languages]
         )
-        graph = _keeping(graph, allowed[graph.language[links.row], graph.language[links.col]])
+        graph = graph.keeping(lambda one, other, codes=graph.language: allowed[codes[one], codes[other]])
     if setting.concepts:
         near = np.zeros(len(graph), np.float32)
         english = np.arange(len(graph))[graph.span("en")]
@@ -137,16 +165,8 @@ def _cut(graph: WordGraph, setting: Setting) -> WordGraph:
         near[np.random.default_rng(0).choice(english, setting.concepts, False, chances / chances.sum())] = 1
         for _ in range(2):
             near += graph.adjacency @ near
-        links = graph.adjacency.tocoo()
-        graph = _keeping(graph, (near[links.row] > 0) & (near[links.col] > 0))
+        graph = graph.keeping(lambda one, other: (near[one] > 0) & (near[other] > 0))
     return graph
-
-
-def _keeping(graph: WordGraph, kept: np.ndarray) -> WordGraph:
-    links = graph.adjacency.copy()
-    links.data *= kept
-    links.eliminate_zeros()
-    return graph._linked_by(links)
 
 
 def _links(graph: WordGraph) -> list[Pair]:

@@ -11,6 +11,8 @@ from .inference.completion import Completion as Completion
 from .inference.completion import complete as complete
 from .inference.explanation import Candidate as Candidate
 from .inference.explanation import explain as explain
+from .inference.features import Features as Features
+from .inference.features import features as features
 from .inference.pipeline import infer as infer
 from .inference.submission import submit as submit
 from .model.wordgraph import WordGraph as WordGraph

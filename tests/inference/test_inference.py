@@ -11,6 +11,7 @@ from tiad_rdf.inference.pipeline import prepare
 from tiad_rdf.model.normal import normal_form
 from tiad_rdf.open_store import snapshot_of
 from tiad_rdf.runtime.resources import QUERIES
+from tiad_rdf.sparql.index import index_of
 
 
 def listing(folder, name, *rows):
@@ -128,7 +129,7 @@ def test_sparql_and_the_index_give_the_candidates_of_a_plain_join(tmp_path_facto
     assert set(zip(*map(graph.words, paths.candidates()), strict=True)) == plain
     found = set()
     for name in ("pivot-paths", "untagged-pivot-paths"):  # On the whole graph, as a user would run them.
-        for row in snapshot.engine().query((QUERIES / f"{name}.rq").read_text()):
+        for row in index_of(snapshot).engine.query((QUERIES / f"{name}.rq").read_text()):
             found.add(tuple(snapshot.contents.iris.word_at(row[end].value) for end in ("source", "target")))
     assert found == plain
     english, french = graph.span("en"), graph.span("fr")

@@ -125,7 +125,7 @@ def test_word_counts_put_the_commoner_translation_first(tmp_path, name):
 
 @pytest.mark.slow
 def test_a_lemma_counts_its_forms_and_no_language_borrows_a_neighbours_list():
-    frequencies = Frequencies([], Corpora())
+    frequencies = Frequencies([], Corpora().lemma_counts)
     zipf = frequencies.of(["falloir", "maison", "logis"], "fr")
     assert zipf.lemma[0] > zipf.form[0] + 1
     assert zipf.form[1] > zipf.form[2] + 1
@@ -134,7 +134,7 @@ def test_a_lemma_counts_its_forms_and_no_language_borrows_a_neighbours_list():
 
 def test_a_corpus_gives_the_frequencies_of_other_languages(tmp_path):
     (tmp_path / "text.jsonl").write_text('{"eu": "etxe etxe etxe etxe ate", "qu": "wasi"}\n')
-    zipf = Frequencies([], Corpora([tmp_path])).of(["etxe", "ate", "katu"], "eu")
+    zipf = Frequencies([], Corpora([tmp_path]).lemma_counts).of(["etxe", "ate", "katu"], "eu")
     assert zipf.lemma[0] > zipf.lemma[1] > zipf.lemma[2]
 
 

@@ -5,6 +5,8 @@ from pathlib import Path
 
 from tiad_rdf import Word
 from tiad_rdf.open_store import snapshot_of, verdicts_of
+from tiad_rdf.sparql.index import index_of
+from tiad_rdf.sparql.shards import Shards
 
 BENCH, BANQUE, BANC = Word("bench", "noun", "en"), Word("banque", "noun", "fr"), Word("banc", "noun", "fr")
 
@@ -15,12 +17,12 @@ def names(store):
 
 def statements(store):
     """The graph as its parts and verdicts give it, without the index."""
-    pieces = snapshot_of(store).pieces(verdicts_of(store).all())
-    return frozenset(line for piece in pieces for block in piece.blocks() for line in block.splitlines())
+    shards = Shards(snapshot_of(store), verdicts_of(store).all())
+    return frozenset(line for shard in shards for block in shard.blocks() for line in block.splitlines())
 
 
 def indexed(store, base=None):
-    index = snapshot_of(store).index(base)
+    index = index_of(snapshot_of(store), base)
     return sorted(map(str, index.engine))
 
 

@@ -13,6 +13,7 @@ from tiad_rdf.model.wordgraph import WordGraph
 from tiad_rdf.open_store import snapshot_of, verdicts_of
 from tiad_rdf.runtime.resources import QUERIES
 from tiad_rdf.sparql import shards
+from tiad_rdf.sparql.index import index_of
 from tiad_rdf.store.verdicts import now
 
 BANQUES = """SELECT ?t WHERE { ?t a tiad:InferredTranslation .
@@ -133,6 +134,6 @@ def test_a_graph_of_a_temporary_store_follows_its_changes(examples):
 
 def test_the_layer_holds_the_links_of_the_word_graph(store):
     snapshot = snapshot_of(store)
-    rows = snapshot.engine().query((QUERIES / "links.rq").read_text())
+    rows = index_of(snapshot).engine.query((QUERIES / "links.rq").read_text())
     pairs = [tuple(snapshot.contents.iris.word_at(node.value) for node in row) for row in rows]
     assert WordGraph.from_pairs(pairs).digest == snapshot.word_graph.digest

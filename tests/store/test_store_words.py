@@ -9,7 +9,6 @@ from hypothesis import strategies as st
 from tiad_rdf import Word
 from tiad_rdf.files import cache
 from tiad_rdf.model.words import Entry, Link
-from tiad_rdf.store import wordgraphs
 from tiad_rdf.store.tables import LinkTable
 
 TEXTS = st.sampled_from(["", "a", 'é"\n'])

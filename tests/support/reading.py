@@ -12,7 +12,9 @@ from tiad_rdf.sources.protocol import Findings, ReadOptions
 
 def links_in(store):
     contents = snapshot_of(store).contents
-    return [link for part in contents.of_kind("dictionary") for link in contents.files(part).read_links()]
+    return [
+        link for part in contents.of_kind("dictionary") for link in contents.files(part).link_table().links()
+    ]
 
 
 def pair(*cells):

@@ -17,8 +17,8 @@ from urllib.parse import urlencode
 import lxml.html
 
 import tiad_rdf
+from tiad_rdf.model.verdicts import mark_of
 from tiad_rdf.open_store import verdicts_of
-from tiad_rdf.web.verdicts import mark_of
 
 MARKUP = "<script>\"'"
 PAIRS = {

@@ -9,12 +9,12 @@ from hypothesis import strategies as st
 from published import dictionary
 
 from tiad_rdf import Word
+from tiad_rdf.model.run import reviewed, unreviewed
 from tiad_rdf.model.verdicts import Verdict, pair
 from tiad_rdf.rdf import ntriples
 from tiad_rdf.rdf.runs import sense_groups, turtle
 from tiad_rdf.rdf.turtle import parsed
 from tiad_rdf.store.inferred import Description
-from tiad_rdf.writers.result import reviewed, unreviewed
 
 BENCH = Word("bench", "noun", "en")
 SCORED = unreviewed(dictionary(()))

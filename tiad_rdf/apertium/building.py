@@ -131,9 +131,8 @@ def _read_analysers(paths: Mapping[str, StrPath], languages: tuple[str, str]) ->
 
 def _links(store: Store, source: str, target: str) -> Iterator[Link]:
     """Yield the sources' links. A direct dictionary is no evidence for tags either."""
-    snapshot = snapshot_of(store)
-    for part in snapshot.contents.of_kind("dictionary"):
-        for link in snapshot.links(part):
+    for table in snapshot_of(store).tables():
+        for link in table.links():
             if {link.left.word.language, link.right.word.language} != {source, target}:
                 yield link
 

@@ -1,7 +1,6 @@
 """tiad-rdf complete"""
 
 import json
-from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import click
@@ -11,7 +10,6 @@ from tiad_rdf.cli.options import (
     check_saving,
     filter_options,
     filters_from,
-    recommend_ranker,
     scorer_from,
     scoring_options,
     source_options,
@@ -33,6 +31,7 @@ if TYPE_CHECKING:
     help="Only the pairs among these languages, or with this one if it is alone. Repeatable.",
 )
 @click.option("--name", metavar="TEXT", help="The name of the saved runs. [default: the scorer's]")
+@click.option("--replace", is_flag=True, help="Overwrite files that were edited, or that it did not make.")
 @click.option("--workers", type=click.IntRange(min=1), metavar="N", help="Processes. [default: one a core]")
 @click.option("--scheduler", metavar="ADDRESS", help="Infer on this Dask cluster.")
 @click.option("--json", "as_json", is_flag=True, help="Print the closing table as a JSON list.")
@@ -46,7 +45,7 @@ def complete(folder: str | None, save: bool, among: tuple[str, ...], as_json: bo
 
     \b
     Example:
-      tiad-rdf complete apertium-rdf/ --scorer ranker -o dictionaries/
+      tiad-rdf complete apertium-rdf/ -o dictionaries/
     """
     from tiad_rdf.files.outputs import check_folder
     from tiad_rdf.inference import completion
@@ -58,18 +57,18 @@ def complete(folder: str | None, save: bool, among: tuple[str, ...], as_json: bo
         check_saving(options)
     if folder is not None:
         check_folder(folder)
-        _check_apart(Path(folder), options["sources"])
     among = languages_in(tag for tags in among for tag in tags.split(","))
     scorer, asked = scorer_from(options), filters_from(options)
-    asked |= {name: options[name] for name in ("pivots", "threshold", "name", "workers", "scheduler")}
+    asked |= {
+        name: options[name] for name in ("pivots", "threshold", "name", "workers", "scheduler", "replace")
+    }
 
     store = store_from(options, among if among[1:] and not scorer.whole_graph else None)
     report = completion.complete(store, folder, save=save, languages=among, scorer=scorer, **asked)
     if as_json:
         click.echo(json.dumps([pair._asdict() for pair in report], indent=2))
     elif report:
-        click.echo("\n".join(_table(report, scorer.name)))
-        recommend_ranker()
+        click.echo("\n".join(_table(report)))
     if failed := [f"{pair.source}-{pair.target}" for pair in report if pair.error]:
         raise click.ClickException(
             f"{len(failed)} of the {len(report)} dictionaries failed: {', '.join(failed)}. "
@@ -77,18 +76,7 @@ def complete(folder: str | None, save: bool, among: tuple[str, ...], as_json: bo
         )
 
 
-def _check_apart(folder: Path, sources: tuple[str, ...]) -> None:
-    from tiad_rdf.store.manifest import is_store
-
-    for source in map(Path, sources):
-        if source.is_dir() and not is_store(source) and folder.resolve().is_relative_to(source.resolve()):
-            raise click.UsageError(
-                f"The folder {folder} lies in the SOURCE {source}, so the next run would take the inferred "
-                "dictionaries for evidence. Give -o a folder outside it."
-            )
-
-
-def _table(report: list["Completion"], scorer: str) -> list[str]:
+def _table(report: list["Completion"]) -> list[str]:
     def share(value: float | None) -> str:
         return "-" if value is None else f"{value:.2f}"
 
@@ -100,6 +88,4 @@ def _table(report: list["Completion"], scorer: str) -> list[str]:
     lines = [aligned([*rows, ["all", f"{sum(pair.size for pair in report):,}"]], names=1)]
     if any(pair.size and pair.expected_precision is None for pair in report):
         lines.append("This scorer's confidences are not probabilities, so they predict no precision.")
-    elif scorer == "oneta":
-        lines.append("ONETA's expected precision is rough, and tends to be high: its curve comes from en-es.")
     return lines

@@ -37,7 +37,7 @@ def explain(word: str, source: str, target: str, **options: Any) -> None:
     """
     from tiad_rdf.inference import explanation
 
-    asked = {name: options[name] for name in ("pos", "pivots", "corpus", *EVIDENCE_SETTINGS)}
+    asked = {name: options[name] for name in ("pos", "pivots", "corpus", "no_corpus", *EVIDENCE_SETTINGS)}
     found = explanation.explain(store_from(options), word, source=source, target=target, **asked)
     blocks = [
         "\n".join(_block(headword, list(candidates)))

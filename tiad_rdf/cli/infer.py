@@ -12,7 +12,6 @@ from tiad_rdf.cli.options import (
     filter_options,
     filters_from,
     pair_options,
-    recommend_ranker,
     scorer_from,
     scoring_options,
     source_options,
@@ -116,5 +115,3 @@ def infer(source: str, target: str, outputs: tuple[str, ...], save: bool, **opti
         result.target,
         f", now in {' and '.join(places)}" if places else "",
     )
-    if "scorer" in asked:
-        recommend_ranker()

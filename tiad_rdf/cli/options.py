@@ -58,11 +58,20 @@ source_options = together(
     click.option(
         "--columns", metavar="ROLE,...", help="What each column of a table holds, such as en,-,es,pos."
     ),
-    click.option("--split", is_flag=True, help="Divide the cells that list several translations."),
+    click.option(
+        "--split/--no-split",
+        default=None,
+        help="Find the words in each gloss, or take each cell as one word. [default: split free text]",
+    ),
+    click.option(
+        "--bundled/--no-bundled",
+        default=None,
+        help="Always or never add the bundled dictionaries. [default: where the sources do not connect]",
+    ),
 )
 """What `store_from` reads."""
 
-READ_SETTINGS = ("languages", "columns", "split")
+READ_SETTINGS = ("languages", "columns", "split", "bundled")
 """The flags that are keyword arguments of `load` and `Store.from_sources`."""
 
 
@@ -194,7 +203,7 @@ ranker_options = together(
 )
 
 
-SCORER_SETTINGS = ("corpus", *RANKER_SETTINGS, "precision", *ONETA_SETTINGS)
+SCORER_SETTINGS = ("corpus", "no_corpus", *RANKER_SETTINGS, "precision", *ONETA_SETTINGS)
 """The flags that go to whichever scorer has a parameter of the same name."""
 
 
@@ -223,7 +232,7 @@ pivot_option = click.option(
     "pivots",
     multiple=True,
     metavar="LANG",
-    help="Find candidates through this language. Repeatable. [default: es and ca; for the ranker, all]",
+    help="Find candidates through this language. Repeatable. [default: all; for ONETA, es and ca]",
 )
 
 scorer_option = click.option(
@@ -231,14 +240,17 @@ scorer_option = click.option(
     type=SCORER_NAMES,
     default=named.DEFAULT_SCORER,
     show_default=True,
-    help="What gives the confidence. The ranker is the most accurate, and otic is TIAD's baseline.",
+    help="What gives the confidence. An option that only ONETA has implies oneta, and otic is TIAD's baseline.",
 )
 
-corpus_option = click.option(
-    "--corpus",
-    multiple=True,
-    metavar="PATH",
-    help="Take topics from this aligned corpus: a file, a folder or fitted topics. Repeatable.",
+corpus_option = together(
+    click.option(
+        "--corpus",
+        multiple=True,
+        metavar="PATH",
+        help="Take topics from this aligned corpus: a file, a folder, fitted topics, or `bundled`. Repeatable.",
+    ),
+    click.option("--no-corpus", is_flag=True, help="Do not give the ranker the bundled corpus."),
 )
 
 scoring_options = together(
@@ -265,7 +277,8 @@ scoring_options = together(
 
 def scorer_from(options: Options) -> "Scorer":
     """Make the scorer that the flags ask for."""
-    return scorers_from([options["scorer"]], options)[0]
+    is_implied = not was_given("scorer") and any(options.get(name) is not None for name in ONETA_SETTINGS)
+    return scorers_from(["oneta" if is_implied else options["scorer"]], options)[0]
 
 
 def scorers_from(names: Sequence[str], options: Options) -> list["Scorer"]:
@@ -273,7 +286,9 @@ def scorers_from(names: Sequence[str], options: Options) -> list["Scorer"]:
     values = {setting: options.get(setting) for setting in SCORER_SETTINGS}
     given = {s: value for s, value in values.items() if value not in (None, ()) and value is not False}
     taken = {name: named.settings_of(name) for name in names}
-    for setting in given:
+    if "no_corpus" in given and "bundled" in given.get("corpus", ()):
+        raise click.UsageError("--no-corpus leaves out the bundled corpus, so do not name that too.")
+    for setting in given.keys() - {"no_corpus"}:
         if not any(setting in settings for settings in taken.values()):
             takers = " or ".join(name for name in named.BUILT_IN if setting in named.settings_of(name))
             raise click.UsageError(
@@ -298,11 +313,3 @@ def was_given(parameter: str) -> bool:
     """Tell whether the user gave a flag of the running command, even with its default value."""
     source = click.get_current_context().get_parameter_source(parameter)
     return source not in (None, click.core.ParameterSource.DEFAULT)
-
-
-def recommend_ranker() -> None:
-    """Say that there is a better scorer, unless the user has chosen one."""
-    if not was_given("scorer"):
-        _log.info(
-            "These scores are ONETA's, the default. --scorer ranker is more accurate, and takes longer."
-        )

@@ -19,25 +19,35 @@ _FORMATS = ("table", "tsv", "csv", "json", "xml", "turtle", "ntriples", "jsonld"
     type=click.Choice(_FORMATS, case_sensitive=False),
     help="[default: table; for CONSTRUCT and DESCRIBE, turtle]",
 )
+@click.option(
+    "--run",
+    "runs",
+    multiple=True,
+    metavar="NAME",
+    help="Ask only this saved run, which is quick. Repeatable.",
+)
 @source_options
-def query(text: str | None, file: str | None, format: str | None, **options: Any) -> None:
+def query(
+    text: str | None, file: str | None, format: str | None, runs: tuple[str, ...], **options: Any
+) -> None:
     """Run SPARQL over sources and saved runs together.
 
     The usual prefixes, such as ontolex:, vartrans: and tiad:, are declared for you.
 
     \b
     Example:
-      tiad-rdf query apertium.store --file translations-of-a-word
+      tiad-rdf query my.store --run en-fr --file translations-of-a-word
     """
     from tiad_rdf.open_store import snapshot_of
     from tiad_rdf.sparql import queries
+    from tiad_rdf.sparql.index import index_of
 
     if (text is None) == (file is None):
         raise click.UsageError("Give the query with either --query or --file.")
     text = _read(file) if file is not None else text or ""
     queries.check(text)
     snapshot = snapshot_of(store_from(options))
-    queries.write(snapshot.engine(), text, format, sys.stdout.buffer)
+    queries.write(index_of(snapshot, runs=runs).engine, text, format, sys.stdout.buffer)
 
 
 def _read(name: str) -> str:

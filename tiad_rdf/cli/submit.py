@@ -5,7 +5,7 @@ from typing import Any
 
 import click
 
-from tiad_rdf.cli.options import recommend_ranker, scorer_from, scoring_options, source_options, store_from
+from tiad_rdf.cli.options import scorer_from, scoring_options, source_options, store_from
 
 _log = logging.getLogger(__name__)
 
@@ -31,4 +31,3 @@ def submit(folder: str, pivots: tuple[str, ...], **options: Any) -> None:
     store = store_from(options, None if scorer.whole_graph else submission.TIAD_LANGUAGES)
     files = submission.submit(store, folder, pivots=pivots, scorer=scorer, threshold=options["threshold"])
     _log.info("Wrote %s in %s.", ", ".join(path.name for path in files), folder)
-    recommend_ranker()

@@ -9,7 +9,7 @@ from tiad_rdf.errors import TiadError
 from tiad_rdf.evaluation.measures import Rows
 from tiad_rdf.files.inputs import is_hidden
 from tiad_rdf.files.outputs import format_suffix
-from tiad_rdf.inference.pipeline import Languages
+from tiad_rdf.inference.paths import Languages
 from tiad_rdf.sources.formats import TABLE_SUFFIXES
 from tiad_rdf.sources.names import languages_in_name
 from tiad_rdf.sources.tables.rows import Row, read_rows

@@ -1,11 +1,13 @@
 """Inferring every dictionary that a graph lacks, and resuming after an interruption."""
 
+import dataclasses
 import hashlib
+import io
 import json
 import logging
 from collections.abc import Iterable, Mapping
 from contextlib import closing, suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import partial
 from itertools import combinations
 from pathlib import Path
@@ -15,20 +17,20 @@ from typing import NamedTuple
 from tiad_rdf.errors import TiadError
 from tiad_rdf.files.inputs import StrPath
 from tiad_rdf.files.outputs import check_folder, write_whole
-from tiad_rdf.inference import paths
 from tiad_rdf.inference.filters import Filters, WordList
-from tiad_rdf.inference.paths import PathSource, connected, linking
-from tiad_rdf.inference.pipeline import Draft, Languages, Request, draft, finish, languages_in
-from tiad_rdf.inference.precision import expected_precision
+from tiad_rdf.inference.paths import Languages, PathSource, linking
+from tiad_rdf.inference.pipeline import Draft, Request, draft, finish, languages_in
 from tiad_rdf.model.verdicts import Pair, Verdict
-from tiad_rdf.model.wordgraph import WordGraph
+from tiad_rdf.model.wordgraph import WordGraph, connected
 from tiad_rdf.open_store import Store, check_languages, snapshot_of, verdicts_of
 from tiad_rdf.runtime import progress
 from tiad_rdf.runtime.workers import Failure, workers_at
 from tiad_rdf.scoring.named import DEFAULT_SCORER
 from tiad_rdf.scoring.protocol import ScorerLike
+from tiad_rdf.store.parts import short_hash
 from tiad_rdf.version import __version__
 from tiad_rdf.writers.result import Result
+from tiad_rdf.writers.tables import write_tsv
 
 _log = logging.getLogger(__name__)
 
@@ -47,7 +49,7 @@ class Completion(NamedTuple):
     """The source words that have one."""
     mean_confidence: float | None = None
     expected_precision: float | None = None
-    """The share of its rows that should be right. For ONETA it is rough, and some scorers give none."""
+    """The share of its rows that should be right. Only a scorer whose confidences are probabilities gives it."""
     resumed: bool = False
     """Whether an earlier call had already made it."""
     error: str = ""
@@ -55,7 +57,7 @@ class Completion(NamedTuple):
 
 
 class Ledger:
-    """Writes and saves one request's dictionaries. A record that is lost or damaged only costs work."""
+    """Writes and saves one request's dictionaries. Its record says which files it made, and from what."""
 
     def __init__(
         self,
@@ -72,14 +74,14 @@ class Ledger:
         sources = [(p.name, p.digest, p.license, p.credit) for p in snapshot.contents.of_kind("dictionary")]
         self._inputs = (
             (__version__, snapshot.word_graph.digest, sources if save else ()),
-            [paths.query_digest(name) for name in paths.SHIPPED],
             (request.scorer.name, self._fingerprint, request.pivots, request.threshold, request.filters),
         )
-        self._path = (folder or snapshot.cache) / FILE_NAME
-        self._done: dict[Languages, tuple[str, Completion]] = {}
+        self._path = (folder or snapshot.store / "cache") / FILE_NAME
+        self._done: dict[Languages, tuple[str, Completion, list[str]]] = {}
+        """For each pair: the digest of its state, its report, and the digests that its file may have."""
         with suppress(OSError, ValueError, TypeError):
-            noted = ((state, Completion(*report)) for state, report in json.loads(self._path.read_bytes()))
-            self._done = {report[:2]: (state, report) for state, report in noted}
+            for state, report, *files in json.loads(self._path.read_bytes()):
+                self._done[report[0], report[1]] = state, Completion(*report), files[0] if files else []
 
     def earlier(self, pair: Languages) -> Completion | None:
         """Return the report on a pair, if this request has made it and its outputs are as they were."""
@@ -87,24 +89,36 @@ class Ledger:
             return None
         return self._done[pair][1]._replace(resumed=True)
 
+    def foreign_file(self, pair: Languages) -> Path | None:
+        """Return a pair's file, if there is one and it is not as `keep` wrote it."""
+        file, (*_, digests) = self._file(pair), self._done.get(pair, ("", None, []))
+        return file if file and file.is_file() and short_hash(file.read_bytes()) not in digests else None
+
     def keep(self, result: Result, report: Completion) -> None:
-        pair = result.source, result.target
+        pair, content = (result.source, result.target), io.BytesIO()
+        write_tsv(result, content)
+        digest = short_hash(content.getvalue())
         if file := self._file(pair):
             file.parent.mkdir(parents=True, exist_ok=True)
-            result.write(file)
+            # Noted first, so that the file is known as ours wherever this is cut off.
+            self._note(pair, "", report, [digest, *self._done.get(pair, ("", None, []))[2]])
+            with write_whole(file) as output:
+                output.write(content.getvalue())
         if self._save:
             self._store.add(result)
-        self._done[pair] = self._state(pair), report
+        self._note(pair, self._state(pair), report, [digest])
+
+    def _note(self, pair: Languages, state: str, report: Completion, files: list[str]) -> None:
+        self._done[pair] = state, report, files
         with suppress(OSError, TiadError):
-            self._path.parent.mkdir(exist_ok=True)
+            self._path.parent.mkdir(parents=True, exist_ok=True)
             with write_whole(self._path) as record:
                 record.write(json.dumps(list(self._done.values())).encode())
 
     def close(self) -> None:
         """Mark the end. A scorer with no fingerprint may be changed unseen, so only a broken run resumes."""
-        if self._fingerprint is None:
-            with suppress(OSError):
-                self._path.unlink()
+        for pair, (_, report, files) in list(self._done.items()) if self._fingerprint is None else ():
+            self._note(pair, "", report, files)
 
     def _file(self, pair: Languages) -> Path | None:
         return self._folder and self._folder / f"{'-'.join(pair)}.tsv"
@@ -119,9 +133,6 @@ class Ledger:
         return digest.hexdigest()
 
 
-__all__ = ["Completion", "complete"]
-
-
 _WORTH_A_PROCESS = 100_000
 """Links in the graph, times pairs to infer. Starting a process takes about as long as this much work."""
 
@@ -131,6 +142,7 @@ def complete(
     folder: StrPath | None = None,
     *,
     save: bool = False,
+    replace: bool = False,
     languages: Iterable[str] = (),
     pivots: Iterable[str] = (),
     scorer: ScorerLike = DEFAULT_SCORER,
@@ -151,6 +163,7 @@ def complete(
     are those of `infer`.
 
     The same call again skips what is done. A pair that fails has an `error`, and the others are still made.
+    A file that was edited, or that `complete` did not make, is kept and its pair fails, unless `replace` is set.
     """
     if folder is None and not save:
         raise TiadError("The dictionaries need somewhere to go. Give a folder, or save them in the store.")
@@ -159,15 +172,20 @@ def complete(
     request = Request.given(scorer, name, pivots, threshold, Filters.given(top, pos, words, require_path))
     snapshot, verdicts = snapshot_of(store), verdicts_of(store).all()
     graph = snapshot.word_graph
-    request = replace(request, pivots=_held(request.pivots, graph))
+    request = dataclasses.replace(request, pivots=_held(request.pivots, graph))
     pairs = _missing(graph, _held(languages, graph), request)
     ledger = Ledger(store, None if folder is None else Path(folder), save, request, verdicts)
     report = {pair: done for pair in pairs if (done := ledger.earlier(pair))}
     if report:
         _log.info("Resuming: %d of the %d dictionaries are already done.", len(report), len(pairs))
+    for pair in () if replace else pairs:
+        if pair not in report and (file := ledger.foreign_file(pair)):
+            error = f"{file} was edited or is not from this command, so it is kept. --replace overwrites it."
+            _log.warning("%s", error)
+            report[pair] = Completion(*pair, error=error)
     # The largest first, so that no worker is left with one at the end.
     todo = sorted(set(pairs).difference(report), key=lambda pair: (-_size(graph, pair), pair))
-    worthwhile = graph.adjacency.nnz / 2 * len(todo) > _WORTH_A_PROCESS and not paths.is_edited()
+    worthwhile = graph.adjacency.nnz / 2 * len(todo) > _WORTH_A_PROCESS
 
     with (
         workers_at(workers, scheduler) as pool,
@@ -203,7 +221,7 @@ def _draft(snapshot: PathSource, request: Request, pair: Languages) -> Draft:
     pivots = [pivot for pivot in request.pivots if pivot not in pair]
     if not request.scorer.whole_graph:
         pivots = [pivot for pivot in pivots if pivot in linking(snapshot.word_graph.dictionaries, *pair)]
-    return draft(snapshot, replace(request, pivots=tuple(pivots)), *pair)
+    return draft(snapshot, dataclasses.replace(request, pivots=tuple(pivots)), *pair)
 
 
 def _held(tags: Iterable[str], graph: WordGraph) -> tuple[str, ...]:
@@ -220,11 +238,11 @@ def _missing(graph: WordGraph, among: tuple[str, ...], request: Request) -> list
         for pair in combinations(sorted(graph.languages), 2)
         if pair not in graph.dictionaries and len(set(among).intersection(pair)) >= min(len(among), 2)
     ]
-    far = [pair for pair in lacking if connected(graph, *pair, through)]
+    far = [pair for pair in lacking if connected(graph.dictionaries, *pair, through)]
     near = [pair for pair in far if set(linking(graph.dictionaries, *pair)).intersection(through)]
     reached = far if request.scorer.whole_graph else near
     for left_out, cause in (
-        (set(far).difference(reached), "No single pivot joins %s. --scorer ranker follows longer paths."),
+        (set(far).difference(reached), "No single pivot joins %s. The default scorer follows longer paths."),
         (set(lacking).difference(far), "No path joins %s."),
     ):
         if names := sorted(map("-".join, left_out)):
@@ -240,11 +258,13 @@ def _size(graph: WordGraph, pair: Languages) -> int:
 
 
 def _summary(result: Result, drafted: Draft) -> Completion:
+    weights = dict(zip((row[:2] for row in drafted.rows), drafted.weights or (), strict=False))
+    own = [weights.get(row[:2], 0.0) for row in result]
     return Completion(
         result.source,
         result.target,
         size=len(result),
         words=len({(row.source.form, row.pos) for row in result}),
         mean_confidence=fmean(row.confidence for row in result) if len(result) else None,
-        expected_precision=expected_precision(result, drafted),
+        expected_precision=fmean([row.confidence for row in result], own) if any(own) else None,
     )

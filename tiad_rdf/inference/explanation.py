@@ -4,25 +4,24 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 
 import numpy as np
-from scipy import sparse
 
 from tiad_rdf.errors import TiadError
 from tiad_rdf.files.inputs import StrPath, each_path
 from tiad_rdf.inference.paths import linking
-from tiad_rdf.inference.pipeline import prepare
+from tiad_rdf.inference.pipeline import evidence_for, prepare
 from tiad_rdf.inference.rows import translations
 from tiad_rdf.model.normal import normal_form
 from tiad_rdf.model.pos import find_pos
-from tiad_rdf.model.run import in_order
-from tiad_rdf.model.verdicts import pair
+from tiad_rdf.model.run import in_order, under_verdicts
+from tiad_rdf.model.verdicts import mark_of, pair
 from tiad_rdf.model.wordgraph import Ids, WordGraph
 from tiad_rdf.model.words import Translation, Word
 from tiad_rdf.open_store import Store, snapshot_of, verdicts_of
 from tiad_rdf.scoring import senses
 from tiad_rdf.scoring.oneta.scorer import Oneta, SharedTopic, shared_topics
 from tiad_rdf.scoring.otic import Otic
-from tiad_rdf.scoring.protocol import Scores, Task
-from tiad_rdf.scoring.ranker import Ranker
+from tiad_rdf.scoring.protocol import Task
+from tiad_rdf.scoring.ranker.scorer import Ranker
 
 
 @dataclass(frozen=True)
@@ -55,6 +54,7 @@ def explain(
     pos: str | None = None,
     pivots: Iterable[str] = (),
     corpus: StrPath | Iterable[StrPath] = (),
+    no_corpus: bool = False,
     train_gold: StrPath | Iterable[StrPath] = (),
     frequencies: StrPath | Iterable[StrPath] = (),
     encoder: StrPath | None = None,
@@ -66,14 +66,20 @@ def explain(
     """
     corpus = each_path(corpus)
     ranker = Ranker(
-        corpus=corpus, train_gold=train_gold, frequencies=frequencies, encoder=encoder, evidence=evidence
+        corpus=corpus,
+        no_corpus=no_corpus,
+        train_gold=train_gold,
+        frequencies=frequencies,
+        encoder=encoder,
+        evidence=evidence,
     )
     oneta = Oneta(corpus)
-    snapshot = snapshot_of(store)
+    snapshot = snapshot_of(evidence_for(store, source, target))
     task, paths = prepare(snapshot, source, target, pivots, whole_graph=True)
     graph = task.graph
     asked = _look_up(task, snapshot.word_graph, normal_form(word), pos)
-    ranked = _of_words(ranker.score(task), asked)
+    scores = ranker.score(task)
+    ranked = scores.only(np.flatnonzero(np.isin(scores.sources, asked)))
 
     through = tuple(set(task.pivots).intersection(linking(graph.dictionaries, task.source, task.target)))
     own = replace(task, pivots=through, sources=ranked.sources, targets=ranked.targets)
@@ -81,32 +87,36 @@ def explain(
     topics = shared_topics(oneta, own)
     ends = zip(graph.words(own.sources), graph.words(own.targets), strict=True)
     places = {words: place for place, words in enumerate(ends)}
-    rivals, verdicts = _rival_senses(graph, asked), verdicts_of(store).all()
+    kept = translations(snapshot, task, paths, ranked, ranked.threshold)[0]
+    senses_of = {row[:2]: row.sense for row in kept}
+    rows = [
+        row._replace(sense=senses_of.get(row[:2]))
+        for row in translations(snapshot, task, paths, ranked, 0.0)[0]
+    ]
+    verdicts = {
+        words: verdict
+        for words, verdict in verdicts_of(store).all().items()
+        if {*graph.words(asked)}.intersection(words) and verdict.ends(task.source)[1].language == task.target
+    }
+    standing, overruled = under_verdicts(rows, verdicts, task.source)
+    standing += [row for row in overruled if not verdicts[pair(*row[:2])].accepted]
 
     def describe(row: Translation) -> Candidate:
         place, verdict = places.get(row[:2]), verdicts.get(pair(row.source, row.target))
         scored = {} if place is None else {name: own.confidence[place] for name, own in values.items()}
-        certain = verdict is not None and verdict.is_certain_from(task.source)
+        rivals = {path[0]: _senses_of(graph, path[0], task) for path in row.paths}
         return Candidate(
-            row._replace(confidence=1.0) if certain else row,
-            kept=certain or (row.confidence >= ranked.threshold and (verdict is None or verdict.accepted)),
+            row,
+            kept=row[:2] in senses_of if verdict is None else verdict.accepted,
             verdict=None if verdict is None else verdict.accepted,
             scores={name: round(float(value), 6) for name, value in scored.items()},
             topics=() if place is None else tuple(topics[place]),
-            rival_senses={path[0]: rivals[path[0]] for path in row.paths if path[0] in rivals},
-            added=verdict is not None and verdict.added,
-            preferred=verdict is not None and task.source in verdict.preferred_for,
+            rival_senses={pivot: groups for pivot, groups in rivals.items() if groups[1:]},
+            added=verdict is not None and verdict.added and verdict.accepted,
+            preferred=mark_of(verdict, row.source) == "preferred",
         )
 
-    headwords = graph.words(asked)
-    unproposed = [
-        Translation(one, other, 1.0)
-        for words, verdict in verdicts.items()
-        for one, other in (words, words[::-1])
-        if one in headwords and other.language == task.target and (one, other) not in places
-        if verdict.is_certain_from(task.source)
-    ]
-    found = map(describe, (*translations(snapshot, task, paths, ranked, 0.0), *unproposed))
+    found = map(describe, standing)
     return sorted(found, key=lambda own: (own.translation.pos, not own.preferred, in_order(own.translation)))
 
 
@@ -136,33 +146,12 @@ def _look_up(task: Task, whole: WordGraph, form: str, pos: str | None) -> Ids:
     raise TiadError(f"No dictionary holds the word {form!r} in {task.source}. {remedy}")
 
 
-def _of_words(scores: Scores, words: Ids) -> Scores:
-    """Cut scores down to some source words. Senses are those of the translations that pass the threshold."""
-    own = np.flatnonzero(np.isin(scores.sources, words))
-    passing = np.round(scores.confidence[own], 6) >= scores.threshold
-    numbers = np.full(len(own), -1)
-    if scores.senses:
-        numbers[passing] = scores.senses(own[passing])
-    long_paths = scores.long_paths
-    return Scores(
-        scores.sources[own],
-        scores.targets[own],
-        scores.confidence[own],
-        scores.threshold,
-        senses=lambda places: numbers[places],
-        long_paths=long_paths and (lambda places: long_paths(own[places])),
-    )
-
-
-def _rival_senses(graph: WordGraph, words: Ids) -> dict[Word, tuple[tuple[Word, ...], ...]]:
-    """Split these words' pivots. A translation that hangs together with no other is not a sense."""
-    links: sparse.csr_array = senses.without_hubs(graph).adjacency
-    pivots = np.unique(links[words].indices)
-    split = senses.split(links, pivots)
-    found = {}
-    for row, pivot in enumerate(graph.words(pivots)):
-        own = split[[row]]
-        groups = [own.indices[own.data == number] for number in np.unique(own.data)]
-        if len(settled := [tuple(graph.words(group)) for group in groups if len(group) > 1]) > 1:
-            found[pivot] = tuple(settled)
-    return found
+def _senses_of(graph: WordGraph, pivot: Word, task: Task) -> tuple[tuple[Word, ...], ...]:
+    """Group a pivot word's translations into the two languages by sense."""
+    number = graph.find(pivot)
+    words = graph.neighbours(number)
+    words = words[
+        np.isin(graph.language[words], [graph.languages.index(own) for own in (task.source, task.target)])
+    ]
+    groups = senses.group(graph, np.full(len(words), number), words, np.ones(len(words)))
+    return tuple(tuple(graph.words(words[groups == sense])) for sense in range(groups.max(initial=-1) + 1))

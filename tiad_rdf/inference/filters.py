@@ -13,11 +13,14 @@ from tiad_rdf.errors import TiadError
 from tiad_rdf.files.inputs import StrPath
 from tiad_rdf.model.normal import normal_form
 from tiad_rdf.model.pos import POS_KINDS, label_pos
-from tiad_rdf.model.verdicts import Pair, Verdict, pair
+from tiad_rdf.model.verdicts import Pair, Verdict, mark_of, pair
 from tiad_rdf.model.words import Translation
 from tiad_rdf.sources.tables.rows import read_words
 
 _log = logging.getLogger(__name__)
+
+_STANDING = ("preferred", "added", "accepted")
+"""The verdicts that keep a pair, in the order in which such pairs take a word's places."""
 
 WordList = StrPath | Iterable[str]
 """The path of a file with one word a line, or the words themselves."""
@@ -112,7 +115,11 @@ class Filters:
         if tags := self.tags:
             kept = (row for row in kept if row.pos in tags)
         if self.require_path:
-            kept = (row for row in kept if row.paths or _is_reviewers(row, verdicts))
+            kept = (
+                row
+                for row in kept
+                if row.paths or mark_of(verdicts.get(pair(*row[:2])), row.source) in _STANDING
+            )
         if self.top is not None:
             by_word = groupby(kept, lambda row: (row.source.form, row.pos))
             kept = (row for _, own in by_word for row in _best(list(own), self.top, verdicts))
@@ -134,26 +141,12 @@ class Filters:
             )
 
 
-def _is_reviewers(row: Translation, verdicts: Mapping[Pair, Verdict]) -> bool:
-    verdict = verdicts.get(pair(row.source, row.target))
-    return verdict is not None and verdict.is_certain_from(row.source.language)
-
-
 def _best(rows: list[Translation], top: int, verdicts: Mapping[Pair, Verdict]) -> list[Translation]:
-    """Return one word's best rows. The reviewer's own come first, and a rejected one uses no place."""
-    if not verdicts or len(rows) <= top:
-        return rows[:top]
-    judged = {row: verdicts.get(pair(row.source, row.target)) for row in rows}
-
-    def rank(row: Translation) -> tuple[bool, bool]:
-        verdict = judged[row]
-        preferred = verdict is not None and row.source.language in verdict.preferred_for
-        return not preferred, not (verdict and verdict.added)
-
+    """Return one word's best rows. The reviewers' own come first, and a rejected one uses no place."""
+    marks = {row: mark_of(verdicts.get(pair(row.source, row.target)), row.source) for row in rows}
     chosen, free = set(), top
-    for row in sorted(rows, key=rank):
+    for row in sorted(rows, key=lambda row: _STANDING.index(marks[row]) if marks[row] in _STANDING else 3):
         if free:
             chosen.add(row)
-            verdict = judged[row]
-            free -= verdict is None or verdict.accepted
+            free -= marks[row] != "rejected"
     return [row for row in rows if row in chosen]

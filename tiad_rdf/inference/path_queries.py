@@ -20,6 +20,7 @@ from tiad_rdf.runtime import progress
 from tiad_rdf.runtime.resources import QUERIES
 from tiad_rdf.scoring.matrices import row_dots
 from tiad_rdf.sparql import queries
+from tiad_rdf.sparql.index import index_of
 from tiad_rdf.store.snapshot import Snapshot
 
 _log = logging.getLogger(__name__)
@@ -117,7 +118,7 @@ def _numbers(snapshot: Snapshot, query: PathQuery, graph: WordGraph, ends: tuple
     columns: list[tuple[str, str | None, dict[object, int]]]
     columns = [("source", ends[0], {}), ("pivot", None, {}), ("target", ends[1], {})]
     try:
-        for count, solution in enumerate(query.solutions(snapshot.engine())):
+        for count, solution in enumerate(query.solutions(index_of(snapshot).engine)):
             if count == MAX_ROWS:
                 raise TiadError(
                     f"{query.name} gives over {MAX_ROWS:,} rows, the limit. "

@@ -1,34 +1,41 @@
-"""Pivot paths, found by the SPARQL queries in queries/, and the languages that they may pass through."""
+"""Pivot paths, found by the SPARQL queries in queries/, and the languages that they may pass through.
 
-import hashlib
+The queries run on a copy in memory of only the statements that they read, which is many times faster than
+the store's index, and needs none. A user's own query runs on the whole graph: see `path_queries`.
+"""
+
 import logging
-import re
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from typing import Protocol
 
 import numpy as np
 import pyoxigraph as ox
-from scipy.sparse import csgraph, csr_array
 
 from tiad_rdf.errors import TiadError
 from tiad_rdf.files.cache import Arrays, cached
 from tiad_rdf.inference.path_queries import NO_PIVOT, PathQuery, select_words
+from tiad_rdf.model.languages import language_name
 from tiad_rdf.model.pos import POS_KINDS, pos_covers
-from tiad_rdf.model.wordgraph import Ids, WordGraph, keys
+from tiad_rdf.model.wordgraph import MAX_PATHS_PER_PIVOT, Ids, WordGraph, connected, keys
 from tiad_rdf.rdf import sparql
 from tiad_rdf.rdf.ntriples import literal
 from tiad_rdf.rdf.vocab import TIAD
 from tiad_rdf.runtime import progress
 from tiad_rdf.runtime.garbage import without_collector
-from tiad_rdf.scoring.protocol import MAX_PATHS_PER_PIVOT, PivotPaths
+from tiad_rdf.runtime.resources import BUNDLED_LANGUAGES
+from tiad_rdf.scoring.protocol import PivotPaths
 from tiad_rdf.store.snapshot import Snapshot
 
 _log = logging.getLogger(__name__)
 
 
 USUAL_PIVOTS = ("ca", "es")
+
+Languages = tuple[str, str]
+"""A source and a target language."""
 
 
 class PathSource(Protocol):
@@ -92,18 +99,16 @@ def choose_pivots(
             f"The pivot cannot be {ends.pop()}, which is an end of the pair. Choose a third language."
         )
     idle = sorted(set(asked).difference(possible))
-    if every and connected(graph, source, target, asked or graph.languages):
+    if every and connected(graph.dictionaries, source, target, asked or graph.languages):
         return tuple(sorted(set(asked or graph.languages) - {source, target}))
     if not possible or (asked and len(idle) == len(set(asked))):
         through = f" through {' or '.join(idle)}" if idle else ""
         if possible:
             remedy = f"Try --pivot {' or '.join(possible)}."
-        elif every:
-            remedy = "Load a dictionary that links them."
-        elif connected(graph, source, target, graph.languages):
-            remedy = "Longer paths exist: try --scorer ranker."
-        else:  # The dictionaries that touch neither end may not have been read.
-            remedy = "Try --scorer ranker, which follows longer paths, or load a dictionary that links them."
+        elif connected(graph.dictionaries, source, target, graph.languages):
+            remedy = "Longer paths exist, which the default scorer follows."
+        else:
+            remedy = missing_dictionary(graph.dictionaries, source, target)
         raise TiadError(
             f"There is no path from {source} to {target}{through}: a pivot language needs a dictionary "
             f"with each. {remedy}"
@@ -113,37 +118,39 @@ def choose_pivots(
     return tuple(pivot for pivot in possible if pivot in (asked or USUAL_PIVOTS)) or tuple(possible)
 
 
-def connected(graph: WordGraph, source: str, target: str, through: Iterable[str]) -> bool:
-    places = {language: place for place, language in enumerate({source, target, *through})}
-    links = np.zeros((len(places), len(places)))
-    for first, second in graph.dictionaries:
-        if first in places and second in places:
-            links[places[first], places[second]] = 1
-    _, component = csgraph.connected_components(csr_array(links), directed=False)
-    return bool(component[places[source]] == component[places[target]])
+def missing_dictionary(dictionaries: Collection[Languages], source: str, target: str) -> str:
+    """Say which dictionary would connect two languages, and where such can be had."""
+    others = [pair for pair in dictionaries if set(pair) != {source, target}]
+    held = {code for pair in others for code in pair}
+    lone, other = sorted((source, target), key=lambda code: (code in BUNDLED_LANGUAGES, code in held))
+    near = {code for pair in others if other in pair for code in pair} - {other}
+    partners = sorted(near or {"en", "es"} - {lone, other})[:4]
+    return (
+        f"Add a dictionary between {language_name(lone)} and {' or '.join(map(language_name, partners))}. "
+        "FreeDict (freedict.org), WikDict (wikdict.com), Wiktionary's extracts (kaikki.org) and Apertium "
+        "(github.com/apertium) have many."
+    )
 
 
 def find_paths(
-    snapshot: PathSource,
-    graph: WordGraph,
-    bridged: WordGraph,
-    source: str,
-    target: str,
-    pivots: Iterable[str],
+    graph: WordGraph, bridged: WordGraph, ends: Languages, pivots: Sequence[str], cache: Path | None
 ) -> Paths:
     """Return every path through one word of the pivot languages, hubs excepted."""
+    words = [word for word in bridged.words(bridged.hubs(*ends)) if word.language in pivots]
+    if words:
+        _log.warning(
+            "No path is followed through %s%s: each would join over %s pairs.",
+            ", ".join(f"{word.form!r} in {word.language}" for word in words[:5]),
+            f" and {len(words) - 5:,} more words" if len(words) > 5 else "",
+            f"{MAX_PATHS_PER_PIVOT:,}",
+        )
+    hubs = sorted({graph.find(own) for word in words for own in (word, word._replace(pos=""))} - {-1})
     tables: list[Ids] = [np.empty((0, 3), np.int32)]
-    for pivot in sorted(set(pivots).intersection(linking(graph.dictionaries, source, target))):
-        route = source, pivot, target
-        hubs = _hubs(bridged, *route)
-        if not is_edited():
-            tables.append(select_paths(graph, route, hubs, snapshot.cache))
-            continue
-        whole = _whole(snapshot)
-        excluded = [whole.contents.iris.word(word) for word in graph.words(hubs)]
-        for name in query_names(graph, pivot):
-            query = PathQuery(f"{name}.rq", sparql.load_query(name, route, excluded))
-            tables.append(select_words(whole, query, graph, source, target))
+    for pivot in sorted(set(pivots).intersection(linking(graph.dictionaries, *ends))):
+        route = ends[0], pivot, ends[1]
+        tables.append(
+            cached(cache, ("paths", graph.digest, route, hubs), partial(_select, graph, route, hubs))["rows"]
+        )
     return Paths.of(np.concatenate(tables))
 
 
@@ -151,7 +158,8 @@ def queried_paths(
     snapshot: PathSource, query: PathQuery, graph: WordGraph, source: str, target: str, asked: Sequence[str]
 ) -> tuple[Paths, tuple[str, ...]]:
     """Return the paths that a user's query selects, through any languages asked for, and their languages."""
-    rows = select_words(_whole(snapshot), query, graph, source, target)
+    assert isinstance(snapshot, Snapshot)
+    rows = select_words(snapshot, query, graph, source, target)
     whole = rows[:, 1] != NO_PIVOT
     if asked and len(rows) and not whole.any():
         raise TiadError(
@@ -165,63 +173,15 @@ def queried_paths(
     return Paths.of(rows), tuple(sorted(pivots - {source, target}))
 
 
-def _whole(snapshot: PathSource) -> Snapshot:
-    if not isinstance(snapshot, Snapshot):
-        raise TiadError("An edited path query needs the whole store, which a worker lacks. Give --workers 1.")
-    return snapshot
-
-
-def _hubs(graph: WordGraph, source: str, pivot: str, target: str) -> list[int]:
-    span = graph.span(pivot)
-    rows = graph.adjacency[span]
-    inward, onward = (np.diff(rows[:, graph.span(end)].indptr).astype(np.int64) for end in (source, target))
-    hubs = (np.flatnonzero(inward * onward > MAX_PATHS_PER_PIVOT) + span.start).tolist()
-    words = graph.words(hubs)
-    if words:
-        _log.warning(
-            "No path is followed through %s in %s%s: each would join over %s pairs.",
-            ", ".join(repr(word.form) for word in words[:5]),
-            pivot,
-            f" and {len(words) - 5:,} more words" if len(words) > 5 else "",
-            f"{MAX_PATHS_PER_PIVOT:,}",
-        )
-    untagged = (graph.find(word._replace(pos="")) for word in words)
-    return sorted({*hubs, *untagged} - {-1})
-
-
 Route = tuple[str, str, str]
 """A source, a pivot and a target language."""
 
-SHIPPED = {"pivot-paths": "5f7e91df5c295707", "untagged-pivot-paths": "d515ad45cc025dcf"}
-"""The digests of the queries that the copy is made for. Change one only with `_statements` in mind."""
-
-
-def query_digest(name: str) -> str:
-    """Return the digest of a path query, whatever its comments, spacing and languages."""
-    text = re.sub(r"(?m)^\s*#.*", "", sparql.load_query(name))
-    return hashlib.sha256(" ".join(text.split()).encode()).hexdigest()[:16]
-
-
-def is_edited() -> bool:
-    """Tell whether a path query in queries/ is no longer the one that was shipped."""
-    return any(query_digest(name) != digest for name, digest in SHIPPED.items())
-
-
-def query_names(graph: WordGraph, pivot: str) -> list[str]:
-    """Return the queries to run. The second is needed only if some pivot words' tags are vaguer."""
-    tags = [graph.pos_names[code] for code in np.unique(graph.pos[graph.span(pivot)])]
-    return list(SHIPPED)[: 2 if any(pos_covers(one, other) for one in tags for other in tags) else 1]
-
-
-def select_paths(graph: WordGraph, route: Route, hubs: Sequence[int], cache: Path | None) -> Ids:
-    """Return the source, pivot and target of each path, one a row."""
-    names = query_names(graph, route[1])
-    key = "paths", graph.digest, route, [SHIPPED[name] for name in names], hubs
-    return cached(cache, key, lambda: _select(graph, route, names, hubs))["rows"]
-
 
 @without_collector()
-def _select(graph: WordGraph, route: Route, names: list[str], hubs: Sequence[int]) -> Arrays:
+def _select(graph: WordGraph, route: Route, hubs: Sequence[int]) -> Arrays:
+    # The second query is needed only if some pivot words have a vaguer part of speech than others.
+    tags = [graph.pos_names[code] for code in np.unique(graph.pos[graph.span(route[1])])]
+    names = ["pivot-paths", *["untagged-pivot-paths"] * any(pos_covers(a, b) for a in tags for b in tags)]
     found = [np.empty(0, np.int32)]
     with progress.step("Finding paths {}-{}-{}".format(*route)):
         engine = ox.Store()

@@ -2,37 +2,45 @@
 
 import hashlib
 import logging
-from collections.abc import Collection, Container, Iterable, Mapping
+from collections.abc import Container, Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cache, partial
+from pathlib import Path
 from typing import NamedTuple
 
 from tiad_rdf.errors import TiadError
 from tiad_rdf.files.inputs import StrPath
 from tiad_rdf.inference import imported
 from tiad_rdf.inference.filters import Filters, WordList
+from tiad_rdf.inference.imported import Scored, ScoredTable
 from tiad_rdf.inference.path_queries import PathQuery
-from tiad_rdf.inference.paths import Paths, PathSource, choose_pivots, find_paths, queried_paths
-from tiad_rdf.inference.provenance import trace
-from tiad_rdf.inference.rows import held_directly, row_weights, translations
-from tiad_rdf.model.languages import held_as
+from tiad_rdf.inference.paths import (
+    Paths,
+    PathSource,
+    choose_pivots,
+    find_paths,
+    linking,
+    missing_dictionary,
+    queried_paths,
+)
+from tiad_rdf.inference.provenance import inputs_of, trace
+from tiad_rdf.inference.rows import held_directly, translations
 from tiad_rdf.model.normal import normal_form, normal_language
-from tiad_rdf.model.run import Evidence, Input
+from tiad_rdf.model.run import Evidence, reviewed
 from tiad_rdf.model.verdicts import Pair, Verdict
+from tiad_rdf.model.wordgraph import connected
 from tiad_rdf.model.words import Translation
-from tiad_rdf.open_store import Store, check_languages, snapshot_of, verdicts_of
+from tiad_rdf.open_store import Store, check_languages, connecting, snapshot_of, verdicts_of
 from tiad_rdf.runtime import progress
+from tiad_rdf.runtime.resources import BUNDLED_LANGUAGES
 from tiad_rdf.scoring.named import DEFAULT_SCORER, scorer_for
 from tiad_rdf.scoring.protocol import Scorer, ScorerLike, Task
+from tiad_rdf.store.format1 import stored_code
 from tiad_rdf.store.snapshot import Snapshot
 from tiad_rdf.version import __version__
-from tiad_rdf.writers.result import Result, reviewed
+from tiad_rdf.writers.result import Result
 
 _log = logging.getLogger(__name__)
-
-
-Languages = tuple[str, str]
-"""A source and a target language."""
 
 
 @dataclass(frozen=True)
@@ -62,7 +70,9 @@ class Request:
 
 def languages_in(tags: Iterable[str], held: Container[str] = ()) -> tuple[str, ...]:
     """Return the languages of an argument that is one tag or several, by the codes that a graph holds."""
-    return tuple(held_as(normal_language(tag), held) for tag in ([tags] if isinstance(tags, str) else tags))
+    return tuple(
+        stored_code(normal_language(tag), held) for tag in ([tags] if isinstance(tags, str) else tags)
+    )
 
 
 def language_pair(source: str, target: str, held: Container[str]) -> tuple[str, str]:
@@ -93,11 +103,11 @@ class Draft(NamedTuple):
     scorer: str
     rows: tuple[Translation, ...]
     settings: Mapping[str, str | int | float]
-    dictionaries: Collection[tuple[str, str]]
-    """The pairs of languages whose dictionaries were evidence."""
     candidates: int
     weights: list[float] | None = None
     """For each row, its `Scores.weights`."""
+    files: Mapping[Path, str] | None = None
+    """As `Run.files`."""
 
 
 def infer(
@@ -115,11 +125,11 @@ def infer(
     words: WordList | None = None,
     require_path: bool = False,
     paths: StrPath | None = None,
-    scores: StrPath | None = None,
+    scores: Scored | None = None,
 ) -> Result:
     """Infer the dictionary from one language to another. A direct dictionary is never evidence.
 
-    `scorer` is a name such as "oneta", "otic" or "ranker", an `Oneta` or `Ranker` with other settings, your
+    `scorer` is a name such as "ranker", "oneta" or "otic", a `Ranker` or `Oneta` with other settings, your
     own `Scorer`, or a function from a list of `CandidateRow` to their confidences. It chooses the default
     pivots and threshold. `only_new` drops the pairs that a direct dictionary holds. `name` tells the run from
     others of its language pair, and is by default the scorer's.
@@ -128,18 +138,31 @@ def infer(
     or a list, and `require_path` the pairs that a path joins. These filters change no confidence.
 
     `paths` is a SPARQL query, or its file, that selects the candidates as the word nodes ?source, ?target and
-    perhaps ?pivot. `scores` is another system's scored table, whose rows become the result as they are.
+    perhaps ?pivot. `scores` is another system's rows, which become the result as they are: a table's file,
+    a DataFrame, or records of source, target, part of speech and confidence.
     """
     filters = Filters.given(top, pos, words, require_path, only_new)
-    snapshot = snapshot_of(store)
     if scores is None:
         request = Request.given(scorer, name, pivots, threshold, filters)
+        snapshot = snapshot_of(
+            store if paths else evidence_for(store, source, target, request.scorer.whole_graph)
+        )
         drafted = draft(snapshot, request, source, target, None if paths is None else PathQuery.given(paths))
     elif scorer != DEFAULT_SCORER or languages_in(pivots) or paths is not None:
         raise TiadError("A scored table brings its own pairs and scores. Give it no scorer, pivots or paths.")
     else:
+        snapshot = snapshot_of(store)
         drafted = _draft_from(scores, snapshot, source, target, name, threshold)
     return finish(snapshot, drafted, filters, verdicts_of(store).all())
+
+
+def evidence_for(store: Store, source: str, target: str, whole_graph: bool = True) -> Store:
+    """Return a store, with the bundled dictionaries if it takes those to connect two languages."""
+    held = {language for part in store.dictionaries for pair in part.sizes for language in pair}
+    ends = language_pair(source, target, held)
+    if whole_graph:
+        return connecting(store, ends, lambda pairs: connected(pairs, *ends, held | BUNDLED_LANGUAGES))
+    return connecting(store, ends, lambda pairs: bool(linking(pairs, *ends)))
 
 
 def prepare(
@@ -154,14 +177,16 @@ def prepare(
     """Return a scorer's task and the paths behind its candidates."""
     held = snapshot.word_graph.languages
     source, target = language_pair(source, target, held)
-    check_languages((source, target), held)
+    check_languages(
+        (source, target), held, missing_dictionary(snapshot.word_graph.dictionaries, source, target)
+    )
     asked = languages_in(pivots, held)
     stated = snapshot.word_graph.without(source, target)
     evidence = stated if whole_graph else stated.touching(source, target)
     graph = evidence.bridged((source, target))
     if query is None:
         chosen = choose_pivots(stated, source, target, asked, every=whole_graph)
-        paths = find_paths(snapshot, evidence, graph, source, target, chosen)
+        paths = find_paths(evidence, graph, (source, target), chosen, snapshot.cache)
     else:
         paths, chosen = queried_paths(snapshot, query, evidence, source, target, asked)
     task = Task(
@@ -193,26 +218,24 @@ def draft(
     settings = {**(scores.settings or {}), "pivots": " ".join(task.pivots), "threshold": threshold}
     if query:
         settings |= {"paths": query.name, "paths_sha256": hashlib.sha256(query.text.encode()).hexdigest()}
-    rows = translations(snapshot, task, paths, scores, threshold)
+    if request.threshold is not None:
+        scores = replace(scores, best_of_sense=None)
+    rows, weights = translations(snapshot, task, paths, scores, threshold)
     names = task.source, task.target, request.name, scorer.name
-    weights = row_weights(task.graph, scores, rows, threshold)
-    return Draft(*names, rows, settings, tuple(task.graph.dictionaries), len(scores.sources), weights)
+    return Draft(*names, rows, settings, len(scores.sources), weights, getattr(scorer, "files", {}))
 
 
 def _draft_from(
-    table: StrPath, snapshot: Snapshot, source: str, target: str, name: str | None, threshold: float | None
+    scores: Scored, snapshot: Snapshot, source: str, target: str, name: str | None, threshold: float | None
 ) -> Draft:
     check_threshold(threshold)
     source, target = language_pair(source, target, snapshot.word_graph.languages)
-    name = run_name(imported.table_name(table) if name is None else name)
-    graph = snapshot.word_graph.without(source, target)
-    read = imported.read_scored(table, source, target, graph)
-    held, cut = held_directly(snapshot.word_graph, source, target), float(threshold or 0)
+    table, graph = ScoredTable.of(scores), snapshot.word_graph.without(source, target)
+    read, cut = table.translations(source, target, graph), float(threshold or 0)
+    held = held_directly(snapshot.word_graph, source, target)
     rows = tuple(row._replace(known=held(row.source, row.target)) for row in read if row.confidence >= cut)
-    pivots = {path[0].language for row in rows for path in row.paths}
-    shown = {(min(end, pivot), max(end, pivot)) for end in (source, target) for pivot in pivots}
-    settings = {**imported.table_settings(table), "threshold": cut}
-    return Draft(source, target, name, imported.SCORER, rows, settings, shown, len(read))
+    names = source, target, run_name(table.name if name is None else name), imported.SCORER
+    return Draft(*names, rows, {**table.settings, "threshold": cut}, len(read), None, table.files)
 
 
 def finish(snapshot: Snapshot, drafted: Draft, filters: Filters, verdicts: Mapping[Pair, Verdict]) -> Result:
@@ -234,11 +257,8 @@ def finish(snapshot: Snapshot, drafted: Draft, filters: Filters, verdicts: Mappi
         translations=rows,
         scorer=drafted.scorer,
         settings={**drafted.settings, **filters.settings},
-        inputs=tuple(
-            Input(part.name, part.digest, part.license, part.credit)
-            for part in snapshot.contents.of_kind("dictionary")
-            if not set(drafted.dictionaries).isdisjoint(part.sizes)
-        ),
+        inputs=inputs_of(snapshot, drafted.source, drafted.target, rows),
+        files=drafted.files or {},
         version=__version__,
         base_iri=snapshot.contents.base_iri,
         evidence=cache(partial(_trace, snapshot, rows, derived=drafted.scorer != imported.SCORER)),

@@ -11,13 +11,13 @@ from pathlib import Path
 from tiad_rdf.files.inputs import StrPath
 from tiad_rdf.files.outputs import check_folder, write_whole
 from tiad_rdf.inference.pipeline import infer, languages_in
-from tiad_rdf.model.run import in_order
+from tiad_rdf.model.run import in_order, reviewed, unreviewed
 from tiad_rdf.model.words import Translation
 from tiad_rdf.open_store import Store
 from tiad_rdf.scoring.custom import is_symmetric
 from tiad_rdf.scoring.named import DEFAULT_SCORER, scorer_for
 from tiad_rdf.scoring.protocol import ScorerLike
-from tiad_rdf.writers.result import Result, reviewed, unreviewed
+from tiad_rdf.writers.result import Result
 from tiad_rdf.writers.tables import write_tsv
 
 _log = logging.getLogger(__name__)

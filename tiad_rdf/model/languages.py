@@ -64,23 +64,27 @@ def is_script(code: str) -> bool:
     return bool(langcodes.tag_is_valid(f"und-{code}"))
 
 
-def held_as(language: str, held: Container[str]) -> str:
-    """Return the code under which a store or a model holds a language.
+@lru_cache(maxsize=4096)
+def is_english_name(name: str) -> bool:
+    from language_data.names import normalize_name
 
-    Older stores file Serbo-Croatian under `sr-Latn`, so each of the two codes stands in for the other.
-    A macrolanguage stands in for its main member, as `sw` does for `swh`.
-    """
+    return normalize_name(name) in _names("en", "language")
+
+
+def held_as(language: str, held: Container[str]) -> str:
+    """Return a language's code among some, where a macrolanguage stands in for its main member (sw, swh)."""
     if language in held or not find_language(language):
         return language
-    other = {"sh": "sr-Latn", "sr-Latn": "sh"}.get(language) or str(
-        parse_tag(language).prefer_macrolanguage()
-    )
+    other = str(parse_tag(language).prefer_macrolanguage())
     return other if other in held else language
 
 
 def _tag_by_name(name: str) -> str:
     if tag := _look_up(name):
-        return tag
+        # A language's name may also be listed for its family, whose code no dictionary uses.
+        family = "" if is_familiar(tag) else language_name(tag).removesuffix(" languages")
+        members = (_look_up(own) for own in (family.removesuffix("n"), family) if own and tag in _families())
+        return next((own for own in members if own and own not in _families()), tag)
     qualified = _QUALIFIED.fullmatch(name)
     if not qualified or not (tag := _look_up(qualified[1])):
         return ""
@@ -99,6 +103,13 @@ def _look_up(name: str, category: str = "language") -> str:
     if found:
         return str(found[0].decode())
     return _without_accents().get(plain_letters(key), "") if category == "language" else ""
+
+
+@cache
+def _families() -> set[str]:
+    from langcodes.registry_parser import parse_registry
+
+    return {item["Subtag"] for item in parse_registry() if item.get("Scope") == "collection"}  # type: ignore[no-untyped-call]
 
 
 @cache

@@ -1,8 +1,11 @@
 """The translation graph as a sparse matrix, which is how the scorers see it."""
 
 import hashlib
+import json
+import math
 from bisect import bisect_left
-from collections.abc import Iterable, Sequence
+from collections import Counter
+from collections.abc import Callable, Collection, Container, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
@@ -17,6 +20,9 @@ from tiad_rdf.model.words import Word
 Ids = NDArray[np.integer[Any]]
 Floats = NDArray[np.floating[Any]]
 Flags = NDArray[np.bool_]
+
+MAX_PATHS_PER_PIVOT = 10_000
+"""A pivot word that would join more pairs than this is a hub, and no path is followed through it."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -35,22 +41,21 @@ class WordGraph:
     """The numbers of each language's words."""
     adjacency: sparse.csr_array
     """Symmetric, with a float32 1 for each link."""
-    marks: sparse.csr_array | None = None
-    """What `forbidden` gives, or None for a graph with no direction marks."""
+    glosses: Ids
+    """A row for each link that a gloss gives: its headword, its gloss word, its sense, the word's place in
+    that sense, and whether the gloss reads as a verb's. Senses and places count from 1.
+    """
 
     @classmethod
-    def from_pairs(
-        cls, pairs: Iterable[tuple[Word, Word]], forbidden: Iterable[tuple[Word, Word]] = ()
-    ) -> "WordGraph":
-        """Build the graph of some word pairs, some of which may be forbidden in the order given."""
+    def from_pairs(cls, pairs: Iterable[tuple[Word, Word]]) -> "WordGraph":
+        """Build the graph of some word pairs."""
         numbers: dict[Word, int] = {}
         ends = np.array([numbers.setdefault(word, len(numbers)) for pair in pairs for word in pair], np.int32)
-        marks = np.array([numbers[word] for pair in forbidden for word in pair], np.int32)
-        return cls.from_numbered(list(numbers), ends.reshape(-1, 2), marks.reshape(-1, 2))
+        return cls.from_numbered(list(numbers), np.pad(ends.reshape(-1, 2), ((0, 0), (0, 3))))
 
     @classmethod
-    def from_numbered(cls, words: Sequence[Word], links: Ids, forbidden: Ids) -> "WordGraph":
-        """Build the graph of distinct words in any order. Each link is a row of two places in that list."""
+    def from_numbered(cls, words: Sequence[Word], links: Ids) -> "WordGraph":
+        """Build the graph of words in any order. `links` is like `glosses`, with 0 where there is no gloss."""
         keys = [f"{word.language}\0{word.form}\0{word.pos}" for word in words]
         order = sorted(range(len(words)), key=keys.__getitem__)
         rank = np.empty(len(words), np.int32)
@@ -66,16 +71,32 @@ class WordGraph:
             pos_names,
             {language: slice(starts[i], starts[i + 1]) for i, language in enumerate(stops)},
             _symmetric(rank[links[:, 0]], rank[links[:, 1]], len(words)),
-            _directed(rank[forbidden[:, 0]], rank[forbidden[:, 1]], len(words)),
+            _renumbered(links[links[:, 2] > 0], rank),
         )
+
+    @classmethod
+    def from_arrays(cls, arrays: Mapping[str, NDArray[Any]]) -> "WordGraph":
+        forms = np.array(arrays["forms"].tobytes().decode().split("\n")[:-1], object)
+        pos_names, spans = json.loads(arrays["names"].tobytes())
+        links = np.ones(len(arrays["indices"]), np.float32), arrays["indices"], arrays["indptr"]
+        spans = {language: slice(*span) for language, span in spans.items()}
+        adjacency = sparse.csr_array(links, shape=(len(forms), len(forms)))
+        return cls(forms, arrays["pos"], tuple(pos_names), spans, adjacency, arrays["glosses"])
+
+    def to_arrays(self) -> dict[str, NDArray[Any]]:
+        """Return it as plain arrays, for a cache. A normal form holds no line break."""
+        spans = {language: (span.start, span.stop) for language, span in self.spans.items()}
+        return {
+            "forms": np.frombuffer("".join(f"{form}\n" for form in self.forms).encode(), np.uint8),
+            "names": np.frombuffer(json.dumps([self.pos_names, spans]).encode(), np.uint8),
+            "pos": self.pos,
+            "indptr": self.adjacency.indptr,
+            "indices": self.adjacency.indices,
+            "glosses": self.glosses,
+        }
 
     def __len__(self) -> int:
         return len(self.forms)
-
-    @cached_property
-    def forbidden(self) -> sparse.csr_array:
-        """A float32 1 at (a, b) for each link that a source dictionary uses only from b to a."""
-        return sparse.csr_array(self.adjacency.shape, dtype=np.float32) if self.marks is None else self.marks
 
     @cached_property
     def languages(self) -> tuple[str, ...]:
@@ -89,13 +110,13 @@ class WordGraph:
 
     @cached_property
     def digest(self) -> str:
-        """A key for caches, equal only for graphs with the same words, links and direction marks."""
+        """A cache key, equal only for graphs with the same words, links and glosses."""
         digest = hashlib.sha256(repr((self.spans, self.pos_names)).encode())
         digest.update("\n".join(self.forms.tolist()).encode())
         digest.update(self.pos.tobytes())
         digest.update(self.adjacency.indptr.astype(np.int64).tobytes())
         digest.update(self.adjacency.indices.astype(np.int64).tobytes())
-        digest.update(keys(*self.forbidden.nonzero()).tobytes())
+        digest.update(self.glosses.tobytes())
         return digest.hexdigest()[:24]
 
     @cached_property
@@ -112,6 +133,20 @@ class WordGraph:
     def span(self, language: str) -> slice:
         """Return the numbers of a language's words, which may be none."""
         return self.spans.get(language, slice(0, 0))
+
+    def neighbours(self, word: int) -> Ids:
+        """Return the numbers of a word's translations, in order."""
+        return np.asarray(
+            self.adjacency.indices[self.adjacency.indptr[word] : self.adjacency.indptr[word + 1]]
+        )
+
+    def share_of_form(self, language: str) -> Floats:
+        """Weigh a language's homographs, in any letter case, by the square of their numbers of links."""
+        numbers: dict[str, int] = {}
+        span = self.span(language)
+        form = np.array([numbers.setdefault(form.casefold(), len(numbers)) for form in self.forms[span]], int)
+        weight = (np.diff(self.adjacency.indptr)[span] + 0.5) ** 2
+        return np.asarray(weight / np.bincount(form, weight)[form])
 
     def words(self, ids: Ids | Sequence[int]) -> list[Word]:
         """Return the words with these numbers."""
@@ -153,16 +188,40 @@ class WordGraph:
         """Return the graph as if the dictionary of two languages had never been loaded, words renumbered."""
         if (min(first, second), max(first, second)) not in self.dictionaries:
             return self
-        kept = self.adjacency - _symmetric(*self.links(first, second), len(self))
-        kept.eliminate_zeros()
-        return self._linked_by(kept)
+        return self._linked_by(self.unlinked(*self.links(first, second)).adjacency)
 
     def touching(self, *languages: str) -> "WordGraph":
         """Return the graph of only the dictionaries that hold one of these languages, words renumbered."""
-        links = sparse.triu(self.adjacency, format="coo")
         wanted = np.isin(self.languages, languages)[self.language]
-        kept = wanted[links.row] | wanted[links.col]
+        return self.keeping(lambda one, other: wanted[one] | wanted[other])
+
+    def keeping(self, is_kept: Callable[[Ids, Ids], Flags]) -> "WordGraph":
+        """Return the graph of the links whose two ends pass a test, words renumbered."""
+        links = sparse.triu(self.adjacency, format="coo")
+        kept = is_kept(links.row, links.col)
         return self._linked_by(_symmetric(links.row[kept], links.col[kept], len(self)))
+
+    def hubs(self, source: str, target: str) -> Ids:
+        """Return the pivot words that would join too many pairs: of two languages, or else of their own two."""
+        hubs = []
+        for word in np.flatnonzero(np.diff(self.adjacency.indptr) > 2 * MAX_PATHS_PER_PIVOT**0.5).tolist():
+            sizes = Counter(self.languages[code] for code in self.language[self.neighbours(word)])
+            pairs = sizes[source] * sizes[target] or math.prod(size for _, size in sizes.most_common(2))
+            if pairs > MAX_PATHS_PER_PIVOT and self.languages[self.language[word]] not in (source, target):
+                hubs.append(word)
+        return np.array(hubs, np.int32)
+
+    def unlinked(self, first: Ids, second: Ids) -> "WordGraph":
+        """Return the graph without some links. Numbers are kept."""
+        kept = self.adjacency - _symmetric(first, second, len(self))
+        kept.eliminate_zeros()
+        return replace(self, adjacency=kept)
+
+    def without_hubs(self, source: str, target: str) -> "WordGraph":
+        """Return the graph without the links of its hubs. Numbers are kept."""
+        hubs = self.hubs(source, target)
+        rows, columns = self.adjacency[hubs].nonzero()
+        return self.unlinked(hubs[rows], columns) if len(hubs) else self
 
     def _linked_by(self, kept: sparse.csr_array) -> "WordGraph":
         ids = np.flatnonzero(np.diff(kept.indptr))
@@ -173,8 +232,19 @@ class WordGraph:
         spans = {language: span for language, span in spans.items() if span.stop > span.start}
         used = np.union1d(self.pos[ids], [0])
         pos = np.searchsorted(used, self.pos[ids]).astype(np.uint8)
-        matrices = (links[ids][:, ids].sorted_indices() for links in (kept, self.forbidden * kept))
-        return WordGraph(self.forms[ids], pos, tuple(self.pos_names[code] for code in used), spans, *matrices)
+        glosses = (
+            self.glosses[kept[self.glosses[:, 0], self.glosses[:, 1]] > 0]
+            if len(self.glosses)
+            else self.glosses
+        )
+        return WordGraph(
+            self.forms[ids],
+            pos,
+            tuple(self.pos_names[code] for code in used),
+            spans,
+            kept[ids][:, ids].sorted_indices(),
+            _renumbered(glosses, np.cumsum(np.diff(kept.indptr) > 0) - 1),
+        )
 
     def bridged(self, ends: tuple[str, str]) -> "WordGraph":
         """Return the graph with each untagged or general pivot word's links moved to more exact homographs.
@@ -194,12 +264,8 @@ class WordGraph:
         still = np.setdiff1d(np.arange(len(self)), old)
         places = np.concatenate([old, still]), np.concatenate([new, still])
         move = sparse.csr_array((np.ones(len(places[0]), np.float32), places), shape=self.adjacency.shape)
-        links, marks = ((move.T @ matrix @ move).tocoo() for matrix in (self.adjacency, self.forbidden))
-        return replace(
-            self,
-            adjacency=_directed(links.row, links.col, len(self)),
-            marks=_directed(marks.row, marks.col, len(self)),
-        )
+        links = (move.T @ self.adjacency @ move).tocoo()
+        return replace(self, adjacency=_symmetric(links.row, links.col, len(self)))
 
 
 def keys(first: Ids, second: Ids) -> Ids:
@@ -208,11 +274,28 @@ def keys(first: Ids, second: Ids) -> Ids:
 
 
 def _symmetric(left: Ids, right: Ids, size: int) -> sparse.csr_array:
-    return _directed(np.concatenate([left, right]), np.concatenate([right, left]), size)
-
-
-def _directed(starts: Ids, ends: Ids, size: int) -> sparse.csr_array:
-    places = starts.astype(np.int32), ends.astype(np.int32)
+    places = np.concatenate([left, right]).astype(np.int32), np.concatenate([right, left]).astype(np.int32)
     matrix = sparse.csr_array((np.ones(len(places[0]), np.float32), places), shape=(size, size))
     matrix.data[:] = 1
     return matrix
+
+
+def _renumbered(glosses: Ids, numbers: Ids) -> Ids:
+    return np.unique(np.hstack([numbers[glosses[:, :2]], glosses[:, 2:]]).astype(np.int32), axis=0)
+
+
+def connected(
+    dictionaries: Collection[tuple[str, str]], source: str, target: str, through: Container[str]
+) -> bool:
+    """Tell whether a chain of dictionaries, other than their own, joins two languages through some others."""
+    pairs = [set(pair) for pair in dictionaries if set(pair) != {source, target}]
+    reached = {source}
+    while found := {
+        code
+        for pair in pairs
+        if pair & reached
+        for code in pair - reached
+        if code in through or code == target
+    }:
+        reached |= found
+    return target in reached

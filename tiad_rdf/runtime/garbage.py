@@ -1,4 +1,4 @@
-"""Pausing Python's cycle collector."""
+"""Pausing Python's cyclic garbage collector."""
 
 import gc
 from collections.abc import Iterator
@@ -7,7 +7,7 @@ from contextlib import contextmanager
 
 @contextmanager
 def without_collector() -> Iterator[None]:
-    """Wrap work that makes millions of small containers and no cycles. Searching them would add half."""
+    """Wrap work that allocates millions of acyclic tuples, which collections would slow by half."""
     was_enabled = gc.isenabled()
     gc.disable()
     try:

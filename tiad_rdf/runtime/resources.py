@@ -8,3 +8,9 @@ _ROOT = _PACKAGE / "_bundled" if (_PACKAGE / "_bundled").is_dir() else _PACKAGE.
 QUERIES = _ROOT / "queries"
 ONTOLOGY = _ROOT / "ontology"
 DICTIONARIES = _ROOT / "data" / "dictionaries"
+CORPUS = _ROOT / "data" / "corpus"
+MODEL = _ROOT / "data" / "models" / "ranker.npz"
+
+BUNDLED_PAIRS = {(path.name[:2], path.name[3:5]) for path in DICTIONARIES.glob("*.tsv.gz")}
+BUNDLED_LANGUAGES = {language for pair in BUNDLED_PAIRS for language in pair}
+CORPUS_LANGUAGES = frozenset({"ca", "en", "es", "fr", "pt"})

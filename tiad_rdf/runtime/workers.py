@@ -13,7 +13,7 @@ import time
 import traceback
 from collections.abc import Callable, Generator, Iterator, Sequence
 from concurrent.futures import as_completed
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from dataclasses import dataclass
 from functools import partial
 from logging.handlers import BufferingHandler
@@ -32,26 +32,6 @@ Notices = list[tuple[str, int, str]]
 """What a worker logged: each record's logger, level and message."""
 
 KILLED = "A worker process was killed, most likely for lack of memory."
-
-MAX_WORKERS = 4
-"""Each holds a dictionary in memory, and beyond a few the graph's own loader is the bottleneck."""
-
-
-def spread(
-    work: Callable[[Item], Outcome], items: Sequence[Item], *, worthwhile: bool, limit: int = MAX_WORKERS
-) -> Iterator[Outcome]:
-    """Yield the outcome for each item in order, from worker processes if starting them is worthwhile."""
-    if not worthwhile or len(items) < 2:
-        yield from map(work, items)
-        return
-    import loky
-
-    try:
-        with process_pool(min(loky.cpu_count(), limit, len(items))) as pool:
-            for future in [pool.submit(with_notices, work, item) for item in items]:
-                yield relay(*future.result())
-    except loky.BrokenProcessPool as error:
-        raise TiadError(KILLED) from error
 
 
 @contextmanager
@@ -120,6 +100,8 @@ class Workers:
 
     count: int | None = None
     client: Any = None
+    limit: int | None = None
+    """The most processes to start by default, for work that needs much memory."""
 
     def are_elsewhere(self, items: int, *, worthwhile: bool) -> bool:
         """Tell whether some items would leave this process. Unless told to, light work does not."""
@@ -136,10 +118,20 @@ class Workers:
         else:
             yield from _on_processes(self._processes(len(items)), _Parcel.of(work), items)
 
+    def results(
+        self, work: Callable[[Item], Outcome], items: Sequence[Item], *, worthwhile: bool
+    ) -> Iterator[tuple[Item, Outcome]]:
+        """As `outcomes`, but the first failure stops the work and is raised."""
+        with closing(self.outcomes(work, items, worthwhile=worthwhile)) as outcomes:
+            for item, outcome in outcomes:
+                if isinstance(outcome, Failure):
+                    raise TiadError(outcome.message)
+                yield item, outcome
+
     def _processes(self, items: int) -> int:
         import loky
 
-        return min(self.count or int(loky.cpu_count()), items)
+        return min(self.count or int(loky.cpu_count()), self.limit or items, items)
 
 
 @contextmanager

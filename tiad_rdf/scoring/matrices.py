@@ -1,6 +1,6 @@
 """Sparse products that are pruned or sampled as they are made, so that none has to fit in memory."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import pairwise
 from typing import TypeAlias
 
@@ -87,8 +87,10 @@ def sample(matrix: Matrix, rows: Ids, columns: Ids) -> Floats:
     """Return the entries at some places."""
     if not len(rows):
         return np.empty(0, matrix.dtype)
-    matrix.sum_duplicates()  # SciPy then finds each entry by bisection.
-    return np.asarray(matrix[rows, columns])
+    # SciPy bisects only a canonical matrix that is asked for over a tenth of its entries. Otherwise it scans.
+    matrix.sum_duplicates()
+    padding = 0, max(matrix.nnz // 10 + 1 - len(rows), 0)
+    return np.asarray(matrix[np.pad(rows, padding), np.pad(columns, padding)][: len(rows)])
 
 
 def dots(left: Matrix, right: Matrix, pairs: Pairs) -> Floats:
@@ -109,3 +111,33 @@ def row_dots(left: sparse.csr_array, left_rows: Ids, right: sparse.csr_array, ri
     cuts = np.flatnonzero(np.diff(work // _BATCH_ENTRIES)) + 1
     batches = zip(np.split(left_rows, cuts), np.split(right_rows, cuts), strict=True)
     return np.concatenate([left[a].multiply(right[b]).sum(axis=1) for a, b in batches], dtype=np.float64)
+
+
+def dense_dots(left: Floats, right: Floats, rows: Sequence[Ids]) -> Floats:
+    """As `row_dots`, for dense matrices."""
+    runs = batches(np.full(len(rows[0]), left.shape[1]))
+    return np.concatenate([np.einsum("ij,ij->i", left[rows[0][run]], right[rows[1][run]]) for run in runs])
+
+
+def shared_entries(first: Matrix, second: Matrix, pairs: Pairs) -> Ids:
+    """Return four rows: a pair of rows, a column that both fill, and its place in each matrix's entries.
+
+    A pair's columns come together and in order.
+    """
+    numbered = [
+        Matrix((np.arange(1, m.nnz + 1), m.indices, m.indptr), shape=m.shape) for m in (first, second)
+    ]
+    sizes = np.stack([np.diff(first.indptr)[pairs[0]], np.diff(second.indptr)[pairs[1]]])
+    found = []
+    # Look for the shorter row's columns in the longer row.
+    for rare, common in ((0, 1), (1, 0)):
+        chosen = np.flatnonzero(sizes.argmin(axis=0) == rare)
+        for batch in batches(sizes[rare, chosen]):
+            tried = numbered[rare][pairs[rare][chosen[batch]]]
+            pair = chosen[batch][rows_of(tried)]
+            cells = {rare: tried.data, common: sample(numbered[common], pairs[common][pair], tried.indices)}
+            hit = cells[common] > 0
+            found.append(
+                np.array([pair[hit], tried.indices[hit], cells[0][hit] - 1, cells[1][hit] - 1], np.int32)
+            )
+    return np.hstack(found)

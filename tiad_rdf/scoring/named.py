@@ -17,13 +17,13 @@ if TYPE_CHECKING:
 _log = logging.getLogger(__name__)
 
 BUILT_IN = {
-    "oneta": "tiad_rdf.scoring.oneta:Oneta",
+    "ranker": "tiad_rdf.scoring.ranker.scorer:Ranker",
+    "oneta": "tiad_rdf.scoring.oneta.scorer:Oneta",
     "otic": "tiad_rdf.scoring.otic:Otic",
-    "ranker": "tiad_rdf.scoring.ranker:Ranker",
 }
 """A scorer's settings are the parameters of its class, and the flags of the same names."""
 
-DEFAULT_SCORER = "oneta"
+DEFAULT_SCORER = "ranker"
 ENTRY_POINTS = "tiad_rdf.scorers"
 
 

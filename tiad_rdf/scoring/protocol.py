@@ -3,14 +3,12 @@
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from pathlib import Path
-from typing import NamedTuple, Protocol
+from typing import Any, NamedTuple, Protocol
+
+import numpy as np
 
 from tiad_rdf.model.wordgraph import Flags, Floats, Ids, WordGraph
 from tiad_rdf.model.words import Word
-
-MAX_PATHS_PER_PIVOT = 10_000
-"""A pivot word that would join more pairs than this is a hub, and no path is followed through it."""
-
 
 PivotPaths = tuple[tuple[Word, ...], ...]
 """The pivot words of each path between two words."""
@@ -75,9 +73,21 @@ class Scores:
     """Given the places of the candidates kept, numbers each one's sense of its source word, or -1."""
     long_paths: Callable[[Ids], list[list[tuple[int, ...]]]] | None = None
     """Given the places of candidates that no single pivot joins, lists the pivots of their best paths."""
+    oneta: Floats | None = None
+    """ONETA's own score for each candidate, or NaN."""
+    best_of_sense: Flags | None = None
+    """The candidates that the default threshold never drops: the best for each sense of a glossed word."""
     weights: Floats | None = None
     """Set only by a scorer whose confidences are probabilities. The precision to expect of some candidates is
     their mean confidence under these weights."""
+
+    def only(self, places: Ids) -> "Scores":
+        """Return the scores of the candidates at some places."""
+        arrays = {name: own[places] for name, own in vars(self).items() if isinstance(own, np.ndarray)}
+        lookups = {name: own for name, own in vars(self).items() if callable(own)}
+        narrowed = {name: lambda inner, own=own: own(places[inner]) for name, own in lookups.items()}
+        fields: dict[str, Any] = vars(self) | arrays | narrowed
+        return Scores(**fields)
 
 
 class Scorer(Protocol):

@@ -1,7 +1,7 @@
 """The topics that two languages share in some corpora, and dictionary words as documents over them."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import lru_cache
 
 import numpy as np
@@ -50,6 +50,7 @@ class Aligned:
     corpora: tuple[CountedCorpus, ...]
     topics: tuple[Ids, ...]
     """Those of each corpus."""
+    _sides: dict[str, CorpusHalf] = field(default_factory=dict)
 
     @classmethod
     def of(cls, corpora: Sequence[CountedCorpus], first: str, second: str) -> "Aligned":
@@ -75,6 +76,8 @@ class Aligned:
 
     def side(self, language: str) -> CorpusHalf:
         """Return one language's counts, over the joint vocabulary of the corpora."""
+        if language in self._sides:
+            return self._sides[language]
         lemmas: dict[str, int] = {}
         parts: list[tuple[Ids, Ids, Ids]] = []
         for corpus, topics in zip(self.corpora, self.topics, strict=True):
@@ -84,4 +87,4 @@ class Aligned:
             parts.append((part.data, numbers[part.indices] if parts else part.indices, part.indptr))
         rows = [sparse.csr_array(part, shape=(len(part[2]) - 1, len(lemmas))) for part in parts]
         joined = rows[0] if len(rows) == 1 else sparse.vstack(rows, format="csr")
-        return CorpusHalf(language, lemmas, joined.T.tocsr())
+        return self._sides.setdefault(language, CorpusHalf(language, lemmas, joined.T.tocsr()))

@@ -17,10 +17,11 @@ from tiad_rdf.files.inputs import StrPath, each_path
 from tiad_rdf.files.outputs import check_writable, format_suffix, write_whole
 from tiad_rdf.model.wordgraph import Ids
 from tiad_rdf.runtime import progress
+from tiad_rdf.runtime.workers import Workers, workers_at
 from tiad_rdf.topics.wikipedia.alignment import Alignment
 from tiad_rdf.topics.wikipedia.dumps import Dump, find_dumps, wiki_languages
 from tiad_rdf.topics.wikipedia.extraction import DumpJob, save_keys
-from tiad_rdf.topics.wikipedia.jobs import Runner, run_shown, runner
+from tiad_rdf.topics.wikipedia.jobs import run_shown
 from tiad_rdf.version import __version__
 
 log = logging.getLogger(__name__)
@@ -56,9 +57,9 @@ def build_corpus(
     languages = wiki_languages(found)
     _check_alignable(found, languages)
 
-    with runner(workers, scheduler) as run, _work_folder(Path(output)) as folder:
+    with workers_at(workers, scheduler) as pool, _work_folder(Path(output)) as folder:
         wikis, tables = tuple(languages), [dump for dump in found if not dump.has_articles]
-        joined = _read_links(run, tables, wikis, folder)
+        joined = _read_links(pool, tables, wikis, folder)
         linked = folder / f"{_digest(wikis, [table.stamp for table in tables])}.npy"
         if not linked.exists():
             save_keys(linked, np.unique(joined))
@@ -73,7 +74,7 @@ def build_corpus(
             for dump in found
             if dump.has_articles
         ]
-        run_shown(run, jobs, "Reading articles")
+        run_shown(pool, jobs, "Reading articles")
         with progress.step("Aligning articles"):
             topics = Alignment(jobs, joined, min_words, max_topics)
         if not topics:
@@ -140,9 +141,9 @@ def _work_folder(output: Path) -> Iterator[Path]:
         lock.release()
 
 
-def _read_links(run: Runner, tables: Sequence[Dump], wikis: tuple[str, ...], folder: Path) -> Ids:
+def _read_links(pool: Workers, tables: Sequence[Dump], wikis: tuple[str, ...], folder: Path) -> Ids:
     jobs = [DumpJob(table, folder / f"{_digest(table, table.stamp, wikis)}.npy", wikis) for table in tables]
-    run_shown(run, jobs, "Reading links")
+    run_shown(pool, jobs, "Reading links")
     links = [np.load(job.result) for job in jobs]
     for table, found in zip(tables, links, strict=True):
         if not len(found):

@@ -6,9 +6,11 @@ from dataclasses import replace
 from pathlib import Path, PurePosixPath
 
 from tiad_rdf.errors import TiadError
+from tiad_rdf.files.cache import content_digest
 from tiad_rdf.files.inputs import InputFile, StrPath, is_hidden, protect
 from tiad_rdf.files.outputs import check_writable
 from tiad_rdf.model.normal import normal_language
+from tiad_rdf.runtime.resources import CORPUS
 from tiad_rdf.topics.aligned import Aligned
 from tiad_rdf.topics.counts import CountedCorpus, count
 from tiad_rdf.topics.documents import AlignedLines, AlignedText, JsonLines, named_language
@@ -16,6 +18,9 @@ from tiad_rdf.topics.fitted import SUFFIX, read_fitted, write_fitted
 
 _log = logging.getLogger(__name__)
 
+
+BUNDLED = "bundled"
+"""The name that stands for the corpus in data/corpus/."""
 
 _JSON_LINES = (".jsonl", ".ndjson", ".json")
 _FORMATS = (
@@ -31,6 +36,8 @@ class Corpus:
         self._source = source
         self._counted: CountedCorpus | None = None
         self.name = source.name
+        self.paths = [source] if isinstance(source, Path) else [Path(file.label) for file in source.files]
+        self.is_bundled = self.paths[0].parent == CORPUS
 
     def counted(self, languages: Collection[str] | None = None) -> CountedCorpus:
         """Return the counts of at least those of these languages that it has, or of all."""
@@ -54,7 +61,7 @@ class Corpus:
 def find_corpora(places: Iterable[StrPath]) -> list[Corpus]:
     """Return the corpora at some paths, each once. Nothing is counted yet."""
     sources: dict[str, AlignedText | Path] = {}
-    for place in map(Path, places):
+    for place in (CORPUS if place == BUNDLED else Path(place) for place in places):
         if not place.exists():
             raise TiadError(f"The corpus {place}: no such file or folder. Check the path.")
         found = _in_folder(place) if place.is_dir() else _named(place)
@@ -67,6 +74,12 @@ def find_corpora(places: Iterable[StrPath]) -> list[Corpus]:
                 protect(read)
             sources.setdefault(str(path.resolve()), source)
     return [Corpus(source) for source in sources.values()]
+
+
+def digests(corpora: Iterable[Corpus]) -> dict[Path, str]:
+    """Return the digest of each file of some corpora. For one in a zip, it is the zip's."""
+    paths = (next(filter(Path.is_file, (path, *path.parents))) for corpus in corpora for path in corpus.paths)
+    return {path.resolve(): content_digest([path]) for path in paths}
 
 
 def align(corpora: Sequence[Corpus], first: str, second: str) -> Aligned:

@@ -19,7 +19,7 @@ from scipy import sparse
 from tiad_rdf.errors import TiadError
 from tiad_rdf.files.inputs import InputFile, StrPath
 from tiad_rdf.files.outputs import write_whole
-from tiad_rdf.model.languages import held_as
+from tiad_rdf.runtime.resources import CORPUS
 from tiad_rdf.topics.counts import MAX_COUNT, CountedCorpus, Counts, count_matrix
 from tiad_rdf.topics.tokens import lemmatiser
 
@@ -36,7 +36,7 @@ _ONCE_UNLEMMATISED = re.compile(r"(bs|hr|sr)-\w+|cnr(-\w+)?|sh")
 _REFIT = "Make it again with tiad-rdf fit."
 
 
-def write_fitted(corpus: CountedCorpus, path: StrPath) -> None:
+def write_fitted(corpus: CountedCorpus, path: StrPath, compression: int = zipfile.ZIP_STORED) -> None:
     """Write a counted corpus. The same counts give the same bytes."""
     header = {
         "format": _FORMAT,
@@ -49,7 +49,9 @@ def write_fitted(corpus: CountedCorpus, path: StrPath) -> None:
     with write_whole(path) as file, zipfile.ZipFile(file, "w") as archive:
 
         def add(name: str, content: Any) -> None:
-            with archive.open(zipfile.ZipInfo(name), "w", force_zip64=True) as member:
+            info = zipfile.ZipInfo(name)
+            info.compress_type = compression
+            with archive.open(info, "w", force_zip64=True) as member:
                 member.write(content)
 
         add("topics.json", json.dumps(header).encode())
@@ -72,7 +74,9 @@ def read_fitted(path: Path, languages: Collection[str] | None = None) -> Counted
             is_early = "serbo_croatian" not in header
             offered = [*found, "sh"] if is_early and "sr-Latn" in found and "sh" not in found else found
             wanted = found if languages is None else [one for one in offered if one in languages]
-            counts = {one: _read_counts(archive, held_as(one, found), len(labels)) for one in wanted}
+            counts = {
+                one: _read_counts(archive, one if one in found else "sr-Latn", len(labels)) for one in wanted
+            }
     except (KeyError, TypeError, ValueError, RecursionError) as error:
         raise TiadError(f"{path} is damaged, or is not a file of fitted topics. {_REFIT}") from error
     if is_early:
@@ -88,7 +92,7 @@ def _check_header(path: Path, header: dict[str, Any]) -> None:
         raise TiadError(
             f"{path} has format version {header['version']!r}, and this program reads {VERSION}. {_REFIT}"
         )
-    if header["simplemma"] != version("simplemma"):
+    if header["simplemma"] != version("simplemma") and path.parent != CORPUS:
         log.warning("%s was fitted with another version of simplemma, so a few lemmas may not match.", path)
 
 

@@ -41,15 +41,21 @@ def tokenise(text: str, language: str) -> list[str]:
 
 
 @cache
-def lemmatiser(language: str) -> Callable[[str], str]:
-    """Return the function from a token to its lower-case lemma: the token itself, if none is known."""
+def lemmatiser(language: str, *, compact: bool = False) -> Callable[[str], str]:
+    """Return the function from a token to its lower-case lemma: the token itself, if none is known.
+
+    A `compact` one loads faster and takes far less memory, and is slower on each token.
+    """
     import simplemma
+    from simplemma.strategies import DefaultStrategy, dictionaries
 
     code = _SIMPLEMMA_CODES.get(language.partition("-")[0], language)
-    lemmatise = simplemma.Lemmatizer(cache_max_size=0).lemmatize
+    factory = dictionaries.StreamDictionaryFactory() if compact else dictionaries.DefaultDictionaryFactory()
+    strategy = DefaultStrategy(dictionary_factory=factory)
+    lemmatise = simplemma.Lemmatizer(cache_max_size=0, lemmatization_strategy=strategy).lemmatize
     try:
         lemmatise("a", code)
     except ValueError:
-        log.info("There is no lemmatiser for %s, so its words are counted as they are written.", language)
+        log.debug("There is no lemmatiser for %s, so its words are counted as they are written.", language)
         return str
     return lambda token: lemmatise(token, code).lower() if len(token) <= MAX_TOKEN else token

@@ -1,14 +1,14 @@
 """What `infer` returns."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from dataclasses import replace
 from typing import TYPE_CHECKING, Self
 
 from tiad_rdf.files.inputs import StrPath
 from tiad_rdf.files.outputs import write_whole
 from tiad_rdf.model.normal import normal_form
-from tiad_rdf.model.run import Run, in_order
-from tiad_rdf.model.verdicts import Pair, Verdict
+from tiad_rdf.model.run import Run, reviewed, unreviewed
+from tiad_rdf.model.verdicts import pair
 from tiad_rdf.model.words import Translation
 from tiad_rdf.rdf import ntriples
 from tiad_rdf.rdf.iris import normal_base
@@ -54,6 +54,7 @@ class Result(Run):
                 "target_language": self.target,
                 "sense": row.sense,
                 "known": row.known,
+                "oneta": row.oneta,
                 "paths": len(row.paths),
                 "pivots": "; ".join(" > ".join(f"{w.form}@{w.language}" for w in path) for path in row.paths),
             }
@@ -73,18 +74,11 @@ class Result(Run):
         return graph
 
     def above(self, threshold: float) -> Self:
-        """Return it with only the translations whose confidence is at least a threshold."""
-        kept, overruled = (
-            tuple(row for row in rows if row.confidence >= threshold)
-            for rows in (self.translations, self.overruled)
-        )
-        earlier = float(self.settings.get("threshold", 0))
-        return replace(
-            self,
-            translations=kept,
-            overruled=overruled,
-            settings={**self.settings, "threshold": max(earlier, threshold)},
-        )
+        """Return it with only the translations that reach a threshold, or that a reviewer has accepted."""
+        plain, accepted = unreviewed(self), {words for words, own in self.verdicts.items() if own.accepted}
+        rows = (row for row in plain if row.confidence >= threshold or pair(*row[:2]) in accepted)
+        settings = {**self.settings, "threshold": max(float(self.settings.get("threshold", 0)), threshold)}
+        return reviewed(replace(plain, translations=tuple(rows), settings=settings), self.verdicts)
 
     def described(
         self,
@@ -102,41 +96,3 @@ class Result(Run):
             license=license_iri(license) if license else self.license,
             base_iri=normal_base(base_iri) if base_iri else self.base_iri,
         )
-
-
-def reviewed(result: Result, verdicts: Mapping[Pair, Verdict]) -> Result:
-    """Return a result with these verdicts laid over the scorer's rows, in place of any earlier ones.
-
-    Rejected pairs go. Added and preferred ones have confidence 1, and the preferred one is its word's first.
-    """
-    result, languages = unreviewed(result), {result.source, result.target}
-    own = {words: verdict for words, verdict in verdicts.items() if {w.language for w in words} == languages}
-    rejected = {_ends(result, verdict) for verdict in own.values() if not verdict.accepted}
-    certain = {_ends(result, v): v for v in own.values() if v.is_certain_from(result.source)}
-    if not rejected and not certain:
-        return replace(result, verdicts=own)
-    overruled = {row[:2]: row for row in result if row[:2] in rejected or row[:2] in certain}
-    raised = [overruled.get(ends, Translation(*ends, 0))._replace(confidence=1.0) for ends in certain]
-    preferred = {ends for ends, verdict in certain.items() if result.source in verdict.preferred_for}
-    rows = sorted(
-        [*(row for row in result if row[:2] not in overruled), *raised],
-        key=lambda row: (row.source.form, row.pos, row[:2] not in preferred, in_order(row)),
-    )
-    return replace(result, translations=tuple(rows), verdicts=own, overruled=tuple(overruled.values()))
-
-
-def unreviewed(result: Result) -> Result:
-    """Return a result as its scorer gave it, with no verdicts."""
-    certain = {_ends(result, v) for v in result.verdicts.values() if v.is_certain_from(result.source)}
-    rows = result.translations
-    if certain or result.overruled:
-        rows = tuple(
-            sorted([*(row for row in rows if row[:2] not in certain), *result.overruled], key=in_order)
-        )
-    return replace(result, translations=rows, verdicts={}, overruled=())
-
-
-def _ends(run: Run, verdict: Verdict) -> Pair:
-    """Return a verdict's words as the run's source and target."""
-    first, second = verdict.first, verdict.second
-    return (first, second) if first.language == run.source else (second, first)

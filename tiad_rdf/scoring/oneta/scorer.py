@@ -3,6 +3,8 @@
 import logging
 import math
 from collections.abc import Iterable, Sequence
+from functools import cached_property
+from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
@@ -13,7 +15,7 @@ from tiad_rdf.model.wordgraph import Flags, Floats, Ids, WordGraph
 from tiad_rdf.scoring.oneta.solvers import SOLVERS, WEIGHTINGS, Solver
 from tiad_rdf.scoring.oneta.spaces import CorpusSpace, DictionarySpace, Space
 from tiad_rdf.scoring.protocol import Scores, Task
-from tiad_rdf.topics.corpora import find_corpora, required
+from tiad_rdf.topics.corpora import digests, find_corpora, required
 
 log = logging.getLogger(__name__)
 
@@ -39,8 +41,8 @@ class SharedTopic(NamedTuple):
 class Oneta:
     """Scores a pair by the cosine of its two words' topic vectors.
 
-    Topics come from the dictionaries, and from each `corpus`: a file or folder of aligned text or of fitted
-    topics. With a corpus, the solver's settings apply to it alone. A setting of None takes its default.
+    Topics come from the dictionaries, and from each `corpus`: `"bundled"`, or a file or folder of aligned
+    text or of fitted topics. With a corpus, the solver's settings apply to it alone. A setting of None takes its default.
     """
 
     whole_graph = False
@@ -56,8 +58,7 @@ class Oneta:
         alpha: float | None = None,
         combine: str | None = None,
     ) -> None:
-        self._places = each_path(corpus)
-        self._corpora = find_corpora(self._places)
+        self._corpora = find_corpora(each_path(corpus))
         default = CORPUS_SOLVER if self._corpora else DICTIONARY_SOLVER
         self._solver = Solver(
             _choice("solver", solver, SOLVERS, default.name),
@@ -88,12 +89,12 @@ class Oneta:
     @property
     def fingerprint(self) -> str:
         """All that the scores depend on besides the task."""
-        corpus = ""
-        if self._places:
-            from tiad_rdf.scoring.ranker.resources import Corpora
+        return repr((self._solver, self._alpha, self._combine, list(self.files.values())))
 
-            corpus = Corpora(self._places).digest
-        return repr((self._solver, self._alpha, self._combine, corpus))
+    @cached_property
+    def files(self) -> dict[Path, str]:
+        """The files of its corpora, with their digests."""
+        return digests(self._corpora)
 
     def score(self, task: Task) -> Scores:
         graph, pairs = task.graph, (task.source, task.target, task.sources, task.targets)
@@ -114,7 +115,9 @@ class Oneta:
                 cosines = np.where(fallback, others, joined)
         _report(np.isnan(cosines), "that no topic holds, and score 0")
         confidence = np.nan_to_num(cosines) ** self._alpha
-        return Scores(task.sources, task.targets, confidence, settings=settings, fallback=fallback)
+        return Scores(
+            task.sources, task.targets, confidence, settings=settings, fallback=fallback, oneta=confidence
+        )
 
     def _cosines(self, graph: WordGraph, source: str, target: str, sources: Ids, targets: Ids) -> Floats:
         """Return the cosine of any pairs of words over dictionary topics, or NaN if no topic holds one."""

@@ -9,10 +9,12 @@ from scipy import sparse
 
 from tiad_rdf.model.wordgraph import Floats, Ids
 from tiad_rdf.runtime import progress
-from tiad_rdf.scoring.matrices import row_dots
+from tiad_rdf.scoring.matrices import dense_dots, row_dots, shared_entries
 
 _BATCH_CELLS = 4_000_000
 _MIN_WIDTH = 500
+_SMALL_KERNEL = 64
+"""Up to this size, the vectors of all the words fit in memory together."""
 
 
 class Solved(NamedTuple):
@@ -80,7 +82,9 @@ def projected_cosines(
     # Neighbouring pairs share terms, so a batch solves for few.
     order = np.lexsort((right_rows, left_rows))
     order = order[held[order]]
-    step = max(1, _BATCH_CELLS // max(left.basis.shape[1], right.basis.shape[1], _MIN_WIDTH))
+    width = max(left.basis.shape[1], right.basis.shape[1], 1)
+    at_once = width <= _SMALL_KERNEL
+    step = len(order) if at_once else max(1, _BATCH_CELLS // max(width, _MIN_WIDTH))
     with progress.step("Comparing topic vectors", len(order)) as advance:
         cross = (left.basis.T.tocsr() @ right.basis).toarray()
         for start in range(0, len(order), step):
@@ -88,9 +92,12 @@ def projected_cosines(
             a, i = np.unique(left_rows[batch], return_inverse=True)
             b, j = np.unique(right_rows[batch], return_inverse=True)
             (s, c, c_squares), (t, d, d_squares) = left.solve(left_terms[a]), right.solve(right_terms[b])
-            dots = row_dots(s, i, t, j)
-            dots += np.einsum("ij,ij->i", ((s @ right.basis).toarray() + c @ cross)[i], d[j])
-            dots += np.einsum("ij,ij->i", c[i], (t @ left.basis).toarray()[j])
-            cosines[batch] = _divide(dots, c_squares[i] * d_squares[j])
+            s.sort_indices()
+            t.sort_indices()
+            pair, _, one, other = shared_entries(s, t, (i, j))
+            found = np.bincount(pair, s.data[one] * t.data[other], len(batch)).astype(float)
+            found += dense_dots((s @ right.basis).toarray() + c @ cross, d, (i, j))
+            found += dense_dots(c, (t @ left.basis).toarray(), (i, j))
+            cosines[batch] = _divide(found, c_squares[i] * d_squares[j])
             advance(len(batch))
     return cosines

@@ -1,5 +1,1 @@
-"""The ranker: a scorer that learns from the user's own graph which candidates are translations."""
-
-from tiad_rdf.scoring.ranker.scorer import Ranker
-
-__all__ = ["Ranker"]
+"""The ranker: a shipped neural network that weighs ONETA's scores with other evidence on each candidate."""

@@ -2,21 +2,22 @@
 
 import logging
 import os
+import re
 import sqlite3
 from collections.abc import Sequence
-from contextlib import closing
+from contextlib import closing, suppress
 from functools import cached_property
 from pathlib import Path
 from typing import Any
 
 import numpy as np
-from platformdirs import user_cache_path
 
 from tiad_rdf.errors import TiadError, needs_extra
-from tiad_rdf.files.cache import content_digest
+from tiad_rdf.files.cache import content_digest, user_cache
 from tiad_rdf.files.inputs import StrPath
 from tiad_rdf.model.wordgraph import Floats
 from tiad_rdf.runtime import progress
+from tiad_rdf.store.parts import short_hash
 
 _log = logging.getLogger(__name__)
 
@@ -24,6 +25,7 @@ _BATCH = 128
 _SAVED_TOGETHER = 1024
 """How many forms an interruption can lose."""
 _MAX_TOKENS = 32
+_HUB_NAME = re.compile(r"(\w[\w.-]*/)?\w[\w.-]*")
 
 
 class Encoder:
@@ -32,7 +34,10 @@ class Encoder:
     def __init__(self, model: StrPath) -> None:
         self._place = os.fspath(model)
         self._is_folder = Path(model).is_dir()
-        if not self._is_folder and (isinstance(model, Path) or self._place.startswith(("/", ".", "~"))):
+        is_path = (
+            isinstance(model, Path) or Path(model).exists() or Path(self._place.partition("/")[0]).is_dir()
+        )
+        if not self._is_folder and (is_path or not _HUB_NAME.fullmatch(self._place)):
             raise TiadError(f"The encoder {model} is not a folder. Give a model's folder, or its hub name.")
         self.name = Path(model).resolve().name if self._is_folder else self._place
 
@@ -40,15 +45,15 @@ class Encoder:
     def digest(self) -> str:
         """Names the weights: a hash of the folder's files, or the hub's commit."""
         if self._is_folder:
-            return content_digest(path for path in Path(self._place).rglob("*") if path.is_file())
+            return content_digest([Path(self._place)])
         if not self._commit():
-            _log.info("Downloading %s from the Hugging Face hub.", self.name)
+            _log.info("Looking for %s on the Hugging Face hub.", self.name)
             self._model  # noqa: B018
-        return self._commit() or self._place.replace("/", "--")
+        return self._commit() or short_hash([own.sum().item() for own in self._model.parameters()])
 
     def vectors(self, forms: Sequence[str], language: str) -> Floats:
         """Return a row of unit length for each form. The language only labels the progress."""
-        path = user_cache_path("tiad-rdf") / "encodings" / f"{self.digest}.sqlite"
+        path = user_cache() / "encodings" / f"{self.digest}.sqlite"
         try:
             path.parent.mkdir(parents=True, exist_ok=True)
             with closing(sqlite3.connect(path, timeout=600)) as cache:
@@ -68,10 +73,8 @@ class Encoder:
         missing = [form for form in dict.fromkeys(forms) if form not in found]
         if not missing:
             return found
-        # A batch costs as much as if all its forms had as many tokens as its longest.
-        tokens = dict(zip(missing, map(len, self._model.tokenizer(missing)["input_ids"]), strict=True))
-        missing.sort(key=tokens.__getitem__)
-        with progress.step(f"Encoding {len(missing):,} {language} words", sum(tokens.values())) as advance:
+        missing.sort(key=len)  # A batch costs as much as if all its forms were as long as its longest.
+        with progress.step(f"Encoding {len(missing):,} {language} words", sum(map(len, missing))) as advance:
             for start in range(0, len(missing), _SAVED_TOGETHER):
                 batch = missing[start : start + _SAVED_TOGETHER]
                 rows = self._model.encode(
@@ -81,15 +84,19 @@ class Encoder:
                 with cache:
                     cache.executemany("INSERT OR IGNORE INTO vectors VALUES (?, ?)", fresh.items())
                 found |= fresh
-                advance(sum(tokens[form] for form in batch))
+                advance(sum(map(len, batch)))
         return found
 
     def _commit(self) -> str | None:
         """Return the commit of the copy that was downloaded before, if there is one."""
         with needs_extra("encoder", "--encoder"):
             from huggingface_hub import try_to_load_from_cache
-        config = try_to_load_from_cache(self._place, "config.json")
-        return Path(config).parent.name if isinstance(config, str) else None
+        # The library looks for a short name among its own models.
+        names = [self._place] if "/" in self._place else [f"sentence-transformers/{self._place}", self._place]
+        found = (
+            try_to_load_from_cache(name, file) for name in names for file in ("modules.json", "config.json")
+        )
+        return next((Path(path).parent.name for path in found if isinstance(path, str)), None)
 
     @cached_property
     def _model(self) -> Any:
@@ -103,5 +110,6 @@ class Encoder:
                 f"Cannot load the encoder {self._place}: {str(error).splitlines()[0]} Give the hub name of a "
                 "Sentence Transformers model, such as sentence-transformers/LaBSE, or its folder."
             ) from error
-        model.max_seq_length = _MAX_TOKENS
+        with suppress(AttributeError):  # A static-embedding model has no such limit.
+            model.max_seq_length = _MAX_TOKENS
         return model

@@ -3,7 +3,7 @@
 import csv
 import io
 from collections.abc import Collection, Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import numpy as np
@@ -11,6 +11,7 @@ import numpy as np
 from tiad_rdf.files.outputs import write_whole
 from tiad_rdf.model.wordgraph import Flags, Floats, Ids, keys
 from tiad_rdf.scoring.matrices import Pairs, union
+from tiad_rdf.scoring.oneta.scorer import ALPHA
 from tiad_rdf.scoring.ranker.evidence import KINDS
 from tiad_rdf.scoring.ranker.evidence.base import Candidates
 from tiad_rdf.scoring.ranker.pairing import Pairing
@@ -27,6 +28,8 @@ class FeatureTable:
     """Named `kind.feature`. A feature that each word has takes two, which end in `.1` and `.2`."""
     proposed: dict[str, Flags]
     """For each kind of evidence that is present, the candidates that it proposed."""
+    oneta: Floats
+    """ONETA's score over dictionary topics or else over the corpus, or NaN if no topic holds a word."""
 
     def __len__(self) -> int:
         return len(self.first)
@@ -34,13 +37,13 @@ class FeatureTable:
     def rows(self, kept: Ids | Flags) -> "FeatureTable":
         columns = {name: values[kept] for name, values in self.columns.items()}
         proposed = {kind: flags[kept] for kind, flags in self.proposed.items()}
-        return FeatureTable(self.first[kept], self.second[kept], columns, proposed)
+        return FeatureTable(self.first[kept], self.second[kept], columns, proposed, self.oneta[kept])
 
     def without(self, kinds: Collection[str]) -> "FeatureTable":
         """Return the same candidates, with some kinds of evidence absent."""
         columns = {name: values for name, values in self.columns.items() if kind_of(name) not in kinds}
         proposed = {kind: flags for kind, flags in self.proposed.items() if kind not in kinds}
-        return FeatureTable(self.first, self.second, columns, proposed)
+        return replace(self, columns=columns, proposed=proposed)
 
 
 def kind_of(column: str) -> str:
@@ -73,7 +76,10 @@ def tabulate(pairing: Pairing, also: Pairs | None = None) -> FeatureTable:
                 if evidence.long_tailed:
                     own = np.copysign(np.log1p(np.sqrt(np.abs(own))), own)
                 columns[f"{kind}.{name}{suffix}"] = own.astype(np.float16)
-    return FeatureTable(*candidates.words, columns, proposed)
+    cosines = np.full(len(candidates), np.nan)
+    for own in candidates.cosines.values():
+        cosines = np.where(np.isnan(cosines), own, cosines)
+    return FeatureTable(*candidates.words, columns, proposed, cosines**ALPHA)
 
 
 _BATCH_ROWS = 10_000

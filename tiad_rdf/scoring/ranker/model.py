@@ -6,12 +6,12 @@ from functools import cache, cached_property
 from pathlib import Path
 
 import numpy as np
-from scipy.special import expit
+from scipy.special import expit, logit
 from threadpoolctl import threadpool_limits
 
 from tiad_rdf.files.outputs import write_whole
 from tiad_rdf.model.wordgraph import Flags, Floats
-from tiad_rdf.runtime.resources import DICTIONARIES
+from tiad_rdf.runtime.resources import MODEL
 from tiad_rdf.scoring.ranker.evidence import encoder, supplied
 from tiad_rdf.scoring.ranker.features import FeatureTable, mirrored
 
@@ -64,8 +64,6 @@ def _forward(signal: Floats, *layers: Floats) -> Floats:
     return signal
 
 
-SHIPPED = DICTIONARIES.parent / "models" / "ranker.npz"
-
 TRUSTED = 0.5
 """The trust from which an encoder's proposal supports a pair with no path."""
 
@@ -95,14 +93,16 @@ class Model:
     def confidence(self, table: FeatureTable, encoder_trust: float) -> Floats:
         outputs = self.outputs(table, self.head, encoder_trust)
         log_odds = self._calibrated(outputs)
-        # Spelling alone suggests rare words by the thousand, which the lenient output never learnt to doubt.
-        log_odds = np.where(
-            _is_supported(table, encoder_trust), log_odds, np.minimum(log_odds, outputs[:, 1])
-        )
+        if len(table):
+            # Spelling alone suggests rare words by the thousand, which the lenient output never learnt to
+            # doubt. It is also trusted no further than the graph confirms it in these two languages.
+            earned = np.expm1(table.columns["spelling.earned"].astype(np.float64)) ** 2
+            doubted = np.minimum(outputs[:, 1], logit(earned.clip(1e-3, 0.999)))
+            log_odds = np.where(_is_supported(table, encoder_trust), log_odds, np.minimum(log_odds, doubted))
         return np.asarray(expit(log_odds + supplied.log_odds(table.columns, log_odds)))
 
     def encoder_trust(self, table: FeatureTable) -> float:
-        """Return from 0 to 1 how much say the table's encoder has earned."""
+        """Return from 0 to 1 the weight of the encoder's features, by how well it agrees with the graph."""
         if "encoder" not in table.proposed or not len(table):
             return 1.0
         tried = table.rows(encoder.is_trial(table.columns))
@@ -129,13 +129,15 @@ class Model:
 
 @cache
 def shipped_model() -> Model:
-    return Model.load(SHIPPED)
+    return Model.load(MODEL)
 
 
 def _is_supported(table: FeatureTable, encoder_trust: float) -> Flags:
     """Tell which pairs have more than spelling for them: a path, or a corpus's or an encoder's proposal."""
     none = np.zeros(len(table))
-    found: list[np.ndarray] = [table.columns.get(name, none) for name in ("walks.closeness", "pivots.count")]
+    found: list[np.ndarray] = [
+        table.columns.get(name, none) for name in ("walks.closeness", "pivots.count", "glosses.weight")
+    ]
     found += [
         table.proposed.get("corpus", none),
         table.proposed.get("encoder", none) * (encoder_trust >= TRUSTED),

@@ -1,4 +1,4 @@
-"""Two languages of a graph that holds no dictionary between them: what all the evidence starts from."""
+"""A pair of languages in a graph that has no dictionary between them, with the matrices that features share."""
 
 from functools import cached_property
 
@@ -17,9 +17,9 @@ from tiad_rdf.scoring.matrices import (
     valued,
 )
 from tiad_rdf.scoring.ranker.frequencies import Zipf
+from tiad_rdf.scoring.ranker.glosses import GlossRoutes
 from tiad_rdf.scoring.ranker.letters import Letters
 from tiad_rdf.scoring.ranker.resources import Resources
-from tiad_rdf.scoring.senses import translation_groups, without_hubs
 
 _NEIGHBOURHOOD = 40
 """How many words a walk keeps at each step."""
@@ -33,8 +33,16 @@ def has_pos(graph: WordGraph, name: str) -> Flags:
 class Pairing:
     """The two languages are in alphabetical order, so that the direction of a task changes nothing."""
 
-    def __init__(self, graph: WordGraph, first: str, second: str, resources: Resources) -> None:
-        self.graph = without_hubs(graph)
+    def __init__(
+        self,
+        graph: WordGraph,
+        first: str,
+        second: str,
+        resources: Resources,
+        glosses: GlossRoutes | None = None,
+    ) -> None:
+        self.graph = graph.without_hubs(first, second)
+        self.glosses = glosses
         self.languages = min(first, second), max(first, second)
         self.resources = resources
         self.letters: Letters = resources.letters(graph)
@@ -42,20 +50,19 @@ class Pairing:
         self.degree: Ids = np.diff(self.links.indptr)
         rows, columns = rows_of(self.links), self.links.indices
         self.steps = valued(self.links, (self.degree[rows] * self.degree[columns].astype(np.float32)) ** -0.5)
-        self._groups = translation_groups(self.graph)
-        self.choice = self.choice_by(self.links.data)
+        # Words are numbered by language, so a word's links into one language are one run.
+        runs = np.cumsum(
+            np.diff(rows * np.int64(len(graph.languages)) + graph.language[columns], prepend=-1) != 0
+        )
+        self.choice = valued(self.links, 1 / np.bincount(runs)[runs])
         """For each link, the chance of taking it on the way from its word to the other's language."""
         self.sides = Side(self, self.languages[0]), Side(self, self.languages[1])
 
-    def choice_by(self, weights: Floats) -> Matrix:
-        """Return `choice` for a walker who takes each link in proportion to its positive weight."""
-        return valued(self.links, weights / np.bincount(self._groups, weights)[self._groups])
-
-    def chances(self, choice: Matrix, pairs: Pairs) -> tuple[Floats, Floats]:
-        """Return the chance that two such steps lead from each word of a pair to the other."""
+    def chances(self, pairs: Pairs) -> tuple[Floats, Floats]:
+        """Return the chance that two steps, each taken by `choice`, lead from each word of a pair to the other."""
         first, second = self.sides
-        leaving = [choice[side.span] for side in self.sides]
-        arriving = [choice[:, side.span].T.tocsr() for side in self.sides]
+        leaving = [self.choice[side.span] for side in self.sides]
+        arriving = [side.chosen for side in self.sides]
         # A step to a pivot that leads nowhere is not taken.
         for own, other in zip(leaving, (second, first), strict=True):
             own.data *= np.bincount(other.links.indices, minlength=own.shape[1])[own.indices] > 0
@@ -88,15 +95,8 @@ class Side:
         self.one_step: Matrix = pairing.steps[self.span]
         self.forms: list[str] = pairing.graph.forms[self.span].tolist()
         self.zipf: Zipf | None = pairing.resources.frequencies.of(self.forms, language)
+        self.share_of_form = pairing.graph.share_of_form(language)
         self._steps, self._language_of = pairing.steps, pairing.graph.language
-
-    @cached_property
-    def share_of_form(self) -> Floats:
-        """Each word's part of the translations of all the words that are written as it is."""
-        numbers: dict[str, int] = {}
-        form = np.array([numbers.setdefault(form.casefold(), len(numbers)) for form in self.forms])
-        weight = (np.diff(self.links.indptr) + 0.5) ** 2
-        return np.asarray(weight / np.bincount(form, weight)[form])
 
     @cached_property
     def two_steps(self) -> Matrix:

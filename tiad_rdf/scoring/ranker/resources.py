@@ -2,56 +2,55 @@
 
 import logging
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable
 from functools import cached_property
 from pathlib import Path
 
 from tiad_rdf.errors import TiadError
-from tiad_rdf.files.cache import content_digest
 from tiad_rdf.files.inputs import StrPath
 from tiad_rdf.model.wordgraph import WordGraph
+from tiad_rdf.runtime.resources import CORPUS_LANGUAGES
 from tiad_rdf.scoring.ranker.encoder import Encoder
 from tiad_rdf.scoring.ranker.frequencies import Frequencies
 from tiad_rdf.scoring.ranker.letters import Letters
 from tiad_rdf.scoring.ranker.user_files import PairScores, read_pair_scores, read_word_counts
 from tiad_rdf.topics.aligned import Aligned
-from tiad_rdf.topics.corpora import align, find_corpora, required
+from tiad_rdf.topics.corpora import BUNDLED, Corpus, align, digests, find_corpora, required
 
 _log = logging.getLogger(__name__)
 
 
 class Corpora:
-    def __init__(self, places: Iterable[StrPath] = ()) -> None:
-        self._places = [Path(place).resolve() for place in places]
-        self._corpora = find_corpora(self._places)
-        self.names = [corpus.name for corpus in self._corpora]
+    """A user's corpora, and the bundled ones unless they are left out."""
+
+    def __init__(self, places: Iterable[StrPath] = (), *, bundled: bool = False) -> None:
+        self._all = find_corpora([*places, *[BUNDLED] * bundled])
+        self._own = [corpus for corpus in self._all if not corpus.is_bundled]
 
     @cached_property
-    def digest(self) -> str:
-        """A key for caches. It is taken once, as the corpora are counted once."""
-        return content_digest(file for file in self._files() if file.is_file())
+    def files(self) -> dict[Path, str]:
+        return digests(self._all)
 
-    def _files(self) -> Iterator[Path]:
-        for place in self._places:
-            # One file of a line-aligned corpus stands for those beside it with the same stem.
-            stem = place.name.split(".")[0]
-            beside = (file for file in place.parent.iterdir() if file.name.split(".")[0] == stem)
-            yield from place.rglob("*") if place.is_dir() else beside
+    def names(self, languages: Collection[str]) -> list[str]:
+        return list(dict.fromkeys(BUNDLED if own.is_bundled else own.name for own in self._with(languages)))
 
     def require(self, first: str, second: str) -> None:
-        if self._corpora:
-            required(self._corpora, first, second)
+        if self._own:
+            required(self._own, first, second)
 
     def aligned(self, first: str, second: str) -> Aligned:
-        return align(self._corpora, first, second)
+        return align(self._with((first, second)), first, second)
 
     def lemma_counts(self, language: str) -> Counter[str]:
-        """Return how often each lemma of a language stands in the corpora."""
+        """Return how often each lemma of a language stands in the user's corpora."""
         total: Counter[str] = Counter()
-        for corpus in self._corpora:
+        for corpus in self._own:
             if counts := corpus.counted([language]).counts.get(language):
                 total.update(dict(zip(counts.lemmas, counts.matrix.sum(axis=0).tolist(), strict=True)))
         return total
+
+    def _with(self, languages: Collection[str]) -> list[Corpus]:
+        return self._all if CORPUS_LANGUAGES.issuperset(languages) else self._own
 
 
 class Resources:
@@ -61,8 +60,9 @@ class Resources:
         frequencies: Iterable[StrPath] = (),
         encoder: StrPath | None = None,
         evidence: Iterable[StrPath] = (),
+        bundled_corpus: bool = False,
     ) -> None:
-        self.corpora = Corpora(corpus)
+        self.corpora = Corpora(corpus, bundled=bundled_corpus)
         self.frequencies = Frequencies(map(read_word_counts, frequencies), self.corpora.lemma_counts)
         self.encoder = Encoder(encoder) if encoder else None
         self.scores = [read_pair_scores(path) for path in evidence]
@@ -103,7 +103,7 @@ class Resources:
     def names(self, languages: tuple[str, str]) -> dict[str, list[str]]:
         """Return what two languages' task draws on, by the name of its setting in the provenance."""
         return {
-            "topics": self.corpora.names,
+            "topics": self.corpora.names(languages),
             "frequencies": [own.name for own in self.frequencies.given if own.language in languages],
             "encoder": [self.encoder.name] if self.encoder else [],
             "evidence": [scores.name for scores in self.scores_for(languages)],
@@ -112,4 +112,4 @@ class Resources:
     def key(self) -> tuple[object, ...]:
         """Return a key for caches that changes with what any of these holds."""
         files = [own.digest for own in self.frequencies.given], [own.digest for own in self.scores]
-        return self.corpora.digest, files, self.encoder and self.encoder.digest
+        return list(self.corpora.files.values()), files, self.encoder and self.encoder.digest

@@ -7,7 +7,6 @@ from functools import lru_cache
 import numpy as np
 
 from tiad_rdf.model.wordgraph import WordGraph
-from tiad_rdf.scoring.senses import without_hubs
 
 MAX_STEPS = 6
 _PATHS = 3
@@ -21,7 +20,7 @@ class Routes:
     """A path weighs more the fewer translations its pivots have."""
 
     def __init__(self, graph: WordGraph, languages: Collection[str]) -> None:
-        self._links = without_hubs(graph).adjacency
+        self._graph = graph
         self._open = np.isin(graph.languages, list(languages))[graph.language]
         self._walks = lru_cache(maxsize=4096)(self._extend)
         self._onward = lru_cache(maxsize=65536)(self._neighbours)
@@ -40,8 +39,11 @@ class Routes:
                 return [path[1:-1] for path in simple[:_PATHS]]
         return []
 
+    def is_open(self, word: int) -> bool:
+        return bool(self._open[word])
+
     def _neighbours(self, word: int) -> list[int]:
-        linked = self._links.indices[self._links.indptr[word] : self._links.indptr[word + 1]]
+        linked = self._graph.neighbours(word)
         found: list[int] = linked[self._open[linked]].tolist()
         return found
 

@@ -3,21 +3,24 @@
 import hashlib
 import logging
 from collections.abc import Iterable
-from functools import cache, partial
+from dataclasses import replace
+from functools import cached_property, partial
 from pathlib import Path
 
 import numpy as np
 
 from tiad_rdf.errors import TiadError
-from tiad_rdf.files.cache import Arrays, cached
+from tiad_rdf.files.cache import Arrays, cached, content_digest
 from tiad_rdf.files.inputs import StrPath, each_path
 from tiad_rdf.files.outputs import check_folder
-from tiad_rdf.model.wordgraph import Floats, Ids, WordGraph, keys
+from tiad_rdf.model.wordgraph import Flags, Floats, Ids, WordGraph, keys
+from tiad_rdf.runtime.resources import CORPUS
 from tiad_rdf.scoring import senses
 from tiad_rdf.scoring.matrices import Pairs, union
 from tiad_rdf.scoring.protocol import Scores, Task
 from tiad_rdf.scoring.ranker import training
-from tiad_rdf.scoring.ranker.features import tabulate, write_features
+from tiad_rdf.scoring.ranker.features import FeatureTable, tabulate, write_features
+from tiad_rdf.scoring.ranker.glosses import gloss_routes
 from tiad_rdf.scoring.ranker.labels import read_labels
 from tiad_rdf.scoring.ranker.model import TRUSTED, Model, shipped_model
 from tiad_rdf.scoring.ranker.pairing import Pairing
@@ -29,9 +32,8 @@ _log = logging.getLogger(__name__)
 
 FLOOR = 0.02
 """A candidate that no single pivot joins is dropped under this confidence."""
-
-_FORMAT = 2
-"""Of the cached arrays. Raise it with any change to the scores that leaves the shipped model as it is."""
+SENSE_FLOOR = 0.05
+"""Each sense of a glossed word keeps its best translation by default, if that has this confidence."""
 
 
 class Ranker:
@@ -41,6 +43,8 @@ class Ranker:
     tables of word counts; `encoder`, the hub name or folder of a multilingual encoder; `evidence`, tables of
     your own scores for pairs. Each `train_gold` is a trusted dictionary or a store with review verdicts, and
     the probability is then relative to those. Tables have their languages in their names.
+
+    The bundled corpus is used wherever it has both languages, unless `no_corpus` leaves it out.
 
     With `precision`, the default threshold gives the largest dictionary that is expected to reach it.
     `export_features` is a folder for each pair of languages' table of evidence.
@@ -53,6 +57,7 @@ class Ranker:
         self,
         *,
         corpus: StrPath | Iterable[StrPath] = (),
+        no_corpus: bool = False,
         train_gold: StrPath | Iterable[StrPath] = (),
         precision: float | None = None,
         frequencies: StrPath | Iterable[StrPath] = (),
@@ -66,7 +71,15 @@ class Ranker:
         self._export = None if export_features is None else Path(export_features)
         if self._export:
             check_folder(self._export)
-        self._resources = Resources(each_path(corpus), each_path(frequencies), encoder, each_path(evidence))
+        self._resources = Resources(
+            each_path(corpus), each_path(frequencies), encoder, each_path(evidence), not no_corpus
+        )
+        tables = map(Path, each_path(frequencies) + each_path(evidence) + each_path(train_gold))
+        self.files = {path.resolve(): content_digest([path]) for path in tables if path.is_file()}
+        """Its files of evidence, with their digests."""
+        self.files |= {
+            path: own for path, own in self._resources.corpora.files.items() if path.parent != CORPUS
+        }
         self._labels = [labels for path in each_path(train_gold) for labels in read_labels(path)]
         self._models: dict[str, Model] = {}
 
@@ -76,36 +89,30 @@ class Ranker:
         return repr((self._inputs(), self._precision))
 
     def score(self, task: Task) -> Scores:
-        graph, forward = task.graph, task.source < task.target
-        languages = min(task.source, task.target), max(task.source, task.target)
+        """Rank the candidates, keep those that the task allows, and say how to find their paths and senses."""
+        graph, languages = task.graph, _sorted(task)
         self._check_inputs(graph, languages)
-        given = union((task.sources, task.targets) if forward else (task.targets, task.sources))
-        key = self._key(graph, languages, hashlib.sha256(keys(*given).tobytes()).hexdigest())
-        found = cached(None if self._export else task.cache, key, partial(self._rank, task, languages, given))
-
-        sources, targets = (found["first"], found["second"])[:: 1 if forward else -1]
-        routes = cache(partial(Routes, graph, (*task.pivots, *languages)))
-        kept = np.lexsort((targets, sources))
-        if task.closed:
-            kept = kept[found["given"][kept]]
-        elif task.require_path or set(graph.languages) - {*task.pivots, *languages}:
-            ends = zip(found["given"].tolist(), sources.tolist(), targets.tolist(), strict=True)
-            kept = kept[np.array([near or bool(routes().between(*pair)) for near, *pair in ends], bool)[kept]]
-        sources, targets, confidence = sources[kept], targets[kept], found["confidence"][kept]
-
-        def long_paths(places: Ids) -> list[list[tuple[int, ...]]]:
-            return list(map(routes().between, sources[places].tolist(), targets[places].tolist()))
-
-        return Scores(
-            sources,
-            targets,
-            confidence,
-            threshold=self._threshold(task, confidence, found["weight"][kept]),
+        key = self._key(graph, languages, hashlib.sha256(keys(*_given(task)).tobytes()).hexdigest())
+        found = cached(None if self._export else task.cache, key, partial(self._rank, task))
+        ranked = _Ranked(task, found)
+        scores = Scores(
+            ranked.sources,
+            ranked.targets,
+            found["confidence"],
             settings=self._settings(languages),
-            senses=lambda places: senses.group(graph, sources[places], targets[places]),
-            long_paths=long_paths,
-            weights=found["weight"][kept],
-        )
+            senses=ranked.senses,
+            long_paths=ranked.paths,
+            oneta=found["oneta"],
+            weights=found["weight"],
+        ).only(allowed := ranked.allowed())
+        if self._precision is None:
+            return replace(scores, threshold=training.THRESHOLD, best_of_sense=ranked.best_of_sense(allowed))
+        return replace(scores, threshold=self._threshold(task, self._precision, scores))
+
+    def features(self, task: Task) -> FeatureTable:
+        """Return the features of the candidates that `score` would give at threshold 0."""
+        self._check_inputs(task.graph, _sorted(task))
+        return self._judged(task, task.graph, _sorted(task), _given(task))[1]
 
     def _settings(self, languages: tuple[str, str]) -> dict[str, str | int | float]:
         files = self._resources.names(languages) | {"train_gold": [labels.name for labels in self._labels]}
@@ -117,7 +124,7 @@ class Ranker:
 
     def _inputs(self) -> tuple[object, ...]:
         labels = [own.digest for own in self._labels]
-        return self.name, _FORMAT, shipped_model().digest, self._resources.key(), labels
+        return self.name, shipped_model().digest, self._resources.key(), labels
 
     def _check_inputs(self, graph: WordGraph, languages: tuple[str, str]) -> None:
         self._resources.check(graph, languages)
@@ -147,35 +154,129 @@ class Ranker:
             self._models[key] = Model(shipped.network, **cached(task.cache, key, train))
         return self._models[key]
 
-    def _rank(self, task: Task, languages: tuple[str, str], given: Pairs) -> Arrays:
-        self._resources.corpora.require(*languages)
-        model = self._model(task)
-        pairing = Pairing(task.graph, *languages, self._resources)
+    def _rank(self, task: Task) -> Arrays:
+        self._resources.corpora.require(*_sorted(task))
+        pairing, table, confidence = self._judged(task, task.graph, _sorted(task), _given(task))
+        if self._export:
+            write_features(self._export, pairing, table, confidence)
+        # For each candidate: the headword, gloss word, base and sense of its weightiest route, or -1.
+        via = np.full((len(table), 4), -1)
+        if routes := pairing.glosses:
+            best = np.maximum(routes.best(table.first, table.second), routes.best(table.second, table.first))
+            via[best >= 0] = np.column_stack([routes.head, routes.gloss, routes.base, routes.sense])[
+                best[best >= 0]
+            ]
+        return {
+            "first": table.first,
+            "second": table.second,
+            "given": np.isin(keys(table.first, table.second), keys(*_given(task))),
+            "confidence": confidence,
+            "oneta": table.oneta,
+            "weight": pairing.commonness(table.first, table.second),
+            "via": via,
+        }
+
+    def _judged(
+        self, task: Task, graph: WordGraph, languages: tuple[str, str], given: Pairs | None = None
+    ) -> tuple[Pairing, FeatureTable, Floats]:
+        """Return the candidates that are given or pass the floor, with their features and confidences."""
+        model, routes = self._model(task), gloss_routes(graph, languages, partial(self.translate, task))
+        pairing = Pairing(graph, *languages, self._resources, routes)
         table = tabulate(pairing, given)
         trust = model.encoder_trust(table)
         if trust < TRUSTED:
-            _log.warning("The encoder disagrees with the graph on %s-%s, so it has little say.", *languages)
+            _log.warning(
+                "The encoder disagrees with the graph on %s-%s, so it counts for little.", *languages
+            )
         confidence = model.confidence(table, trust)
-        is_given = np.isin(keys(table.first, table.second), keys(*given))
-        kept = is_given | (confidence >= FLOOR)
-        if self._export:
-            write_features(self._export, pairing, table.rows(kept), confidence[kept])
-        first, second = table.first[kept], table.second[kept]
-        return {
-            "first": first,
-            "second": second,
-            "given": is_given[kept],
-            "confidence": confidence[kept],
-            "weight": pairing.commonness(first, second),
-        }
+        kept = (confidence >= FLOOR) | (
+            given is not None and np.isin(keys(table.first, table.second), keys(*given))
+        )
+        return pairing, table.rows(kept), confidence[kept]
 
-    def _threshold(self, task: Task, confidence: Floats, weights: Floats) -> float:
-        if self._precision is None:
-            return training.THRESHOLD
-        threshold = training.threshold_for(self._precision, confidence, weights)
+    def translate(self, task: Task, graph: WordGraph, source: str, target: str) -> tuple[Ids, Ids, Floats]:
+        """Infer the dictionary from a language of glosses, as `glosses.Rank` asks."""
+        languages = min(source, target), max(source, target)
+
+        def rank() -> Arrays:
+            _, table, confidence = self._judged(task, graph, languages)
+            return {languages[0]: table.first, languages[1]: table.second, "confidence": confidence}
+
+        found = cached(task.cache, self._key(graph, languages), rank)
+        return found[source], found[target], found["confidence"]
+
+    def _threshold(self, task: Task, precision: float, scores: Scores) -> float:
+        assert scores.weights is not None
+        threshold = training.threshold_for(precision, scores.confidence, scores.weights)
         if threshold is None:
             raise TiadError(
                 f"No {task.source}-{task.target} dictionary is expected to reach a precision of "
-                f"{self._precision}: the best candidate has {confidence.max(initial=0):.6f}. Ask for less."
+                f"{precision}: the best candidate has {scores.confidence.max(initial=0):.6f}. Ask for less."
             )
         return threshold
+
+
+class _Ranked:
+    """Ranked candidates in a task's direction. Each method takes the places of some of them."""
+
+    def __init__(self, task: Task, found: Arrays) -> None:
+        self._task, self._found = task, found
+        self.sources, self.targets = (found["first"], found["second"])[
+            :: 1 if task.source < task.target else -1
+        ]
+        self._head, self._gloss, self._base, self._sense = found["via"].T
+
+    @cached_property
+    def _routes(self) -> Routes:
+        ends = self._task.source, self._task.target
+        return Routes(self._task.graph.without_hubs(*ends), (*self._task.pivots, *ends))
+
+    def allowed(self) -> Ids:
+        """Return, in order, the places of those that the user's query selects or the user's pivots join."""
+        task, given = self._task, self._found["given"]
+        order = np.lexsort((self.targets, self.sources))
+        if task.closed:
+            return np.asarray(order[given[order]])
+        if task.require_path or set(task.graph.languages) - {*task.pivots, task.source, task.target}:
+            return np.array([at for at in order if given[at] or self._paths(at)], np.intp)
+        return order
+
+    def paths(self, places: Ids) -> list[list[tuple[int, ...]]]:
+        return list(map(self._paths, places.tolist()))
+
+    def senses(self, places: Ids) -> Ids:
+        """Number the senses: by the source word's own entry, or else by the graph if it has no entry."""
+        sources, graph = self.sources[places], self._task.graph
+        numbers = np.where(
+            (self._head[places] == sources) & (self._sense[places] > 0), self._sense[places] - 1, -1
+        )
+        free = ~np.isin(sources, graph.glosses[:, 0]) | (self._head.max(initial=-1) < 0)
+        numbers[free] = senses.group(
+            graph, sources[free], self.targets[places[free]], self._found["confidence"][places[free]]
+        )
+        return numbers
+
+    def best_of_sense(self, places: Ids) -> Flags:
+        confidence, is_best = self._found["confidence"][places], np.zeros(len(places), bool)
+        order = np.argsort(-confidence, kind="stable")
+        is_best[
+            order[np.unique(keys(self._head, np.abs(self._sense))[places[order]], return_index=True)[1]]
+        ] = True
+        return np.asarray(is_best & (self._head[places] >= 0) & (confidence >= SENSE_FLOOR))
+
+    def _paths(self, place: int) -> list[tuple[int, ...]]:
+        source, target = int(self.sources[place]), int(self.targets[place])
+        head, gloss, base = (int(own[place]) for own in (self._head, self._gloss, self._base))
+        if head < 0 or not self._routes.is_open(gloss):
+            return self._routes.between(source, target)
+        other, start = source + target - head, tuple(dict.fromkeys((gloss, base)))
+        onward = [()] if other in self._task.graph.neighbours(base) else self._routes.between(base, other)
+        return [(*start, *path)[:: 1 if head == source else -1] for path in onward if head not in path]
+
+
+def _sorted(task: Task) -> tuple[str, str]:
+    return min(task.source, task.target), max(task.source, task.target)
+
+
+def _given(task: Task) -> Pairs:
+    return union((task.sources, task.targets) if task.source < task.target else (task.targets, task.sources))

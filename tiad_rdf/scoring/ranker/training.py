@@ -18,8 +18,8 @@ from tiad_rdf.scoring.ranker.resources import Resources
 _log = logging.getLogger(__name__)
 
 
-_FIRMNESS = 100.0
-"""How firmly each weight of the last layer keeps its shipped value."""
+_PENALTY = 100.0
+"""The L2 regularisation of the last layer's weights towards their shipped values."""
 _MAX_EXAMPLES = 300_000
 """Of one file's pair of languages."""
 
@@ -76,11 +76,11 @@ def _examples(model: Model, graph: WordGraph, resources: Resources, labels: Labe
 
 
 def _fitted(model: Model, examples: Examples) -> Model:
-    firmness, heads = np.full(len(model.head), _FIRMNESS), []
+    penalty, heads = np.full(len(model.head), _PENALTY), []
     for output, judged in enumerate((examples.lenient, np.ones_like(examples.lenient))):
         inputs = np.vstack([examples.inputs[judged], examples.preferences])
         right = np.append(examples.right[judged], np.ones(len(examples.preferences), bool))
-        heads.append(logistic_fit(inputs, right, model.head[:, output], firmness))
+        heads.append(logistic_fit(inputs, right, model.head[:, output], penalty))
     head = np.column_stack(heads).astype(np.float32)
     scores = examples.inputs[examples.lenient] @ head @ BLEND
     line = recalibrate(scores, examples.right[examples.lenient], model.calibration)
@@ -91,12 +91,12 @@ THRESHOLD = 0.31
 """For calibrated scores the cut with the best F1 is half that F1 (Lipton, Elkan and Naryanaswamy, 2014)."""
 
 _PRIOR_WEIGHT = np.array([25.0, 4.0])
-"""How firmly slope and shift keep their values, so that a handful of verdicts cannot carry them far."""
+"""The L2 regularisation of slope and shift, so that a handful of verdicts cannot carry them far."""
 _MIN_SLOPE = 0.1
 _MAX_STEPS = 30
 
 
-def logistic_fit(inputs: Floats, right: Flags, prior: Floats, firmness: Floats) -> Floats:
+def logistic_fit(inputs: Floats, right: Flags, prior: Floats, penalty: Floats) -> Floats:
     """Return the coefficients of a logistic regression that is drawn towards a prior, by Newton's method.
 
     The problem is convex, so a small change in the examples makes a small change in the result.
@@ -105,13 +105,13 @@ def logistic_fit(inputs: Floats, right: Flags, prior: Floats, firmness: Floats) 
 
     def cost(found: Floats) -> float:
         fitted = inputs @ found
-        return float(np.sum(np.logaddexp(0, fitted) - fitted * right) + firmness @ (found - prior) ** 2 / 2)
+        return float(np.sum(np.logaddexp(0, fitted) - fitted * right) + penalty @ (found - prior) ** 2 / 2)
 
     found = prior.astype(np.float64)
     for _ in range(_MAX_STEPS):
         chance = expit(inputs @ found)
-        slope = inputs.T @ (chance - right) + firmness * (found - prior)
-        curvature = (inputs.T * (chance * (1 - chance))) @ inputs + np.diag(firmness)
+        slope = inputs.T @ (chance - right) + penalty * (found - prior)
+        curvature = (inputs.T * (chance * (1 - chance))) @ inputs + np.diag(penalty)
         step, before = np.linalg.solve(curvature, slope), cost(found)
         if step @ slope < 1e-8:
             break

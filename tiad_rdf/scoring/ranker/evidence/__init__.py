@@ -2,16 +2,18 @@
 
 from tiad_rdf.scoring.ranker.evidence.base import EvidenceKind
 from tiad_rdf.scoring.ranker.evidence.corpus import Cooccurrence
-from tiad_rdf.scoring.ranker.evidence.directions import Directions
 from tiad_rdf.scoring.ranker.evidence.encoder import Similarity
 from tiad_rdf.scoring.ranker.evidence.frequency import Frequency
+from tiad_rdf.scoring.ranker.evidence.glosses import Glosses
 from tiad_rdf.scoring.ranker.evidence.graph import Pivots, Walks, Words
+from tiad_rdf.scoring.ranker.evidence.oneta import DictionaryTopics
 from tiad_rdf.scoring.ranker.evidence.phrases import Phrases
 from tiad_rdf.scoring.ranker.evidence.spelling import Endings, Families, Spelling
 from tiad_rdf.scoring.ranker.evidence.supplied import Supplied
 
 KINDS: dict[str, type[EvidenceKind]] = {
     "pivots": Pivots,
+    "oneta": DictionaryTopics,
     "walks": Walks,
     "words": Words,
     "spelling": Spelling,
@@ -19,7 +21,7 @@ KINDS: dict[str, type[EvidenceKind]] = {
     "families": Families,
     "phrases": Phrases,
     "frequency": Frequency,
-    "directions": Directions,
+    "glosses": Glosses,
     "corpus": Cooccurrence,
     "encoder": Similarity,
     "supplied": Supplied,

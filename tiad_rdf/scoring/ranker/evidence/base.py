@@ -25,6 +25,8 @@ class Candidates:
         """Sorted, with each word as its place in its own side."""
         self.words: tuple[Ids, Ids] = first.words[pairs[0]], second.words[pairs[1]]
         """The same words as numbers in the graph."""
+        self.cosines: dict[str, Floats] = {}
+        """ONETA's, as the kinds `oneta` and `corpus` find them. NaN stands for a word that no topic holds."""
 
     def __len__(self) -> int:
         return len(self.pairs[0])

@@ -1,28 +1,29 @@
-"""Evidence from an aligned corpus: which words of two languages stand in the same documents."""
+"""Evidence from an aligned corpus: ONETA over its topics, and a word alignment of its documents."""
 
 import logging
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import pairwise
 
 import numpy as np
-from scipy import sparse
 
 from tiad_rdf.model.wordgraph import Floats, Ids, keys
 from tiad_rdf.scoring.matrices import (
     Matrix,
     Pairs,
-    batches,
     masked,
     membership,
     pruned_product,
     rows_of,
     sample,
+    shared_entries,
     strongest,
     union,
     unit_rows,
     valued,
 )
+from tiad_rdf.scoring.oneta.scorer import CORPUS_SOLVER
+from tiad_rdf.scoring.oneta.spaces import CorpusSpace
 from tiad_rdf.scoring.ranker.evidence.base import Candidates, EvidenceKind, Feature
 from tiad_rdf.scoring.ranker.pairing import Pairing
 from tiad_rdf.topics.aligned import CorpusHalf
@@ -36,6 +37,10 @@ _PROPOSED = 5
 _ASSOCIATES = 12
 _MIN_COSINE = 0.03
 _ROUNDS = 4
+_MAX_LEMMAS = 4
+"""Of a multiword, the rarest are looked for."""
+_SOLVER = replace(CORPUS_SOLVER, kernel_size=50)
+"""A small kernel ranks single words as well as a large one, and is far quicker on so many candidates."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -55,6 +60,7 @@ class Cooccurrence(EvidenceKind):
     def __init__(self, pairing: Pairing) -> None:
         super().__init__(pairing)
         aligned = pairing.resources.corpora.aligned(*pairing.languages)
+        self._space = CorpusSpace(pairing.graph, aligned, _SOLVER)
         counted = [aligned.side(side.language) for side in pairing.sides]
         lengths = [np.bincount(side.counts.indices, minlength=len(aligned)) for side in counted]
         stride = int(lengths[0] @ lengths[1]) // MAX_MEETINGS + 1
@@ -90,7 +96,7 @@ class Cooccurrence(EvidenceKind):
         # Each term's associates compete for its documents too, though they may be no candidates.
         rows, columns = union(asked, (rows_of(self._near), self._near.indices))
         own = np.searchsorted(keys(rows, columns), keys(*asked))
-        pair, document, cell, other_cell = _meetings(first.vectors, second.vectors, (rows, columns))
+        pair, document, cell, other_cell = shared_entries(first.vectors, second.vectors, (rows, columns))
         sizes = first.documents[rows] + 1.0, second.documents[columns] + 1.0
 
         met = np.bincount(pair, minlength=len(rows))
@@ -99,7 +105,9 @@ class Cooccurrence(EvidenceKind):
         corpora = np.bincount(pair[fresh], minlength=len(rows))
         yield "documents", sizes[0][own] - 1, sizes[1][own] - 1
         yield "shared documents", met[own]
-        yield from candidates.against_rivals("cosine", cosine[own])
+        oneta = np.abs(self._space.cosines(*self.pairing.languages, *candidates.words))
+        candidates.cosines["corpus"] = oneta
+        yield from candidates.against_rivals("oneta", np.nan_to_num(oneta))
         yield "share of documents", (met / sizes[0])[own], (met / sizes[1])[own]
         yield "lift", (met / (1 + sizes[0] * sizes[1] / len(self._corpus)))[own]
         yield "corpora", corpora[own]
@@ -126,34 +134,16 @@ def _terms(counted: CorpusHalf, forms: list[str], weights: Floats, stride: int) 
     spelt = (lemmas.indices[start:stop].tobytes() for start, stop in pairwise(lemmas.indptr.tolist()))
     of_word = np.array([numbers.setdefault(term, len(numbers)) for term in spelt])
     terms = lemmas[np.unique(of_word, return_index=True)[1]].sign().astype(np.float32)
-    present = counted.counts[:, ::stride].sign().astype(np.float32)
-    parts = []
-    for rows in batches((terms @ np.diff(present.indptr)).astype(np.int64)):
-        found = terms[rows] @ present
-        parts.append(masked(found, found.data == np.diff(terms[rows].indptr)[rows_of(found)]))
-    held = sparse.vstack(parts, format="csr").sorted_indices()
+    present = (counted.counts[:, ::stride] if stride > 1 else counted.counts).sign().astype(np.float32)
+    # A multiword is in those documents of its rarest lemma that hold its other lemmas too.
+    rarest_first = terms.indices[np.lexsort((np.diff(present.indptr)[terms.indices], rows_of(terms)))]
+    sizes, starts = np.diff(terms.indptr), terms.indptr[:-1]
+    found = present[rarest_first[starts[sizes > 0]]]
+    ends = found.indptr[np.append(0, np.cumsum(sizes > 0))]
+    held = Matrix((found.data, found.indices, ends), shape=(len(sizes), present.shape[1]))
+    for place in range(1, min(sizes.max(initial=0), _MAX_LEMMAS)):
+        rows, kept = rows_of(held), np.ones(held.nnz, bool)
+        longer = np.flatnonzero(sizes[rows] > place)
+        kept[longer] = sample(present, rarest_first[starts[rows[longer]] + place], held.indices[longer]) > 0
+        held = masked(held, kept)
     return _Terms(of_word, unit_rows(valued(held, weights[::stride][held.indices])))
-
-
-def _meetings(first: Matrix, second: Matrix, pairs: Pairs) -> Ids:
-    """Return four rows: a pair of terms, a document that holds both, and its place in each matrix's entries.
-
-    A pair's documents come together and in order.
-    """
-    numbered = [
-        Matrix((np.arange(1, m.nnz + 1), m.indices, m.indptr), shape=m.shape) for m in (first, second)
-    ]
-    sizes = np.stack([np.diff(first.indptr)[pairs[0]], np.diff(second.indptr)[pairs[1]]])
-    found = []
-    # Look for the rarer term's documents among the commoner term's.
-    for rare, common in ((0, 1), (1, 0)):
-        chosen = np.flatnonzero(sizes.argmin(axis=0) == rare)
-        for batch in batches(sizes[rare, chosen]):
-            tried = numbered[rare][pairs[rare][chosen[batch]]]
-            pair = chosen[batch][rows_of(tried)]
-            cells = {rare: tried.data, common: sample(numbered[common], pairs[common][pair], tried.indices)}
-            hit = cells[common] > 0
-            found.append(
-                np.array([pair[hit], tried.indices[hit], cells[0][hit] - 1, cells[1][hit] - 1], np.int32)
-            )
-    return np.hstack(found)

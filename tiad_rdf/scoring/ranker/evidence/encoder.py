@@ -1,11 +1,11 @@
 """Evidence from a multilingual encoder: how near the two words' vectors lie."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping
 
 import numpy as np
 
 from tiad_rdf.model.wordgraph import Flags, Floats, Ids
-from tiad_rdf.scoring.matrices import Pairs, batches
+from tiad_rdf.scoring.matrices import Pairs, batches, dense_dots
 from tiad_rdf.scoring.ranker.evidence.base import Candidates, EvidenceKind, Feature
 from tiad_rdf.scoring.ranker.pairing import Pairing, Side, has_pos
 
@@ -43,7 +43,7 @@ class Similarity(EvidenceKind):
         held = [np.isin(own, words) for own, words in zip(candidates.pairs, self._words, strict=True)]
         both = np.flatnonzero(held[0] & held[1])
         rows = [np.searchsorted(self._words[side], candidates.pairs[side][both]) for side in range(2)]
-        cosine = _dots(self._vectors[0], self._vectors[1], rows)
+        cosine = dense_dots(self._vectors[0], self._vectors[1], rows)
 
         def spread(values: np.ndarray) -> Floats:
             whole = np.zeros(len(candidates), np.float32)
@@ -68,9 +68,12 @@ class Similarity(EvidenceKind):
         # A synonym of a word's likeliest translations is likely too.
         joined = self.pairing.pivoted[self._words[0]][:, self._words[1]].power(2)
         usual = _unit(joined @ self._vectors[1]), _unit(joined.T @ self._vectors[0])
-        one, other = _dots(usual[0], self._vectors[1], rows), _dots(self._vectors[0], usual[1], rows)
+        one, other = (
+            dense_dots(usual[0], self._vectors[1], rows),
+            dense_dots(self._vectors[0], usual[1], rows),
+        )
         yield "like its translations", spread(one), spread(other)
-        yield "translations alike", spread(_dots(*usual, rows))
+        yield "translations alike", spread(dense_dots(*usual, rows))
         total = spread(np.maximum(one + other + cosine, 0))
         yield "all against the best", total - candidates.best(0, total), total - candidates.best(1, total)
 
@@ -102,12 +105,9 @@ class Similarity(EvidenceKind):
 
 
 def _unit(vectors: Floats) -> Floats:
-    return np.asarray(vectors / np.maximum(np.linalg.norm(vectors, axis=1, keepdims=True), 1e-6))
+    from sklearn.preprocessing import normalize  # It takes a second to import.
 
-
-def _dots(left: Floats, right: Floats, rows: Sequence[Ids]) -> Floats:
-    runs = batches(np.full(len(rows[0]), left.shape[1]))
-    return np.concatenate([np.einsum("ij,ij->i", left[rows[0][run]], right[rows[1][run]]) for run in runs])
+    return np.asarray(normalize(vectors))
 
 
 def encodable(pairing: Pairing, side: Side) -> Ids:

@@ -18,7 +18,7 @@ class Pivots(EvidenceKind):
         pairing, pairs = self.pairing, candidates.pairs
         yield "count", dots(pairing.sides[0].links, pairing.sides[1].links, pairs)
         yield "weight", sample(pairing.pivoted, *pairs)
-        yield "chance", *pairing.chances(pairing.choice, pairs)
+        yield "chance", *pairing.chances(pairs)
 
 
 _PROPOSED = 8

@@ -24,6 +24,10 @@ from tiad_rdf.scoring.ranker.pairing import Pairing, Side
 
 _PROPOSED = 3
 _MIN_LIKENESS = 0.5
+_JOINED = 0.02
+"""The closeness in the graph from which a look-alike counts as confirmed."""
+_UNEARNED = 5
+"""Each level of likeness starts with this many look-alikes that are not confirmed."""
 _WINDOW = range(-3, 3)
 _MAX_FORM = 200
 """Characters of a form that an edit distance looks at."""
@@ -47,6 +51,7 @@ class Spelling(EvidenceKind):
         ]
         edits = process.cpdist(*forms, scorer=distance.Indel.normalized_similarity)
         yield from candidates.against_rivals("edits", edits)
+        yield "earned", self._earned(candidates, edits)
         yield "identical", pairing.graph.forms[ends[0]] == pairing.graph.forms[ends[1]]
         yield "common start", pairing.letters.common_start(*ends)
         one, other = self._to_translations(*ends), self._to_translations(*ends[::-1])
@@ -55,6 +60,15 @@ class Spelling(EvidenceKind):
         one, other = (sample(matrix, *candidates.pairs) for matrix in self._alike)
         yield "look-alikes", one, other
         yield from candidates.against_rivals("look-alike", one + other)
+
+    def _earned(self, candidates: Candidates, edits: Floats) -> Floats:
+        """Return how often the graph confirms look-alikes as close as each candidate, in these two languages."""
+        is_joined = candidates.closeness > _JOINED
+        testable = np.minimum(candidates.best(0, is_joined), candidates.best(1, is_joined))
+        alike = sample(self._alike[0] + self._alike[1], *candidates.pairs) > 0
+        levels, trials = np.round(edits * 10).astype(int), testable * alike
+        confirmed, tried = (np.bincount(levels, own, 11) for own in (trials * is_joined, trials))
+        return np.asarray((confirmed / (tried + _UNEARNED))[levels])
 
     def _look_alikes(self, side: Side, other: Side) -> Matrix:
         """Return side's words × other's words: how closely the one, or its translations, spell the other.
