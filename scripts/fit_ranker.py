@@ -28,11 +28,11 @@ from tiad_rdf.runtime.resources import MODEL
 from tiad_rdf.scoring.ranker import training
 from tiad_rdf.scoring.ranker.features import FeatureTable, kind_of, mirrored, tabulate
 from tiad_rdf.scoring.ranker.glosses import gloss_routes
-from tiad_rdf.scoring.ranker.labels import Labels, numbered
 from tiad_rdf.scoring.ranker.model import BLEND, Model, Network
 from tiad_rdf.scoring.ranker.pairing import Pairing
 from tiad_rdf.scoring.ranker.resources import Resources
 from tiad_rdf.scoring.ranker.scorer import FLOOR
+from tiad_rdf.scoring.ranker.training import Labels, numbered
 
 HIDDEN = (192, 64)
 STEPS = 40_000

@@ -21,9 +21,9 @@ from tiad_rdf.model.normal import normal_form
 from tiad_rdf.model.verdicts import Pair
 from tiad_rdf.model.wordgraph import WordGraph, keys
 from tiad_rdf.open_store import snapshot_of
-from tiad_rdf.scoring.ranker.labels import Labels, read_labels
+from tiad_rdf.scoring.ranker.frequencies import WordCounts
 from tiad_rdf.scoring.ranker.resources import Resources
-from tiad_rdf.scoring.ranker.user_files import WordCounts
+from tiad_rdf.scoring.ranker.training import Labels, read_labels
 
 LABSE = "sentence-transformers/LaBSE"
 _SEVEN = "ca-en ca-es ca-fr ca-pt es-fr es-pt"

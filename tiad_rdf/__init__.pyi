@@ -22,8 +22,8 @@ from .open_store import Dictionary as Dictionary
 from .open_store import Store as Store
 from .open_store import load as load
 from .publishing import publish as publish
-from .publishing.differences import Diff as Diff
-from .publishing.differences import diff as diff
+from .publishing.diff import Diff as Diff
+from .publishing.diff import diff as diff
 from .publishing.validation import validate as validate
 from .publishing.validation.report import Problem as Problem
 from .publishing.validation.report import Report as Report

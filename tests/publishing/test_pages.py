@@ -17,7 +17,7 @@ from published import AWKWARD, contents, graph_of, minted, public, triples
 
 from tiad_rdf import TiadError, load, publish, validate
 from tiad_rdf.model.words import Word
-from tiad_rdf.publishing.addresses import off_page, on_page
+from tiad_rdf.publishing.edition import off_page, on_page
 from tiad_rdf.rdf.iris import Iris, slug
 
 ODD = (

@@ -13,7 +13,7 @@ from rdflib.namespace import SH
 
 from tiad_rdf import TiadError, publish, validate
 from tiad_rdf.model.normal import normal_form
-from tiad_rdf.publishing.validation import graphs, shacl
+from tiad_rdf.publishing.validation import shacl
 from tiad_rdf.rdf.iris import short_digest
 from tiad_rdf.rdf.vocab import PREFIXES
 from tiad_rdf.runtime.resources import ONTOLOGY
@@ -39,16 +39,16 @@ BREAKS = [
     ("verdict", "tiad:preferredFor", '"bench"', "verdict", "preferred for one or both"),
     ("new", "a", "vartrans:Translation", "new", "relates two"),
     ("sense", "lexinfo3:translationConfidence", "0.5", "sense", "Only a vartrans:Translation"),
-    ("sense", "ontolex:isSenseOf", "", "sense", "belongs to one entry"),
-    ("sense", "ontolex:isSenseOf", "<urn:x:lost>", "translation", "entries of an inferred"),
-    ("sense", "ontolex:isLexicalizedSenseOf", "<urn:x:lost>", "translation", "lexical concept"),
-    ("entry", "ontolex:lexicalForm", "", "entry", "has a form"),
-    ("entry", "ontolex:canonicalForm", "<urn:x:a>, <urn:x:b>", "entry", "canonical form"),
+    ("sense", "result:isSenseOf", "", "sense", "belongs to one entry"),
+    ("sense", "result:isSenseOf", "<urn:x:lost>", "translation", "entries of an inferred"),
+    ("sense", "result:isLexicalizedSenseOf", "<urn:x:lost>", "translation", "lexical concept"),
+    ("entry", "result:lexicalForm", "", "entry", "has a form"),
+    ("entry", "result:canonicalForm", "<urn:x:a>, <urn:x:b>", "entry", "canonical form"),
     ("entry", "lexinfo:partOfSpeech", '"noun"', "entry", "part of speech"),
-    ("form", "ontolex:writtenRep", "", "form", "written representation"),
-    ("form", "ontolex:writtenRep", '"bench"', "form", "language tag"),
-    ("form", "ontolex:writtenRep", '" "@en', "form", "not blank"),
-    ("form", "ontolex:writtenRep", '"banc"@fr', "run", "word of its target language"),
+    ("form", "result:writtenRep", "", "form", "written representation"),
+    ("form", "result:writtenRep", '"bench"', "form", "language tag"),
+    ("form", "result:writtenRep", '" "@en', "form", "not blank"),
+    ("form", "result:writtenRep", '"banc"@fr', "run", "word of its target language"),
     ("new", "a", "lime:Lexicon", "new", "one language code"),
     ("translation", "vartrans:source", "", "translation", "one source sense"),
     ("translation", "vartrans:target", "<urn:x:lost>", "translation", "one target sense"),
@@ -166,7 +166,7 @@ def test_subclasses_are_checked_and_blank_nodes_are_named(tmp_path):
 def test_a_graph_too_large_for_memory_gives_the_same(sound, tmp_path, monkeypatch):
     path = saved(sound[:-30], tmp_path / "cut.nt")
     expected = validate(path)
-    monkeypatch.setattr(graphs, "_MOST_IN_MEMORY", 20)
+    monkeypatch.setattr(shacl, "_MOST_IN_MEMORY", 20)
     assert validate(path) == expected
     assert not expected.valid
 

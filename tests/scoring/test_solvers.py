@@ -9,8 +9,7 @@ from scipy import sparse
 
 from tiad_rdf.errors import TiadError
 from tiad_rdf.scoring.oneta.blocks import HUB_TOPIC, SMALL_BLOCK, block_vectors
-from tiad_rdf.scoring.oneta.solvers import SOLVERS, WEIGHTINGS, Solver
-from tiad_rdf.scoring.oneta.vectors import projected_cosines
+from tiad_rdf.scoring.oneta.solvers import SOLVERS, WEIGHTINGS, Solver, projected_cosines
 from tiad_rdf.topics.counts import weigh
 
 seeds = st.integers(0, 10_000)

@@ -23,8 +23,7 @@ from tiad_rdf.topics.building import build_corpus
 from tiad_rdf.topics.corpora import find_corpora
 from tiad_rdf.topics.wikipedia.articles import xml_articles
 from tiad_rdf.topics.wikipedia.links import page_key, read_langlinks, title_key
-from tiad_rdf.topics.wikipedia.notices import without_notices
-from tiad_rdf.topics.wikipedia.wikitext import plain_text
+from tiad_rdf.topics.wikipedia.text import plain_text, without_notices
 
 ENGLISH = {
     "Cat": "A '''cat''' purrs.\n== Life ==\nIt [[sleep]]s.",

@@ -4,7 +4,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from tiad_rdf import Translation, Word
-from tiad_rdf.web.drawing import HEIGHT, draw
+from tiad_rdf.web.pages.drawing import HEIGHT, draw
 
 
 @given(

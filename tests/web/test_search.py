@@ -9,8 +9,8 @@ from hypothesis import strategies as st
 from serving import MARKUP, eventually, served
 
 import tiad_rdf
+from tiad_rdf.web.pages.word_index import fold
 from tiad_rdf.web.rendering import hundredths
-from tiad_rdf.web.search import fold
 
 WORDS = f"""
 maybe|quizás|peut-être|adverb

@@ -23,8 +23,8 @@ from serving import MARKUP, RUNAWAY, Reply, eventually, make_store, mock, served
 
 import tiad_rdf
 from tiad_rdf.runtime.resources import QUERIES
+from tiad_rdf.web.endpoint.worker import check_no_service
 from tiad_rdf.web.limits import MAX_QUERY_BYTES, MAX_RUNNING, MAX_WAITING
-from tiad_rdf.web.worker import check_no_service
 
 pytestmark = pytest.mark.slow
 

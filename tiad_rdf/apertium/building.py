@@ -2,23 +2,23 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cache, partial
 from itertools import groupby
 
 from tiad_rdf.apertium.analysers import Analyser
-from tiad_rdf.apertium.defaults import Proposal, Rank, choose
 from tiad_rdf.apertium.existing import WAYS, ExistingBidix
 from tiad_rdf.errors import TiadError
 from tiad_rdf.files.inputs import StrPath
 from tiad_rdf.files.outputs import check_writable, format_suffix, write_whole
 from tiad_rdf.inference.filters import Filters, WordList
 from tiad_rdf.inference.pipeline import infer
-from tiad_rdf.model.analyses import Analysis, usual_tags
+from tiad_rdf.model.analyses import Analysis, Tags, usual_tags
+from tiad_rdf.model.inflections import Rule, overlap
 from tiad_rdf.model.normal import normal_language
 from tiad_rdf.model.run import in_order
-from tiad_rdf.model.tagging import Forms, SourceTags
+from tiad_rdf.model.tagging import Forms, SourceTags, Tagged
 from tiad_rdf.model.verdicts import pair
 from tiad_rdf.model.words import Link, Translation, Word
 from tiad_rdf.open_store import Store, snapshot_of
@@ -26,8 +26,66 @@ from tiad_rdf.runtime import progress
 from tiad_rdf.runtime.garbage import without_collector
 from tiad_rdf.scoring.named import DEFAULT_SCORER
 from tiad_rdf.scoring.protocol import ScorerLike
-from tiad_rdf.writers.dix import document
+from tiad_rdf.writers.dix import DixEntry, document
 from tiad_rdf.writers.result import Result
+
+Rank = tuple[float, ...]
+"""The smallest wins."""
+
+
+@dataclass
+class Proposal:
+    """A translation that may enter the bidix. Each pair of values is for LR, then for RL."""
+
+    row: Translation
+    lemmas: tuple[str, str]
+    tagged: Tagged
+    ranks: tuple[Rank | None, Rank | None]
+    """None where it may not be used."""
+    chosen: tuple[list[Rule], list[Rule]] = field(default_factory=lambda: ([], []))
+
+    def entries(self, comment: str) -> list[DixEntry]:
+        """Return the entries for its chosen rules. A rule and its mirror image are one entry."""
+        forward, backward = self.chosen[0], [Rule(rule.output, rule.input) for rule in self.chosen[1]]
+        directions = dict.fromkeys(forward, "LR") | {
+            rule: "" if rule in forward else "RL" for rule in backward
+        }
+        doubt = self.tagged.doubt
+        return [
+            DixEntry(
+                Analysis(self.lemmas[0], left),
+                Analysis(self.lemmas[1], right),
+                (self.row.source.form, self.row.target.form),
+                f"check: {doubt}; {comment}" if doubt else comment,
+                direction,
+                ignored=bool(doubt),
+            )
+            for (left, right), direction in directions.items()
+        ]
+
+
+def choose(proposals: Sequence[Proposal], side: int, is_taken: Callable[[Analysis], bool]) -> None:
+    """Give each analysis of the left (0) or right (1) words to the best proposal that has a rule for it.
+
+    One whose tags are in doubt keeps its place too, so that settling them makes no second default.
+    """
+    claimed: dict[str, list[Tags]] = defaultdict(list)
+    usable = (proposal for proposal in proposals if proposal.ranks[side] is not None)
+    for proposal in sorted(usable, key=lambda own: (own.ranks[side], own.lemmas[1 - side])):
+        lemma = proposal.lemmas[side]
+        free = [
+            rule
+            for rule in (proposal.tagged.forward, proposal.tagged.backward)[side]
+            if not any(_clashes(rule.input, tags) for tags in claimed[lemma])
+            and not is_taken(Analysis(lemma, rule.input))
+        ]
+        proposal.chosen[side].extend(free)
+        claimed[lemma] += [rule.input for rule in free]
+
+
+def _clashes(worse: Tags, better: Tags) -> bool:
+    """Tell whether two inputs overlap. A plural with its own sense, as goods, leaves the rest free."""
+    return overlap(worse, better) and "pl" not in better[len(worse) :]
 
 
 @dataclass(frozen=True, kw_only=True)

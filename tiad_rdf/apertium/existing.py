@@ -14,8 +14,7 @@ from tiad_rdf.files.inputs import InputFile, StrPath
 from tiad_rdf.files.safe_xml import Element
 from tiad_rdf.model.analyses import Analysis, Tags, part_of_speech
 from tiad_rdf.model.inflections import overlap
-from tiad_rdf.sources.apertium.dix import check_name, entries_of, sides
-from tiad_rdf.sources.apertium.paradigms import Paradigms
+from tiad_rdf.sources.apertium.dix import Paradigms, check_name, entries_of, sides
 from tiad_rdf.sources.names import languages_in_name
 from tiad_rdf.writers.dix import sdefs
 

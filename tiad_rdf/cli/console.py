@@ -1,11 +1,11 @@
 """What every command shows on stderr: progress bars, notices and errors."""
 
-import importlib
 import logging
 import sys
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
+from pkgutil import resolve_name
 from typing import TYPE_CHECKING, Any
 
 import click
@@ -17,13 +17,17 @@ from tiad_rdf.runtime import progress
 if TYPE_CHECKING:
     from rich.progress import Progress
 
-# In the order of --help. Each is the function of that name in the module of that name.
-COMMANDS = (
-    *("infer", "complete", "bidix", "submit", "explain", "evaluate", "holdout"),
-    *("load", "remove", "info", "query", "export"),
-    *("corpus", "fit"),
-    *("serve", "publish", "diff", "validate"),
-)
+# Each module's commands, in the order of --help.
+_MODULES = {
+    "inference": "infer complete submit explain",
+    "bidix": "bidix",
+    "evaluation": "evaluate holdout",
+    "store": "load remove info query export",
+    "corpus": "corpus fit",
+    "serve": "serve",
+    "publishing": "publish diff validate",
+}
+COMMANDS = {command: module for module, commands in _MODULES.items() for command in commands.split()}
 
 
 class Application(click.Group):
@@ -35,7 +39,7 @@ class Application(click.Group):
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         if cmd_name not in COMMANDS:
             return None
-        command: click.Command = getattr(importlib.import_module(f"tiad_rdf.cli.{cmd_name}"), cmd_name)
+        command: click.Command = resolve_name(f"tiad_rdf.cli.{COMMANDS[cmd_name]}:{cmd_name}")
         for parameter in command.params:
             if isinstance(parameter, click.Argument):
                 parameter.callback = _protect_arguments

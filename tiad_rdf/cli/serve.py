@@ -66,7 +66,7 @@ def serve(
     if math.isnan(timeout):
         raise click.BadParameter("nan is not a number of seconds.", param_hint="--timeout")
     with needs_extra("web", "Serving"):
-        from tiad_rdf.web import server
+        from tiad_rdf.web import app
         from tiad_rdf.web.site import Settings
 
     base = normal_base(base_iri) if base_iri else None
@@ -74,4 +74,4 @@ def serve(
         host, base, review or bool(reviewer), normal_form(reviewer), Limits(timeout, max_memory, max_result)
     )
     with Store.open(store) as opened:
-        server.run(opened, port, settings)
+        app.run(opened, port, settings)

@@ -23,8 +23,7 @@ from tiad_rdf.inference.paths import (
     missing_dictionary,
     queried_paths,
 )
-from tiad_rdf.inference.provenance import inputs_of, trace
-from tiad_rdf.inference.rows import held_directly, translations
+from tiad_rdf.inference.rows import held_directly, inputs_of, trace, translations
 from tiad_rdf.model.normal import normal_form, normal_language
 from tiad_rdf.model.run import Evidence, reviewed
 from tiad_rdf.model.verdicts import Pair, Verdict

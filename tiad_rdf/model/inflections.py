@@ -1,9 +1,9 @@
-"""How a word inflects for gender and number, and the bilingual entries that join two such words."""
+"""Apertium's rules for gender and number: between two words' inflections, and composed along a path."""
 
 from collections import defaultdict
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from functools import lru_cache
-from itertools import takewhile
+from itertools import product, takewhile
 from typing import NamedTuple
 
 from tiad_rdf.model.analyses import Tags, part_of_speech
@@ -119,3 +119,116 @@ def _nearest(cell: Cell, cells: Collection[Cell]) -> Cell:
 
 def _default_first(tag: str) -> tuple[bool, str]:
     return tag not in ("m", "sg"), tag
+
+
+Gendered = tuple[bool, bool]
+"""Whether the nouns of the source language, and those of the target language, have a gender."""
+
+
+def usable(rule: Rule) -> Iterator[Rule]:
+    """Yield a rule with inputs that can occur. A one-way dictionary read backwards has `GD` there."""
+    tags = rule.input[:-1] if rule.input[-1:] == ("ND",) and "ND" not in rule.output else rule.input
+    if any(tag in UNDECIDED for tag in rule.output) and any(tag in UNDECIDED for tag in tags):
+        yield rule
+    elif sum(tag in UNDECIDED for tag in tags) <= len(UNDECIDED):
+        yield from (Rule(own, rule.output) for own in product(*(UNDECIDED.get(tag, (tag,)) for tag in tags)))
+
+
+@lru_cache(maxsize=1 << 16)
+def composed(steps: tuple[Rules, ...], gendered: Gendered) -> Rules:
+    """Return the rules from the start of a path to its end. There are none if its entries do not meet."""
+    rules = steps[0]
+    for step in steps[1:]:
+        rules = tuple(dict.fromkeys(made for rule in rules for made in _then(rule, step, gendered[0])))
+    ends = {tag for rule in steps[-1] for tag in rule.output}
+    # What only passes through from a pivot may have no meaning in the target language.
+    foreign = (OWN_TAGS if gendered[1] else OWN_TAGS | GENDERS) - ends
+    cleaned = (
+        Rule(rule.input, tuple(tag for tag in rule.output if tag not in foreign))
+        for rule in rules
+        if UNDECIDED.keys().isdisjoint(rule.input)
+    )
+    return tuple(sorted({made for rule in cleaned for made in _agreeing(rule, gendered)}))
+
+
+def is_complete(rules: Rules, gendered: Gendered) -> bool:
+    """Tell whether rules give each noun the one gender that it needs."""
+    for rule in rules:
+        if rule.input[:1] == ("n",) == rule.output[:1]:
+            stated = [bool(kind_and_cell(tags)[1][0]) for tags in rule]
+            if stated[0] != stated[1] if all(gendered) else any(map(bool.__gt__, gendered, stated)):
+                return False
+    return bool(rules)
+
+
+@lru_cache(maxsize=1 << 16)
+def agreed(offers: tuple[Rules, ...]) -> Rules | None:
+    """Return the rules that most paths agree with, or None if as many say masculine as say feminine."""
+    support = {rules: sum(_agree(rules, other) for other in offers) for rules in offers}
+    best = [rules for rules, count in support.items() if count == max(support.values())]
+    rivals = [rule for rules in best for rule in rules]
+    for tags in {rule.input for rule in rivals}:
+        genders = {kind_and_cell(output)[1][0] for rules in best for output in applied(rules, tags)}
+        if genders == {"m", "f"}:
+            return None
+    chosen = min(best, key=lambda rules: (min(len(rule.input) for rule in rules), -len(rules), rules))
+    # Where a source offers two outputs for one input, the fuller one is kept.
+    return tuple({rule.input: rule for rule in sorted(chosen, key=lambda rule: len(rule.output))}.values())
+
+
+def _then(rule: Rule, step: Rules, gendered: bool) -> list[Rule]:
+    """Return one rule followed by the next dictionary's."""
+    middle = rule.output
+    made = [Rule(rule.input, output) for output in applied(step, middle)]
+    narrower = [own for own in step if own.input != middle and starts_with(own.input, middle)]
+    for own in narrower:
+        extra = tuple(tag for tag in own.input[len(middle) :] if tag not in OWN_TAGS)
+        if gendered or GENDERS.isdisjoint(extra):
+            made.append(Rule(rule.input + extra, own.output))
+    if made:
+        return made
+    if narrower and not gendered and "GD" not in middle:
+        # The next dictionary asks for a gender, and the source language has none to give.
+        found = _then(Rule(rule.input, (*middle, "GD")), step, gendered)
+        return (
+            found if middle[0] == "n" else [_without_agreement(rule.input, own.output) for own in found[:1]]
+        )
+    if not OWN_TAGS.isdisjoint(middle):
+        return _then(Rule(rule.input, tuple(tag for tag in middle if tag not in OWN_TAGS)), step, gendered)
+    return next((_either(rule, step, gendered, tag) for tag in middle if tag in UNDECIDED), [])
+
+
+def _either(rule: Rule, step: Rules, gendered: bool, undecided: str) -> list[Rule]:
+    """Follow both values of an undecided tag. It stays undecided if both come through."""
+    first, second = UNDECIDED[undecided]
+    ones, others = (
+        _then(Rule(rule.input, _replaced(rule.output, undecided, value)), step, gendered)
+        for value in (first, second)
+    )
+    if any(second in own.output for own in others):
+        ones = [Rule(own.input, _replaced(own.output, first, undecided)) for own in ones]
+    return ones or others
+
+
+def _without_agreement(tags: Tags, output: Tags) -> Rule:
+    kind, (gender, _) = kind_and_cell(output)
+    return Rule(tags, kind if gender in ("", "GD") else (*kind, gender))
+
+
+def _agreeing(rule: Rule, gendered: Gendered) -> Sequence[Rule]:
+    """Restore the agreement of an adjective, which a pivot language with no genders has dropped."""
+    if all(gendered) and rule.input[:1] == ("adj",):
+        if rule == Rule(("adj",), ("adj", "mf")):
+            return [Rule(("adj", gender), rule.output) for gender in UNDECIDED["GD"]]
+        if rule == Rule(("adj", "mf"), ("adj",)):
+            return [Rule(rule.input, ("adj", "GD"))]
+    return [rule]
+
+
+def _agree(one: Rules, other: Rules) -> bool:
+    outputs = (product(applied(one, rule.input), applied(other, rule.input)) for rule in one + other)
+    return one == other or all(overlap(mine, theirs) for pairs in outputs for mine, theirs in pairs)
+
+
+def _replaced(tags: Tags, old: str, new: str) -> Tags:
+    return tuple(new if tag == old else tag for tag in tags)

@@ -11,16 +11,19 @@ from itertools import chain, pairwise, product
 from typing import NamedTuple
 
 from tiad_rdf.model.analyses import Analysis, Tags, gender_tag, usual_tags
-from tiad_rdf.model.composition import agreed, composed, is_complete, usable
 from tiad_rdf.model.inflections import (
     Inflection,
     Rule,
     Rules,
+    agreed,
+    composed,
     decided,
     inflections,
+    is_complete,
     kind_and_cell,
     overlap,
     rules_between,
+    usable,
 )
 from tiad_rdf.model.words import Entry, Link, Translation, Word
 

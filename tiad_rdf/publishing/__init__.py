@@ -11,14 +11,18 @@ from tiad_rdf.files.remote import TIMEOUT
 from tiad_rdf.model.normal import normal_form
 from tiad_rdf.model.run import Run
 from tiad_rdf.open_store import Store
-from tiad_rdf.publishing.addresses import minted_in, off_page
-from tiad_rdf.publishing.edition import Edition, run_iri
+from tiad_rdf.publishing.edition import Edition, minted_in, off_page, run_iri
 from tiad_rdf.publishing.linksets import Linkset, find_linksets
-from tiad_rdf.publishing.pages import check_run_names
-from tiad_rdf.publishing.release import write_release
-from tiad_rdf.publishing.rights import check_rights
-from tiad_rdf.publishing.selection import Publishable, check_public, gather, opened
-from tiad_rdf.publishing.series import Deprecation, Previous, deprecation_turtle, issue_date, next_version
+from tiad_rdf.publishing.release.pages import check_run_names
+from tiad_rdf.publishing.release.series import (
+    Deprecation,
+    Previous,
+    deprecation_turtle,
+    issue_date,
+    next_version,
+)
+from tiad_rdf.publishing.release.writing import write_release
+from tiad_rdf.publishing.selection import Publishable, check_public, check_rights, gather, opened
 from tiad_rdf.publishing.upload import TripleStore
 from tiad_rdf.rdf.iris import normal_base
 from tiad_rdf.rdf.licenses import license_iri

@@ -11,8 +11,7 @@ from urllib.parse import parse_qs, urlencode, urlsplit
 from tiad_rdf.errors import TiadError
 from tiad_rdf.files.remote import Remote
 from tiad_rdf.model.run import Run
-from tiad_rdf.publishing.edition import run_iri
-from tiad_rdf.publishing.statements import StatementCount
+from tiad_rdf.publishing.edition import StatementCount, run_iri
 from tiad_rdf.rdf import ntriples
 from tiad_rdf.rdf.client import Client
 from tiad_rdf.rdf.iris import is_iri

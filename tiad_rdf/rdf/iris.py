@@ -128,3 +128,11 @@ class Iris:
         ours = f'("[^\n]*)|<{re.escape(self.base)}(?={"|".join(SECTIONS)})'
         moved = f"<{base}".encode()
         return re.sub(ours.encode(), lambda match: match[1] or moved, lines)
+
+
+def valid_iri(cell: str) -> str:
+    """Return the cell's IRI, or "" for an invalid one, which would make the whole graph unreadable."""
+    try:
+        return ox.NamedNode(cell.strip().removeprefix("<").removesuffix(">")).value if cell else ""
+    except ValueError:
+        return ""

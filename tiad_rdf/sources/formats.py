@@ -62,8 +62,8 @@ FORMATS = (
         "apertium.compiled:read_compiled",
         shared=(".bin",),
         sign=lambda head: head.file.plain_name.endswith(".autobil.bin"),
-        claim="apertium.packages:claim_packages",
-        group="apertium.packages:join_directions",
+        claim="apertium.compiled:claim_packages",
+        group="apertium.compiled:join_directions",
     ),
     SourceFormat(
         "listing",

@@ -1,22 +1,30 @@
-"""Finding the dictionaries in what a user names: files, folders, archives and URLs."""
+"""Finding the dictionaries in what a user names: files, folders, archives, URLs and rdflib graphs."""
 
 import hashlib
 import logging
 import re
+import sys
 import tempfile
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path, PurePosixPath
+from typing import TYPE_CHECKING, TypeGuard
 from urllib.parse import unquote, urlsplit
+from uuid import uuid4
 
 import pyoxigraph as ox
 
 from tiad_rdf.errors import TiadError
 from tiad_rdf.files.archives import archive_stem, is_archive, unpack
 from tiad_rdf.files.inputs import InputFile, StrPath, is_hidden, protect
+from tiad_rdf.rdf.iris import is_iri
 from tiad_rdf.sources.formats import FORMATS, READABLE, Head, function
 from tiad_rdf.sources.names import languages_in_name
+
+if TYPE_CHECKING:
+    import rdflib
+
 
 _log = logging.getLogger(__name__)
 
@@ -270,3 +278,41 @@ def _prefix(source: "Source") -> str:
 def _joined(place: str, group: list["Source"]) -> "Source":
     files = tuple(sorted((source.files[0] for source in group), key=lambda file: file.name))
     return replace(group[0], name=_prefix(group[0]), files=files, origin=place)
+
+
+def is_graph(place: object) -> TypeGuard["rdflib.Graph"]:
+    """Tell whether a source is an rdflib Graph or Dataset, without the cost of importing rdflib."""
+    return "rdflib" in sys.modules and isinstance(place, sys.modules["rdflib"].Graph)
+
+
+def write_graph(graph: "rdflib.Graph", scratch: Path) -> Path:
+    """Write a graph, or all the graphs of a dataset, as an RDF file under `scratch`.
+
+    The file is named after the end of the graph's identifier. Its lines are sorted, so that equal graphs
+    are the same source.
+    """
+    import rdflib
+
+    triples = (quad[:3] for quad in graph.quads()) if isinstance(graph, rdflib.ConjunctiveGraph) else graph
+    whole = rdflib.Graph() if isinstance(graph, rdflib.ConjunctiveGraph) else graph
+    for triple in triples:
+        for term in triple:
+            if isinstance(term, rdflib.URIRef) and not is_iri(term):
+                raise TiadError(
+                    f"The rdflib graph holds {str(term)[:200]!r}, which is not a valid IRI. Correct it."
+                )
+        if whole is not graph:
+            whole.add(triple)
+    path = scratch / uuid4().hex / f"{_name(graph)}.nt"
+    path.parent.mkdir()
+    path.write_bytes(b"\n".join(sorted(whole.serialize(format="nt", encoding="utf-8").split(b"\n"))))
+    return path
+
+
+def _name(graph: "rdflib.Graph") -> str:
+    import rdflib
+
+    named = not isinstance(graph, rdflib.ConjunctiveGraph) and isinstance(graph.identifier, rdflib.URIRef)
+    if not named or graph.identifier == rdflib.graph.DATASET_DEFAULT_GRAPH_ID:
+        return "graph"
+    return "".join(re.findall(r"[\w-]", re.split("[/:#]", graph.identifier.rstrip("/#"))[-1]))[:60] or "graph"

@@ -6,13 +6,13 @@ from typing import NamedTuple
 
 from tiad_rdf.files.inputs import InputFile
 from tiad_rdf.model.words import Entry, Link
+from tiad_rdf.rdf.iris import valid_iri
 from tiad_rdf.rdf.licenses import CC0
 from tiad_rdf.sources.jsonl import Record, from_records
 from tiad_rdf.sources.links import LinkMaker, reader
 from tiad_rdf.sources.locate import Source, joined
 from tiad_rdf.sources.protocol import Findings, ReadOptions
 from tiad_rdf.sources.rdf.roles import WIKIDATA, WIKIDATA_GENDERS, WIKIDATA_POS
-from tiad_rdf.sources.terms import valid_iri
 
 _GENDER, _ITEM_FOR_SENSE, _TRANSLATION = "P5185", "P5137", "P5972"
 

@@ -8,15 +8,19 @@ from pathlib import Path
 from typing import Self
 
 from tiad_rdf.errors import TiadError
-from tiad_rdf.files.inputs import StrPath
+from tiad_rdf.files.inputs import InputFile, StrPath
 from tiad_rdf.model.words import Entry, Word
 from tiad_rdf.rdf import ntriples
 from tiad_rdf.rdf.iris import Iris
+from tiad_rdf.rdf.licenses import CC0
+from tiad_rdf.rdf.runs import paragraph
+from tiad_rdf.rdf.turtle import entry_turtle, parsed, pieces
 from tiad_rdf.rdf.vocab import OWL, RDF
 from tiad_rdf.runtime.garbage import without_collector
-from tiad_rdf.sources.lexicons import lexicon_statements
 from tiad_rdf.sources.locate import Source, locate
+from tiad_rdf.sources.rdf.parsing import read_statements
 from tiad_rdf.sources.rdf.shapes import Facts
+from tiad_rdf.sources.wikidata import lexeme_entries
 
 SAME_AS = f"{OWL}sameAs"
 
@@ -110,3 +114,26 @@ def _between_iris(block: bytes, *, only_mappings: bool) -> Iterator[Triple]:
         is_link = predicate[1:-1] in _MAPPINGS if only_mappings else predicate != f"<{RDF}type>"
         if is_link and object_[0] == "<" and object_[1] != "<" and not _BLANK.search(subject + object_):
             yield subject[1:-1], predicate[1:-1], object_[1:-1]
+
+
+def lexicon_statements(source: Source, iris: Iris) -> Iterator[bytes]:
+    """Yield RDF as it is, and Wikidata's JSON as the OntoLex entries of its lexemes."""
+    if source.kind not in ("rdf", "wikidata"):
+        raise TiadError(
+            f"{source.label} is neither RDF nor Wikidata's lexemes, so it has no IRIs to link to. "
+            "To read its translations, load it without --links."
+        )
+    for number, file in enumerate(source.files, 1):
+        nodes = f"{iris.nodes(source.fingerprint[0])}{number}/"
+        if source.kind == "rdf":
+            yield from read_statements(file, nodes)
+        else:
+            yield from ntriples.blocks_of(parsed(pieces(_lexemes(file, nodes))))
+
+
+def _lexemes(file: InputFile, nodes: str) -> Iterator[str]:
+    rights = {"dct:license": [f"<{CC0}>"], "dct:creator": [ntriples.literal("Wikidata's contributors")]}
+    yield paragraph(f"<{nodes}dataset>", {"a": ["void:Dataset"], **rights})
+    # Wikidata gives a lemma no IRI, so its form gets one as a blank node would.
+    for number, entry in enumerate(lexeme_entries(file), 1):
+        yield entry_turtle(f"<{entry.iri}>", f"<{nodes}lemma-{number}>", entry)

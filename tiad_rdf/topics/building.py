@@ -20,8 +20,7 @@ from tiad_rdf.runtime import progress
 from tiad_rdf.runtime.workers import Workers, workers_at
 from tiad_rdf.topics.wikipedia.alignment import Alignment
 from tiad_rdf.topics.wikipedia.dumps import Dump, find_dumps, wiki_languages
-from tiad_rdf.topics.wikipedia.extraction import DumpJob, save_keys
-from tiad_rdf.topics.wikipedia.jobs import run_shown
+from tiad_rdf.topics.wikipedia.extraction import DumpJob, run_shown, save_keys
 from tiad_rdf.version import __version__
 
 log = logging.getLogger(__name__)

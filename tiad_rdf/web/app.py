@@ -1,12 +1,17 @@
-"""The routes, and what every reply has in common."""
+"""The server: its routes, what every reply has in common, and listening on a port."""
 
 import asyncio
+import gc
 import logging
+import secrets
+import socket
 from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager
+from contextlib import asynccontextmanager, suppress
+from dataclasses import replace
 from pathlib import Path
 from urllib.parse import quote, unquote, urlsplit
 
+import uvicorn
 from starlette.applications import Starlette
 from starlette.concurrency import run_in_threadpool
 from starlette.datastructures import MutableHeaders
@@ -23,14 +28,17 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 from tiad_rdf.errors import TiadError
 from tiad_rdf.open_store import Store, snapshot_of
 from tiad_rdf.rdf.iris import SECTIONS
-from tiad_rdf.web import finding, linked, pages, protocol
+from tiad_rdf.web.access import gate, is_public
+from tiad_rdf.web.background import Turns, in_turn
+from tiad_rdf.web.endpoint import linked, protocol
+from tiad_rdf.web.endpoint.pool import Pool
+from tiad_rdf.web.limits import MAX_REQUEST_BYTES
 from tiad_rdf.web.negotiation import HTML
-from tiad_rdf.web.pool import Pool
+from tiad_rdf.web.pages import views
+from tiad_rdf.web.pages.search import search
 from tiad_rdf.web.rendering import page
-from tiad_rdf.web.review import listing, posting, queues, selection, sheets
-from tiad_rdf.web.review.guard import gate, is_public
-from tiad_rdf.web.site import Settings, Site
-from tiad_rdf.web.turns import Turns, in_turn
+from tiad_rdf.web.review import posting, queues, selection, sheets
+from tiad_rdf.web.site import Settings, Site, is_loopback
 
 _log = logging.getLogger(__name__)
 
@@ -48,13 +56,13 @@ _ROUTES: list[Route | Mount] = [
     Route("/.well-known/void", linked.dataset),
     Route("/vocab", linked.vocabulary),
     Route("/describe", linked.describe),
-    Route("/search", finding.search),
-    Route("/suggest", finding.suggest),
-    Route("/download", in_turn(pages.download)),
-    Route("/query", pages.query_editor),
+    Route("/search", search.search),
+    Route("/suggest", search.suggest),
+    Route("/download", in_turn(views.download)),
+    Route("/query", views.query_editor),
     Route("/review", queues.review),
     Route("/quality", queues.quality),
-    Route("/verdicts", listing.verdicts_page),
+    Route("/verdicts", queues.verdicts_page),
     Route("/verdicts", posting.post_verdicts, methods=["POST"]),
     Route("/sheet", in_turn(sheets.get_sheet)),
     Route("/sheet", sheets.post_sheet, methods=["POST"]),
@@ -157,3 +165,59 @@ class _Front:
             return await reply(scope, receive, send_with_headers)
         app = self._readable if is_public(request) and scope["path"] not in _OWN_PAGES_ONLY else self._app
         return await app(scope, receive, send_with_headers)
+
+
+def run(store: Store, port: int, settings: Settings) -> None:
+    # Before the store is read, so that a busy port is reported at once.
+    with _listener(settings.host, port) as listener:
+        if settings.review and not is_loopback(listener.getsockname()[0]):
+            settings = replace(settings, secret=secrets.token_urlsafe(24))
+        app = create_app(store, settings)
+        gc.freeze()  # Otherwise each full collection walks a million words, in the middle of a request.
+        _announce(listener, app.state.site.iris.base, settings)
+        if not store.runs:
+            _log.info(
+                "The store has no saved run yet. Add one with: tiad-rdf infer STORE --from en --to fr --save"
+            )
+        config = uvicorn.Config(
+            app,
+            http="h11",
+            ws="none",
+            log_level="warning",
+            server_header=False,
+            h11_max_incomplete_event_size=MAX_REQUEST_BYTES,
+            timeout_graceful_shutdown=2,
+        )
+        with suppress(KeyboardInterrupt):
+            uvicorn.Server(config).run([listener])
+        search.stop_loading()
+
+
+def _listener(host: str, port: int) -> socket.socket:
+    try:
+        listener = socket.create_server(
+            (host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET
+        )
+    except (OSError, UnicodeError, TypeError) as error:
+        cause = str(getattr(error, "strerror", None) or error).partition(" (while")[0]
+        raise TiadError(
+            f"Cannot listen on {host}, port {port}: {cause}. Try another --port or --host."
+        ) from error
+    # asyncio does not set this on our socket, and without it a reply may wait 40 ms for an acknowledgement.
+    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+    return listener
+
+
+def _announce(listener: socket.socket, base: str, settings: Settings) -> None:
+    host, port = listener.getsockname()[:2]
+    address = f"http://{f'[{host}]' if ':' in host else host}:{port}/"
+    _log.info("Serving on %s with SPARQL at %ssparql. Press Ctrl+C to stop.", address, address)
+    if (
+        not settings.base_iri
+        and urlsplit(base).hostname == "localhost"
+        and base != f"http://localhost:{port}/"
+    ):
+        _log.info("The store's IRIs start with %s. For IRIs that lead here, add --base-iri %s", base, address)
+    if settings.secret:
+        link = f"{settings.base_iri or address}?token={settings.secret}"
+        _log.warning("Only those who open this link can give verdicts: %s", link)

@@ -15,8 +15,9 @@ from tiad_rdf.model.languages import language_name
 from tiad_rdf.rdf.iris import Iris
 from tiad_rdf.rdf.vocab import PREFIXES
 from tiad_rdf.version import __version__
-from tiad_rdf.web import drawing, runs
-from tiad_rdf.web.review.guard import may_review
+from tiad_rdf.web import runs
+from tiad_rdf.web.access import may_review
+from tiad_rdf.web.pages import drawing
 from tiad_rdf.web.site import site_of
 from tiad_rdf.web.verdicts import token_of
 

@@ -18,10 +18,10 @@ from tiad_rdf.rdf.iris import Iris
 from tiad_rdf.runtime import progress
 from tiad_rdf.runtime.garbage import without_collector
 from tiad_rdf.store.snapshot import Snapshot
-from tiad_rdf.web.indexing import BackgroundIndex
+from tiad_rdf.web.background import BackgroundIndex
 from tiad_rdf.web.limits import Limits
+from tiad_rdf.web.pages.word_index import WordIndex
 from tiad_rdf.web.runs import ServedRun, senses
-from tiad_rdf.web.search import WordIndex
 from tiad_rdf.web.verdicts import LiveVerdicts
 
 T = TypeVar("T")

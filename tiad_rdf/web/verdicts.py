@@ -15,7 +15,7 @@ from tiad_rdf.model.normal import normal_form
 from tiad_rdf.model.verdicts import Pair, Verdict, mark_of, pair
 from tiad_rdf.model.words import Word
 from tiad_rdf.store.verdicts import Transaction, Verdicts
-from tiad_rdf.web.search import WordIndex
+from tiad_rdf.web.pages.word_index import WordIndex
 
 _TIME = re.compile(r"\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d(\.\d+)?(Z|[+-]\d\d:\d\d)?", re.ASCII)
 

@@ -36,10 +36,10 @@ OUTPUTS = {
     ".lift": OutputFormat("LIFT", "application/xml", "lift:write_lift"),
     ".tbx": OutputFormat("TBX", "application/x-tbx", "tbx:write_tbx"),
     ".jsonl": OutputFormat("JSON Lines", "application/jsonl", "tables:write_jsonl"),
-    ".ttl": OutputFormat("Turtle", "text/turtle", "ontolex:write_turtle"),
-    ".nt": OutputFormat("N-Triples", "application/n-triples", "ontolex:write_ntriples"),
-    ".jsonld": OutputFormat("JSON-LD", "application/ld+json", "ontolex:write_jsonld"),
-    ".rdf": OutputFormat("RDF/XML", "application/rdf+xml", "ontolex:write_rdf_xml"),
+    ".ttl": OutputFormat("Turtle", "text/turtle", "result:write_turtle"),
+    ".nt": OutputFormat("N-Triples", "application/n-triples", "result:write_ntriples"),
+    ".jsonld": OutputFormat("JSON-LD", "application/ld+json", "result:write_jsonld"),
+    ".rdf": OutputFormat("RDF/XML", "application/rdf+xml", "result:write_rdf_xml"),
 }
 """By the ending of a file's name, each format once."""
 

@@ -1,8 +1,9 @@
-"""What `infer` returns."""
+"""What `infer` returns, and its RDF in each syntax."""
 
 from collections.abc import Iterator
 from dataclasses import replace
-from typing import TYPE_CHECKING, Self
+from functools import partial
+from typing import IO, TYPE_CHECKING, Self
 
 from tiad_rdf.files.inputs import StrPath
 from tiad_rdf.files.outputs import write_whole
@@ -14,7 +15,7 @@ from tiad_rdf.rdf import ntriples
 from tiad_rdf.rdf.iris import normal_base
 from tiad_rdf.rdf.licenses import license_iri
 from tiad_rdf.rdf.runs import turtle
-from tiad_rdf.rdf.turtle import parsed
+from tiad_rdf.rdf.turtle import SYNTAXES, parsed, write_rdf
 from tiad_rdf.rdf.vocab import PREFIXES
 from tiad_rdf.runtime.garbage import without_collector
 from tiad_rdf.writers import writer_for
@@ -96,3 +97,13 @@ class Result(Run):
             license=license_iri(license) if license else self.license,
             base_iri=normal_base(base_iri) if base_iri else self.base_iri,
         )
+
+
+def _write(suffix: str, run: Run, file: IO[bytes]) -> None:
+    write_rdf(turtle(run), file, SYNTAXES[suffix])
+
+
+write_turtle = partial(_write, ".ttl")
+write_ntriples = partial(_write, ".nt")
+write_jsonld = partial(_write, ".jsonld")
+write_rdf_xml = partial(_write, ".rdf")

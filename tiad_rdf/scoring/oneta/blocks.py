@@ -9,8 +9,7 @@ from scipy import sparse
 from scipy.sparse.csgraph import connected_components
 
 from tiad_rdf.model.wordgraph import Floats, Ids
-from tiad_rdf.scoring.oneta.solvers import check_memory, ridge_inverse
-from tiad_rdf.scoring.oneta.vectors import scale_rows
+from tiad_rdf.scoring.oneta.solvers import check_memory, ridge_inverse, scale_rows
 
 SMALL_BLOCK = 200
 """Blocks of up to this many words are inverted."""

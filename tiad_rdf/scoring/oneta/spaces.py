@@ -8,8 +8,7 @@ from scipy import sparse
 
 from tiad_rdf.model.wordgraph import Floats, Ids, WordGraph
 from tiad_rdf.scoring.oneta.blocks import block_vectors
-from tiad_rdf.scoring.oneta.solvers import Solver
-from tiad_rdf.scoring.oneta.vectors import projected_cosines, sparse_cosines
+from tiad_rdf.scoring.oneta.solvers import Solver, projected_cosines, sparse_cosines
 from tiad_rdf.topics.aligned import Aligned
 from tiad_rdf.topics.counts import weigh, word_weights
 

@@ -1,7 +1,9 @@
 """How common words are: from the user's counts, or else from wordfreq, or else from the corpus."""
 
+import hashlib
 import heapq
 import logging
+import re
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
@@ -9,8 +11,11 @@ from functools import cache, cached_property, partial
 
 import numpy as np
 
+from tiad_rdf.errors import TiadError
+from tiad_rdf.files.inputs import InputFile, StrPath
+from tiad_rdf.model.languages import is_familiar, language_of
 from tiad_rdf.model.wordgraph import Floats
-from tiad_rdf.scoring.ranker.user_files import WordCounts
+from tiad_rdf.sources.tables import rows
 from tiad_rdf.topics.tokens import lemmatiser, tokenise
 
 _log = logging.getLogger(__name__)
@@ -23,6 +28,18 @@ _MIN_FLOOR = 1.0
 _PHRASE_PENALTY = 2.0
 """How far a multiword is taken to lie below the rarest of its parts."""
 _WORDFREQ_CODES = {"bs": "sh", "hr": "sh", "sr": "sh", "no": "nb", "tl": "fil", "zh-Hans": "zh"}
+
+
+@dataclass(frozen=True, eq=False)
+class WordCounts:
+    name: str
+    language: str
+    counts: dict[str, float]
+    """Positive, by lower-case form."""
+
+    @cached_property
+    def digest(self) -> str:
+        return hashlib.sha256(repr((self.language, self.counts)).encode()).hexdigest()
 
 
 @dataclass(frozen=True, eq=False)
@@ -108,3 +125,30 @@ def _from_wordfreq(language: str) -> FrequencyList | None:
     return FrequencyList(
         wordfreq.get_frequency_dict(code), language, partial(preprocess_text, language=Language.get(code))
     )
+
+
+def read_word_counts(path: StrPath) -> WordCounts:
+    """Read a table of words and counts, whose name gives its language."""
+    file = InputFile.at(path)
+    counts: dict[str, float] = defaultdict(float)
+    for form, count in rows.read_counts(path):
+        if count < 0:
+            raise TiadError(
+                f"{file.label} gives {form!r} a count below 0. Give counts, not their logarithms."
+            )
+        if count:
+            counts[form.lower()] += count
+    if not counts:
+        raise TiadError(f"{file.label} holds no counts. Give a table with a word and its count in each row.")
+    return WordCounts(file.name, _language_in_name(file), dict(counts))
+
+
+def _language_in_name(file: InputFile) -> str:
+    """Find the language of `eu.tsv`, `eu_50k.txt` or `Basque counts.csv`."""
+    stem = file.plain_name[: -len(file.suffix) or None]
+    named = filter(None, map(language_of, re.findall(r"[^\W\d_]+", stem)))
+    languages = [whole] if (whole := language_of(stem)) else sorted(set(filter(is_familiar, named)))
+    if len(languages) != 1:
+        found = f"names {' and '.join(languages)}" if languages else "does not name its language"
+        raise TiadError(f"{file.label} {found}. Give word counts a name with one language, such as eu.tsv.")
+    return languages[0]

@@ -1,21 +1,58 @@
 """What the ranker draws on beside the graph: corpora, frequencies, an encoder and a user's scores."""
 
+import hashlib
 import logging
 from collections import Counter
 from collections.abc import Collection, Iterable
+from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 
 from tiad_rdf.errors import TiadError
-from tiad_rdf.files.inputs import StrPath
+from tiad_rdf.files.inputs import InputFile, StrPath
+from tiad_rdf.model.verdicts import Pair, pair
 from tiad_rdf.model.wordgraph import WordGraph
+from tiad_rdf.model.words import Word
 from tiad_rdf.runtime.resources import CORPUS_LANGUAGES
 from tiad_rdf.scoring.ranker.encoder import Encoder
-from tiad_rdf.scoring.ranker.frequencies import Frequencies
+from tiad_rdf.scoring.ranker.frequencies import Frequencies, read_word_counts
 from tiad_rdf.scoring.ranker.letters import Letters
-from tiad_rdf.scoring.ranker.user_files import PairScores, read_pair_scores, read_word_counts
+from tiad_rdf.sources.names import languages_in_name
+from tiad_rdf.sources.tables import rows
 from tiad_rdf.topics.aligned import Aligned
 from tiad_rdf.topics.corpora import BUNDLED, Corpus, align, digests, find_corpora, required
+
+
+@dataclass(frozen=True, eq=False)
+class PairScores:
+    name: str
+    languages: tuple[str, str]
+    """In alphabetical order, as are the words of each pair."""
+    scores: dict[Pair, float]
+
+    @cached_property
+    def digest(self) -> str:
+        return hashlib.sha256(repr(self.scores).encode()).hexdigest()
+
+
+def read_pair_scores(path: StrPath) -> PairScores:
+    """Read a table of scored pairs, whose name gives its languages. A repeated pair keeps its best score."""
+    file = InputFile.at(path)
+    found = sorted(rows.read_rows(path, scored=True), key=lambda row: row.confidence)
+    if not found:
+        raise TiadError(f"{file.label} holds no pairs. Give a table of source, target and score.")
+    if not (languages := languages_in_name(file.plain_name)):
+        raise TiadError(
+            f"{file.label} does not name its languages. Put them in its name, in the order of its columns, "
+            "as in mt.en-fr.tsv."
+        )
+    source, target = languages
+    scores = {
+        pair(Word(row.source, row.pos, source), Word(row.target, row.pos, target)): row.confidence
+        for row in found
+    }
+    return PairScores(file.name, (min(languages), max(languages)), scores)
+
 
 _log = logging.getLogger(__name__)
 

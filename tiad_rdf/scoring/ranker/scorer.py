@@ -21,12 +21,11 @@ from tiad_rdf.scoring.protocol import Scores, Task
 from tiad_rdf.scoring.ranker import training
 from tiad_rdf.scoring.ranker.features import FeatureTable, tabulate, write_features
 from tiad_rdf.scoring.ranker.glosses import gloss_routes
-from tiad_rdf.scoring.ranker.labels import read_labels
 from tiad_rdf.scoring.ranker.model import TRUSTED, Model, shipped_model
 from tiad_rdf.scoring.ranker.pairing import Pairing
 from tiad_rdf.scoring.ranker.resources import Resources
 from tiad_rdf.scoring.ranker.routes import Routes
-from tiad_rdf.scoring.ranker.training import adapted
+from tiad_rdf.scoring.ranker.training import adapted, read_labels
 
 _log = logging.getLogger(__name__)
 

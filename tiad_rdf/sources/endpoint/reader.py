@@ -13,6 +13,7 @@ from tiad_rdf.files.remote import TIMEOUT, Remote
 from tiad_rdf.model.words import Entry, Link, Word
 from tiad_rdf.rdf import ntriples
 from tiad_rdf.rdf.client import Client, Solution
+from tiad_rdf.rdf.iris import valid_iri
 from tiad_rdf.runtime import progress
 from tiad_rdf.sources.endpoint.queries import (
     DictionaryQuery,
@@ -24,7 +25,6 @@ from tiad_rdf.sources.endpoint.queries import (
 )
 from tiad_rdf.sources.rdf.entries import gender_and_analysis, read_literal
 from tiad_rdf.sources.rdf.roles import NO_WORD, language_of, parts_of_speech
-from tiad_rdf.sources.terms import valid_iri
 
 MAX_PAGE = 50_000
 """The most rows that are asked for at once. Pages shrink to the server's own cap when it cuts one."""

@@ -6,8 +6,15 @@ from typing import NamedTuple
 
 from tiad_rdf.model.languages import is_familiar
 from tiad_rdf.model.normal import find_language
-from tiad_rdf.sources.tables.column_kinds import HOLDS, KIND_OF_ROLE, column_kinds, columns_of
-from tiad_rdf.sources.tables.headings import UNKNOWN, Column, heading
+from tiad_rdf.sources.tables.columns import (
+    HOLDS,
+    KIND_OF_ROLE,
+    UNKNOWN,
+    Column,
+    column_kinds,
+    columns_of,
+    heading,
+)
 from tiad_rdf.sources.tables.spreadsheets import Record
 
 _log = logging.getLogger(__name__)

@@ -9,9 +9,16 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from tiad_rdf.model.languages import is_familiar, language_of, language_tag
-from tiad_rdf.sources.tables.column_kinds import KIND_OF_ROLE, column_kinds, columns_of, share
+from tiad_rdf.sources.tables.columns import (
+    KIND_OF_ROLE,
+    UNKNOWN,
+    UNUSED,
+    Column,
+    column_kinds,
+    columns_of,
+    share,
+)
 from tiad_rdf.sources.tables.header import Top
-from tiad_rdf.sources.tables.headings import UNKNOWN, UNUSED, Column
 
 _log = logging.getLogger(__name__)
 

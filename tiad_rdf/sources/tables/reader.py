@@ -13,12 +13,13 @@ from tiad_rdf.model.languages import language_tag
 from tiad_rdf.model.normal import find_language, normal_form
 from tiad_rdf.model.pos import APERTIUM_POS, find_pos, label_gender
 from tiad_rdf.model.words import Entry, Link, Word
+from tiad_rdf.rdf.iris import valid_iri
 from tiad_rdf.sources.names import languages_in_name, settle_languages
 from tiad_rdf.sources.protocol import INFERRED, Findings, ReadOptions
-from tiad_rdf.sources.tables.headings import option_column
+from tiad_rdf.sources.tables.cells import turtle_literal
+from tiad_rdf.sources.tables.columns import option_column
 from tiad_rdf.sources.tables.spreadsheets import NotText, Record
 from tiad_rdf.sources.tables.table import DictionaryTable, WordColumn, open_tables
-from tiad_rdf.sources.terms import turtle_literal, valid_iri
 
 _log = logging.getLogger(__name__)
 

@@ -11,12 +11,10 @@ from tiad_rdf.errors import TiadError
 from tiad_rdf.files.inputs import InputFile, StrPath
 from tiad_rdf.sources.formats import FORMATS, TABLE_SUFFIXES
 from tiad_rdf.sources.names import languages_in_name
-from tiad_rdf.sources.tables.cells import Sheet, read_sheets
-from tiad_rdf.sources.tables.column_kinds import cell_number
-from tiad_rdf.sources.tables.headings import heading
+from tiad_rdf.sources.tables.cells import Sheet, read_sheets, turtle_literal
+from tiad_rdf.sources.tables.columns import cell_number, heading
 from tiad_rdf.sources.tables.reader import pos_in_iri
 from tiad_rdf.sources.tables.table import DictionaryTable, open_tables
-from tiad_rdf.sources.terms import turtle_literal
 
 _log = logging.getLogger(__name__)
 

@@ -13,13 +13,11 @@ from tiad_rdf.files.inputs import InputFile
 from tiad_rdf.model.languages import language_of
 from tiad_rdf.model.pos import label_pos
 from tiad_rdf.sources.names import languages_in_name
-from tiad_rdf.sources.tables.cells import SAMPLE_ROWS, Sheet, read_sheets
-from tiad_rdf.sources.tables.column_kinds import HOLDS, KIND_OF_ROLE, cell_number
+from tiad_rdf.sources.tables.cells import SAMPLE_ROWS, Sheet, read_sheets, turtle_literal
+from tiad_rdf.sources.tables.columns import HOLDS, KIND_OF_ROLE, Column, cell_number
 from tiad_rdf.sources.tables.header import Top, find_header
-from tiad_rdf.sources.tables.headings import Column
 from tiad_rdf.sources.tables.layout import ONE_TERM_A_ROW, UNCLEAR, Layout, decide
 from tiad_rdf.sources.tables.spreadsheets import Record, check_width
-from tiad_rdf.sources.terms import turtle_literal
 
 _log = logging.getLogger(__name__)
 

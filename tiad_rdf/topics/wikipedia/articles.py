@@ -9,8 +9,7 @@ from tiad_rdf.errors import TiadError
 from tiad_rdf.files.inputs import InputFile
 from tiad_rdf.files.safe_xml import iterparse, release
 from tiad_rdf.topics.documents import MAX_TOPIC
-from tiad_rdf.topics.wikipedia.notices import without_notices
-from tiad_rdf.topics.wikipedia.wikitext import plain_text
+from tiad_rdf.topics.wikipedia.text import plain_text, without_notices
 
 
 class Article(NamedTuple):

@@ -3,7 +3,7 @@
 import sqlite3
 import time
 import zlib
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import closing, contextmanager, suppress
 from dataclasses import dataclass, replace
 from itertools import islice
@@ -16,7 +16,9 @@ from tiad_rdf.errors import TiadError
 from tiad_rdf.files.inputs import InputFile
 from tiad_rdf.files.outputs import write_whole
 from tiad_rdf.model.wordgraph import Ids
+from tiad_rdf.runtime import progress
 from tiad_rdf.runtime.progress import ticking
+from tiad_rdf.runtime.workers import Workers
 from tiad_rdf.topics.wikipedia.articles import cirrus_articles, xml_articles
 from tiad_rdf.topics.wikipedia.dumps import Dump
 from tiad_rdf.topics.wikipedia.links import item_key, page_key, read_items, read_langlinks, title_key
@@ -130,3 +132,23 @@ def database(path: Path) -> Iterator[sqlite3.Connection]:
         raise TiadError(
             f"Cannot keep the work in {path.parent}: {error}. Make room there, or delete it to start again."
         ) from error
+
+
+_WORTH_A_PROCESS = 1 << 20
+
+
+def run_shown(workers: Workers, jobs: Sequence[DumpJob], description: str) -> None:
+    """Run jobs, the largest first, and show how much of their dumps has been read."""
+    sizes = {job: job.dump.path.stat().st_size for job in jobs}
+    shown = 0
+    with progress.step(description, sum(sizes.values())) as advance:
+
+        def report() -> None:
+            nonlocal shown
+            new = max(sum(job.bytes_read() for job in jobs) - shown, 0)
+            shown += new
+            advance(new)
+
+        with ticking(report):
+            ordered = sorted(jobs, key=sizes.__getitem__, reverse=True)
+            list(workers.results(DumpJob.run, ordered, worthwhile=sum(sizes.values()) > _WORTH_A_PROCESS))

@@ -23,8 +23,8 @@ from tiad_rdf.model.pos import find_pos
 from tiad_rdf.model.verdicts import Pair, Verdict, described, pair
 from tiad_rdf.model.words import Word
 from tiad_rdf.store.verdicts import Transaction
-from tiad_rdf.web.protocol import read_upload
-from tiad_rdf.web.review.guard import posting
+from tiad_rdf.web.access import posting
+from tiad_rdf.web.endpoint.protocol import read_upload
 from tiad_rdf.web.site import Site
 from tiad_rdf.web.verdicts import token_of, verdict_in
 

@@ -1,4 +1,4 @@
-"""The pages that ask a reviewer about one word or one pair, and then the next."""
+"""The review pages: one word or pair after another, and the list of all verdicts."""
 
 import heapq
 from collections.abc import Callable, Sequence
@@ -9,14 +9,16 @@ from urllib.parse import urlencode
 from starlette.requests import Request
 from starlette.responses import Response
 
+from tiad_rdf.model.normal import normal_form
+from tiad_rdf.model.verdicts import Pair, Verdict
 from tiad_rdf.model.words import Translation
 from tiad_rdf.rdf.iris import slug, word_in_slug
-from tiad_rdf.web.parameters import confidence_in, number_in, run_or_first
+from tiad_rdf.web.access import reviewing
+from tiad_rdf.web.pages.word_index import fold
+from tiad_rdf.web.parameters import confidence_in, number_in, paged, run_or_first
 from tiad_rdf.web.rendering import page
-from tiad_rdf.web.review.common import commonness
-from tiad_rdf.web.review.guard import reviewing
 from tiad_rdf.web.review.precision import GAP, random_order
-from tiad_rdf.web.review.selection import ORDERS, Selection
+from tiad_rdf.web.review.selection import ORDERS, Selection, commonness
 from tiad_rdf.web.runs import ServedRun, place_of
 from tiad_rdf.web.site import Site, site_of
 from tiad_rdf.web.verdicts import VerdictState
@@ -178,3 +180,41 @@ def _everyday(site: Site, run: ServedRun, verdicts: VerdictState) -> EverydayPro
             total += 1
             done += bool(judged) and all(row.target in judged for row in rows)
     return EverydayProgress(done, total, untranslated, common.is_counted)
+
+
+KINDS: dict[str, Callable[[Verdict], bool]] = {
+    "accepted": lambda verdict: verdict.accepted,
+    "rejected": lambda verdict: not verdict.accepted,
+    "added": lambda verdict: verdict.added,
+    "preferred": lambda verdict: bool(verdict.preferred_for),
+}
+
+
+def verdicts_page(request: Request) -> Response:
+    site = site_of(request)
+    shown = paged(request, matching(request))
+    return page(
+        request, "verdicts", shown=shown, ends=[turned(site, one) for one in shown.items], kinds=KINDS
+    )
+
+
+def matching(request: Request) -> list[Verdict]:
+    """Return the verdicts of `?kind=` that have `?q=` in a word or in the reviewer's name."""
+    site, asked = site_of(request), request.query_params
+    text, is_of_kind = fold(normal_form(asked.get("q", "")[:200])), KINDS.get(asked.get("kind", ""), bool)
+    found = (
+        verdict
+        for verdict in site.verdicts.now().all.values()
+        if is_of_kind(verdict)
+        and (not text or text in fold(f"{verdict.first.form}\n{verdict.second.form}\n{verdict.reviewer}"))
+    )
+    return sorted(found, key=site.verdicts.age, reverse=True)
+
+
+def turned(site: Site, verdict: Verdict) -> Pair:
+    """Return a verdict's words in the direction of its preference, or else in that of a run."""
+    first, second = verdict.first, verdict.second
+    if len(verdict.preferred_for) == 1:
+        return (first, second) if first.language in verdict.preferred_for else (second, first)
+    run = next((run for run in site.runs.values() if run.other_language(first) == second.language), None)
+    return run.ends(first, second) if run else (first, second)

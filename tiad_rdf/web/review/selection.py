@@ -1,4 +1,4 @@
-"""The part of a run that a reviewer has narrowed the work to, and the word lists pasted for that."""
+"""The words that a reviewer works through: the commonest first, narrowed by filters or a pasted list."""
 
 import hashlib
 import json
@@ -7,6 +7,7 @@ from collections import OrderedDict
 from typing import NamedTuple
 from urllib.parse import urlencode
 
+import numpy as np
 from starlette.exceptions import HTTPException
 from starlette.requests import Request
 from starlette.responses import JSONResponse, Response
@@ -14,13 +15,52 @@ from starlette.responses import JSONResponse, Response
 from tiad_rdf.model.normal import normal_form
 from tiad_rdf.model.pos import find_pos
 from tiad_rdf.model.words import Translation, Word
+from tiad_rdf.scoring.ranker.frequencies import Frequencies
+from tiad_rdf.web.access import posting
+from tiad_rdf.web.endpoint.protocol import read_body
 from tiad_rdf.web.parameters import confidence_in, run_or_first
-from tiad_rdf.web.protocol import read_body
-from tiad_rdf.web.review.common import commonness
-from tiad_rdf.web.review.guard import posting
 from tiad_rdf.web.runs import ServedRun
 from tiad_rdf.web.site import Site
 from tiad_rdf.web.verdicts import VerdictState
+
+EVERYDAY_ZIPF = 4
+"""Ten times in a million words."""
+BEST_CONNECTED = 1000
+"""How many words stand in for the everyday ones in a language whose frequencies are unknown."""
+_DOUBT = 2
+
+
+class Commonness(NamedTuple):
+    words: list[Word]
+    everyday: frozenset[Word]
+    is_counted: bool
+    """Whether frequencies gave the order. Otherwise the number of translations in the dictionaries did."""
+
+
+def commonness(site: Site, language: str) -> Commonness:
+    return site.kept(("commonness", language), lambda: _commonness(site, language))
+
+
+def _commonness(site: Site, language: str) -> Commonness:
+    span = site.graph.span(language)
+    given = site.graph.words(np.arange(span.start, span.stop))
+    links = dict(zip(given, np.diff(site.graph.adjacency.indptr)[span].tolist(), strict=True))
+    inferred = {word for run in site.runs.values() for word in run.by_word if word.language == language}
+    words = given + sorted(inferred.difference(links))
+    counts = np.array([links.get(word, 1) for word in words], float)
+    zipf = Frequencies([], lambda language: {}).of([word.form for word in words], language)
+    if zipf is None:
+        ordered = [words[place] for place in np.argsort(-counts, kind="stable")]
+        return Commonness(
+            ordered, frozenset(ordered[:BEST_CONNECTED]), is_counted=False
+        )  # Frequencies know neither part of speech nor case, so `in` the noun would be as common as the preposition.
+    share = np.log10(np.append(site.graph.share_of_form(language), np.ones(len(words) - len(given))))
+    # A phrase's frequency is only a guess from its parts, and that of `WHO` is that of `who`.
+    share -= [_DOUBT * (" " in word.form or (word.form.isupper() and len(word.form) > 1)) for word in words]
+    ordered = [words[place] for place in np.lexsort((-counts, -(zipf.lemma + share)))]
+    everyday = (words[place] for place in np.flatnonzero(zipf.form + share >= EVERYDAY_ZIPF))
+    return Commonness(ordered, frozenset(everyday), is_counted=True)
+
 
 ORDERS = {
     "common": "Commonest words first",

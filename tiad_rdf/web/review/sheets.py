@@ -23,12 +23,12 @@ from tiad_rdf.model.words import Translation, Word
 from tiad_rdf.sources.tables.cells import Sheet, read_sheets
 from tiad_rdf.store.parts import short_hash
 from tiad_rdf.store.verdicts import Transaction
+from tiad_rdf.web.access import posting, reviewing
+from tiad_rdf.web.endpoint.protocol import read_upload
 from tiad_rdf.web.parameters import number_in
-from tiad_rdf.web.protocol import read_upload
 from tiad_rdf.web.rendering import attachment, hundredths
-from tiad_rdf.web.review.guard import posting, reviewing
-from tiad_rdf.web.review.listing import matching, turned
 from tiad_rdf.web.review.posting import LONGEST_WORD, added_word
+from tiad_rdf.web.review.queues import matching, turned
 from tiad_rdf.web.review.selection import Selection
 from tiad_rdf.web.site import Site, site_of
 from tiad_rdf.web.verdicts import VerdictState, token_of, verdict_in

@@ -5,8 +5,7 @@ from tiad_rdf.scoring.ranker.evidence.corpus import Cooccurrence
 from tiad_rdf.scoring.ranker.evidence.encoder import Similarity
 from tiad_rdf.scoring.ranker.evidence.frequency import Frequency
 from tiad_rdf.scoring.ranker.evidence.glosses import Glosses
-from tiad_rdf.scoring.ranker.evidence.graph import Pivots, Walks, Words
-from tiad_rdf.scoring.ranker.evidence.oneta import DictionaryTopics
+from tiad_rdf.scoring.ranker.evidence.graph import DictionaryTopics, Pivots, Walks, Words
 from tiad_rdf.scoring.ranker.evidence.phrases import Phrases
 from tiad_rdf.scoring.ranker.evidence.spelling import Endings, Families, Spelling
 from tiad_rdf.scoring.ranker.evidence.supplied import Supplied

@@ -1,4 +1,4 @@
-"""Evidence from the translation graph: shared pivots, short walks, and each word's own links."""
+"""Evidence from the translation graph: shared pivots, ONETA, short walks, and each word's own links."""
 
 from collections.abc import Iterator
 
@@ -6,6 +6,8 @@ import numpy as np
 
 from tiad_rdf.model.wordgraph import Ids
 from tiad_rdf.scoring.matrices import Pairs, dots, pruned_product, rows_of, sample, shares, valued
+from tiad_rdf.scoring.oneta.scorer import DICTIONARY_SOLVER
+from tiad_rdf.scoring.oneta.spaces import DictionarySpace
 from tiad_rdf.scoring.ranker.evidence.base import Candidates, EvidenceKind, Feature
 from tiad_rdf.scoring.ranker.pairing import Side, has_pos
 
@@ -86,3 +88,13 @@ class Words(EvidenceKind):
 def _fellows(keys: Ids) -> Ids:
     _, places, counts = np.unique(keys, return_inverse=True, return_counts=True)
     return counts[places]
+
+
+class DictionaryTopics(EvidenceKind):
+    def features(self, candidates: Candidates) -> Iterator[Feature]:
+        space = DictionarySpace(self.pairing.graph, *self.pairing.languages, DICTIONARY_SOLVER)
+        cosines = candidates.cosines["oneta"] = np.abs(
+            space.cosines(*self.pairing.languages, *candidates.words)
+        )
+        yield "scored", ~np.isnan(cosines)
+        yield from candidates.against_rivals("cosine", np.nan_to_num(cosines))

@@ -8,9 +8,9 @@ from scipy.special import expit
 from tiad_rdf.model.wordgraph import Floats, keys
 from tiad_rdf.scoring.matrices import Matrix, Pairs, sample
 from tiad_rdf.scoring.ranker.evidence.base import Candidates, EvidenceKind, Feature
-from tiad_rdf.scoring.ranker.labels import numbered
 from tiad_rdf.scoring.ranker.pairing import Pairing
-from tiad_rdf.scoring.ranker.user_files import PairScores
+from tiad_rdf.scoring.ranker.resources import PairScores
+from tiad_rdf.scoring.ranker.training import numbered
 
 _PROPOSED = 5
 _LEVELS = 6

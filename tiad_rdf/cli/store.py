@@ -1,0 +1,227 @@
+"""The commands that fill, inspect and export a store."""
+
+import json
+import logging
+import sys
+from collections.abc import Iterator, Sequence
+from itertools import combinations
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from tiad_rdf.cli.options import READ_SETTINGS, places_from, source_options, store_from
+
+if TYPE_CHECKING:
+    from tiad_rdf.open_store import Store
+
+
+_log = logging.getLogger(__name__)
+
+
+@click.command()
+@click.option("--store", required=True, metavar="DIR", help="The store to create or extend.")
+@click.option(
+    "--replace", is_flag=True, help="Replace dictionaries and runs of the same name, wherever they came from."
+)
+@click.option("--base-iri", metavar="IRI", help="Mint a new store's IRIs under this.")
+@click.option("--license", metavar="ID", help="The sources' licence: an SPDX identifier or an IRI.")
+@click.option("--credit", metavar="TEXT", help="Who made the sources.")
+@click.option(
+    "--links", is_flag=True, help="Take the sources as lexicons to link to, or as links of your own."
+)
+@source_options
+def load(**options: Any) -> None:
+    """Read dictionaries into a store on disk.
+
+    A SOURCE is a file, folder, archive, URL, export or other store. With none, the bundled dictionaries are
+    loaded. Either all are loaded or none, and loading the same file twice changes nothing.
+
+    \b
+    Example:
+      tiad-rdf load apertium-rdf/ my-words.csv --store apertium.store
+    """
+    from tiad_rdf import open_store
+
+    names = ("store", *READ_SETTINGS, "base_iri", "license", "credit", "replace", "links")
+    held = open_store.load(*places_from(options), **{name: options[name] for name in names}).dictionaries
+    _log.info(
+        "%s holds %s word pairs in %s %s.",
+        options["store"],
+        f"{sum(size for dictionary in held for size in dictionary.sizes.values()):,}",
+        len(held),
+        "dictionary" if len(held) == 1 else "dictionaries",
+    )
+
+
+@click.command()
+@click.argument("store")
+@click.argument("name")
+def remove(store: str, name: str) -> None:
+    """Take one dictionary, saved run or file of links out of a store.
+
+    `info` lists the names. A language pair will do if it fits only one. Review verdicts stay.
+
+    \b
+    Example:
+      tiad-rdf remove apertium.store en-fr/oneta
+    """
+    from tiad_rdf.open_store import Store
+
+    _log.info("Removed %s.", Store.open(store).remove(name))
+
+
+@click.command()
+@click.option("--json", "as_json", is_flag=True, help="Print JSON.")
+@source_options
+def info(as_json: bool, **options: Any) -> None:
+    """Show what some sources hold, and what can be inferred.
+
+    \b
+    Example:
+      tiad-rdf info apertium.store
+    """
+    report = _holdings(store_from(options))
+    click.echo(json.dumps(report, indent=2, ensure_ascii=False) if as_json else "\n".join(_lines(report)))
+
+
+def _holdings(store: "Store") -> dict[str, Any]:
+    from tiad_rdf.inference.paths import linking
+    from tiad_rdf.open_store import snapshot_of
+
+    snapshot = snapshot_of(store)
+    verdicts = snapshot.verdicts.all()
+    parts, runs = snapshot.contents.parts, snapshot.contents.of_kind("run")
+    direct = {pair for dictionary in store.dictionaries for pair in dictionary.sizes}
+    languages = sorted({language for pair in direct for language in pair})
+    return {
+        "languages": languages,
+        "dictionaries": [
+            {
+                **dictionary._asdict(),
+                "sizes": {"-".join(pair): size for pair, size in dictionary.sizes.items()},
+                "understood": parts[dictionary.name].understood,
+            }
+            for dictionary in store.dictionaries
+        ],
+        "links": {part.name: part.understood for part in snapshot.contents.of_kind("links")},
+        "runs": {part.name: snapshot.reviewed_size(part, verdicts) for part in runs},
+        "stale": {part.name: why for part in runs if (why := snapshot.stale(part))},
+        "inferable": [
+            {"languages": pair, "pivots": pivots, "direct": pair in direct}
+            for pair in combinations(languages, 2)
+            if (pivots := linking(direct, *pair))
+        ],
+    }
+
+
+def _lines(report: dict[str, Any]) -> Iterator[str]:
+    dictionaries = report["dictionaries"]
+    yield f"Languages: {' '.join(report['languages']) or 'none'}"
+    sizes = [(own["name"], pair, f"{size:,}") for own in dictionaries for pair, size in own["sizes"].items()]
+    yield from _table(("Dictionary", "Languages", "Word pairs"), sizes)
+    understood = [(own["name"], own["understood"]) for own in dictionaries if own["understood"]]
+    yield from _table(("Dictionary", "Read as"), understood, right=False)
+    skipped = [
+        (own["name"], why, f"{count:,}") for own in dictionaries for why, count in own["skipped"].items()
+    ]
+    yield from _table(("Skipped in", "Reason", "Rows"), skipped)
+    yield from _table(
+        ("Saved run", "Translations"), [(name, f"{size:,}") for name, size in report["runs"].items()]
+    )
+    for name, why in report["stale"].items():
+        yield f"{name} is stale, since {why}. Infer it again."
+    yield from _table(("Links", "Holds"), list(report["links"].items()), right=False)
+    pairs = [
+        ("-".join(pair["languages"]), " ".join(pair["pivots"]), "yes" if pair["direct"] else "no")
+        for pair in report["inferable"]
+    ]
+    yield from _table(("Can be inferred", "Through", "Has a dictionary"), pairs)
+    if not pairs:
+        yield "\nNo pair can be inferred yet: that takes two dictionaries that share a language."
+
+
+def _table(header: Sequence[str], rows: Sequence[Sequence[str]], *, right: bool = True) -> Iterator[str]:
+    """Yield a blank line and a table whose last column may be set right, or nothing if it has no row."""
+    if rows:
+        widths = [max(map(len, column)) for column in zip(header, *rows, strict=True)]
+        yield ""
+        for *cells, last in (header, *rows):
+            yield "  ".join([*map(str.ljust, cells, widths), last.rjust(widths[-1] * right)])
+
+
+_FORMATS = ("table", "tsv", "csv", "json", "xml", "turtle", "ntriples", "jsonld")
+
+
+@click.command()
+@click.option("--query", "text", metavar="TEXT", help="The query.")
+@click.option("--file", metavar="FILE", help="A file with the query, or the name of a bundled example.")
+@click.option(
+    "--format",
+    type=click.Choice(_FORMATS, case_sensitive=False),
+    help="[default: table; for CONSTRUCT and DESCRIBE, turtle]",
+)
+@click.option(
+    "--run",
+    "runs",
+    multiple=True,
+    metavar="NAME",
+    help="Ask only this saved run, which is quick. Repeatable.",
+)
+@source_options
+def query(
+    text: str | None, file: str | None, format: str | None, runs: tuple[str, ...], **options: Any
+) -> None:
+    """Run SPARQL over sources and saved runs together.
+
+    The usual prefixes, such as ontolex:, vartrans: and tiad:, are declared for you.
+
+    \b
+    Example:
+      tiad-rdf query my.store --run en-fr --file translations-of-a-word
+    """
+    from tiad_rdf.open_store import snapshot_of
+    from tiad_rdf.sparql import queries
+    from tiad_rdf.sparql.index import index_of
+
+    if (text is None) == (file is None):
+        raise click.UsageError("Give the query with either --query or --file.")
+    text = _read(file) if file is not None else text or ""
+    queries.check(text)
+    snapshot = snapshot_of(store_from(options))
+    queries.write(index_of(snapshot, runs=runs).engine, text, format, sys.stdout.buffer)
+
+
+def _read(name: str) -> str:
+    from tiad_rdf.errors import TiadError
+    from tiad_rdf.runtime.resources import QUERIES
+
+    examples = {path.stem: path for path in sorted((QUERIES / "examples").glob("*.rq"))}
+    path = Path(name) if Path(name).exists() else examples.get(name.removesuffix(".rq"))
+    if path is None:
+        raise TiadError(f"{name} does not exist. Give a file, or one of the examples: {', '.join(examples)}.")
+    try:
+        return path.read_text(encoding="utf-8-sig")
+    except UnicodeDecodeError as error:
+        raise TiadError(f"{name} is not UTF-8 text. Save it as UTF-8.") from error
+
+
+@click.command()
+@click.argument("store")
+@click.option(
+    "-o",
+    "--output",
+    required=True,
+    metavar="FILE",
+    help=".nq or .trig, which `load` restores the store from, or .nt or .ttl for the plain graph.",
+)
+def export(store: str, output: str) -> None:
+    """Write a whole store as one RDF file.
+
+    \b
+    Example:
+      tiad-rdf export apertium.store -o backup.nq.gz
+    """
+    from tiad_rdf.open_store import Store
+
+    Store.open(store).export(output)

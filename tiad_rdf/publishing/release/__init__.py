@@ -1,0 +1,1 @@
+"""A release folder, which any static host can serve."""

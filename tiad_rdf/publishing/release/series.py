@@ -1,0 +1,214 @@
+"""Releases in a series: their versions, what changed, and the IRIs that are gone.
+
+A release records all that the next needs, so that only the one before is ever read.
+"""
+
+import logging
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from datetime import date
+from pathlib import Path
+from typing import NamedTuple, Self
+
+from tiad_rdf.errors import TiadError
+from tiad_rdf.files.inputs import InputFile
+from tiad_rdf.model.normal import normal_form
+from tiad_rdf.model.run import Run
+from tiad_rdf.publishing.diff import Compared, Diff, compare, paired, read_release
+from tiad_rdf.publishing.edition import Edition, Version, minted_in, off_page
+from tiad_rdf.publishing.release.folder import DEPRECATIONS, DESCRIPTION, dump_stems, is_release
+from tiad_rdf.rdf import ntriples
+from tiad_rdf.rdf.iris import segment
+from tiad_rdf.rdf.ntriples import literal
+from tiad_rdf.rdf.runs import paragraph
+from tiad_rdf.rdf.vocab import DCAT, DCT, OWL, VOID
+from tiad_rdf.runtime import progress
+from tiad_rdf.sources.rdf.parsing import read_statements
+
+_log = logging.getLogger(__name__)
+
+_NOTES = "http://www.w3.org/ns/adms#versionNotes"
+
+_Graph = dict[str, dict[str, str]]
+"""Each subject's value for each property."""
+
+
+class Deprecation(NamedTuple):
+    last_version: str
+    """The IRI of the last release that held it."""
+    successor: str = ""
+    """The IRI that now names the same thing."""
+
+
+@dataclass(frozen=True)
+class Previous:
+    """The release that a new one follows."""
+
+    folder: Path
+    base: str
+    history: tuple[Version, ...]
+    """It and those before it, newest first."""
+    has_pages: bool
+    dictionaries: Sequence[Compared]
+    described: Collection[str]
+    """The nodes that its description made."""
+    deprecations: Mapping[str, Deprecation]
+
+    @classmethod
+    def read(cls, folder: Path) -> Self:
+        if not is_release(folder):
+            raise TiadError(
+                f"{folder} is not a release, which has a {DESCRIPTION} and a {folder.FILE_NAME}. "
+                "Give --previous the folder that `publish -o` wrote, or a copy of it from your host."
+            )
+        listed, dictionaries = folder.read(folder), read_release(folder)
+        graph = _graph(folder / DESCRIPTION)
+        base = next((own[f"{VOID}uriSpace"] for node, own in graph.items() if _is_series(node, own)), None)
+        if base is None:
+            raise TiadError(
+                f"{folder / DESCRIPTION} no longer describes the release. Give it as it was published."
+            )
+        gone = _graph(folder / DEPRECATIONS) if DEPRECATIONS in listed else {}
+        return cls(
+            folder,
+            base,
+            tuple(_history(graph, base)),
+            any(name.startswith("word/") for name in listed),
+            dictionaries,
+            [node for node in graph if node.startswith(f"{base}{DESCRIPTION}#")],
+            {
+                node: Deprecation(own.get(f"{DCT}isPartOf", ""), own.get(f"{DCT}isReplacedBy", ""))
+                for node, own in gone.items()
+                if f"{OWL}deprecated" in own
+            },
+        )
+
+    def changes(self, runs: Sequence[Run]) -> Diff:
+        return compare(list(paired(self.dictionaries, [Compared.of(run) for run in runs])))
+
+    def deprecate(
+        self, edition: Edition, described: Collection[str], changes: Diff
+    ) -> dict[str, Deprecation]:
+        """Return every IRI of the series that a new release lacks. One that is back is not among them."""
+        with progress.step("Finding the IRIs that are gone"):
+            dumps = ntriples.read_blocks(self.folder / f"{stem}.nt.gz" for stem in dump_stems(self.folder))
+            held = {iri for block in dumps for iri in minted_in(block.decode(), self.base)}
+        live = edition.minted.union(described)
+        renamed = {_path(one.old): _path(one.new) for one in changes.dictionaries if one.old and one.new}
+        gone = {iri: old for iri, old in self.deprecations.items() if iri not in live}
+        for iri in held.union(self.described) - live:
+            steps = off_page(iri.removeprefix(self.base)).split("/")
+            run = "/".join(steps[:3])
+            successor = edition.address(edition.base + "/".join([renamed.get(run, run), *steps[3:]]))
+            gone[iri] = Deprecation(self.history[0].iri, successor if successor in edition.minted else "")
+        self._warn_of_moves(edition, changes)
+        return dict(sorted(gone.items()))
+
+    def _warn_of_moves(self, edition: Edition, changes: Diff) -> None:
+        causes = [
+            f"{one.old} is now {one.new}. To keep its IRIs, infer it with --name {one.old.partition('/')[2]}"
+            for one in changes.dictionaries
+            if one.old and one.new and one.old != one.new
+        ]
+        if self.base != edition.base:
+            causes.append(f"the base was {self.base}. To keep them, give that as --base-iri")
+        if self.has_pages != edition.has_pages:
+            causes.append(f"the previous release {'had' if self.has_pages else 'had no'} pages")
+        for cause in causes:
+            _log.warning("Translations get new IRIs, and their old ones are deprecated: %s.", cause)
+
+
+def issue_date(issued: str | date | None) -> str:
+    """Return a user's date as an xsd:date."""
+    try:
+        day = date.fromisoformat(issued.strip()) if isinstance(issued, str) else issued
+    except ValueError:
+        raise TiadError(
+            f"--issued {issued!r} is not a date. Give year, month and day, as in 2026-03-31."
+        ) from None
+    return day.isoformat()[:10] if day else ""
+
+
+def next_version(base: str, label: str | None, issued: str, previous: Previous | None) -> Version | None:
+    """Return a new release's place in its series, or None if nothing puts it in one."""
+    name, history = normal_form(label or ""), previous.history if previous else ()
+    if label is not None and not name:
+        raise TiadError("The release's name is empty. Give one such as --release 2.0.")
+    if name and any(one.label == name for one in history):
+        raise TiadError(f"The series already has a release {name}. Give this one another --release.")
+    if issued and (latest := max((one.issued[:10] for one in history), default="")) > issued:
+        raise TiadError(
+            f"--issued {issued} is before {latest}, the date of an earlier release. Give a later one."
+        )
+    fragment = f"version-{segment(name)}" if name else f"release-{len(history) + 1}"
+    return Version(f"{base}{DESCRIPTION}#{fragment}", name, issued) if name or issued or previous else None
+
+
+def series_iri(base: str) -> str:
+    """Name the dataset as such, whose description is always that of its current release."""
+    return f"{base}{DESCRIPTION}#release"
+
+
+def history_turtle(series: str, title: str, history: Sequence[Version]) -> Iterator[str]:
+    """Describe a series in DCAT's version terms. Its releases are given newest first."""
+    nodes = [f"<{version.iri}>" for version in history]
+    links = {
+        "dcat:hasCurrentVersion": nodes[:1],
+        "dcat:previousVersion": nodes[1:2],
+        "dcat:hasVersion": nodes,
+    }
+    yield paragraph(f"<{series}>", history[0].properties() | links)
+    for number, version in enumerate(history):
+        yield paragraph(
+            nodes[number],
+            {
+                "a": ["dcat:Dataset"],
+                "dct:title": [literal(f"{title}: {version.name}")],
+                **version.properties(),
+                "dct:isVersionOf": [f"<{series}>"],
+                "dcat:previousVersion": nodes[number + 1 : number + 2],
+                f"<{_NOTES}>": [literal(version.notes)] if version.notes else [],
+            },
+        )
+
+
+def deprecation_turtle(deprecations: Mapping[str, Deprecation]) -> Iterator[str]:
+    for iri, (last_version, successor) in deprecations.items():
+        yield paragraph(
+            f"<{iri}>",
+            {
+                "owl:deprecated": ["true"],
+                "dct:isPartOf": [f"<{last_version}>"],
+                "dct:isReplacedBy": [f"<{successor}>"] if successor else [],
+            },
+        )
+
+
+def _graph(path: Path) -> _Graph:
+    graph: _Graph = {}
+    # Not `InputFile.at`, which would keep the next release from replacing this file.
+    for block in read_statements(InputFile(path.name, str(path), lambda: path.open("rb")), "file:///"):
+        for subject, predicate, term in ntriples.statements(block):
+            graph.setdefault(subject[1:-1], {})[predicate[1:-1]] = ntriples.value(term)
+    return graph
+
+
+def _is_series(node: str, properties: Mapping[str, str]) -> bool:
+    return node == series_iri(properties.get(f"{VOID}uriSpace", "?"))
+
+
+def _history(graph: _Graph, base: str) -> Iterator[Version]:
+    """Follow a description's releases back. One that was in no series counts as the first."""
+    series = graph[series_iri(base)]
+    node, seen = series.get(f"{DCAT}hasCurrentVersion", f"{base}{DESCRIPTION}#release-1"), set()
+    while node and node not in seen:
+        seen.add(node)
+        own = graph.get(node, {})
+        yield Version(node, own.get(f"{DCAT}version", ""), own.get(f"{DCT}issued", ""), own.get(_NOTES, ""))
+        node = own.get(f"{DCAT}previousVersion", "")
+
+
+def _path(key: str) -> str:
+    """Return the path under the base of the run with a key."""
+    languages, _, name = key.partition("/")
+    return f"run/{languages}/{segment(name)}"

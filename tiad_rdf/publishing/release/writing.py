@@ -1,0 +1,208 @@
+"""Writing a release's files: dumps, descriptions and pages."""
+
+import json
+import re
+import shutil
+import tempfile
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import NamedTuple
+
+from tiad_rdf.errors import TiadError
+from tiad_rdf.files.outputs import write_whole
+from tiad_rdf.model.run import Run
+from tiad_rdf.publishing import void
+from tiad_rdf.publishing.edition import Edition, StatementCount, file_stems, run_iri
+from tiad_rdf.publishing.linksets import Linkset
+from tiad_rdf.publishing.release import folder
+from tiad_rdf.publishing.release.folder import CHANGES, DEPRECATIONS, DESCRIPTION, LINKS, StagedRelease
+from tiad_rdf.publishing.release.landing import Series, landing_page
+from tiad_rdf.publishing.release.pages import write_pages
+from tiad_rdf.publishing.release.series import (
+    Deprecation,
+    Previous,
+    deprecation_turtle,
+    history_turtle,
+    series_iri,
+)
+from tiad_rdf.rdf.iris import segment, slug
+from tiad_rdf.rdf.runs import default_title
+from tiad_rdf.rdf.turtle import SYNTAXES, write_rdf
+from tiad_rdf.runtime import progress
+from tiad_rdf.runtime.resources import ONTOLOGY
+from tiad_rdf.sparql.links import lines
+from tiad_rdf.writers.tables import write_tsv
+
+_MEDIA_TYPES = {
+    ".ttl.gz": "text/turtle",
+    ".nt.gz": "application/n-triples",
+    ".tsv": "text/tab-separated-values",
+}
+
+
+class Written(NamedTuple):
+    statements: int
+    """Those of the runs and the linksets."""
+    deprecations: Mapping[str, Deprecation]
+
+
+def write_release(
+    edition: Edition, linksets: Sequence[Linkset], previous: Previous | None, folder: Path, title: str
+) -> Written:
+    """Write a release, in place of the folder's earlier one."""
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+        with tempfile.TemporaryDirectory(prefix=".", suffix=".part", dir=folder) as path:
+            draft = StagedRelease(Path(path), folder)
+            release = _write_data(edition, linksets, draft.path, title)
+            deprecations = _write_descriptions(release, edition, linksets, previous, draft)
+            with progress.step("Putting the release in place"):
+                draft.move_in()
+    except OSError as error:
+        raise TiadError(
+            f"Cannot write a release in {folder}: {error.strerror}. Choose another place."
+        ) from error
+    return Written(release.triples or 0, deprecations)
+
+
+def _write_data(edition: Edition, linksets: Sequence[Linkset], draft: Path, title: str) -> void.Dataset:
+    base, total, datasets = edition.base, StatementCount(), []
+    version = edition.version.properties() if edition.version else {}
+    with progress.step("Writing the release", len(edition.runs)) as advance:
+        for run, stem in zip(edition.runs, file_stems(run.key for run in edition.runs), strict=True):
+            pieces, own = list(edition.turtle(run)), StatementCount()
+            _write_turtle(pieces, draft / f"{stem}.ttl.gz")
+            with write_whole(draft / f"{stem}.nt.gz") as file:
+                file.writelines(own.blocks(pieces))
+            with write_whole(draft / f"{stem}.tsv") as file:
+                write_tsv(run, file)
+            files = [_download(base, draft / f"{stem}{end}", kind) for end, kind in _MEDIA_TYPES.items()]
+            datasets.append(
+                replace(_dataset(run), triples=len(own), downloads=files, name=stem, more=version)
+            )
+            total.add(own)
+            advance(1)
+    names = (f"{LINKS}{one.name[:40]} {one.property_name}{' in' * one.is_inward}" for one in linksets)
+    described = []
+    for linkset, stem in zip(linksets, file_stems(names), strict=True):
+        with write_whole(draft / f"{stem}.nt.gz") as file:
+            file.writelines(total.blocks([lines(linkset.links)]))
+        described.append(_linkset(linkset, base, draft / f"{stem}.nt.gz", stem))
+    return replace(_collection(datasets, base, title, len(total)), subsets=[*datasets, *described])
+
+
+def _write_descriptions(
+    release: void.Dataset,
+    edition: Edition,
+    linksets: Sequence[Linkset],
+    previous: Previous | None,
+    draft: StagedRelease,
+) -> Mapping[str, Deprecation]:
+    document = edition.base + DESCRIPTION
+    history = [edition.version] if edition.version else []
+    changes = previous.changes(edition.runs) if previous else None
+    if previous and changes is not None:
+        notes = " ".join(f"{one.title}: {one.summary}" for one in changes.dictionaries)
+        history = [history[0]._replace(notes=notes), *previous.history]
+        (draft.path / CHANGES).write_bytes(json.dumps(changes.to_dict(), ensure_ascii=False).encode())
+    description = [edition.placed(piece) for piece in void.describe(document, release)]
+    description += history_turtle(release.iri, release.title, history) if history else ()
+    deprecations = {}
+    if previous and changes is not None:
+        nodes = re.findall(r"^<([^>]+)>", "".join(description), re.MULTILINE)
+        deprecations = previous.deprecate(edition, nodes, changes)
+    if deprecations:
+        _write_turtle(deprecation_turtle(deprecations), draft.path / DEPRECATIONS)
+        description.append(f"\n<{release.iri}> rdfs:seeAlso <{edition.base}{DEPRECATIONS}> .\n")
+    _write_turtle(description, draft.path / DESCRIPTION)
+    page = landing_page(release, edition, Series(history, changes, len(deprecations)))
+    (draft.path / "index.html").write_bytes(page.encode())
+    for name in ("tiad.ttl", "shapes.ttl"):
+        shutil.copyfile(ONTOLOGY / name, draft.path / name)
+    if edition.has_pages:
+        write_pages(draft, release, edition, linksets, deprecations, history)
+    return deprecations
+
+
+def _write_turtle(pieces: Iterable[str], path: Path) -> None:
+    with write_whole(path) as file:
+        write_rdf(pieces, file, SYNTAXES[".ttl"])
+
+
+def _linkset(linkset: Linkset, base: str, dump: Path, stem: str) -> void.Dataset:
+    iri = f"{base}{DESCRIPTION}#{stem}"
+    target = void.Dataset(
+        iri=f"{iri}-target",
+        title=linkset.name,
+        license=linkset.license,
+        credit=linkset.credit,
+        uri_space=linkset.uri_space,
+    )
+    ends = [f"<{series_iri(base)}>", f"<{target.iri}>"][:: -1 if linkset.is_inward else 1]
+    return void.Dataset(
+        iri=iri,
+        name=stem,
+        title=f"{linkset.property_name} {'from' if linkset.is_inward else 'to'} {linkset.name}",
+        triples=len(linkset.links),
+        downloads=[_download(base, dump, _MEDIA_TYPES[".nt.gz"])],
+        sources=[target],
+        more={
+            "a": ["void:Linkset"],
+            "void:linkPredicate": [f"<{linkset.predicate}>"],
+            "void:subjectsTarget": ends[:1],
+            "void:objectsTarget": ends[1:],
+            "void:target": ends,
+        },
+    )
+
+
+def _download(base: str, path: Path, media_type: str) -> void.Download:
+    return void.Download(base + path.name, media_type, path.stat().st_size, folder.sha256(path))
+
+
+def _dataset(run: Run) -> void.Dataset:
+    iri = run_iri(run)
+    best = max(run.translations, key=lambda row: row.confidence)
+    return void.Dataset(
+        iri=iri,
+        title=run.title or default_title(run),
+        description=f"Translations from {run.source} to {run.target}, inferred from other dictionaries by "
+        f"the {run.scorer} scorer of tiad-rdf {run.version}. Each has a confidence and its evidence.",
+        languages=(run.source, run.target),
+        license=run.license,
+        publisher=run.publisher,
+        translations=len(run.translations),
+        entries={
+            run.source: len({row.source for row in run.translations}),
+            run.target: len({row.target for row in run.translations}),
+        },
+        example=f"{iri}/{slug(best.source)}/{slug(best.target)}",
+        landing_page=run.base_iri,
+        sources=[
+            void.Dataset(
+                iri=f"{iri}/input/{segment(one.name)}", title=one.name, license=one.license, credit=one.credit
+            )
+            for one in run.inputs
+        ],
+    )
+
+
+def _collection(datasets: Sequence[void.Dataset], base: str, title: str, statements: int) -> void.Dataset:
+    def shared(values: set[str]) -> str:
+        return values.pop() if len(values) == 1 else ""
+
+    pairs = ", ".join(dict.fromkeys("-".join(dataset.languages) for dataset in datasets))
+    return void.Dataset(
+        iri=series_iri(base),
+        title=title or shared({dataset.title for dataset in datasets}) or f"Inferred dictionaries: {pairs}",
+        description=f"Bilingual dictionaries ({pairs}) inferred through pivot languages, in OntoLex RDF.",
+        languages=sorted({language for dataset in datasets for language in dataset.languages}),
+        license=shared({dataset.license for dataset in datasets}),
+        publisher=shared({dataset.publisher for dataset in datasets}),
+        translations=sum(dataset.translations or 0 for dataset in datasets),
+        triples=statements,
+        uri_space=base,
+        landing_page=base,
+        subsets=datasets,
+    )

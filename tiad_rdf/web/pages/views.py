@@ -1,0 +1,135 @@
+"""The pages of words, runs and source dictionaries, the downloads and the query editor."""
+
+import tempfile
+from bisect import bisect_left
+from collections import defaultdict
+from collections.abc import Iterator
+from typing import IO, NamedTuple
+
+from starlette.exceptions import HTTPException
+from starlette.requests import Request
+from starlette.responses import Response, StreamingResponse
+
+from tiad_rdf.model.normal import normal_form
+from tiad_rdf.model.run import reviewed
+from tiad_rdf.model.words import Word
+from tiad_rdf.rdf.vocab import PREFIXES
+from tiad_rdf.runtime.resources import QUERIES
+from tiad_rdf.store.parts import Part
+from tiad_rdf.web.pages.word_index import fold
+from tiad_rdf.web.parameters import confidence_in, paged, run_of
+from tiad_rdf.web.rendering import attachment, hundredths, page
+from tiad_rdf.web.review.precision import random_order
+from tiad_rdf.web.runs import STEPS, ServedRun, place_of
+from tiad_rdf.web.site import Site, site_of
+from tiad_rdf.writers import OUTPUTS
+
+_MARGIN = 12
+
+
+class Example(NamedTuple):
+    title: str
+    query: str
+
+
+def home(request: Request) -> Response:
+    site = site_of(request)
+    return page(
+        request, "home", dictionaries=site.snapshot.contents.of_kind("dictionary"), starters=site.starters
+    )
+
+
+def word_page(request: Request, word: Word) -> Response:
+    site, chosen = site_of(request), request.query_params.get("run")
+    sections = [
+        (language, runs, next((run for run in runs if run.result.name == chosen), runs[0]))
+        for language, runs in site.runs_of(word).items()
+    ]
+    return page(
+        request,
+        "word",
+        word=word,
+        sections=sections,
+        homographs=site.homographs(word),
+        languages=sorted({code for run in site.runs.values() if (code := run.other_language(word))}),
+    )
+
+
+def dictionary_page(request: Request, part: Part) -> Response:
+    """Show a source dictionary's words in the alphabet's order, from `?start=` on, in either direction."""
+    site, asked = site_of(request), request.query_params
+    languages = sorted({code for codes in part.sizes for code in codes})
+    language = asked.get("language") if asked.get("language") in languages else next(iter(languages), "")
+    entries = site.kept(("entries", part.key, language), lambda: _entries(site, part, language))
+    start = fold(normal_form(asked.get("start", "")[:200]))
+    place = bisect_left(entries, start, key=lambda entry: fold(entry[0].form))
+    return page(
+        request,
+        "dictionary",
+        part=part,
+        languages=languages,
+        chosen=language,
+        shown=paged(request, entries, place),
+        sought=entries[place][0] if start and place < len(entries) else None,
+    )
+
+
+def run_page(request: Request, run: ServedRun) -> Response:
+    site, threshold = site_of(request), _threshold(request, run)
+    verdicts = site.verdicts.now()
+    held, steps = run.download(verdicts), [step / STEPS for step in range(STEPS + 1)]
+    place = place_of(held.rows, threshold)
+    estimates = random_order(site, run).estimates(verdicts, steps) if held.accepted + held.rejected else []
+    return page(
+        request,
+        "run",
+        run=run,
+        threshold=threshold,
+        held=held,
+        estimates=[estimate.summary for estimate in estimates],
+        outputs=OUTPUTS,
+        kept=held.rows[place : place + _MARGIN][::-1],
+        dropped=held.rows[max(place - _MARGIN, 0) : place][::-1],
+    )
+
+
+def download(request: Request) -> Response:
+    run, suffix = run_of(request), f".{request.query_params.get('format', 'tsv')}"
+    if suffix not in OUTPUTS:
+        raise HTTPException(400, f"The format must be one of {', '.join(name[1:] for name in OUTPUTS)}.")
+    threshold = _threshold(request, run)
+    file = tempfile.TemporaryFile()  # noqa: SIM115
+    OUTPUTS[suffix].write(reviewed(run.result, site_of(request).verdicts.now().all).above(threshold), file)
+    headers = {"Content-Length": str(file.seek(0, 2)), **attachment(run.result.key, suffix)}
+    return StreamingResponse(_blocks(file), headers=headers, media_type=OUTPUTS[suffix].media_type)
+
+
+def query_editor(request: Request) -> Response:
+    examples = []
+    for path in sorted(
+        (QUERIES / "examples").glob("*.rq"), key=lambda path: (path.stem != "translations-of-a-word", path)
+    ):
+        text = path.read_text(encoding="utf-8")
+        examples.append(Example(path.stem.replace("-", " ").capitalize(), text))
+    return page(request, "query", examples=examples, prefixes=PREFIXES)
+
+
+def _threshold(request: Request, run: ServedRun) -> float:
+    """Return `?threshold=`, or else the highest hundredth that keeps every row."""
+    return confidence_in(request, "threshold", float(hundredths(run.queue[0].confidence)) if run.queue else 0)
+
+
+def _entries(site: Site, part: Part, language: str | None) -> list[tuple[Word, list[Word]]]:
+    others = defaultdict(set)
+    for left, right, *_ in site.snapshot.contents.files(part).link_table().links():
+        for one, other in ((left.word, right.word), (right.word, left.word)):
+            if one.language == language:
+                others[one].add(other)
+    return [(word, sorted(others[word])) for word in sorted(others, key=lambda word: (fold(word.form), word))]
+
+
+def _blocks(file: IO[bytes]) -> Iterator[bytes]:
+    with file:
+        file.seek(0)
+        while block := file.read(1 << 20):
+            yield block
