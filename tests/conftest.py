@@ -13,6 +13,16 @@ settings.register_profile("seeded", derandomize=True, deadline=None, max_example
 settings.load_profile("seeded")
 
 
+@pytest.fixture(scope="session", autouse=True)
+def _own_cache(tmp_path_factory):
+    """Keep the tests out of the user's cache, but let them reuse a downloaded encoder."""
+    with pytest.MonkeyPatch.context() as patch:
+        home = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache")
+        patch.setenv("HF_HOME", os.environ.get("HF_HOME", str(home / "huggingface")))
+        patch.setenv("XDG_CACHE_HOME", str(tmp_path_factory.mktemp("cache")))
+        yield
+
+
 @pytest.fixture(scope="session")
 def real_data():
     """The folder of real dictionaries, gold and corpora, which are too large or not ours to ship."""
@@ -32,7 +42,7 @@ def examples():
 def store(examples, tmp_path):
     """The examples in a store on disk, with the run en-fr/oneta."""
     made = tiad_rdf.load(examples, store=tmp_path / "store")
-    made.add(tiad_rdf.infer(made, source="en", target="fr"))
+    made.add(tiad_rdf.infer(made, source="en", target="fr", scorer="oneta"))
     return made
 
 

@@ -7,6 +7,8 @@ from .evaluation.holdout import holdout as holdout
 from .evaluation.measures import Evaluation as Evaluation
 from .evaluation.measures import Point as Point
 from .evaluation.measures import evaluate as evaluate
+from .glossing.senses import Glossed as Glossed
+from .glossing.senses import gloss as gloss
 from .inference.completion import Completion as Completion
 from .inference.completion import complete as complete
 from .inference.explanation import Candidate as Candidate

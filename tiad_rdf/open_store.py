@@ -252,7 +252,7 @@ def _read(
     from tiad_rdf.loading.loader import Loader
 
     if not sources:
-        _log.info("No source was given, so the bundled Apertium dictionaries are used.")
+        _log.info("Using the bundled Apertium dictionaries. They are under GPL-2 and GPL-3.")
     loader = Loader(merge, folder.path, **settings)
     places = [source._folder if isinstance(source, Store) else source for source in sources]
     (loader.load_links if links else loader.load)(places or [DICTIONARIES])

@@ -46,7 +46,7 @@ def make_store(folder, base_iri=None):
         rows = (f"{one}\tnoun\t{left}\t{other}\tnoun\t{right}\n" for one, other in words)
         (sources / f"{left}-{right}.tsv").write_text("".join(rows), encoding="utf-8")
     store = tiad_rdf.load(sources, store=folder / "store", base_iri=base_iri)
-    store.add(tiad_rdf.infer(store, source="en", target="fr", threshold=0))
+    store.add(tiad_rdf.infer(store, source="en", target="fr", scorer="oneta", threshold=0))
     return store
 
 
@@ -57,8 +57,9 @@ def marks(store):
 
 
 def forget_verdicts(store):
-    with verdicts_of(store).edit() as table:
-        table.clear()
+    with verdicts_of(store).edit() as edit:
+        for verdict in edit.select(""):
+            edit.put(verdict[:2], None)
 
 
 class Reply(NamedTuple):

@@ -12,10 +12,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from tiad_rdf import TiadError, fit_topics
+from tiad_rdf.model.tokens import tokenise
 from tiad_rdf.topics import counts
 from tiad_rdf.topics.corpora import find_corpora
 from tiad_rdf.topics.documents import Topic
-from tiad_rdf.topics.tokens import tokenise
 
 ENGLISH = ["Cats sleep, and a cat purrs.", "", "Cold water"]
 FRENCH = ["Les chats dorment.", "Seul", "L’eau"]

@@ -13,21 +13,23 @@ from tiad_rdf.errors import TiadError
 from tiad_rdf.files.inputs import StrPath
 from tiad_rdf.files.outputs import check_writable, format_suffix, write_whole
 from tiad_rdf.inference.filters import Filters, WordList
-from tiad_rdf.inference.pipeline import infer
+from tiad_rdf.inference.missing import commonest_first
+from tiad_rdf.inference.pipeline import Request, draft, evidence_for, finish
 from tiad_rdf.model.analyses import Analysis, Tags, usual_tags
 from tiad_rdf.model.inflections import Rule, overlap
 from tiad_rdf.model.normal import normal_language
-from tiad_rdf.model.run import in_order
 from tiad_rdf.model.tagging import Forms, SourceTags, Tagged
 from tiad_rdf.model.verdicts import pair
 from tiad_rdf.model.words import Link, Translation, Word
-from tiad_rdf.open_store import Store, snapshot_of
+from tiad_rdf.open_store import Store, snapshot_of, verdicts_of
 from tiad_rdf.runtime import progress
 from tiad_rdf.runtime.garbage import without_collector
 from tiad_rdf.scoring.named import DEFAULT_SCORER
 from tiad_rdf.scoring.protocol import ScorerLike
+from tiad_rdf.store.snapshot import Snapshot
 from tiad_rdf.writers.dix import DixEntry, document
 from tiad_rdf.writers.result import Result
+from tiad_rdf.writers.tables import write_table
 
 Rank = tuple[float, ...]
 """The smallest wins."""
@@ -103,7 +105,11 @@ class Bidix:
     left_out: Mapping[str, int]
     """By reason, the number of translations that are not written."""
     unknown: Mapping[Word, tuple[Word, ...]] = field(repr=False)
-    """The words that an analyser lacks, the most useful first, each with its translations."""
+    """The words that an analyser lacks, the commonest first, each with its translations."""
+    words: int
+    """The number of source words that have an entry."""
+    missing: Mapping[Word, str] = field(repr=False)
+    """The other source words, each with the reason."""
 
     def write(self, path: StrPath) -> None:
         """Write the dictionary, whole or not at all."""
@@ -113,13 +119,11 @@ class Bidix:
 
     def write_unknown(self, path: StrPath) -> None:
         """Write a table of the unknown words: language, word, part of speech and translations."""
-        lines = ["language\tword\tpos\ttranslations\n"]
-        lines += [
-            f"{word.language}\t{word.form}\t{word.pos}\t{', '.join(other.form for other in others)}\n"
-            for word, others in self.unknown.items()
-        ]
-        with write_whole(path) as file:
-            file.write("".join(lines).encode())
+        rows = (
+            (w.language, w.form, w.pos, ", ".join(other.form for other in own))
+            for w, own in self.unknown.items()
+        )
+        write_table([("language", "word", "pos", "translations"), *rows], path)
 
 
 def check_dix_name(path: StrPath) -> None:
@@ -157,26 +161,18 @@ def bidix(
     words alone are kept. The other arguments are those of `infer`.
     """
     source, target = normal_language(source), normal_language(target)
-    filters = Filters.given(top, pos, words, require_path)
     existing = None if extend is None else ExistingBidix(extend, source, target)
     known = _read_analysers(analysers or {}, (source, target))
-    result = infer(
-        store,
-        source=source,
-        target=target,
-        pivots=pivots,
-        scorer=scorer,
-        threshold=threshold,
-        top=top,
-        pos=filters.pos,
-        words=filters.words,
-        require_path=require_path,
+    request = Request.given(scorer, None, pivots, threshold, Filters.given(top, pos, words, require_path))
+    snapshot = snapshot_of(evidence_for(store, source, target, request.scorer.whole_graph))
+    result = finish(
+        snapshot, draft(snapshot, request, source, target), request.filters, verdicts_of(store).all()
     )
-    rows = [*result, *_accepted(result, filters)]
+    rows = list(result)
     if existing and existing.left_language == target:
         rows = [_reversed(row) for row in rows]
     with progress.step("Composing the entries"), without_collector():
-        return _Builder(result, SourceTags(_links(store, source, target)), existing, known).build(rows)
+        return _Builder(result, SourceTags(_links(snapshot, source, target)), existing, known).build(rows)
 
 
 def _read_analysers(paths: Mapping[str, StrPath], languages: tuple[str, str]) -> dict[str, Analyser]:
@@ -187,21 +183,12 @@ def _read_analysers(paths: Mapping[str, StrPath], languages: tuple[str, str]) ->
         return {language: Analyser(path) for language, path in named.items()}
 
 
-def _links(store: Store, source: str, target: str) -> Iterator[Link]:
+def _links(snapshot: Snapshot, source: str, target: str) -> Iterator[Link]:
     """Yield the sources' links. A direct dictionary is no evidence for tags either."""
-    for table in snapshot_of(store).tables():
+    for table in snapshot.tables():
         for link in table.links():
             if {link.left.word.language, link.right.word.language} != {source, target}:
                 yield link
-
-
-def _accepted(result: Result, filters: Filters) -> Sequence[Translation]:
-    """Return the accepted pairs that the scorer did not find or did not keep."""
-    held = {pair(row.source, row.target) for row in result}
-    ends = (words for words, verdict in result.verdicts.items() if verdict.accepted and words not in held)
-    rows = [Translation(*(own if own[0].language == result.source else own[::-1]), 0.0) for own in ends]
-    forms = filters.forms(row.source.form for row in rows)
-    return Filters(pos=filters.pos).apply(sorted(rows, key=in_order), forms, {})
 
 
 def _reversed(row: Translation) -> Translation:
@@ -216,20 +203,19 @@ class _Builder:
     ) -> None:
         self._result, self._tags, self._existing, self._analysers = result, tags, existing, analysers
         self._look_up = cache(self._find)
-        self._left_out = Counter[str]()
-        self._waiting: dict[Word, list[tuple[bool, float, Word]]] = defaultdict(list)
+        self._waiting: dict[Word, list[Word]] = defaultdict(list)
 
     def build(self, rows: Iterable[Translation]) -> Bidix:
-        proposals = []
-        for row in rows:
-            outcome = self._propose(row)
-            if isinstance(outcome, str):
-                self._left_out[outcome] += 1
-            else:
-                proposals.append(outcome)
+        outcomes = {row: self._propose(row) for row in rows}
+        proposals = [own for own in outcomes.values() if isinstance(own, Proposal)]
         for side in (0, 1):
             choose(proposals, side, partial(self._is_taken, side))
-        self._left_out.update(self._why_unchosen(own) for own in proposals if not any(own.chosen))
+        left_out = {row: own for row, own in outcomes.items() if isinstance(own, str)}
+        left_out |= {own.row: self._why_unchosen(own) for own in proposals if not any(own.chosen)}
+        source = self._result.source
+        fates = [*left_out.items(), *((own.row, own.tagged.doubt) for own in proposals if any(own.chosen))]
+        reasons = {word: why for row, why in fates for word in row[:2] if word.language == source}
+        done = {word for row, why in fates if why in ("", _TRANSLATED) for word in row[:2]} & reasons.keys()
         kept = sorted(
             (own for own in proposals if any(own.chosen)),
             key=lambda own: (bool(own.tagged.doubt), own.row.pos, own.lemmas[0].casefold(), own.lemmas),
@@ -250,12 +236,13 @@ class _Builder:
             entries=count,
             translations=doubts.pop("", 0),
             unsettled=dict(doubts.most_common()),
-            left_out=dict(self._left_out.most_common()),
-            unknown={
-                word: tuple(other for *_, other in sorted(others))
-                for word, others in sorted(
-                    self._waiting.items(), key=lambda item: (min(item[1])[:2], item[0])
-                )
+            left_out=dict(Counter(left_out.values()).most_common()),
+            unknown={word: tuple(self._waiting[word]) for word in commonest_first(self._waiting)},
+            words=len(done),
+            missing={
+                word: why
+                for word, why in {**self._result.untranslated(), **reasons}.items()
+                if word not in done
             },
         )
 
@@ -282,7 +269,7 @@ class _Builder:
             return _TRANSLATED
         for word, other, forms in ((*ends, left_forms), (*ends[::-1], right_forms)):
             if forms == []:
-                self._waiting[word].append((left_forms == right_forms, -row.confidence, other))
+                self._waiting[word].append(other)
         return _UNKNOWN
 
     def _rank(self, row: Translation, start: Word, paths: list[tuple[Word, ...]]) -> Rank | None:

@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 # Each module's commands, in the order of --help.
 _MODULES = {
     "inference": "infer complete submit explain",
-    "bidix": "bidix",
+    "dictionaries": "gloss bidix",
     "evaluation": "evaluate holdout",
     "store": "load remove info query export",
     "corpus": "corpus fit",

@@ -1,6 +1,11 @@
 """The commands that prepare a corpus: corpus and fit."""
 
+from typing import Any
+
 import click
+
+import tiad_rdf
+from tiad_rdf.cli.options import worker_options
 
 
 @click.command()
@@ -22,18 +27,8 @@ import click
     metavar="N",
     help="Keep the topics with the most languages, then the longest texts.",
 )
-@click.option("--workers", type=click.IntRange(min=1), metavar="N", help="Processes. [default: one a core]")
-@click.option("--scheduler", metavar="ADDRESS", help="Read the dumps on this Dask cluster.")
-def corpus(
-    dumps: tuple[str, ...],
-    output: str,
-    links: tuple[str, ...],
-    leads_only: bool,
-    min_words: int,
-    max_topics: int | None,
-    workers: int | None,
-    scheduler: str | None,
-) -> None:
+@worker_options
+def corpus(**options: Any) -> None:
     """Build an aligned corpus from Wikipedia dumps.
 
     Each DUMP is a file or a folder. CirrusSearch dumps align themselves; MediaWiki XML dumps need a table of
@@ -43,18 +38,7 @@ def corpus(
     Example:
       tiad-rdf corpus enwiki/ frwiki/ --links frwiki-latest-langlinks.sql.gz -o wikipedia.jsonl.gz
     """
-    from tiad_rdf.topics.building import build_corpus
-
-    build_corpus(
-        dumps,
-        output,
-        links=links,
-        leads_only=leads_only,
-        min_words=min_words,
-        max_topics=max_topics,
-        workers=workers,
-        scheduler=scheduler,
-    )
+    tiad_rdf.build_corpus(**options)
 
 
 @click.command()
@@ -72,6 +56,4 @@ def fit(corpus: str, output: str, languages: tuple[str, ...]) -> None:
     Example:
       tiad-rdf fit wikipedia.jsonl.gz -o wikipedia.topics
     """
-    from tiad_rdf.topics.corpora import fit_topics
-
-    fit_topics(corpus, output, languages=languages)
+    tiad_rdf.fit_topics(corpus, output, languages=languages)

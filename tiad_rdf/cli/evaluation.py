@@ -8,8 +8,11 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
+import tiad_rdf
 from tiad_rdf.cli import options as shared
-from tiad_rdf.cli.options import ranker_options, source_options, store_from
+from tiad_rdf.cli.options import picked, ranker_options, source_options, store_from
+from tiad_rdf.runtime.wording import aligned
+from tiad_rdf.scoring.named import usable_scorers
 
 if TYPE_CHECKING:
     from tiad_rdf.evaluation.comparison import Comparison
@@ -50,7 +53,6 @@ def evaluate(
     Example:
       tiad-rdf evaluate oneta.tsv otic.tsv gold.tsv --sweep --plot curves.png
     """
-    from tiad_rdf.evaluation import measures
     from tiad_rdf.evaluation.folders import match_files
     from tiad_rdf.evaluation.plot import check_plot_path, plot_precision_recall
 
@@ -61,7 +63,7 @@ def evaluate(
     # By system, then by pair of languages.
     found = {
         name: {
-            match.label: measures.evaluate(match.predictions[at], match.gold, **options) for match in matches
+            match.label: tiad_rdf.evaluate(match.predictions[at], match.gold, **options) for match in matches
         }
         for at, name in enumerate(names)
     }
@@ -136,9 +138,7 @@ def _text(path: str, result: "Evaluation", sweep: bool) -> str:
 @click.option("--source-only", is_flag=True, help="Judge by TIAD 2019's filter, as evaluate does.")
 @click.option("--json", "as_json", is_flag=True, help="Print a JSON object with each scorer's measures.")
 @source_options
-def holdout(
-    source: str, target: str, scorers: tuple[str, ...], source_only: bool, as_json: bool, **options: Any
-) -> None:
+def holdout(scorers: tuple[str, ...], as_json: bool, **options: Any) -> None:
     """Hide a dictionary, and see how well each scorer infers it.
 
     A dictionary that lists few synonyms counts the others as errors, so compare the scorers with each other.
@@ -147,18 +147,9 @@ def holdout(
     Example:
       tiad-rdf holdout --from en --to es
     """
-    from tiad_rdf.evaluation.holdout import holdout as compare
-    from tiad_rdf.scoring.named import usable_scorers
-
     made = shared.scorers_from(scorers or usable_scorers(), options)
-    results = compare(
-        store_from(options),
-        source=source,
-        target=target,
-        pivots=options["pivots"],
-        scorers=made,
-        source_only=source_only,
-    )
+    asked = picked(options, "source", "target", "pivots", "source_only")
+    results = tiad_rdf.holdout(store_from(options), scorers=made, **asked)
     systems = {name: [evaluation] for name, evaluation in results.items()}
     click.echo(json.dumps(reports(systems), indent=2) if as_json else comparison_table(systems))
 
@@ -197,10 +188,8 @@ def overall(evaluations: Sequence["Evaluation"]) -> dict[str, Any]:
 
 def reports(systems: Systems) -> dict[str, dict[str, Any]]:
     """Return each system's figures for JSON, with their intervals and their differences from the first's."""
-    from tiad_rdf.evaluation.comparison import compare
-
     found = {}
-    for place, (name, own) in enumerate(compare(systems).items()):
+    for place, (name, own) in enumerate(tiad_rdf.compare(systems).items()):
         found[name] = overall(systems[name]) | {"intervals": {key: c.interval for key, c in own.items()}}
         if place:
             found[name]["against_first"] = {
@@ -245,15 +234,3 @@ def _uncertainty(measure: "Comparison") -> list[str]:
         "{:+.3f} to {:+.3f}".format(*measure.difference_interval),
         "<0.001" if measure.p < 0.001 else f"{measure.p:.3f}",
     ]
-
-
-def aligned(rows: Iterable[Sequence[str]], names: int = 2) -> str:
-    """Return rows as columns under the first: some of names, set left, and then figures, set right."""
-    table = list(rows)
-    widths = [max(len(row[at]) for row in table if at < len(row)) for at in range(len(table[0]))]
-    return "\n".join(
-        "  ".join(
-            cell.ljust(widths[at]) if at < names else cell.rjust(widths[at]) for at, cell in enumerate(row)
-        ).rstrip()
-        for row in table
-    )

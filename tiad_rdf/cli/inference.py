@@ -5,35 +5,34 @@ import logging
 import sys
 from collections.abc import Iterable, Iterator
 from itertools import groupby
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import click
 
+import tiad_rdf
 from tiad_rdf.cli import options as shared
-from tiad_rdf.cli.evaluation import aligned
 from tiad_rdf.cli.options import (
     EVIDENCE_SETTINGS,
     SCORER_SETTINGS,
+    check_outputs,
     check_saving,
     evidence_options,
     filter_options,
     filters_from,
+    missing_option,
     pair_options,
+    picked,
+    report_missing,
     scorer_from,
     scoring_options,
     source_options,
     store_from,
     was_given,
+    worker_options,
 )
 from tiad_rdf.runtime.garbage import without_collector
-from tiad_rdf.runtime.wording import counted
+from tiad_rdf.runtime.wording import aligned, counted
 from tiad_rdf.writers import WRITABLE
-
-if TYPE_CHECKING:
-    from tiad_rdf.inference.completion import Completion
-    from tiad_rdf.inference.explanation import Candidate
-    from tiad_rdf.model.words import Word
-
 
 _log = logging.getLogger(__name__)
 
@@ -51,6 +50,7 @@ _log = logging.getLogger(__name__)
 @click.option("--save", is_flag=True, help="Save the run into the store that is the SOURCE.")
 @click.option("--name", metavar="TEXT", help="Tell the run from others of its pair. [default: the scorer's]")
 @click.option("--only-new", is_flag=True, help="Drop the pairs that a direct dictionary already holds.")
+@missing_option
 @filter_options
 @scoring_options
 @click.option(
@@ -78,7 +78,6 @@ def infer(source: str, target: str, outputs: tuple[str, ...], save: bool, **opti
       tiad-rdf infer apertium-rdf/ --from en --to fr -o en-fr.tsv -o en-fr.ttl
     """
     from tiad_rdf.files.outputs import format_suffix
-    from tiad_rdf.inference import pipeline
     from tiad_rdf.inference.path_queries import PathQuery
     from tiad_rdf.rdf import iris, licenses
     from tiad_rdf.rdf.turtle import SYNTAXES
@@ -86,7 +85,8 @@ def infer(source: str, target: str, outputs: tuple[str, ...], save: bool, **opti
     from tiad_rdf.writers.tables import write_tsv
 
     # Every mistake that can be found now is, before the long work.
-    files = [path for path in outputs if path != "-"]
+    files = list(dict.fromkeys(path for path in outputs if path != "-"))
+    check_outputs(*files, options["missing"])
     for path in files:
         writer_for(path)
     if save:
@@ -94,7 +94,7 @@ def infer(source: str, target: str, outputs: tuple[str, ...], save: bool, **opti
     base_iri = options["base_iri"] and iris.normal_base(options["base_iri"])
     license = options["license"] and licenses.license_iri(options["license"])
     asked = filters_from(options)
-    asked |= {name: options[name] for name in ("pivots", "threshold", "only_new", "name", "paths", "scores")}
+    asked |= picked(options, "pivots", "threshold", "only_new", "name", "paths", "scores")
     if options["scores"] is None:
         asked["scorer"] = scorer_from(options)
     elif any(map(was_given, ("scorer", "pivots", "paths", *SCORER_SETTINGS))):
@@ -106,11 +106,10 @@ def infer(source: str, target: str, outputs: tuple[str, ...], save: bool, **opti
 
     nearby = "scorer" in asked and not asked["scorer"].whole_graph and options["paths"] is None
     store = store_from(options, (source, target) if nearby else None)
-    result = pipeline.infer(store, source=source, target=target, **asked).described(
+    result = tiad_rdf.infer(store, source=source, target=target, **asked).described(
         title=options["title"], publisher=options["publisher"], license=license, base_iri=base_iri
     )
-    for path in files:  # Only now is it known which files were read.
-        writer_for(path)
+    check_outputs(*files, options["missing"])
     if "-" in outputs or not (outputs or save):
         write_tsv(result, sys.stdout.buffer)
     for path in files:
@@ -122,13 +121,11 @@ def infer(source: str, target: str, outputs: tuple[str, ...], save: bool, **opti
     if not base_iri and result.base_iri == iris.DEFAULT_BASE and SYNTAXES.keys() & map(format_suffix, files):
         _log.info("New IRIs start with %s. To publish them, give your own with --base-iri.", result.base_iri)
     places = [*files, *([f"the store, as {result.key}"] if save else [])]
-    _log.info(
-        "Inferred %s from %s to %s%s.",
-        counted(len(result), "translation"),
-        result.source,
-        result.target,
-        f", now in {' and '.join(places)}" if places else "",
-    )
+    where = f", now in {' and '.join(places)}" if places else ""
+    done = len({row.source for row in result})
+    share = report_missing(done, result.untranslated().items(), "headword", options["missing"])
+    size = counted(len(result), "translation")
+    _log.info("Inferred %s from %s to %s%s. %s", size, result.source, result.target, where, share)
 
 
 @click.command()
@@ -143,8 +140,7 @@ def infer(source: str, target: str, outputs: tuple[str, ...], save: bool, **opti
 )
 @click.option("--name", metavar="TEXT", help="The name of the saved runs. [default: the scorer's]")
 @click.option("--replace", is_flag=True, help="Overwrite files that were edited, or that it did not make.")
-@click.option("--workers", type=click.IntRange(min=1), metavar="N", help="Processes. [default: one a core]")
-@click.option("--scheduler", metavar="ADDRESS", help="Infer on this Dask cluster.")
+@worker_options
 @click.option("--json", "as_json", is_flag=True, help="Print the closing table as a JSON list.")
 @filter_options
 @scoring_options
@@ -158,24 +154,18 @@ def complete(folder: str | None, save: bool, among: tuple[str, ...], as_json: bo
     Example:
       tiad-rdf complete apertium-rdf/ -o dictionaries/
     """
-    from tiad_rdf.files.outputs import check_folder
-    from tiad_rdf.inference import completion
     from tiad_rdf.inference.pipeline import languages_in
 
     if folder is None and not save:
         raise click.UsageError("The dictionaries need somewhere to go. Give -o DIR, or --save with a store.")
     if save:
         check_saving(options)
-    if folder is not None:
-        check_folder(folder)
     among = languages_in(tag for tags in among for tag in tags.split(","))
     scorer, asked = scorer_from(options), filters_from(options)
-    asked |= {
-        name: options[name] for name in ("pivots", "threshold", "name", "workers", "scheduler", "replace")
-    }
+    asked |= picked(options, "pivots", "threshold", "name", "workers", "scheduler", "replace")
 
     store = store_from(options, among if among[1:] and not scorer.whole_graph else None)
-    report = completion.complete(store, folder, save=save, languages=among, scorer=scorer, **asked)
+    report = tiad_rdf.complete(store, folder, save=save, languages=among, scorer=scorer, **asked)
     if as_json:
         click.echo(json.dumps([pair._asdict() for pair in report], indent=2))
     elif report:
@@ -187,7 +177,7 @@ def complete(folder: str | None, save: bool, among: tuple[str, ...], as_json: bo
         )
 
 
-def _completions(report: list["Completion"]) -> list[str]:
+def _completions(report: list["tiad_rdf.Completion"]) -> list[str]:
     def share(value: float | None) -> str:
         return "-" if value is None else f"{value:.2f}"
 
@@ -213,13 +203,11 @@ def submit(folder: str, pivots: tuple[str, ...], **options: Any) -> None:
 
     \b
     Example:
-      tiad-rdf submit apertium-rdf/ --scorer ranker -o submission/
+      tiad-rdf submit apertium-rdf/ -o submission/
     """
-    from tiad_rdf.files.outputs import check_folder
     from tiad_rdf.inference import submission
 
     scorer = scorer_from(options)
-    check_folder(folder)
     store = store_from(options, None if scorer.whole_graph else submission.TIAD_LANGUAGES)
     files = submission.submit(store, folder, pivots=pivots, scorer=scorer, threshold=options["threshold"])
     _log.info("Wrote %s in %s.", ", ".join(path.name for path in files), folder)
@@ -246,10 +234,8 @@ def explain(word: str, source: str, target: str, **options: Any) -> None:
     Example:
       tiad-rdf explain --word bench --from en --to fr
     """
-    from tiad_rdf.inference import explanation
-
-    asked = {name: options[name] for name in ("pos", "pivots", "corpus", "no_corpus", *EVIDENCE_SETTINGS)}
-    found = explanation.explain(store_from(options), word, source=source, target=target, **asked)
+    asked = picked(options, "pos", "pivots", "corpus", "no_corpus", *EVIDENCE_SETTINGS)
+    found = tiad_rdf.explain(store_from(options), word, source=source, target=target, **asked)
     blocks = [
         "\n".join(_block(headword, list(candidates)))
         for headword, candidates in groupby(found, lambda candidate: candidate.translation.source)
@@ -257,7 +243,7 @@ def explain(word: str, source: str, target: str, **options: Any) -> None:
     click.echo("\n\n".join(blocks) or f"{word} has no candidate in {target}: no path leads there from it.")
 
 
-def _block(headword: "Word", candidates: list["Candidate"]) -> Iterator[str]:
+def _block(headword: "tiad_rdf.Word", candidates: list["tiad_rdf.Candidate"]) -> Iterator[str]:
     yield f"{headword.form} ({', '.join(filter(None, (headword.pos, headword.language)))})"
     for candidate in candidates:
         row = candidate.translation
@@ -285,5 +271,5 @@ def _block(headword: "Word", candidates: list["Candidate"]) -> Iterator[str]:
         yield from (f"    - {', '.join(_tagged(words))}" for words in senses)
 
 
-def _tagged(words: Iterable["Word"]) -> list[str]:
+def _tagged(words: Iterable["tiad_rdf.Word"]) -> list[str]:
     return [f"{word.form} ({word.language})" for word in words]

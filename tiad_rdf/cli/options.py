@@ -1,23 +1,24 @@
 """The arguments and flags that several commands share, and what they turn into."""
 
-import logging
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar
 
 import click
 
+import tiad_rdf
+from tiad_rdf.runtime.wording import counted
 from tiad_rdf.scoring import named
 
 if TYPE_CHECKING:
+    from tiad_rdf.model.words import Word
     from tiad_rdf.open_store import Store
     from tiad_rdf.scoring.protocol import Scorer
-
-_log = logging.getLogger(__name__)
 
 
 Command = TypeVar("Command", bound=Callable[..., Any])
 
+_POSITIVE = click.FloatRange(0, min_open=True)
 Options = Mapping[str, Any]
 """The values of a command's flags, by parameter name."""
 
@@ -43,7 +44,7 @@ source_options = together(
     ),
     click.option(
         "--endpoint-timeout",
-        type=click.FloatRange(0, min_open=True),
+        type=_POSITIVE,
         default=300,
         show_default=True,
         metavar="SECONDS",
@@ -79,20 +80,21 @@ def places_from(options: Options) -> list[Any]:
     """Return the files and endpoints that the user named."""
     if options["graphs"] and not options["endpoints"]:
         raise click.UsageError("--graph names a graph of an endpoint. Give --endpoint too.")
-    if not options["endpoints"]:
-        return list(options["sources"])
-    from tiad_rdf.sources.endpoint.reader import Endpoint
 
     settings = {"graphs": options["graphs"], "timeout": options["endpoint_timeout"]}
-    return [*options["sources"], *(Endpoint(url, **settings) for url in options["endpoints"])]
+    return [*options["sources"], *(tiad_rdf.Endpoint(url, **settings) for url in options["endpoints"])]
 
 
 def store_from(options: Options, touching: Iterable[str] | None = None) -> "Store":
     """Open the store that the user named, or read the sources into a temporary one."""
-    from tiad_rdf.open_store import Store
+    return tiad_rdf.Store.from_sources(
+        *places_from(options), **picked(options, *READ_SETTINGS), touching=touching
+    )
 
-    settings = {name: options[name] for name in READ_SETTINGS}
-    return Store.from_sources(*places_from(options), **settings, touching=touching)
+
+def picked(options: Options, *names: str) -> dict[str, Any]:
+    """Return some flags as keyword arguments."""
+    return {name: options[name] for name in names}
 
 
 FILTER_SETTINGS = ("top", "pos", "words", "require_path")
@@ -119,47 +121,69 @@ def filters_from(options: Options) -> dict[str, Any]:
     return settings | {"words": Filters.given(**settings).words}
 
 
-_OPTIONS: dict[str, dict[str, Any]] = {
-    "solver": {
-        "type": click.Choice(["exact", "frequent", "lsolve", "esa"], case_sensitive=False),
-        "help": "How ONETA orthonormalises topics; esa does not. "
-        "[default: exact for dictionary topics, frequent for a corpus]",
-    },
-    "kernel_size": {
-        "type": click.IntRange(min=0),
-        "metavar": "K",
-        "help": "Topics that lsolve solves exactly, or words that frequent does.",
-    },
-    "weighting": {
-        "type": click.Choice(["tfidf", "counts"], case_sensitive=False),
-        "help": "How a word is weighted in a topic.",
-    },
-    "ridge": {
-        "type": click.FloatRange(min=0),
-        "metavar": "X",
-        "help": "The solver's regularisation. The paper has 0.",
-    },
-    "alpha": {
-        "type": click.FloatRange(min=0, min_open=True),
-        "metavar": "X",
-        "help": "ONETA's confidence is |cosine| to this power. [default: 0.3]",
-    },
-    "combine": {
-        "type": click.Choice(["mean", "fallback", "strict"], case_sensitive=False),
-        "help": "With a corpus: average its cosine with that of dictionary topics, use those only for "
+missing_option = click.option(
+    "--missing",
+    metavar="FILE",
+    help="List the words that got no translation here, commonest first, with reasons.",
+)
+
+
+def check_outputs(*paths: str | None) -> None:
+    """Refuse files that cannot be written. Call it again once it is known which files were read."""
+    from tiad_rdf.files.outputs import check_writable
+
+    given = [Path(path) for path in paths if path]
+    if len({path.resolve() for path in given}) < len(given):
+        raise click.UsageError("Two outputs name the same file. Give each its own.")
+    for path in given:
+        check_writable(path)
+
+
+def report_missing(done: int, missing: Collection[tuple["Word", str]], noun: str, path: str | None) -> str:
+    """Write the list of what got no translation, if it was asked for. Return a sentence on the share."""
+    from tiad_rdf.inference.missing import write_missing
+
+    if path:
+        write_missing(missing, path)
+    total, rest = done + len(missing), f"{path or '--missing FILE'} lists the rest."
+    return f"{done:,} of {counted(total, noun)} ({done * 100 // max(total, 1)}%) are translated. {rest * bool(missing)}".strip()
+
+
+oneta_options = together(
+    click.option(
+        "--solver",
+        type=click.Choice(["exact", "frequent", "lsolve", "esa"], case_sensitive=False),
+        help="How ONETA orthonormalises topics; esa does not. [default: exact; for a corpus, frequent]",
+    ),
+    click.option(
+        "--kernel-size",
+        type=click.IntRange(0),
+        metavar="K",
+        help="Topics that lsolve solves, or words that frequent does.",
+    ),
+    click.option(
+        "--weighting",
+        type=click.Choice(["tfidf", "counts"], case_sensitive=False),
+        help="A word's weight in a topic.",
+    ),
+    click.option(
+        "--ridge", type=click.FloatRange(0), metavar="X", help="The regularisation. The paper has 0."
+    ),
+    click.option(
+        "--alpha",
+        type=_POSITIVE,
+        metavar="X",
+        help="ONETA's confidence is |cosine| to this power. [default: 0.3]",
+    ),
+    click.option(
+        "--combine",
+        type=click.Choice(["mean", "fallback", "strict"], case_sensitive=False),
+        help="With a corpus: average its cosine with that of dictionary topics, use those only for "
         "words that it lacks, or never use them, as in the paper. [default: mean]",
-    },
-}
-
-ONETA_SETTINGS = tuple(_OPTIONS)
+    ),
+)
+ONETA_SETTINGS = ("solver", "kernel_size", "weighting", "ridge", "alpha", "combine")
 """The flags' parameter names, which are `Oneta`'s keyword arguments. A flag that is not given is None."""
-
-
-def oneta_options(command: Command) -> Command:
-    """Add ONETA's flags to a command."""
-    for name, settings in reversed(_OPTIONS.items()):
-        command = click.option(f"--{name.replace('_', '-')}", **settings)(command)
-    return command
 
 
 EVIDENCE_SETTINGS = ("train_gold", "frequencies", "encoder", "evidence")
@@ -235,12 +259,18 @@ pivot_option = click.option(
     help="Find candidates through this language. Repeatable. [default: all; for ONETA, es and ca]",
 )
 
+worker_options = together(
+    click.option(
+        "--workers", type=click.IntRange(min=1), metavar="N", help="Processes. [default: one a core]"
+    ),
+    click.option("--scheduler", metavar="ADDRESS", help="Work on this Dask cluster."),
+)
 scorer_option = click.option(
     "--scorer",
     type=SCORER_NAMES,
     default=named.DEFAULT_SCORER,
     show_default=True,
-    help="What gives the confidence. An option that only ONETA has implies oneta, and otic is TIAD's baseline.",
+    help="What gives the confidence. ONETA's own options imply oneta. otic is TIAD's baseline.",
 )
 
 corpus_option = together(
@@ -248,7 +278,7 @@ corpus_option = together(
         "--corpus",
         multiple=True,
         metavar="PATH",
-        help="Take topics from this aligned corpus: a file, a folder, fitted topics, or `bundled`. Repeatable.",
+        help="An aligned corpus: a file, a folder, fitted topics, or `bundled`. Repeatable.",
     ),
     click.option("--no-corpus", is_flag=True, help="Do not give the ranker the bundled corpus."),
 )

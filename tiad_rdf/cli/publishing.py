@@ -2,10 +2,14 @@
 
 import json
 import logging
+import textwrap
 from collections.abc import Iterator
 from typing import TYPE_CHECKING, Any
 
 import click
+
+import tiad_rdf
+from tiad_rdf.runtime.wording import aligned, counted
 
 if TYPE_CHECKING:
     from tiad_rdf.publishing.diff import DictionaryDiff
@@ -28,13 +32,11 @@ _log = logging.getLogger(__name__)
 @click.option("-o", "--output", "folder", metavar="DIR", help="Write a release in this folder.")
 @click.option("--release", metavar="TEXT", help="The name of this version, such as 2.0.")
 @click.option("--issued", metavar="DATE", help="The date of this version, such as 2026-03-31.")
-@click.option(
-    "--previous", metavar="DIR", help="The release before it: list the changes, and deprecate what is gone."
-)
+@click.option("--previous", metavar="DIR", help="The release before it. [default: the one in the folder]")
 @click.option(
     "--pages/--no-pages",
     default=None,
-    help="Write a page and Turtle for each word, so that IRIs resolve. [default: as --previous, or none]",
+    help="Write a page and Turtle for each word, so that IRIs resolve. [default: as the release before]",
 )
 @click.option("--graph-store", metavar="URL", help="Upload to this Graph Store Protocol service.")
 @click.option("--update", metavar="URL", help="Upload to this SPARQL Update service.")
@@ -42,7 +44,11 @@ _log = logging.getLogger(__name__)
     "--endpoint", metavar="URL", help="Check the upload here. [default: the query service beside it]"
 )
 @click.option("--graph", metavar="IRI", help="Upload all to this named graph. [default: each run to its own]")
-@click.option("--replace", is_flag=True, help="Replace the graph even if it holds other data.")
+@click.option(
+    "--replace",
+    is_flag=True,
+    help="Start a new series in the folder, or replace a graph that has other data.",
+)
 @click.option("--timeout", type=float, metavar="SECONDS", help="The limit for one request. [default: 300]")
 def publish(sources: tuple[str, ...], **options: Any) -> None:
     """Write a release for a static host, or upload to a triple store.
@@ -55,10 +61,8 @@ def publish(sources: tuple[str, ...], **options: Any) -> None:
       tiad-rdf publish store -o site --license GPL-3.0-or-later \\
         --base-iri https://example.org/dictionaries/
     """
-    from tiad_rdf import publishing
-
     given = {name: value for name, value in options.items() if value is not None}
-    for place, statements in publishing.publish(*sources, **given).items():
+    for place, statements in tiad_rdf.publish(*sources, **given).items():
         shown = place if place == options["folder"] else f"the graph <{place}>"
         _log.info("Published %s statements in %s.", f"{statements:,}", shown)
 
@@ -74,20 +78,14 @@ def publish(sources: tuple[str, ...], **options: Any) -> None:
     help="Compare only this run, such as en-fr. Given twice, it names the run of OLD and that of NEW.",
 )
 @click.option(
-    "--min-move",
-    type=float,
-    default=0.1,
-    show_default=True,
-    metavar="X",
-    help="The least change in confidence that is a large move.",
+    "--min-move", default=0.1, show_default=True, metavar="X", help="The least large change in confidence."
 )
 @click.option(
     "--limit",
     type=click.IntRange(0),
     default=10,
-    show_default=True,
     metavar="N",
-    help="The rows shown of each kind of change.",
+    help="Rows for each kind of change. [default: 10]",
 )
 @click.option("--json", "as_json", is_flag=True, help="Print every change, as JSON.")
 def diff(old: str, new: str, runs: tuple[str, ...], min_move: float, limit: int, as_json: bool) -> None:
@@ -101,12 +99,10 @@ def diff(old: str, new: str, runs: tuple[str, ...], min_move: float, limit: int,
       tiad-rdf diff site store
       tiad-rdf diff store store --run en-fr/oneta --run en-fr/ranker
     """
-    from tiad_rdf.publishing import diff
-
     if len(runs) > 2:
         raise click.UsageError("Give --run once for both sides, or twice for OLD and NEW.")
     old_run, new_run = (runs[0], runs[-1]) if runs else (None, None)
-    found = diff.diff(old, new, old_run=old_run, new_run=new_run, min_move=min_move)
+    found = tiad_rdf.diff(old, new, old_run=old_run, new_run=new_run, min_move=min_move)
     if as_json:
         click.echo(json.dumps(found.to_dict(), indent=2))
     else:
@@ -128,8 +124,7 @@ def _changes(changes: "DictionaryDiff", min_move: float, limit: int) -> Iterator
     for heading, rows in changes.tables(min_move).items():
         if rows and limit:
             yield from ("", f"{heading}:")
-            widths = [max(map(len, column)) for column in zip(*rows[:limit], strict=True)]
-            yield from (f"  {'  '.join(map(str.ljust, row, widths))}".rstrip() for row in rows[:limit])
+            yield textwrap.indent(aligned(rows[:limit], 4), "  ")
             if len(rows) > limit:
                 yield f"  and {len(rows) - limit:,} more"
 
@@ -147,10 +142,7 @@ def validate(files: tuple[str, ...], as_json: bool) -> None:
     Example:
       tiad-rdf validate en-fr.ttl en-fr.tsv
     """
-    from tiad_rdf.publishing import validation
-    from tiad_rdf.runtime.wording import counted
-
-    report = validation.validate(*files)
+    report = tiad_rdf.validate(*files)
     if as_json:
         problems = [problem._asdict() for problem in report.problems]
         click.echo(

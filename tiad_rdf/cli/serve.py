@@ -1,9 +1,11 @@
 """tiad-rdf serve"""
 
 import math
+from typing import Any
 
 import click
 
+import tiad_rdf
 from tiad_rdf.errors import needs_extra
 from tiad_rdf.web.limits import Limits
 
@@ -40,17 +42,7 @@ from tiad_rdf.web.limits import Limits
     metavar="MB",
     help="Refuse a larger result.",
 )
-def serve(
-    store: str,
-    port: int,
-    host: str,
-    base_iri: str | None,
-    review: bool,
-    reviewer: str,
-    timeout: float,
-    max_memory: int,
-    max_result: int,
-) -> None:
+def serve(store: str, port: int, host: str, base_iri: str | None, reviewer: str, **options: Any) -> None:
     """Serve a store: SPARQL, IRIs that resolve, and pages to explore and review.
 
     \b
@@ -60,18 +52,16 @@ def serve(
       tiad-rdf serve dictionaries --review
     """
     from tiad_rdf.model.normal import normal_form
-    from tiad_rdf.open_store import Store
     from tiad_rdf.rdf.iris import normal_base
 
-    if math.isnan(timeout):
+    if math.isnan(options["timeout"]):
         raise click.BadParameter("nan is not a number of seconds.", param_hint="--timeout")
     with needs_extra("web", "Serving"):
         from tiad_rdf.web import app
         from tiad_rdf.web.site import Settings
 
     base = normal_base(base_iri) if base_iri else None
-    settings = Settings(
-        host, base, review or bool(reviewer), normal_form(reviewer), Limits(timeout, max_memory, max_result)
-    )
-    with Store.open(store) as opened:
+    limits = Limits(options["timeout"], options["max_memory"], options["max_result"])
+    settings = Settings(host, base, options["review"] or bool(reviewer), normal_form(reviewer), limits)
+    with tiad_rdf.Store.open(store) as opened:
         app.run(opened, port, settings)

@@ -6,15 +6,15 @@ import sys
 from collections.abc import Iterator, Sequence
 from itertools import combinations
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import click
 
-from tiad_rdf.cli.options import READ_SETTINGS, places_from, source_options, store_from
-
-if TYPE_CHECKING:
-    from tiad_rdf.open_store import Store
-
+import tiad_rdf
+from tiad_rdf.cli.options import READ_SETTINGS, picked, places_from, source_options, store_from
+from tiad_rdf.errors import TiadError
+from tiad_rdf.runtime.resources import QUERIES
+from tiad_rdf.runtime.wording import aligned
 
 _log = logging.getLogger(__name__)
 
@@ -41,17 +41,11 @@ def load(**options: Any) -> None:
     Example:
       tiad-rdf load apertium-rdf/ my-words.csv --store apertium.store
     """
-    from tiad_rdf import open_store
-
-    names = ("store", *READ_SETTINGS, "base_iri", "license", "credit", "replace", "links")
-    held = open_store.load(*places_from(options), **{name: options[name] for name in names}).dictionaries
-    _log.info(
-        "%s holds %s word pairs in %s %s.",
-        options["store"],
-        f"{sum(size for dictionary in held for size in dictionary.sizes.values()):,}",
-        len(held),
-        "dictionary" if len(held) == 1 else "dictionaries",
-    )
+    settings = picked(options, "store", *READ_SETTINGS, "base_iri", "license", "credit", "replace", "links")
+    held = tiad_rdf.load(*places_from(options), **settings).dictionaries
+    pairs = sum(size for dictionary in held for size in dictionary.sizes.values())
+    count = "1 dictionary" if len(held) == 1 else f"{len(held)} dictionaries"
+    _log.info("%s holds %s word pairs in %s.", options["store"], f"{pairs:,}", count)
 
 
 @click.command()
@@ -66,9 +60,7 @@ def remove(store: str, name: str) -> None:
     Example:
       tiad-rdf remove apertium.store en-fr/oneta
     """
-    from tiad_rdf.open_store import Store
-
-    _log.info("Removed %s.", Store.open(store).remove(name))
+    _log.info("Removed %s.", tiad_rdf.Store.open(store).remove(name))
 
 
 @click.command()
@@ -85,7 +77,7 @@ def info(as_json: bool, **options: Any) -> None:
     click.echo(json.dumps(report, indent=2, ensure_ascii=False) if as_json else "\n".join(_lines(report)))
 
 
-def _holdings(store: "Store") -> dict[str, Any]:
+def _holdings(store: "tiad_rdf.Store") -> dict[str, Any]:
     from tiad_rdf.inference.paths import linking
     from tiad_rdf.open_store import snapshot_of
 
@@ -141,13 +133,9 @@ def _lines(report: dict[str, Any]) -> Iterator[str]:
         yield "\nNo pair can be inferred yet: that takes two dictionaries that share a language."
 
 
-def _table(header: Sequence[str], rows: Sequence[Sequence[str]], *, right: bool = True) -> Iterator[str]:
-    """Yield a blank line and a table whose last column may be set right, or nothing if it has no row."""
-    if rows:
-        widths = [max(map(len, column)) for column in zip(header, *rows, strict=True)]
-        yield ""
-        for *cells, last in (header, *rows):
-            yield "  ".join([*map(str.ljust, cells, widths), last.rjust(widths[-1] * right)])
+def _table(header: Sequence[str], rows: Sequence[Sequence[str]], *, right: bool = True) -> list[str]:
+    """Return a blank line and a table whose last column may be set right, or nothing if it has no row."""
+    return ["", aligned([header, *rows], len(header) - right)] if rows else []
 
 
 _FORMATS = ("table", "tsv", "csv", "json", "xml", "turtle", "ntriples", "jsonld")
@@ -193,17 +181,15 @@ def query(
 
 
 def _read(name: str) -> str:
-    from tiad_rdf.errors import TiadError
-    from tiad_rdf.runtime.resources import QUERIES
+
+    from tiad_rdf.files.inputs import InputFile
+    from tiad_rdf.rdf.sparql import MAX_CHARACTERS
 
     examples = {path.stem: path for path in sorted((QUERIES / "examples").glob("*.rq"))}
     path = Path(name) if Path(name).exists() else examples.get(name.removesuffix(".rq"))
     if path is None:
         raise TiadError(f"{name} does not exist. Give a file, or one of the examples: {', '.join(examples)}.")
-    try:
-        return path.read_text(encoding="utf-8-sig")
-    except UnicodeDecodeError as error:
-        raise TiadError(f"{name} is not UTF-8 text. Save it as UTF-8.") from error
+    return "".join(InputFile.at(path).lines(MAX_CHARACTERS))
 
 
 @click.command()
@@ -222,6 +208,4 @@ def export(store: str, output: str) -> None:
     Example:
       tiad-rdf export apertium.store -o backup.nq.gz
     """
-    from tiad_rdf.open_store import Store
-
-    Store.open(store).export(output)
+    tiad_rdf.Store.open(store).export(output)

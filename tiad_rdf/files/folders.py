@@ -1,8 +1,10 @@
 """Folders that processes share: file locks, hard links and syncing. No lock outlives its process."""
 
+import ctypes
 import logging
 import os
 import shutil
+import sys
 import tempfile
 import time
 import weakref
@@ -77,11 +79,18 @@ class TemporaryFolder:
         weakref.finalize(self, shutil.rmtree, self.path, ignore_errors=True)
 
 
-def link_or_copy(source: Path, target: Path) -> None:
+def link_or_copy(source: Path | str, target: Path | str) -> None:
     try:
-        target.hardlink_to(source)
+        os.link(source, target)
     except OSError:
-        shutil.copyfile(source, target)
+        shutil.copy2(source, target)
+
+
+def exchange(one: Path, other: Path) -> bool:
+    """Swap two folders in one step, and tell whether that could be done. Only Linux has such a call."""
+    rename = getattr(ctypes.CDLL(None), "renameat2", None) if sys.platform == "linux" else None
+    at_fdcwd, rename_exchange = -100, 2
+    return bool(rename and not rename(at_fdcwd, bytes(one), at_fdcwd, bytes(other), rename_exchange))
 
 
 def sync(*paths: Path) -> None:

@@ -24,6 +24,8 @@ _COMPRESSORS: dict[str, Callable[[IO[bytes]], Any]] = {
 def format_suffix(path: StrPath) -> str:
     """Return the lower-case suffix that gives an output's format: `.ttl` for `out.TTL.gz`."""
     path = Path(path)
+    if path.name.lower().endswith(".stardict.zip"):
+        return ".stardict.zip"
     return (path.with_suffix("") if path.suffix.lower() in _COMPRESSORS else path).suffix.lower()
 
 

@@ -7,7 +7,6 @@ import json
 import logging
 from collections.abc import Iterable, Mapping
 from contextlib import closing, suppress
-from dataclasses import dataclass
 from functools import partial
 from itertools import combinations
 from pathlib import Path
@@ -18,7 +17,7 @@ from tiad_rdf.errors import TiadError
 from tiad_rdf.files.inputs import StrPath
 from tiad_rdf.files.outputs import check_folder, write_whole
 from tiad_rdf.inference.filters import Filters, WordList
-from tiad_rdf.inference.paths import Languages, PathSource, linking
+from tiad_rdf.inference.paths import Detached, Languages, PathSource, linking
 from tiad_rdf.inference.pipeline import Draft, Request, draft, finish, languages_in
 from tiad_rdf.model.verdicts import Pair, Verdict
 from tiad_rdf.model.wordgraph import WordGraph, connected
@@ -192,7 +191,7 @@ def complete(
         progress.step("Inferring dictionaries", len(todo)) as advance,
     ):
         elsewhere = pool.are_elsewhere(len(todo), worthwhile=worthwhile)
-        work = partial(_draft, _Detached(graph, snapshot.cache) if elsewhere else snapshot, request)
+        work = partial(_draft, Detached(graph, snapshot.cache) if elsewhere else snapshot, request)
         with closing(pool.outcomes(work, todo, worthwhile=worthwhile)) as outcomes:
             for pair, drafted in outcomes:
                 try:
@@ -207,14 +206,6 @@ def complete(
                 advance(1)
     ledger.close()
     return [report[pair] for pair in pairs]
-
-
-@dataclass(frozen=True)
-class _Detached:
-    """What a worker is sent in place of the store, whose files it may not see."""
-
-    word_graph: WordGraph
-    cache: Path | None
 
 
 def _draft(snapshot: PathSource, request: Request, pair: Languages) -> Draft:

@@ -9,7 +9,7 @@ from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
-from typing import Protocol
+from typing import NamedTuple
 
 import numpy as np
 import pyoxigraph as ox
@@ -38,14 +38,14 @@ Languages = tuple[str, str]
 """A source and a target language."""
 
 
-class PathSource(Protocol):
-    """As much of a store's snapshot as the shipped queries and the scorers need."""
+class Detached(NamedTuple):
+    """As much of a store's snapshot as the shipped queries and the scorers need. A worker can be sent it."""
 
-    @property
-    def word_graph(self) -> WordGraph: ...
+    word_graph: WordGraph
+    cache: Path | None
 
-    @property
-    def cache(self) -> Path | None: ...
+
+PathSource = Snapshot | Detached
 
 
 @dataclass(frozen=True, eq=False)

@@ -13,6 +13,7 @@ from tiad_rdf.files.inputs import StrPath
 from tiad_rdf.inference import imported
 from tiad_rdf.inference.filters import Filters, WordList
 from tiad_rdf.inference.imported import Scored, ScoredTable
+from tiad_rdf.inference.missing import untranslated
 from tiad_rdf.inference.path_queries import PathQuery
 from tiad_rdf.inference.paths import (
     Paths,
@@ -31,7 +32,6 @@ from tiad_rdf.model.wordgraph import connected
 from tiad_rdf.model.words import Translation
 from tiad_rdf.open_store import Store, check_languages, connecting, snapshot_of, verdicts_of
 from tiad_rdf.runtime import progress
-from tiad_rdf.runtime.resources import BUNDLED_LANGUAGES
 from tiad_rdf.scoring.named import DEFAULT_SCORER, scorer_for
 from tiad_rdf.scoring.protocol import Scorer, ScorerLike, Task
 from tiad_rdf.store.format1 import stored_code
@@ -160,7 +160,7 @@ def evidence_for(store: Store, source: str, target: str, whole_graph: bool = Tru
     held = {language for part in store.dictionaries for pair in part.sizes for language in pair}
     ends = language_pair(source, target, held)
     if whole_graph:
-        return connecting(store, ends, lambda pairs: connected(pairs, *ends, held | BUNDLED_LANGUAGES))
+        return connecting(store, ends, lambda pairs: connected(pairs, *ends))
     return connecting(store, ends, lambda pairs: bool(linking(pairs, *ends)))
 
 
@@ -266,7 +266,7 @@ def finish(snapshot: Snapshot, drafted: Draft, filters: Filters, verdicts: Mappi
     if result.verdicts:  # The pairs that reviewers added are filtered too, and use places.
         result = replace(result, translations=filters.apply(result.translations, forms, verdicts))
     filters.report_missing(result, result.target)
-    return result
+    return replace(result, untranslated=cache(partial(untranslated, snapshot, result, filters)))
 
 
 def _trace(snapshot: Snapshot, rows: tuple[Translation, ...], *, derived: bool) -> Evidence:

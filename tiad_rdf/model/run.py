@@ -59,6 +59,8 @@ class Run:
     """The pairs whose rows come from a verdict, and not from the scorer."""
     files: Mapping[Path, str] = field(default_factory=dict, repr=False)
     """The corpora and other files of evidence that it read, with their digests. No output holds them."""
+    untranslated: Callable[[], Mapping[Word, str]] = field(default=dict, repr=False)
+    """Gives the source words that got no translation, each with the reason. A saved run has none."""
 
     @property
     def key(self) -> str:

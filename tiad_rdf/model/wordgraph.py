@@ -285,17 +285,14 @@ def _renumbered(glosses: Ids, numbers: Ids) -> Ids:
 
 
 def connected(
-    dictionaries: Collection[tuple[str, str]], source: str, target: str, through: Container[str]
+    dictionaries: Collection[tuple[str, str]], source: str, target: str, through: Container[str] | None = None
 ) -> bool:
     """Tell whether a chain of dictionaries, other than their own, joins two languages through some others."""
     pairs = [set(pair) for pair in dictionaries if set(pair) != {source, target}]
+    pairs = [
+        pair for pair in pairs if through is None or all(code in through for code in pair - {source, target})
+    ]
     reached = {source}
-    while found := {
-        code
-        for pair in pairs
-        if pair & reached
-        for code in pair - reached
-        if code in through or code == target
-    }:
+    while found := {code for pair in pairs if pair & reached for code in pair - reached}:
         reached |= found
     return target in reached

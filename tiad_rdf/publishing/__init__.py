@@ -1,6 +1,7 @@
 """Publishing inferred dictionaries: as a release folder, or in a triple store."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import nullcontext
 from datetime import date
 from pathlib import Path
 
@@ -13,16 +14,16 @@ from tiad_rdf.model.run import Run
 from tiad_rdf.open_store import Store
 from tiad_rdf.publishing.edition import Edition, minted_in, off_page, run_iri
 from tiad_rdf.publishing.linksets import Linkset, find_linksets
-from tiad_rdf.publishing.release.pages import check_run_names
+from tiad_rdf.publishing.release.folder import workspace
 from tiad_rdf.publishing.release.series import (
     Deprecation,
     Previous,
+    continued,
     deprecation_turtle,
     issue_date,
-    next_version,
 )
 from tiad_rdf.publishing.release.writing import write_release
-from tiad_rdf.publishing.selection import Publishable, check_public, check_rights, gather, opened
+from tiad_rdf.publishing.selection import Publishable, check_public, gather, opened
 from tiad_rdf.publishing.upload import TripleStore
 from tiad_rdf.rdf.iris import normal_base
 from tiad_rdf.rdf.licenses import license_iri
@@ -56,8 +57,9 @@ def publish(
     runs. Each needs a licence and a public base IRI, which `license` and `base_iri` give or override.
     A store's links to other lexicons are published with its runs.
 
-    `release` names this version and `issued` dates it. `previous` is the folder of the release before it,
-    which gives the list of changes, the deprecated IRIs, and the defaults of `base_iri` and `pages`.
+    `release` names this version and `issued` dates it. The release in `folder` is the one before it,
+    unless `previous` names another or `replace` starts afresh. That gives the list of changes, the
+    deprecated IRIs, and the defaults of `base_iri` and `pages`.
     With `pages`, the release has a page and Turtle for each word, and all its IRIs lead to those.
 
     `graph_store` is the URL of a Graph Store Protocol service, and `update` that of a SPARQL Update service.
@@ -71,10 +73,8 @@ def publish(
         raise TiadError("Say where to publish: a folder (-o), or a triple store (--graph-store or --update).")
     if folder == "":
         raise TiadError("The folder's name is empty. Give one, or . for the current folder.")
-    if not (graph_store or update) and (endpoint or graph or replace):
-        raise TiadError(
-            "--endpoint, --graph and --replace apply to an upload. Give --graph-store or --update."
-        )
+    if not (graph_store or update) and (endpoint or graph):
+        raise TiadError("--endpoint and --graph apply to an upload. Give --graph-store or --update.")
     base_iri, license = base_iri and normal_base(base_iri), license and license_iri(license)
     server = TripleStore(graph_store, update, endpoint, graph, timeout) if graph_store or update else None
     issued = issue_date(issued)
@@ -84,34 +84,35 @@ def publish(
             raise TiadError(f"{folder} is a store. Give the release a folder of its own.")
     elif previous is not None or pages:
         raise TiadError("--previous and --pages apply to a release. Give its folder with -o.")
-    before = None if previous is None else Previous.read(Path(previous))
-
-    sources = tuple(map(opened, sources))
+    sources, place = tuple(map(opened, sources)), None if folder is None else Path(folder).resolve()
     found = gather(sources, [runs] if isinstance(runs, str) else list(runs))
-    own_title = title if len(found) == 1 else None
-    base_iri = base_iri or (before.base if before else None)
-    results = [
-        one.described(title=own_title, publisher=publisher, license=license, base_iri=base_iri)
-        for one in found
-    ]
-    check_public(results, is_base_chosen=bool(base_iri))
-    version = next_version(results[0].base_iri, release, issued, before)
-    edition = Edition(results, version, bool(before and before.has_pages) if pages is None else pages)
-    if edition.has_pages:
-        check_run_names(results)
-    check_rights(results)
-    graphs = server.plan(results, replace=replace) if server else {}
-    linksets = find_linksets((source for source in sources if isinstance(source, Store)), edition)
     counts: dict[str, int] = {}
     gone: Mapping[str, Deprecation] = {}
-    if folder is not None:
-        counts[str(folder)], gone = write_release(
-            edition, linksets, before, Path(folder), normal_form(title or "")
+    with workspace(place) if place else nullcontext():
+        before = Previous.at(previous, None if replace else place)
+        base_iri, own_title = (
+            base_iri or (before.base if before else None),
+            title if len(found) == 1 else None,
         )
-    if server:
-        for iri, held in graphs.items():
-            turtle = (piece for run in held for piece in _uploaded(run, edition, linksets, gone))
-            counts[iri] = server.upload(iri, turtle, sum(len(run.translations) for run in held))
+        results = [
+            one.described(title=own_title, publisher=publisher, license=license, base_iri=base_iri)
+            for one in found
+        ]
+        edition = Edition(results, None, bool(before and before.has_pages) if pages is None else pages)
+        check_public(edition, is_base_chosen=bool(base_iri))
+        series = continued(before, edition, release, issued, place)
+        edition = Edition(results, next(iter(series.history), None), edition.has_pages)
+        graphs = server.plan(results, replace=replace) if server else {}
+        linksets = find_linksets((source for source in sources if isinstance(source, Store)), edition)
+        if place:
+            counts[str(folder)], gone = write_release(
+                edition, linksets, series, place, normal_form(title or "")
+            )
+    for iri, held in graphs.items():
+        assert server
+        counts[iri] = server.upload(
+            iri, [piece for run in held for piece in _uploaded(run, edition, linksets, gone)]
+        )
     return counts
 
 

@@ -202,6 +202,22 @@ class Diff:
         records = [{name: plain(value) for name, value in vars(one).items()} for one in self.dictionaries]
         return {"min_move": self.min_move, "dictionaries": records}
 
+    @classmethod
+    def from_dict(cls, record: Mapping[str, Any]) -> "Diff":
+        """Return the diff that `to_dict` gave a record for."""
+        kinds = {
+            "added": Row,
+            "removed": Row,
+            "first_choices": FirstChoice,
+            "moved": Move,
+            "settings": Setting,
+        }
+        fields = (
+            one | {name: tuple(kind(**item) for item in one[name]) for name, kind in kinds.items()}
+            for one in record["dictionaries"]
+        )
+        return cls(tuple(DictionaryDiff(**own) for own in fields), record["min_move"])
+
 
 def diff(
     old: Publishable,

@@ -1,7 +1,6 @@
 """Finding the runs to publish, and checking their base IRI and licences."""
 
 import logging
-import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import partial
@@ -12,8 +11,9 @@ from tiad_rdf.errors import TiadError
 from tiad_rdf.files.inputs import InputFile, StrPath
 from tiad_rdf.model.run import Run
 from tiad_rdf.open_store import Store, snapshot_of
+from tiad_rdf.publishing.edition import Edition, plain_name
 from tiad_rdf.rdf.iris import DEFAULT_BASE
-from tiad_rdf.rdf.licenses import SPDX
+from tiad_rdf.rdf.licenses import allows, license_name
 from tiad_rdf.runtime import progress
 from tiad_rdf.sources.rdf.parsing import SYNTAXES, read_statements
 from tiad_rdf.store.inferred import Description
@@ -55,12 +55,10 @@ def chosen(offered: Sequence[tuple[str, _Run]], names: Sequence[str]) -> list[_R
     return [run for _, run in sorted(kept, key=lambda run: run[0])]
 
 
-def check_public(results: Sequence[Result], *, is_base_chosen: bool) -> None:
+def check_public(edition: Edition, *, is_base_chosen: bool) -> None:
     """Refuse runs that lack a licence or one public base, or that hold nothing."""
-    missing = []
-    if not is_base_chosen and {result.base_iri for result in results} != {results[0].base_iri} - {
-        DEFAULT_BASE
-    }:
+    results, missing = edition.runs, []
+    if not is_base_chosen and {result.base_iri for result in results} != {edition.base} - {DEFAULT_BASE}:
         missing.append(
             "--base-iri, the public address that its IRIs start with (https://example.org/dictionaries/)"
         )
@@ -70,6 +68,8 @@ def check_public(results: Sequence[Result], *, is_base_chosen: bool) -> None:
         raise TiadError(f"To publish a dictionary, give {', and '.join(missing)}.")
     if empty := [result.key for result in results if not result.translations]:
         raise TiadError(f"{empty[0]} holds no translation. Infer it again with a lower --threshold.")
+    _check_run_names(results if edition.has_pages else ())
+    _warn_of_rights(results)
 
 
 def offered_runs(source: Publishable) -> Iterator[tuple[str, Callable[[], Result]]]:
@@ -115,27 +115,14 @@ def _read(file: InputFile) -> list[Result]:
     return results
 
 
-_DEED = re.compile(
-    r"https?://creativecommons\.org/(?:licenses/(?P<terms>by[a-z-]*)|publicdomain/zero)/(?P<version>\d\.\d)/?$"
-)
-
-_GPL = re.compile(rf"{re.escape(SPDX)}GPL-([23])\.0(-only|-or-later|\+|)")
-
-
-def license_name(iri: str) -> str:
-    """Return the SPDX identifier of a licence that SPDX or Creative Commons hosts, or else its IRI."""
-    if deed := _DEED.match(iri):
-        return f"CC-{deed['terms'].upper()}-{deed['version']}" if deed["terms"] else f"CC0-{deed['version']}"
-    return iri.removeprefix(SPDX)
-
-
-def check_rights(runs: Iterable[Run]) -> None:
+def _warn_of_rights(runs: Iterable[Run]) -> None:
+    """Warn of what the sources' licences may not allow. The publisher decides."""
     unknown, conflicts = set[str](), dict[tuple[str, str], set[str]]()
     for run in runs:
         for source in run.inputs:
             if not source.license:
                 unknown.add(source.name)
-            elif _conflict(source.license, run.license):
+            elif not allows(source.license, run.license):
                 conflicts.setdefault((source.license, run.license), set()).add(source.name)
     if unknown:
         _log.warning(
@@ -152,21 +139,17 @@ def check_rights(runs: Iterable[Run]) -> None:
         )
 
 
-def _conflict(source: str, derived: str) -> bool:
-    """Tell whether a GPL or share-alike source lacks a licence that the derived work offers."""
-    if offered := _gpl_versions(source):
-        return not set() < _gpl_versions(derived) <= offered
-    theirs, ours = license_name(source), license_name(derived)
-    if theirs.startswith("CC-") and "-SA-" in theirs:
-        # Creative Commons lists GPL 3 as compatible with BY-SA 4.0, one way.
-        to_gpl = theirs == "CC-BY-SA-4.0" and _gpl_versions(derived) == {3}
-        return not to_gpl and ours.rpartition("-")[0] != theirs.rpartition("-")[0]
-    return False
-
-
-def _gpl_versions(iri: str) -> set[int]:
-    """Return the versions that a GPL licence offers, with 4 for those to come."""
-    named = _GPL.fullmatch(iri)
-    if not named:
-        return set()
-    return set(range(int(named[1]), 5)) if named[2] in ("-or-later", "+") else {int(named[1])}
+def _check_run_names(runs: Iterable[Run]) -> None:
+    """A run's IRI stays as it is, so its name must do as that of a folder."""
+    seen = set()
+    for run in runs:
+        name = run.name
+        is_plain = name[:1].isalnum() and name[-1].isalnum() and not name.endswith(".ttl")
+        if not is_plain or plain_name(name) != name.replace(".", "-").replace("_", "-"):
+            raise TiadError(
+                f"The name of the run {run.key} cannot be that of a page. "
+                "Infer it with a --name of letters, digits and hyphens."
+            )
+        if run.key.casefold() in seen:
+            raise TiadError(f"{run.key} differs from another run only in case. Infer it with another --name.")
+        seen.add(run.key.casefold())

@@ -1,12 +1,11 @@
 """Replacing named graphs in a user's triple store, by the Graph Store Protocol or SPARQL Update."""
 
-import hashlib
 import logging
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
 from itertools import islice
-from urllib.parse import parse_qs, urlencode, urlsplit
+from urllib.parse import urlencode, urlsplit
 
 from tiad_rdf.errors import TiadError
 from tiad_rdf.files.remote import Remote
@@ -15,19 +14,22 @@ from tiad_rdf.publishing.edition import StatementCount, run_iri
 from tiad_rdf.rdf import ntriples
 from tiad_rdf.rdf.client import Client
 from tiad_rdf.rdf.iris import is_iri
-from tiad_rdf.rdf.vocab import ONTOLEX, TIAD, VARTRANS
+from tiad_rdf.rdf.turtle import parsed
+from tiad_rdf.rdf.vocab import ONTOLEX, TIAD, VOID
 from tiad_rdf.runtime import progress
+from tiad_rdf.runtime.wording import counted
+from tiad_rdf.store.parts import short_hash
 
 _log = logging.getLogger(__name__)
 
 _STATEMENTS_AN_UPDATE = 1000
 """Virtuoso refuses an update that compiles to over 10,000 lines of SQL."""
-_QUERY_PATHS = {
-    r"/(store|update|data)": "/query",  # Oxigraph and Fuseki
-    r"/sparql-graph-crud(-auth)?": r"/sparql\1",  # Virtuoso
-    r"/(statements|rdf-graphs/service)": "",  # RDF4J and GraphDB
+# Where a server takes data, with the paths of its query service and of its update service.
+_SERVICES = {
+    r"/(store|update|data)": ("/query", "/update"),  # Oxigraph and Fuseki
+    r"/sparql-graph-crud(-auth)?": (r"/sparql\1", r"/sparql\1"),  # Virtuoso
+    r"/(statements|rdf-graphs/service)": ("", "/statements"),  # RDF4J and GraphDB
 }
-_MEMBER = f"> <{VARTRANS}trans> <".encode()
 _ACCENTED = re.compile(rf'^\S+ <{ONTOLEX}writtenRep> "[ -~]*+[^ -~\n].*\n'.encode(), re.MULTILINE)
 _WORDS_CHECKED = 24
 
@@ -48,17 +50,18 @@ class TripleStore:
                 f"The graph's name {graph!r} is not an IRI. Give one such as https://example.org/en-fr."
             )
         self._graph = graph
-        query = endpoint or _query_url(update or graph_store or "")
-        urls = [url for url in (graph_store, update, query) if url]
+        query, usual_update = _services(update or graph_store or "")
+        urls = [url for url in (graph_store, update, endpoint or query) if url]
         self._graph_store = Remote(graph_store, timeout, beside=urls) if graph_store else None
-        self._update = Remote(update, timeout, beside=urls) if update else None
-        if self._graph_store and {"graph", "default"} & set(
-            parse_qs(urlsplit(self._graph_store.url).query, True)
-        ):
+        self._update, self._is_update_guessed = (
+            Remote(update or usual_update, timeout, beside=urls),
+            not update,
+        )
+        if self._graph_store and re.search(r"[?&](graph|default)\b", self._graph_store.url):
             raise self._graph_store.error(
                 "give the service's address alone, and name the graph with --graph."
             )
-        self._endpoint: Remote | None = Remote(query, timeout, beside=urls)
+        self._endpoint: Remote | None = Remote(endpoint or query, timeout, beside=urls)
         self._is_endpoint_guessed = not endpoint
 
     def plan(self, runs: Sequence[Run], *, replace: bool) -> dict[str, list[Run]]:
@@ -84,19 +87,21 @@ class TripleStore:
                 self._check_ours(graph, own, size)
         return graphs
 
-    def upload(self, graph: str, turtle: Iterable[str], translations: int) -> int:
+    def upload(self, graph: str, turtle: Sequence[str]) -> int:
         """Make a graph hold just some pieces of Turtle, and return its number of statements."""
-        if not self._update:
-            try:
-                return self._fill(graph, turtle, translations)
-            except TiadError as error:
-                raise TiadError(
-                    f"{error}\nThe graph <{graph}> may be incomplete until you publish again."
-                ) from error
         # The graph keeps its old content until the new is there in full.
-        staging = f"urn:tiad-rdf:staging:{hashlib.sha256(graph.encode()).hexdigest()[:16]}"
+        staging = f"urn:tiad-rdf:staging:{short_hash(graph)}"
         try:
-            size = self._fill(staging, turtle, translations)
+            self._drop(staging)
+        except TiadError:
+            if not self._is_update_guessed:
+                raise
+            _log.info(
+                "The server takes no SPARQL Update, so <%s> is incomplete until the upload ends.", graph
+            )
+            return self._fill(graph, graph, turtle)
+        try:
+            size = self._fill(staging, graph, turtle)
             # A MOVE that is sent twice would find its source gone, and Virtuoso would then empty the graph.
             with progress.step("Replacing the graph"):
                 self._run(f"COPY <{staging}> TO <{graph}>".encode())
@@ -108,16 +113,21 @@ class TripleStore:
         self._drop(staging)
         return size
 
-    def _fill(self, graph: str, turtle: Iterable[str], translations: int) -> int:
+    def _fill(self, graph: str, name: str, turtle: Sequence[str]) -> int:
+        """Send a graph, first of all with its own size, by which a later upload notices additions."""
         sent, accented = StatementCount(), list[bytes]()
-        with progress.step("Uploading", translations) as advance:
-            for number, block in enumerate(sent.blocks(turtle)):
-                accented += _ACCENTED.findall(block)
+        for block in sent.blocks(turtle):
+            accented += _ACCENTED.findall(block)
+        size = len(sent) + 1
+        with progress.step("Uploading", size) as advance:
+            for number, block in enumerate(
+                ntriples.blocks_of(parsed([f"<{name}> void:triples {size} .", *turtle]))
+            ):
                 self._send(graph, block, is_first=number == 0)
-                advance(block.count(_MEMBER))
-        self._check_size(graph, len(sent))
+                advance(block.count(b"\n"))
+        self._check_size(graph, size)
         self._check_words(graph, accented)
-        return len(sent)
+        return size
 
     def _send(self, graph: str, block: bytes, *, is_first: bool) -> None:
         """Send one part of a graph. A whole dictionary is past the size of request that servers take."""
@@ -126,16 +136,14 @@ class TripleStore:
             headers, name = {"Content-Type": "text/turtle; charset=utf-8"}, urlencode({"graph": graph})
             self._graph_store.send("PUT" if is_first else "POST", block, headers, name)
             return
-        if is_first:
-            self._drop(graph)
-        for lines in _batches(block.splitlines(keepends=True)):
+        rest = iter(block.splitlines(keepends=True))
+        while lines := b"".join(islice(rest, _STATEMENTS_AN_UPDATE)):
             self._run(b"INSERT DATA { GRAPH <%b> {\n%b} }" % (graph.encode(), lines))
 
     def _drop(self, graph: str) -> None:
         self._run(f"DROP SILENT GRAPH <{graph}>".encode())
 
     def _run(self, update: bytes) -> None:
-        assert self._update
         # Without the charset, Blazegraph reads ISO-8859-1.
         headers = {"Content-Type": "application/sparql-update; charset=utf-8"}
         try:
@@ -148,10 +156,14 @@ class TripleStore:
 
     def _check_ours(self, graph: str, runs: Sequence[Run], size: int) -> None:
         held = self._select(f"SELECT ?run WHERE {{ GRAPH <{graph}> {{ ?run a <{TIAD}Run> }} }} LIMIT 1000")
+        sent = self._select(f"SELECT ?size WHERE {{ GRAPH <{graph}> {{ <{graph}> <{VOID}triples> ?size }} }}")
         others = sorted(set(held).difference(map(run_iri, runs)))
-        if others or not held:
+        added = size - max(map(int, filter(str.isdecimal, sent)), default=0) * bool(held)
+        if others or added > 0:
             content = (
-                f"another run, <{others[0]}>" if others else f"{size:,} statements that are not from tiad-rdf"
+                f"another run, <{others[0]}>"
+                if others
+                else f"{counted(added, 'statement')} that no upload accounts for"
             )
             raise TiadError(
                 f"The graph <{graph}> holds {content}, and an upload replaces all that it holds. "
@@ -196,17 +208,10 @@ class TripleStore:
         return [ntriples.value(term) for row in rows for term in row.values()]
 
 
-def _query_url(url: str) -> str:
-    """Return where the known servers answer queries, given where they take data. Only the path changes."""
+def _services(url: str) -> Sequence[str]:
+    """Return where the known servers take queries and updates, given where they take data."""
     parts = urlsplit(url.strip())
-    for ending, replacement in _QUERY_PATHS.items():
-        path, is_known = re.subn(f"{ending}/?$", replacement, parts.path)
-        if is_known:
-            return parts._replace(path=path).geturl()
-    return url
-
-
-def _batches(lines: Iterable[bytes]) -> Iterator[bytes]:
-    rest = iter(lines)
-    while batch := b"".join(islice(rest, _STATEMENTS_AN_UPDATE)):
-        yield batch
+    for ending, paths in _SERVICES.items():
+        if re.search(f"{ending}/?$", parts.path):
+            return [parts._replace(path=re.sub(f"{ending}/?$", path, parts.path)).geturl() for path in paths]
+    return url, url

@@ -1,5 +1,6 @@
-"""Licences as IRIs: from a user's argument, or from the notice in a dictionary's header."""
+"""Licences: their IRIs from a user's argument or a dictionary's notice, and what each allows."""
 
+import math
 import re
 from collections.abc import Iterable
 
@@ -25,6 +26,47 @@ def license_iri(text: str) -> str:
             f"{text!r} is not a licence's IRI or SPDX identifier. Give one such as GPL-3.0-or-later."
         )
     return SPDX + identifier
+
+
+_DEED = re.compile(
+    r"https?://(?:www\.)?creativecommons\.org/(?:licenses/(by[a-z-]*)|publicdomain/zero)(?:/(\d\.\d))?"
+)
+_HOSTED = re.compile(
+    r"https?://(?:www\.)?(?:gnu|opensource|opendatacommons)\.org/\S*?\b([al]?gpl|fdl|odbl)(?:[-/](\d)(?:[.-](\d))?)?",
+    re.I,
+)
+_IDENTIFIER = re.compile(r"(.*?)(?:-(\d\.\d)(?:-[A-Z]+)?(-only|-or-later|\+)?)?")
+
+
+def license_name(iri: str) -> str:
+    """Return the SPDX identifier of a licence at any of its usual addresses, or else its IRI."""
+    if deed := _DEED.match(iri):
+        return "-".join(filter(None, (f"CC-{deed[1].upper()}" if deed[1] else "CC0", deed[2])))
+    if hosted := _HOSTED.match(iri):
+        family = {"FDL": "GFDL", "ODBL": "ODbL"}.get(hosted[1].upper(), hosted[1].upper())
+        return family + (f"-{hosted[2]}.{hosted[3] or 0}" if hosted[2] else "")
+    return re.sub(r"^https?://spdx\.org/licenses/(.*?)(\.html|\.json)?$", r"\1", iri)
+
+
+def allows(source: str, derived: str) -> bool:
+    """Tell whether a source's licence lets a derived work have another. One that we do not know does."""
+    (theirs, offered), (ours, wanted) = _terms(source), _terms(derived)
+    if "-ND" in theirs or ("-NC" in theirs and "-NC" not in ours):
+        return False
+    # Creative Commons lists GPL 3 as compatible with BY-SA 4.0, one way.
+    if (theirs, ours) in (("CC-BY-SA", "GPL"), ("LGPL", "GPL")):
+        return theirs == "LGPL" or wanted == (3, 3)
+    is_copyleft = "-SA" in theirs or theirs.endswith(("GPL", "GFDL", "ODbL"))
+    return not is_copyleft or (theirs == ours and offered[0] <= wanted[0] and wanted[1] <= offered[1])
+
+
+def _terms(iri: str) -> tuple[str, tuple[float, float]]:
+    """Return a licence's family, and the first and the last of the versions that it offers."""
+    parts = _IDENTIFIER.fullmatch(license_name(iri))
+    assert parts
+    family, version, later = parts.groups("")
+    is_open = not version or later in ("-or-later", "+") or family.startswith("CC")
+    return family, (float(version or 0), math.inf if is_open else float(version))
 
 
 CC0 = "https://creativecommons.org/publicdomain/zero/1.0/"

@@ -1,5 +1,21 @@
-"""Numbers in messages."""
+"""Numbers, lists and tables in messages."""
+
+from collections.abc import Iterable, Sequence
+from operator import call
 
 
 def counted(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def some(names: Sequence[str], most: int = 5) -> str:
+    """List the first few names, and count the rest."""
+    return ", ".join(names[:most]) + f" and {len(names) - most:,} more" * (len(names) > most)
+
+
+def aligned(rows: Iterable[Sequence[str]], names: int = 2) -> str:
+    """Return rows as columns under the first: some of names, set left, and then figures, set right."""
+    table = list(rows)
+    widths = [max(len(row[at]) for row in table if at < len(row)) for at in range(len(table[0]))]
+    pads = [str.ljust] * names + [str.rjust] * len(widths)
+    return "\n".join("  ".join(map(call, pads, row, widths)).rstrip() for row in table)

@@ -1,7 +1,5 @@
 """Running a user's SPARQL query, and writing its answer for a terminal, a spreadsheet or a program."""
 
-import csv
-import io
 import re
 from collections.abc import Iterator
 from itertools import chain, islice
@@ -13,7 +11,7 @@ from rich.cells import cell_len
 from tiad_rdf.errors import TiadError
 from tiad_rdf.rdf.sparql import check_query
 from tiad_rdf.rdf.vocab import PREFIXES, XSD
-from tiad_rdf.writers.tables import as_text
+from tiad_rdf.writers.tables import as_text, csv_lines
 
 _RESULTS = {
     "tsv": ox.QueryResultsFormat.TSV,
@@ -80,10 +78,7 @@ def _csv(solutions: ox.QuerySolutions) -> Iterator[str]:
         return term.value if isinstance(term, ox.NamedNode) else str(term or "")
 
     header = [variable.value for variable in solutions.variables]
-    for row in chain([header], (map(cell, solution) for solution in solutions)):
-        line = io.StringIO(newline="")
-        csv.writer(line).writerow(row)
-        yield line.getvalue()
+    return (csv_lines([row]) for row in chain([header], (map(cell, solution) for solution in solutions)))
 
 
 def _table(solutions: ox.QuerySolutions) -> Iterator[str]:

@@ -174,7 +174,16 @@ class LinkTable:
         return dict.fromkeys(zip(self.columns["entry.word"], column, strict=False))
 
 
-_NOT_DESCRIPTION = ("translations", "evidence", "verdicts", "overruled", "supplied", "files", "base_iri")
+_NOT_DESCRIPTION = (
+    "translations",
+    "evidence",
+    "verdicts",
+    "overruled",
+    "supplied",
+    "files",
+    "untranslated",
+    "base_iri",
+)
 _OF_PAIRS = Evidence._fields[2:]
 """The fields of the evidence that give some texts for each source and target."""
 

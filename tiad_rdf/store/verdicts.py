@@ -165,6 +165,11 @@ class Verdicts:
         with self.copy() as transaction:
             return {verdict[:2]: verdict for verdict in transaction.select(f"ORDER BY {_KEY}")}
 
+    def between(self, *languages: str) -> dict[Pair, Verdict]:
+        return {
+            words: own for words, own in self.all().items() if {w.language for w in words} == {*languages}
+        }
+
     @contextmanager
     def copy(self) -> Iterator[Transaction]:
         """Give a copy in memory, to read or to try changes on."""

@@ -7,9 +7,9 @@ from functools import lru_cache
 import numpy as np
 from scipy import sparse
 
+from tiad_rdf.model.tokens import lemmatiser, tokenise
 from tiad_rdf.model.wordgraph import Ids
 from tiad_rdf.topics.counts import CountedCorpus
-from tiad_rdf.topics.tokens import lemmatiser, tokenise
 
 
 @lru_cache(maxsize=2**19)

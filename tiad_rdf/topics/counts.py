@@ -8,10 +8,10 @@ from dataclasses import dataclass
 import numpy as np
 from scipy import sparse
 
+from tiad_rdf.model.tokens import lemmatiser, tokenise
 from tiad_rdf.model.wordgraph import Floats, Ids
 from tiad_rdf.runtime import progress
 from tiad_rdf.topics.documents import Topic
-from tiad_rdf.topics.tokens import lemmatiser, tokenise
 
 _log = logging.getLogger(__name__)
 

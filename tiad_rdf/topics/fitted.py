@@ -19,9 +19,9 @@ from scipy import sparse
 from tiad_rdf.errors import TiadError
 from tiad_rdf.files.inputs import InputFile, StrPath
 from tiad_rdf.files.outputs import write_whole
+from tiad_rdf.model.tokens import lemmatiser
 from tiad_rdf.runtime.resources import CORPUS
 from tiad_rdf.topics.counts import MAX_COUNT, CountedCorpus, Counts, count_matrix
-from tiad_rdf.topics.tokens import lemmatiser
 
 log = logging.getLogger(__name__)
 

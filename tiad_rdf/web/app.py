@@ -34,8 +34,7 @@ from tiad_rdf.web.endpoint import linked, protocol
 from tiad_rdf.web.endpoint.pool import Pool
 from tiad_rdf.web.limits import MAX_REQUEST_BYTES
 from tiad_rdf.web.negotiation import HTML
-from tiad_rdf.web.pages import views
-from tiad_rdf.web.pages.search import search
+from tiad_rdf.web.pages import search, views
 from tiad_rdf.web.rendering import page
 from tiad_rdf.web.review import posting, queues, selection, sheets
 from tiad_rdf.web.site import Settings, Site, is_loopback
@@ -56,7 +55,7 @@ _ROUTES: list[Route | Mount] = [
     Route("/.well-known/void", linked.dataset),
     Route("/vocab", linked.vocabulary),
     Route("/describe", linked.describe),
-    Route("/search", search.search),
+    Route("/search", search.search_page),
     Route("/suggest", search.suggest),
     Route("/download", in_turn(views.download)),
     Route("/query", views.query_editor),

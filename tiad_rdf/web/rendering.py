@@ -6,12 +6,10 @@ import re
 from functools import partial
 from urllib.parse import quote, unquote, urlencode
 
-import jinja2
 import pyoxigraph as ox
 from starlette.requests import Request
 from starlette.responses import HTMLResponse
 
-from tiad_rdf.model.languages import language_name
 from tiad_rdf.rdf.iris import Iris
 from tiad_rdf.rdf.vocab import PREFIXES
 from tiad_rdf.version import __version__
@@ -20,15 +18,11 @@ from tiad_rdf.web.access import may_review
 from tiad_rdf.web.pages import drawing
 from tiad_rdf.web.site import site_of
 from tiad_rdf.web.verdicts import token_of
+from tiad_rdf.writers.markup import templates
 
 _PREFIXES = {**PREFIXES, "owl": "http://www.w3.org/2002/07/owl#"}
-_GENDERS = {"masculine": "m.", "feminine": "f.", "neuter": "n.", "commonGender": "c."}
 
 word_path = Iris("").word
-
-
-def pos_name(pos: str) -> str:
-    return re.sub("(?=[A-Z])", " ", pos).lower()
 
 
 def hundredths(confidence: float) -> str:
@@ -40,10 +34,6 @@ def attachment(name: str, suffix: str) -> dict[str, str]:
     """Return the header that makes a reply a download."""
     stem = quote(re.sub(r"[^\w-]+", "-", name), safe="")
     return {"Content-Disposition": f"attachment; filename*=UTF-8''{stem}{suffix}"}
-
-
-def _gender_marks(genders: str) -> str:
-    return "/".join(_GENDERS.get(name, pos_name(name)) for name in genders.split()[::-1])
 
 
 def _element_id(value: object) -> str:
@@ -73,26 +63,8 @@ def _link(iri: str, root: str, iris: Iris, engine: ox.Store | None) -> str:
     return f"{root}describe?iri={quote(iri, '')}"
 
 
-_TEMPLATES = jinja2.Environment(
-    loader=jinja2.PackageLoader("tiad_rdf.web"),
-    autoescape=True,
-    auto_reload=False,
-    undefined=jinja2.StrictUndefined,
-    trim_blocks=True,
-    lstrip_blocks=True,
-)
-_TEMPLATES.filters |= {
-    "language": language_name,
-    "pos": pos_name,
-    "path": word_path,
-    "number": "{:,}".format,
-    "percent": "{:.0%}".format,
-    "hundredths": hundredths,
-    "gender_marks": _gender_marks,
-    "token": token_of,
-    "id": _element_id,
-    "senses": runs.senses,
-}
+_TEMPLATES = templates("tiad_rdf.web", path=word_path, token=token_of, id=_element_id, senses=runs.senses)
+_TEMPLATES.filters |= {"percent": "{:.0%}".format, "hundredths": hundredths}
 _TEMPLATES.globals |= {"draw": drawing.draw, "box_height": drawing.HEIGHT, "version": __version__}
 
 

@@ -20,9 +20,11 @@ class OutputFormat(NamedTuple):
     media_type: str
     writer: str
     """A `Writer`, as `module:function` within this package."""
+    variant: str = ""
+    """The first argument of a function that writes several formats."""
 
     def write(self, run: "Run", file: IO[bytes]) -> None:
-        resolve_name(f"{__package__}.{self.writer}")(run, file)
+        resolve_name(f"{__package__}.{self.writer}")(*filter(None, [self.variant]), run, file)
 
 
 OUTPUTS = {
@@ -32,14 +34,16 @@ OUTPUTS = {
         "Excel", "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet", "tables:write_xlsx"
     ),
     ".dix": OutputFormat("Apertium .dix", "application/xml", "dix:write_dix"),
-    ".tei": OutputFormat("TEI", "application/tei+xml", "tei:write_tei"),
-    ".lift": OutputFormat("LIFT", "application/xml", "lift:write_lift"),
-    ".tbx": OutputFormat("TBX", "application/x-tbx", "tbx:write_tbx"),
+    ".tei": OutputFormat("TEI", "application/tei+xml", "lexicons:write_template", "tei.xml"),
+    ".lift": OutputFormat("LIFT", "application/xml", "lexicons:write_template", "lift.xml"),
+    ".tbx": OutputFormat("TBX", "application/x-tbx", "lexicons:write_template", "tbx.xml"),
+    ".stardict.zip": OutputFormat("StarDict", "application/zip", "lexicons:write_stardict"),
+    ".html": OutputFormat("HTML", "text/html", "lexicons:write_template", "dictionary.html"),
     ".jsonl": OutputFormat("JSON Lines", "application/jsonl", "tables:write_jsonl"),
-    ".ttl": OutputFormat("Turtle", "text/turtle", "result:write_turtle"),
-    ".nt": OutputFormat("N-Triples", "application/n-triples", "result:write_ntriples"),
-    ".jsonld": OutputFormat("JSON-LD", "application/ld+json", "result:write_jsonld"),
-    ".rdf": OutputFormat("RDF/XML", "application/rdf+xml", "result:write_rdf_xml"),
+    ".ttl": OutputFormat("Turtle", "text/turtle", "result:write_ontolex", ".ttl"),
+    ".nt": OutputFormat("N-Triples", "application/n-triples", "result:write_ontolex", ".nt"),
+    ".jsonld": OutputFormat("JSON-LD", "application/ld+json", "result:write_ontolex", ".jsonld"),
+    ".rdf": OutputFormat("RDF/XML", "application/rdf+xml", "result:write_ontolex", ".rdf"),
 }
 """By the ending of a file's name, each format once."""
 

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
-from functools import partial
 from typing import IO, TYPE_CHECKING, Self
 
 from tiad_rdf.files.inputs import StrPath
@@ -99,11 +98,5 @@ class Result(Run):
         )
 
 
-def _write(suffix: str, run: Run, file: IO[bytes]) -> None:
+def write_ontolex(suffix: str, run: Run, file: IO[bytes]) -> None:
     write_rdf(turtle(run), file, SYNTAXES[suffix])
-
-
-write_turtle = partial(_write, ".ttl")
-write_ntriples = partial(_write, ".nt")
-write_jsonld = partial(_write, ".jsonld")
-write_rdf_xml = partial(_write, ".rdf")

@@ -9,9 +9,11 @@ from itertools import chain
 from typing import IO
 
 from tiad_rdf.errors import TiadError
+from tiad_rdf.files.inputs import StrPath
+from tiad_rdf.files.outputs import format_suffix, write_whole
 from tiad_rdf.model.run import Run
 from tiad_rdf.model.verdicts import pair
-from tiad_rdf.writers.entries import genders_in
+from tiad_rdf.writers.lexicons import genders_in
 
 
 def write_tsv(run: Run, file: IO[bytes]) -> None:
@@ -23,15 +25,30 @@ def write_tsv(run: Run, file: IO[bytes]) -> None:
 
 
 def write_csv(run: Run, file: IO[bytes]) -> None:
+    rows = ((row.source.form, row.target.form, row.pos, f"{row.confidence:.6f}") for row in run.translations)
+    write_rows(chain([("source", "target", "pos", "confidence")], rows), file, ".csv")
+
+
+def write_rows(rows: Iterable[Sequence[str]], file: IO[bytes], suffix: str) -> None:
+    """Write a table as a workbook, as CSV or else with tabs."""
+    if suffix == ".xlsx":
+        write_sheet(rows, file)
+    elif suffix == ".csv":
+        # Without the byte-order mark, Excel does not take the file for UTF-8.
+        file.write(csv_lines(map(as_text, row) for row in rows).encode("utf-8-sig"))
+    else:
+        file.write("".join("\t".join(map(as_text, row)) + "\n" for row in rows).encode())
+
+
+def write_table(rows: Iterable[Sequence[str]], path: StrPath) -> None:
+    with write_whole(path) as file:
+        write_rows(rows, file, format_suffix(path))
+
+
+def csv_lines(rows: Iterable[Iterable[str]], separator: str = ",", end: str = "\r\n") -> str:
     text = io.StringIO(newline="")
-    table = csv.writer(text)
-    table.writerow(("source", "target", "pos", "confidence"))
-    table.writerows(
-        (as_text(row.source.form), as_text(row.target.form), row.pos, f"{row.confidence:.6f}")
-        for row in run.translations
-    )
-    # Without the byte-order mark, Excel does not take the file for UTF-8.
-    file.write(text.getvalue().encode("utf-8-sig"))
+    csv.writer(text, delimiter=separator, lineterminator=end).writerows(rows)
+    return text.getvalue()
 
 
 def as_text(cell: str) -> str:
@@ -47,8 +64,8 @@ _CREATED = datetime(1980, 1, 1)
 
 
 def write_xlsx(run: Run, file: IO[bytes]) -> None:
-    """Write TIAD's four columns and the pivot words, under a header that names the languages."""
-    header = f"source ({run.source})", f"target ({run.target})", "pos", "confidence", "via"
+    """Write TIAD's four columns, the pivot words and ONETA's score, under a header that names the languages."""
+    header = f"source ({run.source})", f"target ({run.target})", "pos", "confidence", "via", "ONETA"
     rows = (
         (
             row.source.form,
@@ -56,6 +73,7 @@ def write_xlsx(run: Run, file: IO[bytes]) -> None:
             row.pos,
             row.confidence,
             ", ".join(dict.fromkeys(" > ".join(word.form for word in path) for path in row.paths))[:MAX_CELL],
+            "" if row.oneta is None else row.oneta,
         )
         for row in run.translations
     )
@@ -101,6 +119,7 @@ def write_jsonl(run: Run, file: IO[bytes]) -> None:
             "target": row.target.form,
             "pos": row.pos,
             "confidence": row.confidence,
+            "oneta": row.oneta,
             "source_language": run.source,
             "target_language": run.target,
             "source_gender": genders.get(row.source, ""),

@@ -1,18 +1,23 @@
 """A release's folder: its SHA256SUMS, and replacing one release with the next."""
 
 import hashlib
+import os
 import re
-from collections.abc import Mapping
-from contextlib import suppress
+import shutil
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from tiad_rdf.errors import TiadError
+from tiad_rdf.files.folders import exchange, link_or_copy, wait_for_lock
 from tiad_rdf.files.inputs import check_not_read
 from tiad_rdf.files.outputs import write_whole
 from tiad_rdf.rdf.iris import SECTIONS
 from tiad_rdf.rdf.vocab import TIAD
+from tiad_rdf.runtime.wording import some
+from tiad_rdf.store.parts import explaining
 
-FILE_NAME = "SHA256SUMS"
+CHECKSUMS = "SHA256SUMS"
 
 # No part of a path may be empty or start with a dot, so no line can lead out of the folder.
 _NAME = r"[^./\\:\x00-\x1f][^/\\:\x00-\x1f]{0,254}"
@@ -28,15 +33,11 @@ def sha256(path: Path) -> str:
     return digest.hexdigest()
 
 
-def read(folder: Path) -> dict[str, str]:
+def checksums(folder: Path) -> dict[str, str]:
     """Return the digest of each file that a folder's list names, or nothing if it has no list."""
-    path = folder / FILE_NAME
+    path = folder / CHECKSUMS
     text = path.read_text(encoding="utf-8", errors="replace") if path.is_file() else ""
     return {name: digest for digest, name in _LINE.findall(text)}
-
-
-def listing(digests: Mapping[str, str]) -> bytes:
-    return "".join(f"{digest}  {name}\n" for name, digest in sorted(digests.items())).encode()
 
 
 DESCRIPTION = "void.ttl"
@@ -49,12 +50,12 @@ LINKS = "links-"
 def is_release(folder: Path) -> bool:
     description = folder / DESCRIPTION
     is_ours = description.is_file() and TIAD.encode() in description.read_bytes()
-    return is_ours and DESCRIPTION in read(folder)
+    return is_ours and DESCRIPTION in checksums(folder)
 
 
 def dump_stems(folder: Path) -> list[str]:
     """Return the stem of each run's files in a release, having checked that they are as published."""
-    listed = read(folder)
+    listed = checksums(folder)
     stems = [name.removesuffix(".tsv") for name in listed if name.endswith(".tsv") and "/" not in name]
     for name in (DEPRECATIONS, *(stem + suffix for stem in stems for suffix in (".tsv", ".nt.gz"))):
         if name in listed and _digest(folder / name) != listed[name]:
@@ -64,71 +65,113 @@ def dump_stems(folder: Path) -> list[str]:
 
 
 class StagedRelease:
-    """A release in the making, in a hidden folder inside its own."""
+    """A release in the making, which then takes the place of the one in its folder."""
 
-    def __init__(self, path: Path, folder: Path) -> None:
-        self.path = path
-        """Where the files of the top level are written."""
-        self._folder = folder
+    def __init__(self, folder: Path) -> None:
+        self._folder, self.path = folder, _workspace(folder) / "new"
         self._has_pages = any((folder / section).exists() for section in SECTIONS)
         self._digests: dict[str, str] = {}
-        self._unchanged: set[str] = set()
+        self.path.mkdir()
 
     def add(self, name: str, content: bytes) -> None:
         """Write one of the pages' many files, unless the folder has it already."""
         digest = self._digests[name] = hashlib.sha256(content).hexdigest()
-        if self._has_pages and _digest(self._folder / name) == digest:
-            self._unchanged.add(name)
+        if not (self._has_pages and _digest(self._folder / name) == digest):
+            (self.path / name).parent.mkdir(parents=True, exist_ok=True)
+            (self.path / name).write_bytes(content)
+
+    def commit(self) -> None:
+        """Move its files into a clone of the folder, and swap the two in one step.
+
+        Where they cannot be swapped, the files move into the folder itself, which `workspace` can resume.
+        """
+        draft, folder, clone = self.path, self._folder, self.path.with_name("clone")
+        new = self._digests | {path.name: sha256(path) for path in draft.iterdir() if path.is_file()}
+        self._check(new)
+        with write_whole(draft / CHECKSUMS) as file:
+            file.write("".join(f"{digest}  {name}\n" for name, digest in sorted(new.items())).encode())
+        clone.mkdir()
+        (trial := draft.with_name("trial")).mkdir()
+        if not draft.is_relative_to(folder) and exchange(clone, trial):
+            shutil.copytree(folder, clone, symlinks=True, copy_function=link_or_copy, dirs_exist_ok=True)
+            _move_in(draft.replace(trial / "new"), clone)
+            if not exchange(clone, folder):
+                raise OSError(0, "it cannot be replaced")
         else:
-            path = self.path / name
-            path.parent.mkdir(parents=True, exist_ok=True)
-            path.write_bytes(content)
+            _move_in(draft, folder)
 
-    def move_in(self) -> None:
-        """Put it in its folder. Only files that are as an earlier release left them may go."""
-        draft, folder = self.path, self._folder
-        new = self._digests | {path.name: _digest(path) for path in draft.iterdir() if path.is_file()}
-        earlier = read(folder) if is_release(folder) else {}
-        fresh = {path.name for path in draft.iterdir() if path.is_dir() and not (folder / path.name).exists()}
-        names = {name for name in {*new, *earlier} - self._unchanged if name.partition("/")[0] not in fresh}
-        held = {name: _digest(folder / name) for name in names if (folder / name).exists()}
-        self._check(new, earlier, held)
-        with write_whole(draft / FILE_NAME) as file:
-            file.write(listing(new))
-        for name in fresh:
-            (draft / name).replace(folder / name)
-        # A file that is the same keeps its time, so that a tool such as rsync need not send it again.
-        for name in names:
-            if name in new and held.get(name) != new[name]:
-                (folder / name).parent.mkdir(parents=True, exist_ok=True)
-                (draft / name).replace(folder / name)
-        for name in held.keys() - new.keys():
-            if held[name] == earlier[name]:
-                (folder / name).unlink()
-                with suppress(OSError):
-                    for parent in Path(name).parents[:-1]:
-                        (folder / parent).rmdir()
-        # Last, so that publishing again can finish a move that was cut off.
-        (draft / FILE_NAME).replace(folder / FILE_NAME)
-
-    def _check(self, new: Mapping[str, str], earlier: Mapping[str, str], held: Mapping[str, str]) -> None:
-        """Refuse to replace a file of the user's. Each argument gives files' digests."""
+    def _check(self, new: Mapping[str, str]) -> None:
+        """Refuse to replace a file of the user's, given the digests of the new files."""
         folder = self._folder
-        foreign = [name for name in new if name in held and held[name] not in (new[name], earlier.get(name))]
-        foreign += [
-            path.name for path in self.path.iterdir() if path.is_dir() and (folder / path.name).is_file()
-        ]
-        if not earlier and (folder / FILE_NAME).exists():
-            foreign.append(FILE_NAME)
+        earlier = checksums(folder) if is_release(folder) else {}
+        held = {
+            name: _digest(folder / name)
+            for name in new
+            if (self.path / name).exists() and (folder / name).exists()
+        }
+        foreign = [name for name in held if held[name] not in (new[name], earlier.get(name))]
+        foreign += [own.name for own in self.path.iterdir() if own.is_dir() and (folder / own.name).is_file()]
+        if not earlier and (folder / CHECKSUMS).exists():
+            foreign.append(CHECKSUMS)
         if foreign:
-            more = f" and {len(foreign) - 10:,} more" if len(foreign) > 10 else ""
             raise TiadError(
-                f"{folder} holds {', '.join(sorted(foreign)[:10])}{more}, which tiad-rdf did not write "
+                f"{folder} holds {some(sorted(foreign), 10)}, which tiad-rdf did not write "
                 "or which was edited. Move that away, or choose another folder."
             )
-        for name in held:
-            if "/" not in name and held[name] != new.get(name):
+        for name in {*new, *earlier}:
+            if "/" not in name and _digest(folder / name) != new.get(name):
                 check_not_read(folder / name)
+
+
+@contextmanager
+def workspace(folder: Path) -> Iterator[None]:
+    """Give a folder's next release a hidden place to be made in, after finishing one that was cut off."""
+    work, is_new = _workspace(folder), not folder.exists()
+    with explaining(f"write a release in {folder}"):
+        folder.mkdir(parents=True, exist_ok=True)
+        lock = wait_for_lock(work / "lock", f"Waiting for another process to finish with {folder}.")
+        try:
+            _finish(work, folder)
+            yield
+        finally:
+            _finish(work, folder)
+            lock.release()
+            shutil.rmtree(work, ignore_errors=True)
+            if is_new and not any(folder.iterdir()):
+                folder.rmdir()
+
+
+def _workspace(folder: Path) -> Path:
+    """Return a place beside a folder or, if the folder must stay where it is, inside it."""
+    is_fixed = folder.is_mount() or Path.cwd().is_relative_to(folder) or not os.access(folder.parent, os.W_OK)
+    return (folder if is_fixed and folder.exists() else folder.parent) / f".{folder.name}.tiad-rdf"
+
+
+def _finish(work: Path, folder: Path) -> None:
+    if (work / "new" / CHECKSUMS).exists():
+        _move_in(work / "new", folder)
+    for path in filter(Path.is_dir, work.iterdir()):
+        shutil.rmtree(path)
+
+
+def _move_in(draft: Path, folder: Path) -> None:
+    """Replace a folder's release. The checksums go last, so that a move that was cut off can be repeated."""
+    new, earlier = checksums(draft), checksums(folder)
+    for path in list(draft.iterdir()):
+        if path.is_dir() and not (folder / path.name).exists():
+            path.replace(folder / path.name)
+    for name, digest in new.items():
+        # A file that is the same keeps its time, so that a tool such as rsync need not send it again.
+        if (draft / name).exists() and _digest(folder / name) != digest:
+            (folder / name).parent.mkdir(parents=True, exist_ok=True)
+            (draft / name).replace(folder / name)
+    for name in earlier.keys() - new.keys():
+        if _digest(folder / name) == earlier[name]:
+            (folder / name).unlink()
+            with suppress(OSError):
+                for parent in Path(name).parents[:-1]:
+                    (folder / parent).rmdir()
+    (draft / CHECKSUMS).replace(folder / CHECKSUMS)
 
 
 def _digest(path: Path) -> str:

@@ -3,6 +3,7 @@
 A release records all that the next needs, so that only the one before is ever read.
 """
 
+import json
 import logging
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass
@@ -11,12 +12,19 @@ from pathlib import Path
 from typing import NamedTuple, Self
 
 from tiad_rdf.errors import TiadError
-from tiad_rdf.files.inputs import InputFile
+from tiad_rdf.files.inputs import InputFile, StrPath
 from tiad_rdf.model.normal import normal_form
-from tiad_rdf.model.run import Run
 from tiad_rdf.publishing.diff import Compared, Diff, compare, paired, read_release
 from tiad_rdf.publishing.edition import Edition, Version, minted_in, off_page
-from tiad_rdf.publishing.release.folder import DEPRECATIONS, DESCRIPTION, dump_stems, is_release
+from tiad_rdf.publishing.release.folder import (
+    CHANGES,
+    CHECKSUMS,
+    DEPRECATIONS,
+    DESCRIPTION,
+    checksums,
+    dump_stems,
+    is_release,
+)
 from tiad_rdf.rdf import ntriples
 from tiad_rdf.rdf.iris import segment
 from tiad_rdf.rdf.ntriples import literal
@@ -55,13 +63,26 @@ class Previous:
     deprecations: Mapping[str, Deprecation]
 
     @classmethod
+    def at(cls, given: StrPath | None, folder: Path | None) -> Self | None:
+        """Return the release that the user gave, or else the one in the output folder. That is never lost."""
+        held = cls.read(folder) if folder and is_release(folder) else None
+        if given is None or Path(given).resolve() == folder:
+            return held or (None if given is None else cls.read(Path(given)))
+        previous = cls.read(Path(given))
+        if held and not {one[:3] for one in held.history[1:]} <= {one[:3] for one in previous.history}:
+            raise TiadError(
+                f"{folder} holds releases that {given} lacks. Leave out --previous, or give --replace."
+            )
+        return previous
+
+    @classmethod
     def read(cls, folder: Path) -> Self:
         if not is_release(folder):
             raise TiadError(
-                f"{folder} is not a release, which has a {DESCRIPTION} and a {folder.FILE_NAME}. "
+                f"{folder} is not a release, which has a {DESCRIPTION} and a {CHECKSUMS}. "
                 "Give --previous the folder that `publish -o` wrote, or a copy of it from your host."
             )
-        listed, dictionaries = folder.read(folder), read_release(folder)
+        listed, dictionaries = checksums(folder), read_release(folder)
         graph = _graph(folder / DESCRIPTION)
         base = next((own[f"{VOID}uriSpace"] for node, own in graph.items() if _is_series(node, own)), None)
         if base is None:
@@ -70,7 +91,7 @@ class Previous:
             )
         gone = _graph(folder / DEPRECATIONS) if DEPRECATIONS in listed else {}
         return cls(
-            folder,
+            folder.resolve(),
             base,
             tuple(_history(graph, base)),
             any(name.startswith("word/") for name in listed),
@@ -82,9 +103,6 @@ class Previous:
                 if f"{OWL}deprecated" in own
             },
         )
-
-    def changes(self, runs: Sequence[Run]) -> Diff:
-        return compare(list(paired(self.dictionaries, [Compared.of(run) for run in runs])))
 
     def deprecate(
         self, edition: Edition, described: Collection[str], changes: Diff
@@ -101,7 +119,8 @@ class Previous:
             run = "/".join(steps[:3])
             successor = edition.address(edition.base + "/".join([renamed.get(run, run), *steps[3:]]))
             gone[iri] = Deprecation(self.history[0].iri, successor if successor in edition.minted else "")
-        self._warn_of_moves(edition, changes)
+        if len(gone) > len(self.deprecations):
+            self._warn_of_moves(edition, changes)
         return dict(sorted(gone.items()))
 
     def _warn_of_moves(self, edition: Edition, changes: Diff) -> None:
@@ -129,11 +148,33 @@ def issue_date(issued: str | date | None) -> str:
     return day.isoformat()[:10] if day else ""
 
 
-def next_version(base: str, label: str | None, issued: str, previous: Previous | None) -> Version | None:
-    """Return a new release's place in its series, or None if nothing puts it in one."""
-    name, history = normal_form(label or ""), previous.history if previous else ()
+class Series(NamedTuple):
+    """A new release's place among those before it."""
+
+    history: Sequence[Version]
+    """Newest first. It is empty for a release that is in no series."""
+    changes: Diff | None = None
+    previous: Previous | None = None
+
+
+def continued(
+    previous: Previous | None, edition: Edition, label: str | None, issued: str, folder: Path | None
+) -> Series:
+    """Return the series with a new release. One that only repeats the release in its folder replaces it."""
+    name, history = normal_form(label or ""), list(previous.history if previous else ())
     if label is not None and not name:
         raise TiadError("The release's name is empty. Give one such as --release 2.0.")
+    news = list(map(Compared.of, edition.runs if previous else ()))
+    changes = compare(list(paired(previous.dictionaries, news))) if previous else None
+    is_same = previous and (previous.folder, previous.base, previous.has_pages) == (
+        folder,
+        edition.base,
+        edition.has_pages,
+    )
+    if previous and is_same and not changes and name in ("", history[0].label):
+        current = history.pop(0)
+        name, issued = current.label, issued or current.issued
+        changes = Diff.from_dict(json.loads((previous.folder / CHANGES).read_bytes())) if history else None
     if name and any(one.label == name for one in history):
         raise TiadError(f"The series already has a release {name}. Give this one another --release.")
     if issued and (latest := max((one.issued[:10] for one in history), default="")) > issued:
@@ -141,7 +182,9 @@ def next_version(base: str, label: str | None, issued: str, previous: Previous |
             f"--issued {issued} is before {latest}, the date of an earlier release. Give a later one."
         )
     fragment = f"version-{segment(name)}" if name else f"release-{len(history) + 1}"
-    return Version(f"{base}{DESCRIPTION}#{fragment}", name, issued) if name or issued or previous else None
+    notes = "" if changes is None else " ".join(f"{one.title}: {one.summary}" for one in changes.dictionaries)
+    version = Version(f"{edition.base}{DESCRIPTION}#{fragment}", name, issued, notes)
+    return Series([version, *history] if name or issued or history else [], changes, previous)
 
 
 def series_iri(base: str) -> str:

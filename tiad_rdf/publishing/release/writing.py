@@ -3,25 +3,27 @@
 import json
 import re
 import shutil
-import tempfile
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
-from typing import NamedTuple
 
-from tiad_rdf.errors import TiadError
 from tiad_rdf.files.outputs import write_whole
 from tiad_rdf.model.run import Run
 from tiad_rdf.publishing import void
 from tiad_rdf.publishing.edition import Edition, StatementCount, file_stems, run_iri
 from tiad_rdf.publishing.linksets import Linkset
-from tiad_rdf.publishing.release import folder
-from tiad_rdf.publishing.release.folder import CHANGES, DEPRECATIONS, DESCRIPTION, LINKS, StagedRelease
-from tiad_rdf.publishing.release.landing import Series, landing_page
+from tiad_rdf.publishing.release.folder import (
+    CHANGES,
+    DEPRECATIONS,
+    DESCRIPTION,
+    LINKS,
+    StagedRelease,
+    sha256,
+)
 from tiad_rdf.publishing.release.pages import write_pages
 from tiad_rdf.publishing.release.series import (
     Deprecation,
-    Previous,
+    Series,
     deprecation_turtle,
     history_turtle,
     series_iri,
@@ -41,29 +43,28 @@ _MEDIA_TYPES = {
 }
 
 
-class Written(NamedTuple):
-    statements: int
-    """Those of the runs and the linksets."""
-    deprecations: Mapping[str, Deprecation]
-
-
 def write_release(
-    edition: Edition, linksets: Sequence[Linkset], previous: Previous | None, folder: Path, title: str
-) -> Written:
-    """Write a release, in place of the folder's earlier one."""
-    try:
-        folder.mkdir(parents=True, exist_ok=True)
-        with tempfile.TemporaryDirectory(prefix=".", suffix=".part", dir=folder) as path:
-            draft = StagedRelease(Path(path), folder)
-            release = _write_data(edition, linksets, draft.path, title)
-            deprecations = _write_descriptions(release, edition, linksets, previous, draft)
-            with progress.step("Putting the release in place"):
-                draft.move_in()
-    except OSError as error:
-        raise TiadError(
-            f"Cannot write a release in {folder}: {error.strerror}. Choose another place."
-        ) from error
-    return Written(release.triples or 0, deprecations)
+    edition: Edition, linksets: Sequence[Linkset], series: Series, folder: Path, title: str
+) -> tuple[int, Mapping[str, Deprecation]]:
+    """Write a release inside a `workspace`. Return its number of statements, and the deprecated IRIs."""
+    draft, (history, changes, previous) = StagedRelease(folder), series
+    release = _write_data(edition, linksets, draft.path, title)
+    description = [edition.placed(piece) for piece in void.describe(edition.base + DESCRIPTION, release)]
+    description += history_turtle(release.iri, release.title, history) if history else ()
+    gone = {}
+    if previous and changes is not None:
+        (draft.path / CHANGES).write_bytes(json.dumps(changes.to_dict(), ensure_ascii=False).encode())
+        gone = previous.deprecate(edition, re.findall(r"(?m)^<([^>]+)>", "".join(description)), changes)
+    if gone:
+        _write_turtle(deprecation_turtle(gone), draft.path / DEPRECATIONS)
+        description.append(f"\n<{release.iri}> rdfs:seeAlso <{edition.base}{DEPRECATIONS}> .\n")
+    _write_turtle(description, draft.path / DESCRIPTION)
+    for name in ("tiad.ttl", "shapes.ttl"):
+        shutil.copyfile(ONTOLOGY / name, draft.path / name)
+    write_pages(draft, release, edition, linksets, gone, series)
+    with progress.step("Putting the release in place"):
+        draft.commit()
+    return release.triples or 0, gone
 
 
 def _write_data(edition: Edition, linksets: Sequence[Linkset], draft: Path, title: str) -> void.Dataset:
@@ -90,39 +91,6 @@ def _write_data(edition: Edition, linksets: Sequence[Linkset], draft: Path, titl
             file.writelines(total.blocks([lines(linkset.links)]))
         described.append(_linkset(linkset, base, draft / f"{stem}.nt.gz", stem))
     return replace(_collection(datasets, base, title, len(total)), subsets=[*datasets, *described])
-
-
-def _write_descriptions(
-    release: void.Dataset,
-    edition: Edition,
-    linksets: Sequence[Linkset],
-    previous: Previous | None,
-    draft: StagedRelease,
-) -> Mapping[str, Deprecation]:
-    document = edition.base + DESCRIPTION
-    history = [edition.version] if edition.version else []
-    changes = previous.changes(edition.runs) if previous else None
-    if previous and changes is not None:
-        notes = " ".join(f"{one.title}: {one.summary}" for one in changes.dictionaries)
-        history = [history[0]._replace(notes=notes), *previous.history]
-        (draft.path / CHANGES).write_bytes(json.dumps(changes.to_dict(), ensure_ascii=False).encode())
-    description = [edition.placed(piece) for piece in void.describe(document, release)]
-    description += history_turtle(release.iri, release.title, history) if history else ()
-    deprecations = {}
-    if previous and changes is not None:
-        nodes = re.findall(r"^<([^>]+)>", "".join(description), re.MULTILINE)
-        deprecations = previous.deprecate(edition, nodes, changes)
-    if deprecations:
-        _write_turtle(deprecation_turtle(deprecations), draft.path / DEPRECATIONS)
-        description.append(f"\n<{release.iri}> rdfs:seeAlso <{edition.base}{DEPRECATIONS}> .\n")
-    _write_turtle(description, draft.path / DESCRIPTION)
-    page = landing_page(release, edition, Series(history, changes, len(deprecations)))
-    (draft.path / "index.html").write_bytes(page.encode())
-    for name in ("tiad.ttl", "shapes.ttl"):
-        shutil.copyfile(ONTOLOGY / name, draft.path / name)
-    if edition.has_pages:
-        write_pages(draft, release, edition, linksets, deprecations, history)
-    return deprecations
 
 
 def _write_turtle(pieces: Iterable[str], path: Path) -> None:
@@ -158,7 +126,7 @@ def _linkset(linkset: Linkset, base: str, dump: Path, stem: str) -> void.Dataset
 
 
 def _download(base: str, path: Path, media_type: str) -> void.Download:
-    return void.Download(base + path.name, media_type, path.stat().st_size, folder.sha256(path))
+    return void.Download(base + path.name, media_type, path.stat().st_size, sha256(path))
 
 
 def _dataset(run: Run) -> void.Dataset:

@@ -7,8 +7,7 @@ from pathlib import Path
 from tiad_rdf.errors import TiadError
 from tiad_rdf.files.archives import is_archive, unpack
 from tiad_rdf.files.inputs import InputFile, StrPath, is_hidden
-from tiad_rdf.publishing.release import folder
-from tiad_rdf.publishing.release.folder import DEPRECATIONS, LINKS
+from tiad_rdf.publishing.release.folder import CHECKSUMS, DEPRECATIONS, LINKS, checksums, sha256
 from tiad_rdf.publishing.validation.report import Findings, Problem, Report
 from tiad_rdf.publishing.validation.shacl import check_graph
 from tiad_rdf.publishing.validation.submission import check_submission
@@ -35,8 +34,8 @@ def validate(*paths: StrPath) -> Report:
     with tempfile.TemporaryDirectory() as scratch:
         places = {path: list(_files(path, Path(scratch))) for path in map(Path, paths)}
         for path, files in places.items():
-            if listed := folder.read(path):
-                found[str(path / folder.FILE_NAME)] = _check_sums(path, listed)
+            if listed := checksums(path):
+                found[str(path / CHECKSUMS)] = _check_sums(path, listed)
             elif not files:
                 raise TiadError(f"{path} holds no file to validate. We check {_FORMATS}.")
             found |= {file.label: _check(file) for file in files}
@@ -80,9 +79,7 @@ def _check_sums(folder: Path, listed: dict[str, str]) -> Findings:
     problems = []
     for name, digest in listed.items():
         if not (folder / name).is_file():
-            problems.append(Problem(str(folder / name), f"It is in {folder.FILE_NAME}, but is missing."))
-        elif folder.sha256(folder / name) != digest:
-            problems.append(
-                Problem(str(folder / name), f"It differs from its checksum in {folder.FILE_NAME}.")
-            )
+            problems.append(Problem(str(folder / name), f"It is in {CHECKSUMS}, but is missing."))
+        elif sha256(folder / name) != digest:
+            problems.append(Problem(str(folder / name), f"It differs from its checksum in {CHECKSUMS}."))
     return counted(len(listed), "checksum"), problems

@@ -1,8 +1,6 @@
 """A language pair's candidates with their features, as a table and as a CSV file."""
 
-import csv
-import io
-from collections.abc import Collection, Iterable
+from collections.abc import Collection
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -15,7 +13,7 @@ from tiad_rdf.scoring.oneta.scorer import ALPHA
 from tiad_rdf.scoring.ranker.evidence import KINDS
 from tiad_rdf.scoring.ranker.evidence.base import Candidates
 from tiad_rdf.scoring.ranker.pairing import Pairing
-from tiad_rdf.writers.tables import as_text
+from tiad_rdf.writers.tables import as_text, csv_lines
 
 
 @dataclass(frozen=True, eq=False)
@@ -91,21 +89,13 @@ def write_features(folder: Path, pairing: Pairing, table: FeatureTable, confiden
     # A feature has 16 bits, so all its possible values can be spelt beforehand.
     texts = np.arange(1 << 16, dtype=np.uint16).view(np.float16).astype(str).astype(object)
     with write_whole(folder / f"{'-'.join(pairing.languages)}.features.csv.gz") as file:
-        file.write(_lines([[*pairing.languages, "pos", "confidence", *table.columns]]))
+        file.write(csv_lines([[*pairing.languages, "pos", "confidence", *table.columns]], end="\n").encode())
         for start in range(0, len(table), _BATCH_ROWS):
             rows = slice(start, start + _BATCH_ROWS)
             words = pairing.graph.words(table.first[rows]), pairing.graph.words(table.second[rows])
             values = texts[np.array([column[rows] for column in table.columns.values()]).view(np.uint16).T]
             cells = zip(*words, confidence[rows].tolist(), values.tolist(), strict=True)
-            file.write(
-                _lines(
-                    [as_text(one.form), as_text(other.form), one.pos or other.pos, f"{score:.6f}", *own]
-                    for one, other, score, own in cells
-                )
+            lines = (
+                [as_text(a.form), as_text(b.form), a.pos or b.pos, f"{p:.6f}", *own] for a, b, p, own in cells
             )
-
-
-def _lines(rows: Iterable[list[str]]) -> bytes:
-    text = io.StringIO()
-    csv.writer(text, lineterminator="\n").writerows(rows)
-    return text.getvalue().encode()
+            file.write(csv_lines(lines, end="\n").encode())

@@ -14,9 +14,9 @@ import numpy as np
 from tiad_rdf.errors import TiadError
 from tiad_rdf.files.inputs import InputFile, StrPath
 from tiad_rdf.model.languages import is_familiar, language_of
+from tiad_rdf.model.tokens import lemmatiser, tokenise
 from tiad_rdf.model.wordgraph import Floats
 from tiad_rdf.sources.tables import rows
-from tiad_rdf.topics.tokens import lemmatiser, tokenise
 
 _log = logging.getLogger(__name__)
 
@@ -55,7 +55,7 @@ class Zipf:
 
 class FrequencyList:
     def __init__(self, counts: Mapping[str, float], language: str, spell: Callable[[str], str] = str.lower):
-        self._forms, self._language, self._spell = counts, language, spell
+        self._forms, self._language, self._spell = counts, language, cache(spell)
         self._scale = 1e9 / sum(counts.values())
         self._floor = max(float(np.log10(min(counts.values()) * self._scale)), _MIN_FLOOR)
 
@@ -69,12 +69,14 @@ class FrequencyList:
                 found[lemma] += counts[form]
         return found
 
-    def zipf(self, forms: Sequence[str]) -> Zipf | None:
-        """Return the frequencies of a dictionary's words, unless the list holds next to none of them."""
+    def fits(self, forms: Sequence[str]) -> bool:
+        """Tell whether it holds more than a few of a dictionary's words."""
+        held = sum(self._spell(form) in self._forms for form in forms)
+        return held > _MIN_COVERAGE * min(len(forms), len(self._forms))
+
+    def zipf(self, forms: Sequence[str]) -> Zipf:
         spelt = list(map(self._spell, forms))
         own = np.array([self._forms.get(form, 0.0) for form in spelt])
-        if np.count_nonzero(own) <= _MIN_COVERAGE * min(len(forms), len(self._forms)):
-            return None
         whole = own + np.array([self._inflected.get(form, 0.0) for form in spelt])
         for place in np.flatnonzero(whole == 0).tolist():
             if not spelt[place].isalpha() and len(parts := tokenise(spelt[place], self._language)) > 1:
@@ -88,20 +90,20 @@ class FrequencyList:
 class Frequencies:
     """Each language's list is made when it is first needed, and then kept."""
 
-    def __init__(self, given: Iterable[WordCounts], in_corpora: Callable[[str], Mapping[str, float]]) -> None:
-        self.given, self._in_corpora = list(given), in_corpora
+    def __init__(
+        self, given: Iterable[WordCounts] = (), in_corpora: Callable[[str], Mapping[str, float]] | None = None
+    ) -> None:
+        self.given, self._in_corpora = list(given), in_corpora or (lambda language: {})
         self._lists: dict[str, FrequencyList | None] = {}
 
     def of(self, forms: Sequence[str], language: str) -> Zipf | None:
-        if language not in self._lists:
-            self._lists[language] = self._list(language)
-        found = self._lists[language]
-        zipf = found.zipf(forms) if found else None
+        found = self._lists[language] = self._lists.get(language) or self.list_for(language)
+        zipf = found.zipf(forms) if found and found.fits(forms) else None
         if zipf is None and (names := [own.name for own in self.given if own.language == language]):
             _log.warning("%s holds hardly any of the %s words, so it is not used.", names[0], language)
         return zipf
 
-    def _list(self, language: str) -> FrequencyList | None:
+    def list_for(self, language: str) -> FrequencyList | None:
         counts: dict[str, float] = defaultdict(float)
         for own in self.given:
             for form, count in own.counts.items() if own.language == language else ():

@@ -9,10 +9,10 @@ import numpy as np
 
 from tiad_rdf.model.glosses import head_words
 from tiad_rdf.model.pos import pos_agree
+from tiad_rdf.model.tokens import lemmatiser
 from tiad_rdf.model.wordgraph import Flags, Floats, Ids, WordGraph, connected, keys
 from tiad_rdf.model.words import Word
 from tiad_rdf.scoring.matrices import Matrix, rows_of, sample, strongest
-from tiad_rdf.topics.tokens import lemmatiser
 
 EXACT, VARIANT, HEAD_WORD = range(3)
 """What is translated: the gloss word, its lemma or another case or part of speech, or the head of its phrase."""

@@ -55,7 +55,7 @@ _HEADINGS = {
     "-": "nr num number index key note notes nota notas comment comments example examples description "
     "context domain subject topic category categorie categoria type class tag tags label reference "
     "pronunciation ipa transcription romanization plural male female frequency "
-    "level lesson unit date status via",
+    "level lesson unit date status via oneta",
 }
 _ROLES = {name: role for role, names in _HEADINGS.items() for name in names.split()}
 _SIDE_NAMES = {

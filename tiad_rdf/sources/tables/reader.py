@@ -38,6 +38,14 @@ def read_table(files: Sequence[InputFile], options: ReadOptions, findings: Findi
     Languages come from the first that gives them: --columns, the rows, the header, the name, --languages.
     """
     (file,) = files
+    for reader in table_readers(file, options, findings):
+        links = reader.links(findings.skipped)
+        if options.skip_inferred and reader.table.is_inferred:
+            findings.skipped[INFERRED] += sum(1 for _ in links)
+        yield from links
+
+
+def table_readers(file: InputFile, options: ReadOptions, findings: Findings) -> Iterator["TableReader"]:
     given = [option_column(role) for role in options.columns]
     if given and sum(column.role == "word" for column in given) < 2:
         raise TiadError("--columns needs two columns of words, as in --columns en,es or word,word,pos.")
@@ -47,12 +55,7 @@ def read_table(files: Sequence[InputFile], options: ReadOptions, findings: Findi
             findings.used.add("columns")
         # Published tables and systems' results have one word a cell.
         is_plain = table.layout.evidence == "published" or table.is_inferred or _TIAD_NAME.match(file.name)
-        links = _Reader(table, _sides(file, table, options.languages)).links(
-            findings.skipped, options.split or not is_plain
-        )
-        if options.skip_inferred and table.is_inferred:
-            findings.skipped[INFERRED] += sum(1 for _ in links)
-        yield from links
+        yield TableReader(table, _sides(file, table, options.languages), options.split or not is_plain)
 
 
 def pos_in_iri(entry: str) -> str:
@@ -85,14 +88,16 @@ def _sides(file: InputFile, table: DictionaryTable, asked: tuple[str, str] | Non
     ]
 
 
-class _Reader:
-    def __init__(self, table: DictionaryTable, sides: list[WordColumn]) -> None:
-        self._table, self._sides = table, sides
+class TableReader:
+    def __init__(self, table: DictionaryTable, sides: list[WordColumn], has_glosses: bool) -> None:
+        self.table, self._sides, self._has_glosses = table, sides, has_glosses
+        self.line = 0
+        """That of the row which is being read."""
         self._unknown_pos: dict[str, int] = {}
         """The first line of each."""
 
-    def links(self, skipped: Counter[str], has_glosses: bool) -> Iterator[Link]:
-        table, sides = self._table, self._sides
+    def links(self, skipped: Counter[str]) -> Iterator[Link]:
+        table, sides = self.table, self._sides
         pairs = [
             (one, other)
             for one, other in combinations(range(len(sides)), 2)
@@ -103,7 +108,7 @@ class _Reader:
         beside = itemgetter(*(at for side in sides for at in (side.pos, side.gender, side.language)))
         known: dict[tuple[str, ...], list[tuple[int, _Grammar]]] = {}
         for record in table.rows(skipped):
-            line, cells = record
+            line, cells = self.line, _ = record
             entries: list[Entry | None] = []
             if has_terms:
                 entries = [self._term(side, record) for side in sides]
@@ -126,16 +131,8 @@ class _Reader:
                         )
                         yield Link(left, right, *map(valid_iri, iris))
                     else:
-                        yield Link(
-                            left,
-                            right,
-                            "",
-                            "",
-                            "",
-                            "",
-                            cells[sense].strip(),
-                            normal_form(right.literal) if has_glosses else "",
-                        )
+                        gloss = normal_form(right.literal) if self._has_glosses else ""
+                        yield Link(left, right, "", "", "", "", cells[sense].strip(), gloss)
             if not found and "".join(cells).strip():
                 is_text = not any(isinstance(cells[side.word], NotText) for side in sides)
                 skipped[
@@ -152,7 +149,7 @@ class _Reader:
         """Read a word that may be a Turtle literal, and whose IRI may be all that gives its grammar."""
         line, cells = record
         literal, tag = turtle_literal(cells[side.word], cells[side.entry])
-        if not (form := self._table.sheet.form(literal, line)):
+        if not (form := self.table.sheet.form(literal, line)):
             return None
         iri = cells[side.entry].strip().strip("<>")
         name, lexicon = _ENTRY_NAME.search(iri), _LEXICON.search(iri)
@@ -162,7 +159,7 @@ class _Reader:
         return Entry(Word(form, pos or named_pos, language), literal, tag, valid_iri(iri), "", gender)
 
     def _grammar(self, side: WordColumn, record: Record, own_tag: str = "") -> _Grammar:
-        table, (line, cells) = self._table, record
+        table, (line, cells) = self.table, record
         pos = table.pos(side.pos, record)
         if pos is None and len(self._unknown_pos) < 1000:
             self._unknown_pos.setdefault(cells[side.pos], line)

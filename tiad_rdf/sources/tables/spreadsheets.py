@@ -9,14 +9,11 @@ import warnings
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from itertools import islice
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from tiad_rdf.errors import TiadError
 from tiad_rdf.files.inputs import MAX_LINE, InputFile
 from tiad_rdf.files.safe_xml import Element, iterparse, release
-
-if TYPE_CHECKING:
-    import openpyxl
 
 Record = tuple[int, list[str]]
 """The number of a row, or of its first line, and its cells."""
@@ -39,8 +36,7 @@ class NotText(str):
     """A cell that holds a date, a time or a boolean, which a spreadsheet may have made of a typed word."""
 
 
-def open_workbook(file: InputFile, *, whole: bool = False) -> "openpyxl.Workbook":
-    """Open an .xlsx file with openpyxl: to stream its values, or `whole` to edit it."""
+def _xlsx_sheets(file: InputFile) -> list[tuple[str, _Rows]]:
     import openpyxl
 
     _parts(file)("workbook.xml")
@@ -49,9 +45,8 @@ def open_workbook(file: InputFile, *, whole: bool = False) -> "openpyxl.Workbook
             if member.suffix in (".xml", ".rels") and b"<!DOCTYPE" in stream.read(1 << 16):
                 raise TiadError(f"{member.label} declares XML entities, which no spreadsheet program does.")
     with file.raw() as raw, _explained(file):
-        content = io.BytesIO(raw.read())
-        keep_vba = whole and file.suffix == ".xlsm"
-        return openpyxl.load_workbook(content, not whole, keep_vba, data_only=not whole, rich_text=whole)
+        sheets = openpyxl.load_workbook(io.BytesIO(raw.read()), read_only=True, data_only=True).worksheets
+    return [(sheet.title, _xlsx_rows(file, sheet)) for sheet in sheets if sheet.sheet_state == "visible"]
 
 
 @contextmanager
@@ -61,11 +56,6 @@ def _explained(file: InputFile) -> Iterator[None]:
             yield
     except Exception as error:  # openpyxl lets through whatever its parsing meets.
         raise TiadError(f"{file.label} is damaged ({error}). Save the spreadsheet again.") from error
-
-
-def _xlsx_sheets(file: InputFile) -> list[tuple[str, _Rows]]:
-    sheets = open_workbook(file).worksheets
-    return [(sheet.title, _xlsx_rows(file, sheet)) for sheet in sheets if sheet.sheet_state == "visible"]
 
 
 def _xlsx_rows(file: InputFile, sheet: Any) -> _Rows:

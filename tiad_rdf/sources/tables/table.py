@@ -23,6 +23,9 @@ _log = logging.getLogger(__name__)
 
 _DECLARED = re.compile(r"#* ?(source|target)[ _-]?(?:lang|language)?[:= ]+(.+)", re.IGNORECASE)
 
+INFERRED_MARK = re.compile(r"inferred (\S+): ")
+"""What `gloss` starts each cell of confidences with. Its translations are in the column before."""
+
 
 class WordColumn(NamedTuple):
     """One column of words, and the positions of its cells. What the table lacks is an always empty cell."""
@@ -194,6 +197,13 @@ def open_tables(
 
 def _open(sheet: Sheet, expected: Sequence[str], given: Sequence[Column]) -> DictionaryTable | None:
     first = list(islice((record for record in sheet.records if "".join(record[1]).strip()), SAMPLE_ROWS))
+    marked = {at for _, cells in first for at, cell in enumerate(cells) if INFERRED_MARK.match(cell)}
+    if added := marked | {at - 1 for at in marked}:  # Our guesses are never evidence.
+        rest = (
+            (n, ["" if at in added else cell for at, cell in enumerate(cells)])
+            for n, cells in chain(first, sheet.records)
+        )
+        return _open(sheet._replace(records=rest), expected, given)
     for number, cells in first:
         check_width(sheet.place(number), len(_trimmed(cells)))
     languages = _take_declared_languages(first) or languages_in_name(sheet.name)

@@ -25,8 +25,7 @@ from tiad_rdf.runtime.resources import ONTOLOGY
 from tiad_rdf.web.background import in_turn
 from tiad_rdf.web.endpoint.protocol import service_statements
 from tiad_rdf.web.negotiation import HTML, rdf_response, representation
-from tiad_rdf.web.pages import views
-from tiad_rdf.web.pages.search import search
+from tiad_rdf.web.pages import search, views
 from tiad_rdf.web.rendering import page, word_path
 from tiad_rdf.web.runs import ServedRun
 from tiad_rdf.web.site import Site, site_of

@@ -16,11 +16,12 @@ from tiad_rdf.model.glosses import without_article
 from tiad_rdf.model.languages import language_name
 from tiad_rdf.model.normal import find_language, normal_form
 from tiad_rdf.model.pos import find_pos
+from tiad_rdf.model.tokens import lemmatiser
 from tiad_rdf.model.words import Word
-from tiad_rdf.topics.tokens import lemmatiser
 from tiad_rdf.web.pages.word_index import Hit, WordIndex, fold
-from tiad_rdf.web.rendering import hundredths, page, pos_name, word_path
+from tiad_rdf.web.rendering import hundredths, page, word_path
 from tiad_rdf.web.site import Site, site_of
+from tiad_rdf.writers.markup import pos_name
 
 _SUGGESTIONS = 8
 _MATCHES = 60
@@ -47,7 +48,7 @@ class Gloss(NamedTuple):
     """`in a dictionary`, a verdict, or a confidence with `no path` after it if it is a guess."""
 
 
-def search(request: Request) -> Response:
+def search_page(request: Request) -> Response:
     site, (text, language) = site_of(request), _asked(request)
     found = _matches(site, text, language, _MATCHES + 1, None)
     is_alone = len(found.whole) == 1 and not (found.lemma or found.elsewhere or found.longer)

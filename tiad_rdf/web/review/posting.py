@@ -110,7 +110,7 @@ def _displaced(
         if seen.get(words) is not None:
             is_seen = seen[words] == token_of(edit.before.get(words, held))
         else:
-            is_seen = not is_undone or (change.star in map(list, words) and words != pair(*change[:2]))
+            is_seen = not is_undone or (change.star in [*map(list, words)] and words != pair(*change[:2]))
         text = described(words if words[0].language == change.word.language else words[::-1], held)
         if not is_seen:
             unseen.append(text)

@@ -48,12 +48,11 @@ def _commonness(site: Site, language: str) -> Commonness:
     inferred = {word for run in site.runs.values() for word in run.by_word if word.language == language}
     words = given + sorted(inferred.difference(links))
     counts = np.array([links.get(word, 1) for word in words], float)
-    zipf = Frequencies([], lambda language: {}).of([word.form for word in words], language)
+    zipf = Frequencies().of([word.form for word in words], language)
     if zipf is None:
         ordered = [words[place] for place in np.argsort(-counts, kind="stable")]
-        return Commonness(
-            ordered, frozenset(ordered[:BEST_CONNECTED]), is_counted=False
-        )  # Frequencies know neither part of speech nor case, so `in` the noun would be as common as the preposition.
+        return Commonness(ordered, frozenset(ordered[:BEST_CONNECTED]), is_counted=False)
+    # Frequencies know neither part of speech nor case, so the noun `in` would be as common as the preposition.
     share = np.log10(np.append(site.graph.share_of_form(language), np.ones(len(words) - len(given))))
     # A phrase's frequency is only a guess from its parts, and that of `WHO` is that of `who`.
     share -= [_DOUBT * (" " in word.form or (word.form.isupper() and len(word.form) > 1)) for word in words]

@@ -1,6 +1,5 @@
 """Reviewing offline: verdicts and candidates as a spreadsheet, which is taken back whole or not at all."""
 
-import csv
 import io
 import re
 from collections import Counter
@@ -33,7 +32,7 @@ from tiad_rdf.web.review.selection import Selection
 from tiad_rdf.web.site import Site, site_of
 from tiad_rdf.web.verdicts import VerdictState, token_of, verdict_in
 from tiad_rdf.writers import OUTPUTS
-from tiad_rdf.writers.tables import as_text, write_sheet
+from tiad_rdf.writers.tables import write_rows
 
 COLUMNS = (
     *("source", "target", "pos", "verdict", "confidence", "via", "reviewer", "time"),
@@ -57,12 +56,7 @@ def get_sheet(request: Request) -> Response:
         name, rows = "verdicts", sorted(Translation(*turned(site, one), 0) for one in matching(request))
     table = [COLUMNS, *(_cells(row, verdicts.on(*row[:2])) for row in rows)]
     file = io.BytesIO()
-    if suffix == ".xlsx":
-        write_sheet(table, file)
-    else:
-        text = io.StringIO(newline="")
-        csv.writer(text).writerows(map(as_text, cells) for cells in table)
-        file.write(text.getvalue().encode("utf-8-sig"))
+    write_rows(table, file, suffix)
     return Response(file.getvalue(), headers=attachment(name, suffix), media_type=OUTPUTS[suffix].media_type)
 
 

@@ -3,7 +3,7 @@
 import logging
 import re
 import unicodedata
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from functools import cache
 
 from tiad_rdf.model.normal import MAX_MARKS
@@ -49,7 +49,7 @@ def lemmatiser(language: str, *, compact: bool = False) -> Callable[[str], str]:
     import simplemma
     from simplemma.strategies import DefaultStrategy, dictionaries
 
-    code = _SIMPLEMMA_CODES.get(language.partition("-")[0], language)
+    code = _simplemma_code(language)
     factory = dictionaries.StreamDictionaryFactory() if compact else dictionaries.DefaultDictionaryFactory()
     strategy = DefaultStrategy(dictionary_factory=factory)
     lemmatise = simplemma.Lemmatizer(cache_max_size=0, lemmatization_strategy=strategy).lemmatize
@@ -59,3 +59,17 @@ def lemmatiser(language: str, *, compact: bool = False) -> Callable[[str], str]:
         log.debug("There is no lemmatiser for %s, so its words are counted as they are written.", language)
         return str
     return lambda token: lemmatise(token, code).lower() if len(token) <= MAX_TOKEN else token
+
+
+def inflected_forms(language: str) -> Mapping[str, str]:
+    """Return the lemma of each form that the lemmatiser lists for a language, which may be none."""
+    from simplemma.strategies.dictionaries import DefaultDictionaryFactory
+
+    try:
+        return DefaultDictionaryFactory().get_dictionary(_simplemma_code(language))
+    except ValueError:
+        return {}
+
+
+def _simplemma_code(language: str) -> str:
+    return _SIMPLEMMA_CODES.get(language.partition("-")[0], language)

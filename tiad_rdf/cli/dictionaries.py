@@ -1,0 +1,130 @@
+"""The commands that add to a dictionary in its own format: gloss and bidix."""
+
+from pathlib import Path
+from typing import Any
+
+import click
+
+import tiad_rdf
+from tiad_rdf.cli.options import (
+    check_outputs,
+    filter_options,
+    filters_from,
+    missing_option,
+    pair_options,
+    picked,
+    report_missing,
+    scorer_from,
+    scoring_options,
+    source_options,
+    store_from,
+)
+from tiad_rdf.runtime.wording import counted, some
+
+_FILE = click.Path(exists=True, dir_okay=False)
+
+
+@click.command()
+@click.argument("file")
+@click.option("--to", "target", required=True, metavar="LANG", help="The language to add, such as fr.")
+@click.option("-o", "--output", required=True, metavar="FILE", help="The new file, in the same format.")
+@click.option("--from", "source", metavar="LANG", help="The headwords' language. [default: as FILE says]")
+@click.option("--top", type=int, default=3, show_default=True, metavar="N", help="Glosses for one sense.")
+@click.option("--threshold", type=float, metavar="X", help="Add no gloss with a lower confidence.")
+@missing_option
+@source_options
+def gloss(file: str, output: str, missing: str | None, **options: Any) -> None:
+    """Add glosses in one more language to a LIFT file, TEI file or table.
+
+    A SOURCE is another dictionary, or a store whose verdicts are followed. With none, the bundled
+    dictionaries are used.
+
+    \b
+    Example:
+      tiad-rdf gloss Sena.lift --to fr -o Sena-fr.lift
+    """
+    from tiad_rdf.files.outputs import format_suffix
+
+    if format_suffix(output) != format_suffix(file) and format_suffix(file) != ".zip":
+        raise click.UsageError(f"The new file has the format of FILE. End its name in {format_suffix(file)}.")
+    check_outputs(output, missing)
+    reading = picked(options, "languages", "columns", "split")
+    is_given = options["sources"] or options["endpoints"] or options["bundled"] is False
+    store = store_from(options | dict.fromkeys(reading)) if is_given else None
+    made = tiad_rdf.gloss(file, store, **reading, **picked(options, "source", "target", "top", "threshold"))
+    check_outputs(output, missing)
+    made.write(output)
+    kept = f", and {made.kept:,} already had one" * bool(made.kept)
+    share = report_missing(made.added + made.kept, made.missing, "sense", missing)
+    click.echo(f"{output}: {counted(made.added, 'sense')} got a gloss{kept}. {share}")
+
+
+@click.command()
+@pair_options
+@click.option("-o", "--output", required=True, metavar="FILE.dix", help="Write the bidix here.")
+@click.option("--extend", type=_FILE, metavar="FILE.dix", help="Copy this bidix, and add what it lacks.")
+@click.option(
+    "--analyser",
+    "analysers",
+    type=(str, _FILE),
+    multiple=True,
+    metavar="LANG FILE",
+    help="Keep only the words that this compiled analyser knows, with its tags. Give one for each language.",
+)
+@click.option(
+    "--unknown",
+    metavar="FILE",
+    help="List the words that the analysers lack here. [default: FILE.unknown.tsv]",
+)
+@missing_option
+@filter_options
+@scoring_options
+@source_options
+def bidix(output: str, **options: Any) -> None:
+    """Write or extend the bilingual dictionary of an Apertium pair.
+
+    A SOURCE is a .dix, a pair's folder, or any other source. With none, the bundled dictionaries are used.
+
+    \b
+    Example:
+      tiad-rdf bidix --from pt --to gl --extend apertium-pt-gl.pt-gl.dix -o new.dix \\
+          --analyser pt pt-gl.automorf.bin --analyser gl gl-pt.automorf.bin
+    """
+    from tiad_rdf.apertium.building import check_dix_name
+    from tiad_rdf.files.inputs import protect
+
+    analysers, unknown = dict(options["analysers"]), options["unknown"]
+    if len(analysers) < len(options["analysers"]):
+        raise click.UsageError("Give at most one --analyser for each language.")
+    if unknown and not analysers:
+        raise click.UsageError("--unknown lists the words that an analyser lacks, so it needs --analyser.")
+    if analysers and not unknown:
+        unknown = str(Path(output).with_name(f"{Path(output).name.rpartition('.')[0]}.unknown.tsv"))
+    for path in filter(None, (options["extend"], *analysers.values())):
+        protect(Path(path))
+
+    check_dix_name(output)
+    check_outputs(output, unknown, options["missing"])
+    asked = filters_from(options) | picked(options, "source", "target", "extend", "pivots", "threshold")
+    made = tiad_rdf.bidix(
+        scorer=scorer_from(options), store=store_from(options), analysers=analysers, **asked
+    )
+    check_outputs(output, unknown, options["missing"])
+    made.write(output)
+    if unknown:
+        made.write_unknown(unknown)
+    _report(made, output, unknown)
+    click.echo(report_missing(made.words, made.missing.items(), "headword", options["missing"]))
+
+
+def _report(made: "tiad_rdf.Bidix", output: str, unknown: str | None) -> None:
+    click.echo(f"Added {made.entries:,} entries for {made.translations:,} translations, now in {output}.")
+    groups = {'Written with i="yes", to check': made.unsettled, "Left out": made.left_out}
+    for title, reasons in groups.items():
+        if reasons:
+            click.echo(f"{title}: {sum(reasons.values()):,} translations.")
+            for reason, count in reasons.items():
+                click.echo(f"{count:>9,}  {reason}")
+    if made.unknown:
+        click.echo(f"The analysers lack {len(made.unknown):,} words, which are listed in {unknown}:")
+        click.echo(f"  {some([f'{word.form} ({word.language})' for word in made.unknown], 10)}")

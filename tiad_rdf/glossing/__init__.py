@@ -1,0 +1,1 @@
+"""Giving a dictionary back to its author, with glosses in one more language."""

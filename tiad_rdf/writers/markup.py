@@ -1,0 +1,36 @@
+"""Jinja templates for HTML and XML, which escape every value, and the filters that they share."""
+
+import re
+from collections.abc import Callable
+
+import jinja2
+
+from tiad_rdf.model.languages import language_name
+from tiad_rdf.rdf.licenses import license_name
+from tiad_rdf.rdf.runs import is_address
+
+_GENDERS = {"masculine": "m.", "feminine": "f.", "neuter": "n.", "commonGender": "c."}
+
+
+def templates(package: str, **filters: Callable[..., object]) -> jinja2.Environment:
+    """Return the templates in a package's folder of that name."""
+    environment = jinja2.Environment(
+        loader=jinja2.PackageLoader(package),
+        autoescape=True,
+        auto_reload=False,
+        undefined=jinja2.StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    environment.filters |= {"language": language_name, "pos": pos_name, "gender_marks": _gender_marks}
+    environment.filters |= {"number": "{:,}".format, "license": license_name, **filters}
+    environment.tests["address"] = is_address
+    return environment
+
+
+def pos_name(pos: str) -> str:
+    return re.sub("(?=[A-Z])", " ", pos).lower()
+
+
+def _gender_marks(genders: str) -> str:
+    return "/".join(_GENDERS.get(name, pos_name(name)) for name in genders.split()[::-1])
