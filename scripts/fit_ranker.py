@@ -23,7 +23,7 @@ import wordfreq
 from fit_settings import SETTINGS, Setting, prepare
 
 from tiad_rdf.files.cache import Arrays, cached
-from tiad_rdf.model.wordgraph import Flags, Floats, Ids, WordGraph
+from tiad_rdf.model.wordgraph import Flags, Floats, Ids, WordGraph, numbered
 from tiad_rdf.runtime.resources import MODEL
 from tiad_rdf.scoring.ranker import training
 from tiad_rdf.scoring.ranker.features import FeatureTable, kind_of, mirrored, tabulate
@@ -32,7 +32,7 @@ from tiad_rdf.scoring.ranker.model import BLEND, Model, Network
 from tiad_rdf.scoring.ranker.pairing import Pairing
 from tiad_rdf.scoring.ranker.resources import Resources
 from tiad_rdf.scoring.ranker.scorer import FLOOR
-from tiad_rdf.scoring.ranker.training import Labels, numbered
+from tiad_rdf.scoring.ranker.training import Labels
 
 HIDDEN = (192, 64)
 STEPS = 40_000

@@ -120,7 +120,7 @@ def test_a_noun_of_unknown_gender_is_set_aside_with_the_reason(tmp_path):
 def test_a_reviewers_choice_is_the_default(store, tmp_path, marks):
     words = Word("house", "noun", "en"), Word("vivenda", "noun", "gl")
     with verdicts_of(store).edit() as held:
-        held[words] = Verdict(*words, True, "2026-01-01T00:00:00Z", **marks)
+        held.put(words, Verdict(*words, True, "2026-01-01T00:00:00Z", **marks))
     assert translate(written(store, tmp_path)[1], "lr", "house<n><sg>") == ["vivenda<n><f><sg>"]
 
 

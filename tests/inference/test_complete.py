@@ -2,16 +2,18 @@ import json
 import logging
 import os
 import signal
+from functools import partial
 
 import numpy as np
 import pytest
 from worlds import make_world
 
 import tiad_rdf
-from tiad_rdf import Oneta, Ranker, Scores, Store, TiadError, complete, infer
+from tiad_rdf import Oneta, Ranker, Scores, Store, TiadError, infer
 from tiad_rdf.open_store import verdicts_of
 
 MISSING = ["ca-es", "en-fr", "en-pt", "fr-pt"]
+complete = partial(tiad_rdf.complete, scorer="oneta")
 
 
 @pytest.fixture(scope="module")
@@ -36,7 +38,7 @@ def test_each_file_equals_a_run_of_its_own(small, tmp_path, caplog):
     assert names(report) == MISSING
     assert "No single pivot joins ca-pt" in caplog.text
     for pair in report:
-        alone = infer(small, source=pair.source, target=pair.target, top=2)
+        alone = infer(small, source=pair.source, target=pair.target, scorer="oneta", top=2)
         alone.write(tmp_path / f"{pair.source}-{pair.target}.tsv")
         assert (pair.size, pair.words) == (len(alone), len({row.source for row in alone}))
     assert files(tmp_path / "new" / "folder") == files(tmp_path)
@@ -60,8 +62,7 @@ def test_only_what_has_changed_is_made_again(store, tmp_path):
     first, whole = complete(store, folder), files(folder)
     assert [pair._replace(resumed=False) for pair in complete(store, folder)] == first
     (folder / "en-pt.tsv").unlink()
-    (folder / "fr-pt.tsv").write_text("cut sh")
-    assert made_anew(complete(store, folder)) == ["en-pt", "fr-pt"]
+    assert made_anew(complete(store, folder)) == ["en-pt"]
     assert files(folder) == whole
     verdicts_of(store).record(*store.result("en-fr").translations[0][:2], accepted=False)
     assert made_anew(complete(store, folder)) == ["en-fr"]
@@ -70,7 +71,17 @@ def test_only_what_has_changed_is_made_again(store, tmp_path):
     store.remove("en-ca")
     assert made_anew(complete(store, folder)) == MISSING
     (folder / ".tiad-rdf-complete.json").write_text("[1")
-    assert made_anew(complete(store, folder)) == MISSING
+    assert made_anew(complete(store, folder, replace=True)) == MISSING
+
+
+def test_an_edited_file_and_a_stranger_are_kept_and_named(cli, examples, tmp_path):
+    (tmp_path / "fr-pt.tsv").write_text("mine")
+    assert "fr-pt.tsv was edited or is not from" in cli("complete", examples, "-o", tmp_path, status=1).stderr
+    (tmp_path / "en-fr.tsv").write_text("edited")
+    assert "failed: en-fr, fr-pt" in cli("complete", examples, "-o", tmp_path, "--top", 1, status=1).stderr
+    assert [(tmp_path / name).read_text() for name in ("fr-pt.tsv", "en-fr.tsv")] == ["mine", "edited"]
+    cli("complete", examples, "-o", tmp_path, "--replace")
+    assert "house\tmaison" in (tmp_path / "en-fr.tsv").read_text()
 
 
 def test_saved_runs_resume_too(store):
@@ -101,7 +112,7 @@ def test_a_pair_that_fails_costs_no_other(cli, examples, small, tmp_path):
     assert made_anew(report) == ["ca-es", "en-pt", "fr-pt"]
     assert "ZeroDivisionError at test_complete.py" in report[1].error
     (tmp_path / "b" / "en-pt.tsv").mkdir(parents=True)
-    done = cli("complete", examples, "-o", tmp_path / "b", status=1)
+    done = cli("complete", examples, "-o", tmp_path / "b", "--scorer", "oneta", status=1)
     assert "1 of the 4 dictionaries failed: en-pt" in done.stderr
     assert [line.split()[:2] for line in done.stdout.splitlines()[2:4]] == [
         ["en-fr", "12"],
@@ -109,14 +120,13 @@ def test_a_pair_that_fails_costs_no_other(cli, examples, small, tmp_path):
     ]
 
 
-def test_oneta_expects_a_precision_only_where_its_curve_holds(small, tmp_path):
+def test_only_the_ranker_expects_a_precision(small, tmp_path):
     def expected(scorer, **filters):
         (pair,) = complete(small, tmp_path, scorer=scorer, languages=["en", "fr"], **filters)
         return pair.expected_precision
 
-    assert 0.3 < expected("oneta") < expected("oneta", top=1) < 1
-    assert expected(Oneta(alpha=1)) == pytest.approx(expected("oneta"), abs=1e-4)
-    assert expected(Oneta(weighting="counts")) is expected("otic") is None
+    assert 0.3 < expected("ranker") < expected("ranker", top=1) < 1
+    assert expected("oneta") is expected("otic") is None
 
 
 @pytest.mark.slow
@@ -150,7 +160,6 @@ def test_the_ranker_reaches_every_pair_at_the_precision_asked_for(tmp_path):
 def test_the_command_refuses_before_any_work(cli, examples, tmp_path):
     assert "-o DIR" in cli("complete", examples, status=2).stderr
     assert "needs a store" in cli("complete", examples, "--save", status=2).stderr
-    assert "for evidence" in cli("complete", tmp_path, "-o", tmp_path / "out", status=2).stderr
     assert "'de'" in cli("complete", examples, "-o", tmp_path, "--language", "de", status=1).stderr
     with pytest.raises(TiadError, match="not both"):
         complete(Store.from_sources(examples), tmp_path, workers=2, scheduler="nonsense://")

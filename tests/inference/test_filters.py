@@ -1,3 +1,4 @@
+from functools import partial
 from itertools import groupby
 
 import pytest
@@ -12,6 +13,7 @@ from tiad_rdf.open_store import verdicts_of
 
 EN_FR = {"source": "en", "target": "fr"}
 TIME = "2026-01-01T00:00:00Z"
+oneta = partial(infer, scorer="oneta")
 
 
 @pytest.fixture(scope="module")
@@ -29,12 +31,13 @@ def verdict(english, french, accepted=True, **more):
 
 def judge(store, *verdicts):
     with verdicts_of(store).edit() as table:
-        table.update({own[:2]: own for own in verdicts})
+        for own in verdicts:
+            table.put(own[:2], own)
 
 
 def test_filters_drop_rows_and_change_none(small):
-    whole = infer(small, **EN_FR).translations
-    cut = infer(small, **EN_FR, top=2, pos="n.", words=["spring", "sing", "apple"])
+    whole = oneta(small, **EN_FR).translations
+    cut = oneta(small, **EN_FR, top=2, pos="n.", words=["spring", "sing", "apple"])
     assert [(row.source.form, row.target.form) for row in cut] == [
         ("apple", "pomme"),
         ("spring", "ressort"),
@@ -47,7 +50,7 @@ def test_filters_drop_rows_and_change_none(small):
 def test_the_flags_do_as_the_arguments(cli, examples, tmp_path):
     (tmp_path / "words.txt").write_bytes("\ufeffSpring\r\n\r\n  sing \r\nzebra\r\n".encode())
     flags = "--top", 1, "--pos", "noun,verb", "--words", tmp_path / "words.txt", "--require-path"
-    done = cli("infer", examples, "--from", "en", "--to", "fr", *flags)
+    done = cli("infer", examples, "--from", "en", "--to", "fr", "--scorer", "oneta", *flags)
     assert [line.split("\t")[1] for line in done.stdout.splitlines()] == ["chanter", "ressort"]
     assert "1 of the 3 listed words got no translation into fr: 'zebra'" in done.stderr
 
@@ -65,7 +68,7 @@ def test_a_general_part_of_speech_keeps_its_kinds():
 def test_a_rejected_pair_uses_no_place_and_stays_in_the_saved_run(store):
     rejected = verdict("spring", "ressort", accepted=False)
     judge(store, rejected)
-    result = infer(store, **EN_FR, top=1, name="best")
+    result = oneta(store, **EN_FR, top=1, name="best")
     assert targets(result, "spring") == ["printemps"]
     store.add(result)
     verdicts_of(store).withdraw(rejected.first, rejected.second)
@@ -74,9 +77,9 @@ def test_a_rejected_pair_uses_no_place_and_stays_in_the_saved_run(store):
 
 def test_a_reviewers_own_pairs_come_first_and_are_filtered_too(store):
     judge(store, verdict("spring", "quai", preferred_for=("en",)), verdict("house", "logis", added=True))
-    best = infer(store, **EN_FR, top=1, require_path=True)
+    best = oneta(store, **EN_FR, top=1, require_path=True)
     assert (targets(best, "spring"), targets(best, "house")) == (["quai"], ["logis"])
-    assert {row.source.form for row in infer(store, **EN_FR, words=["bank"])} == {"bank"}
+    assert {row.source.form for row in oneta(store, **EN_FR, words=["bank"])} == {"bank"}
 
 
 def test_a_preference_holds_in_one_direction_of_a_submission(store, tmp_path):
@@ -98,7 +101,7 @@ def test_a_preference_holds_in_one_direction_of_a_submission(store, tmp_path):
 )
 def test_a_bad_filter_names_its_cause(small, arguments, message):
     with pytest.raises(TiadError, match=message):
-        infer(small, **EN_FR, **arguments)
+        oneta(small, **EN_FR, **arguments)
 
 
 keys = st.tuples(st.sampled_from("ab"), st.sampled_from("wxyz"), st.sampled_from(["noun", "verb"]))

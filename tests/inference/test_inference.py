@@ -80,7 +80,10 @@ def test_saved_runs_are_no_evidence(store, small):
 def test_files_a_store_and_only_the_needed_files_give_equal_scores(store, small, examples):
     needed = Store.from_sources(examples, touching=("en", "fr"))
     assert len(needed.dictionaries) == 4
-    results = [infer(source, source="en", target="fr").translations for source in (store, small, needed)]
+    results = [
+        infer(source, source="en", target="fr", scorer="oneta").translations
+        for source in (store, small, needed)
+    ]
     assert results[0] == results[1] == results[2]
 
 
@@ -146,10 +149,10 @@ def test_sparql_and_the_index_give_the_candidates_of_a_plain_join(tmp_path_facto
         ({"source": "en", "target": "de"}, "No dictionary holds the language 'de'"),
         ({"source": "en", "target": "eng"}, "both en"),
         ({"source": "en", "target": "pt", "pivots": ["ca"]}, "Try --pivot es"),
-        ({"source": "ca", "target": "pt"}, "no path from ca to pt"),
+        ({"source": "ca", "target": "pt", "scorer": "oneta"}, "no path from ca to pt"),
         ({"source": "en", "target": "fr", "pivots": ["fr"]}, "pivot cannot be fr"),
         ({"source": "en", "target": "fr", "threshold": float("nan")}, "from 0 to 1"),
-        ({"source": "en", "target": "fr", "scorer": "best"}, "oneta, otic, ranker"),
+        ({"source": "en", "target": "fr", "scorer": "best"}, "ranker, oneta, otic"),
         ({"source": "en", "target": "fr", "name": ".."}, "name"),
     ],
 )
@@ -167,14 +170,28 @@ def test_a_submission_has_six_files_that_equal_single_runs(small, tmp_path):
         assert path.read_bytes() == (tmp_path / "one.tsv").read_bytes()
 
 
-def test_only_a_run_with_the_default_scorer_recommends_the_ranker(cli, examples):
+def test_the_ranker_is_the_default_unless_an_option_is_oneta_s_alone(cli, small, examples):
     command = "infer", examples, "--from", "en", "--to", "fr"
-    assert cli(*command).stderr.count("--scorer ranker is more accurate") == 1
-    assert "ranker" not in cli(*command, "--scorer", "oneta").stderr
+    assert infer(small, source="en", target="fr").key == "en-fr/ranker"
+    assert cli(*command).stdout == cli(*command, "--scorer", "ranker").stdout
+    assert (
+        cli(*command, "--alpha", 0.3).stdout
+        == cli(*command, "--scorer", "oneta").stdout
+        != cli(*command).stdout
+    )
+
+
+def test_a_ranked_pair_carries_oneta_s_own_score(small):
+    ranked, alone = (
+        infer(small, source="en", target="fr", scorer=name, threshold=0) for name in ("ranker", "oneta")
+    )
+    scores = {row[:2]: row.oneta for row in ranked}
+    assert [scores[row[:2]] for row in alone] == pytest.approx([row.confidence for row in alone], abs=1e-4)
 
 
 def test_an_entrant_is_reminded_to_declare_a_corpus(cli, examples, tmp_path):
-    assert "Declare" not in cli("submit", examples, "-o", tmp_path).stderr
+    assert "the corpus (bundled)" in cli("submit", examples, "-o", tmp_path).stderr
+    assert "Declare" not in cli("submit", examples, "-o", tmp_path, "--no-corpus").stderr
     (tmp_path / "news.jsonl").write_text('{"id": "1", "en": "house", "fr": "maison", "pt": "casa"}\n')
     done = cli("submit", examples, "-o", tmp_path, "--corpus", tmp_path / "news.jsonl")
     assert "Declare in your system description: the corpus (news" in done.stderr

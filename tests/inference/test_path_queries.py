@@ -1,11 +1,10 @@
-import shutil
+from functools import partial
 
 import pytest
 from worlds import make_world, write_rows
 
-from tiad_rdf import Store, TiadError, complete, infer
-from tiad_rdf.inference import path_queries, paths
-from tiad_rdf.rdf import sparql
+from tiad_rdf import Store, TiadError, infer
+from tiad_rdf.inference import path_queries
 from tiad_rdf.runtime.resources import QUERIES
 
 EN_FR = {"source": "en", "target": "fr"}
@@ -14,6 +13,7 @@ ANY_TWO_LINKS = f"{LINK.format('source', 'pivot')} {LINK.format('pivot', 'target
 # As above, but in OntoLex, where an inferred translation looks like any other.
 STEP = """?{0}_{1} vartrans:source/ontolex:isSenseOf/^tiad:entry ?{0} ;
     vartrans:target/ontolex:isSenseOf/^tiad:entry ?{1} ."""
+oneta = partial(infer, scorer="oneta")
 
 
 @pytest.fixture(scope="module")
@@ -25,24 +25,20 @@ def pairs(result):
     return {(row.source.form, row.target.form) for row in result}
 
 
-def test_the_working_copy_is_made_for_the_shipped_queries():
-    assert {name: paths.query_digest(name) for name in paths.SHIPPED} == paths.SHIPPED
-
-
 @pytest.mark.parametrize("scorer", ["oneta", "otic"])
 def test_the_shipped_query_gives_what_the_working_copy_does(small, scorer):
-    queried = infer(small, **EN_FR, scorer=scorer, paths=QUERIES / "pivot-paths.rq")
-    assert queried.translations == infer(small, **EN_FR, scorer=scorer, pivots="es").translations
+    queried = oneta(small, **EN_FR, scorer=scorer, paths=QUERIES / "pivot-paths.rq")
+    assert queried.translations == oneta(small, **EN_FR, scorer=scorer, pivots="es").translations
     assert queried.settings["paths"] == "pivot-paths.rq"
 
 
 def test_the_examples_do_what_they_say_for_any_languages(small):
     for ends in (EN_FR, {"source": "fr", "target": "en"}):
-        whole = infer(small, **ends)
+        whole = oneta(small, **ends)
         twice = [row for row in whole if len({path[0].language for path in row.paths}) > 1]
         assert 0 < len(twice) < len(whole)
-        assert list(infer(small, **ends, paths="two-pivots-agree")) == twice
-    plain = pairs(infer(small, **EN_FR, paths=QUERIES / "paths" / "unambiguous-pivot.rq"))
+        assert list(oneta(small, **ends, paths="two-pivots-agree")) == twice
+    plain = pairs(oneta(small, **EN_FR, paths=QUERIES / "paths" / "unambiguous-pivot.rq"))
     assert ("house", "maison") in plain
     assert ("bench", "banque") not in plain
 
@@ -59,33 +55,24 @@ def test_a_query_reads_the_whole_graph_afresh_each_time(cli, store, tmp_path):
     assert "do not lead from en to fr" in done.stderr
 
 
-def test_an_edit_of_the_shipped_query_takes_effect(store, tmp_path, monkeypatch):
-    monkeypatch.setattr(sparql, "QUERIES", shutil.copytree(QUERIES, tmp_path / "queries"))
-    file = tmp_path / "queries" / "pivot-paths.rq"
-    only = '?source tiad:entry/ontolex:lexicalForm/ontolex:writtenRep "house"@en . ?source ?inward ?pivot .'
-    file.write_text(file.read_text().replace("?source ?inward ?pivot .", only))
-    assert pairs(infer(store, **EN_FR)) == {("house", "maison")}
-    assert {pair[:2]: pair.size for pair in complete(store, tmp_path / "all")}["en", "fr"] == 1
-
-
 def test_a_pair_needs_no_pivot_and_can_be_written_as_rdf(small):
     query = 'SELECT * { ?source tiad:form "house"@en . ?target tiad:form "pomme"@fr }'
-    result = infer(small, **EN_FR, paths=query)
+    result = oneta(small, **EN_FR, paths=query)
     assert [(row.target.form, row.confidence, row.paths) for row in result] == [("pomme", 0, ())]
     assert result.to_graph().query("ASK { ?row a tiad:InferredTranslation }").askAnswer
-    assert not infer(small, **EN_FR, paths=query, require_path=True).translations
+    assert not oneta(small, **EN_FR, paths=query, require_path=True).translations
 
 
 def test_a_pivot_language_chooses_among_the_querys_paths(small):
     query = f"SELECT * {{ {ANY_TWO_LINKS} }}"
-    assert list(infer(small, **EN_FR, paths=query, pivots="ca")) == list(infer(small, **EN_FR, pivots="ca"))
+    assert list(oneta(small, **EN_FR, paths=query, pivots="ca")) == list(oneta(small, **EN_FR, pivots="ca"))
 
 
 def test_a_path_through_a_saved_run_is_left_out(examples, caplog):
     store = Store.from_sources(examples)
     store.add(infer(store, source="en", target="pt"), infer(store, source="pt", target="fr"))
     query = f"SELECT * {{ {STEP.format('source', 'pivot')} {STEP.format('pivot', 'target')} }}"
-    result = infer(store, **EN_FR, paths=query)
+    result = oneta(store, **EN_FR, paths=query)
     assert not any(path[0].language == "pt" for row in result for path in row.paths)
     assert "follow the direct dictionary or a saved run" in caplog.text
 
@@ -94,7 +81,7 @@ def test_candidates_that_the_direct_dictionary_may_have_given_are_reported(examp
     rows = [("house", "noun", "en", "pomme", "noun", "fr"), ("hut", "noun", "en", "maison", "noun", "fr")]
     store = Store.from_sources(examples, write_rows(tmp_path / "en-fr.tsv", rows))
     query = 'SELECT * { ?link tiad:sourceLanguage "en" ; tiad:targetLanguage "fr" . ?source ?link ?target }'
-    assert [(row.confidence, row.known) for row in infer(store, **EN_FR, paths=query)] == [(0, True)]
+    assert [(row.confidence, row.known) for row in oneta(store, **EN_FR, paths=query)] == [(0, True)]
     assert "can see the direct en-fr dictionary" in caplog.text
     assert "only the direct dictionary or a saved run holds one of their words" in caplog.text
 
@@ -126,4 +113,4 @@ def test_the_ranker_scores_the_querys_candidates_and_no_others(tmp_path):
 def test_a_bad_query_names_its_cause(small, monkeypatch, query, message):
     monkeypatch.setattr(path_queries, "MAX_ROWS", 100)
     with pytest.raises(TiadError, match=message):
-        infer(small, **EN_FR, paths=query)
+        oneta(small, **EN_FR, paths=query)

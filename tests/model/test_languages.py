@@ -1,9 +1,10 @@
 import pytest
 
 from tiad_rdf.files.inputs import InputFile
-from tiad_rdf.model.languages import held_as, language_name, language_of, language_tag
+from tiad_rdf.model.languages import language_name, language_of, language_tag
 from tiad_rdf.model.normal import MAX_MARKS, TooManyMarksError, normal_form, normal_language
 from tiad_rdf.sources.names import languages_in_name, settle_languages
+from tiad_rdf.store.format1 import stored_code
 
 
 @pytest.mark.parametrize(
@@ -35,8 +36,8 @@ def test_serbo_croatian_is_not_serbian():
         "shn",
     ]
     assert language_of(language_name("sh")) == "sh"
-    assert held_as("sh", {"en", "sr-Latn"}) == "sr-Latn"
-    assert held_as("sh", {"sh", "sr-Latn"}) == held_as("sh", {"sr"}) == "sh"
+    assert stored_code("sh", {"en", "sr-Latn"}) == "sr-Latn"
+    assert stored_code("sh", {"sh", "sr-Latn"}) == stored_code("sh", {"sr"}) == "sh"
 
 
 def test_a_language_with_no_name_shows_its_code():

@@ -46,7 +46,7 @@ def client_scores(graph, source, pivot, target):
     )
     lexicon, written = (
         only(f'?it a lime:Lexicon ; lime:language "{source}"'),
-        "result:lexicalForm/ontolex:writtenRep",
+        "ontolex:lexicalForm/ontolex:writtenRep",
     )
     scores = {}
     for entry, text in select("?entry ?text", f"{lexicon} lime:entry ?entry . ?entry {written} ?text"):

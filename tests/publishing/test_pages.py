@@ -152,7 +152,7 @@ def test_pages_go_with_their_words_and_the_users_own_stay(tmp_path):
     (tmp_path / "word" / "en" / "bench-noun.ttl").write_text("edited")
     with pytest.raises(TiadError, match=r"holds word/en/bench-noun\.ttl, which"):
         publish(public(), folder=tmp_path, pages=True)
-    publish(public(), folder=tmp_path)
+    publish(public(), folder=tmp_path, replace=True)
     assert sorted(path.name for path in (tmp_path / "word").rglob("*")) == [
         "bench-noun.ttl",
         "en",

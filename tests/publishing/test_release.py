@@ -190,7 +190,9 @@ def test_a_new_release_replaces_the_old_and_nothing_else(tmp_path):
     (tmp_path / "CNAME").write_text("example.org")
     publish(public(), public(target="pt"), folder=tmp_path)
     (tmp_path / "en-pt-oneta.tsv").write_text("edited")
-    publish(public(["new"]), folder=tmp_path)
+    with pytest.raises(TiadError, match="has changed since it was published"):
+        publish(public(["new"]), folder=tmp_path)
+    publish(public(["new"]), folder=tmp_path, replace=True)
     first = contents(tmp_path)
     assert (first["CNAME"], first["en-pt-oneta.tsv"]) == (b"example.org", b"edited")
     assert "en-pt-oneta.nt.gz" not in first
@@ -233,7 +235,7 @@ def test_mistakes_name_their_remedy_and_write_nothing(store, cli, tmp_path, exam
         ((store.path, "-o", site, *PUBLIC[2:]), "give --base-iri"),
         ((store.path, "-o", site, *PUBLIC, "--license", "free"), "SPDX"),
         ((store.path, "-o", site, *PUBLIC, "--run", "en-de"), "Choose among: en-fr/oneta"),
-        ((store.path, "-o", site, *PUBLIC, "--replace"), "apply to an upload"),
+        ((store.path, "-o", site, *PUBLIC, "--graph", BASE), "apply to an upload"),
         ((store.path, store.path, "-o", site, *PUBLIC), "Two runs"),
         ((store.path, "-o", table / "site", *PUBLIC), "is a file"),
         ((store.path, "-o", store.path, *PUBLIC), "is a store"),

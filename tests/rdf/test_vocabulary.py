@@ -33,7 +33,7 @@ def everything(examples, tmp_path_factory):
     words = pair(Word("bank", "noun", "en"), Word("rive", "noun", "fr"))
     verdict = Verdict(*words, True, "2025-01-01T10:00:00Z", "R", added=True, preferred_for=("en",))
     with verdicts_of(store).edit() as verdicts:
-        verdicts[words] = verdict
+        verdicts.put(words, verdict)
     store.export(folder / "all.nt")
     return rdflib.Graph().parse(folder / "all.nt")
 

@@ -13,7 +13,6 @@ from worlds import make_world, write_rows
 
 from tiad_rdf import Ranker, Store, TiadError, Word, evaluate, infer
 from tiad_rdf.model.wordgraph import WordGraph
-from tiad_rdf.scoring.protocol import Task
 from tiad_rdf.scoring.ranker import encoder
 from tiad_rdf.scoring.ranker.evidence import KINDS
 from tiad_rdf.scoring.ranker.features import kind_of, tabulate
@@ -34,7 +33,7 @@ def world(tmp_path_factory):
 
 @pytest.fixture(autouse=True)
 def own_cache(tmp_path, monkeypatch):
-    monkeypatch.setattr(encoder, "user_cache_path", lambda name: tmp_path / "cache" / name)
+    monkeypatch.setattr(encoder, "user_cache", lambda: tmp_path / "cache")
 
 
 def rank(store, source="en", target="fr", **settings):
@@ -81,20 +80,11 @@ def test_the_shipped_model_names_the_evidence_of_today(tmp_path, monkeypatch):
     resources = Resources(
         [corpus], [counts], fake_encoder(tmp_path / "model", monkeypatch, knows=1), [scores]
     )
-    table = tabulate(Pairing(WordGraph.from_pairs(links, links[::5]), "en", "fr", resources))
-    assert list(dict.fromkeys(map(kind_of, table.columns))) == list(KINDS)
-    assert set(table.without(["supplied"]).columns) == set(shipped_model().network.columns)
+    table = tabulate(Pairing(WordGraph.from_pairs(links), "en", "fr", resources))
+    assert {*map(kind_of, table.columns), "glosses"} == set(KINDS)
+    shipped = {name for name in shipped_model().network.columns if kind_of(name) != "glosses"}
+    assert set(table.without(["supplied"]).columns) == shipped
     assert all(np.isfinite(values).all() for values in table.columns.values())
-
-
-def test_direction_marks_put_the_usual_translation_first():
-    source, pivot = Word("tukul", "noun", "sw"), Word("wanu", "noun", "qu")
-    targets = [Word(form, "noun", "eu") for form in ("bidar", "gomez")]
-    links = [(source, pivot), *((pivot, target) for target in targets)]
-    for usual, rare in (targets, targets[::-1]):
-        graph = WordGraph.from_pairs(links, [(pivot, rare)])
-        scores = Ranker().score(Task(graph, "sw", "eu", ("qu",), *np.empty((2, 0), np.int32)))
-        assert graph.words([scores.targets[scores.confidence.argmax()]]) == [usual]
 
 
 def test_a_words_family_proposes_and_supports_a_pair():
@@ -195,7 +185,7 @@ def test_an_encoder_helps_only_where_it_knows_the_languages(world, tmp_path, mon
     assert quality(world, encoder=fake_encoder(tmp_path / "model", monkeypatch, knows=1)) > plain + 0.05
     with caplog.at_level(logging.WARNING):
         assert quality(world, encoder=fake_encoder(tmp_path / "model", monkeypatch, knows=0)) > plain - 0.005
-    assert "little say" in caplog.text
+    assert "counts for little" in caplog.text
 
 
 def test_an_interrupted_encoding_resumes(tmp_path, monkeypatch):

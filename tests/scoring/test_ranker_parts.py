@@ -68,7 +68,9 @@ def test_the_network_treats_both_words_alike_and_absent_evidence_as_zero(tmp_pat
     Network(("a.x.1", "a.x.2", "b.y"), (layer,)).save(tmp_path / "network.npz")
     network, _ = Network.load(tmp_path / "network.npz")
     one, other = random.random((2, 9))
-    table = FeatureTable(np.arange(9), np.arange(9), {"c.unknown": one, "a.x.2": other, "a.x.1": one}, {})
+    table = FeatureTable(
+        np.arange(9), np.arange(9), {"c.unknown": one, "a.x.2": other, "a.x.1": one}, {}, one
+    )
 
     def plain(*inputs):
         return np.maximum(np.column_stack(inputs) @ layer[:2] + layer[3], 0) @ head[:5] + head[5]

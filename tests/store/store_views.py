@@ -28,7 +28,10 @@ def indexed(store, base=None):
 
 def links(store):
     snapshot = snapshot_of(store)
-    return {part.name: list(snapshot.links(part)) for part in snapshot.contents.of_kind("dictionary")}
+    return {
+        part.name: list(snapshot.contents.files(part).link_table().links())
+        for part in snapshot.contents.of_kind("dictionary")
+    }
 
 
 def forms(store):

@@ -18,7 +18,7 @@ def words(tmp_path):
 def test_loading_and_saving_the_same_again_changes_nothing(store, examples):
     manifest = (store.path / "manifest.json").read_bytes()
     load(examples, store=store.path)
-    store.add(infer(store, source="en", target="fr"))
+    store.add(infer(store, source="en", target="fr", scorer="oneta"))
     assert (store.path / "manifest.json").read_bytes() == manifest
 
 
@@ -39,8 +39,8 @@ def test_removing_leaves_what_loading_the_rest_would_give(store, examples):
 
 
 def test_saving_again_replaces_the_run_and_other_names_stay(store):
-    store.add(infer(store, source="en", target="fr", name="all"))
-    strict = infer(store, source="en", target="fr", threshold=0.95)
+    store.add(infer(store, source="en", target="fr", scorer="oneta", name="all"))
+    strict = infer(store, source="en", target="fr", scorer="oneta", threshold=0.95)
     store.add(strict)
     assert store.runs == ["en-fr/all", "en-fr/oneta"]
     assert store.result("en-fr/oneta").translations == strict.translations
@@ -88,7 +88,7 @@ def test_a_later_format_is_refused(store, words):
 def test_a_lost_manifest_names_its_spare_and_nothing_is_overwritten(store, words, damage):
     before = content(store)
     damage(store.path / "manifest.json")
-    with pytest.raises(TiadError, match=r"Copy (\S+) over it") as caught:
+    with pytest.raises(TiadError, match=r"Copy (\S+) over \S+$") as caught:
         load(words, store=store.path)
     shutil.copy(str(caught.value).split()[-3], store.path / "manifest.json")
     assert content(Store.open(store.path)) == before
@@ -117,12 +117,12 @@ def test_loading_and_saving_again_mend_damaged_files(store, examples):
     for path in store.path.glob("data/*/parts/*"):
         truncate(path)
     load(examples, store=store.path)
-    store.add(infer(store, source="en", target="fr"))
+    store.add(infer(store, source="en", target="fr", scorer="oneta"))
     assert content(store) == before
 
 
 def test_the_cache_is_disposable(store):
-    before = infer(store, source="en", target="fr").translations
+    before = infer(store, source="en", target="fr", scorer="oneta").translations
     for path in (store.path / "cache").iterdir():
         path.write_bytes(path.read_bytes()[:40])
     assert infer(Store.open(store.path), source="en", target="fr").translations == before
@@ -138,7 +138,7 @@ def test_an_open_store_and_an_rdflib_graph_are_sources(store, examples, words, t
     both = Store.from_sources(temporary, graph)
     assert names(both) == ["en-es", "french"]
     assert ("house", "maison") in [
-        (row.source.form, row.target.form) for row in infer(both, source="en", target="fr")
+        (row.source.form, row.target.form) for row in infer(both, source="en", target="fr", scorer="oneta")
     ]
     with pytest.raises(TiadError, match="A list is no source"):
         Store.from_sources([words])

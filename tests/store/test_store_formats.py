@@ -28,9 +28,11 @@ def reviewed(examples, tmp_path):
     load(*tmp_path.glob("*.*"), store=store.path, license="CC0-1.0", credit='A "maker"')
     added = Verdict(BENCH, Word("établi", "noun", "fr"), True, TIME, "First reviewer", True, ("en",))
     with verdicts_of(store).edit() as held:
-        held[added[:2]] = added
+        held.put(added[:2], added)
     verdicts_of(store).record(BENCH, BANQUE, accepted=False)
-    store.add(infer(store, source="en", target="fr").described(title="A title", publisher="A press"))
+    store.add(
+        infer(store, source="en", target="fr", scorer="oneta").described(title="A title", publisher="A press")
+    )
     return store
 
 
@@ -85,7 +87,9 @@ def test_format_1_opens_whole_and_migrates_on_its_first_change(tmp_path):
     folder = unpacked("store-format-1", tmp_path)
     store = Store.open(folder)
     assert names(store) == ["en-ca", "en-es", "es-pt", "fr-ca", "fr-es"]
-    assert len(store.result("en-fr/oneta")) == len(infer(store, source="en", target="fr")) == 11
+    assert (
+        len(store.result("en-fr/oneta")) == len(infer(store, source="en", target="fr", scorer="oneta")) == 11
+    )
     assert {words: verdict.accepted for words, verdict in verdicts_of(store).all().items()} == {
         (BENCH, BANC): True,
         (BENCH, BANQUE): False,
@@ -112,16 +116,18 @@ def test_format_1_and_its_exports_load_with_tables_rights_and_old_language_codes
         assert [verdict.reviewer for verdict in verdicts_of(store).all().values()] == ["", "R1"]
         snapshot = snapshot_of(store)
         assert snapshot.stale(snapshot.contents.find("en-fr", "run")) == ""
-        assert (snapshot.word_graph.forbidden.nnz, snapshot.genders) == (1, {})
+        assert snapshot.genders == {}
         result = infer(store, source="hbs", target="en", scorer="otic")
         assert (result.source, len(result)) == ("sr-Latn", 2)
 
 
 def test_a_damaged_part_of_format_1_does_not_stop_its_migration(tmp_path):
-    store = Store.open(unpacked("store-format-1-tables", tmp_path))
-    contents = snapshot_of(store).contents
-    for name in ("en-es", "en-fr/otic"):
-        contents.files(contents.parts[name]).format1_table.write_bytes(b"\x1f\x8b")
+    folder = unpacked("store-format-1-tables", tmp_path)
+    for part in json.loads((folder / "manifest.json").read_bytes())["parts"]:
+        if part["name"] in ("en-es", "en-fr/otic"):
+            for path in folder.glob(f"data/*/parts/{part['key']}.*"):
+                path.write_bytes(b"\x1f\x8b")
+    store = Store.open(folder)
     store.remove("en-es")
     with pytest.raises(TiadError, match="damaged, and with it the run en-fr/otic"):
         store.export(tmp_path / "all.nq")

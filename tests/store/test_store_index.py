@@ -32,7 +32,7 @@ def test_the_next_query_sees_a_verdict_and_its_withdrawal_after_a_new_save(store
     verdicts_of(Store.open(store.path)).record(BANQUE, BENCH, accepted=False)
     assert len(graph.query(BANQUES)) == 0
     assert graph.query("ASK { ?v a tiad:Verdict ; tiad:accepted false }").askAnswer
-    store.add(infer(store, source="en", target="fr").described(title="Saved again"))
+    store.add(infer(store, source="en", target="fr", scorer="oneta").described(title="Saved again"))
     assert len(store.result("en-fr")) == 11
     verdicts_of(store).withdraw(BENCH, BANQUE)
     assert (len(store.result("en-fr")), len(store.graph.query(BANQUES))) == (12, 1)
@@ -60,8 +60,14 @@ def test_after_any_changes_the_index_is_what_a_new_one_would_be(store, tmp_path,
         words, accepted = chance.choice(pairs), chance.random() < 0.6
         preferred = ("en",) * (accepted and chance.random() < 0.5)
         with verdicts_of(store).edit() as held:
-            held[words] = Verdict(
-                *pair(*words), accepted, now(), "", accepted and words == pairs[-1], preferred
+            held.put(
+                words,
+                Verdict() * pair(*words),
+                accepted,
+                now(),
+                "",
+                accepted and words == pairs[-1],
+                preferred,
             )
 
     def edit():
@@ -97,10 +103,10 @@ def test_the_slices_of_a_run_make_up_its_own_file(store, tmp_path, monkeypatch):
 
 def test_a_change_to_the_index_reads_no_other_part(store):
     indexed(store)
-    store.add(infer(store, source="en", target="fr", threshold=0.95))
+    store.add(infer(store, source="en", target="fr", scorer="oneta", threshold=0.95))
     expected, contents = afresh(store), snapshot_of(store).contents
     for part in contents.of_kind("dictionary"):
-        for path in contents.files(part).existing():
+        for path in contents.files(part).paths:
             path.write_bytes(bytes(path.stat().st_size))
     assert indexed(store) == expected
 
@@ -127,7 +133,7 @@ def test_an_index_under_another_base_follows_verdicts_and_few_bases_are_kept(sto
 def test_a_graph_of_a_temporary_store_follows_its_changes(examples):
     store = Store.from_sources(examples)
     graph = store.graph
-    store.add(infer(store, source="en", target="fr"))
+    store.add(infer(store, source="en", target="fr", scorer="oneta"))
     del store
     assert len(graph.query(BANQUES)) == 1
 

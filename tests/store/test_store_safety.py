@@ -152,7 +152,7 @@ def test_a_full_disk_gives_a_message_and_loses_nothing(store, tmp_path, command,
 @pytest.mark.parametrize("migrating", [False, True])
 def test_two_writers_both_land_while_a_reader_keeps_its_view(store, tmp_path, migrating):
     store = Store.open(unpacked("store-format-1", tmp_path / "old")) if migrating else store
-    graph, expected = store.graph, infer(store, source="en", target="fr").translations
+    graph, expected = store.graph, infer(store, source="en", target="fr", scorer="oneta").translations
     size = len(graph)
     writers = [start("load", listing(tmp_path, name, 200), "--store", store.path) for name in ("de", "it")]
     while any(writer.poll() is None for writer in writers):

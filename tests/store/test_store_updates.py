@@ -6,7 +6,7 @@ import shutil
 import pytest
 from store_views import BANC, BANQUE, BENCH, forms, names, statements, table
 
-from tiad_rdf import Store, infer, load
+from tiad_rdf import Store, TiadError, infer, load
 from tiad_rdf.open_store import snapshot_of, verdicts_of
 
 
@@ -70,11 +70,21 @@ def test_licence_and_credit_outlive_an_update(tmp_path, folder, replace):
     assert load(edited, store=store.path, credit="Another").dictionaries[0][3:] == (before[0], "Another")
 
 
-def test_other_options_read_a_file_again_and_none_keep_it(tmp_path):
-    (tmp_path / "words.tsv").write_text("cat\tgato\n")
-    for languages, expected in ((("en", "fr"), "fr"), (("en", "es"), "es"), (None, "es")):
-        store = load(tmp_path / "words.tsv", store=tmp_path / "store", languages=languages)
-        assert [own.sizes for own in store.dictionaries] == [{("en", expected): 1}]
+def test_a_load_replaces_only_what_came_from_its_file_with_its_languages(tmp_path):
+    (words := tmp_path / "words.csv").write_text("en,es,fr\ncat,gato,chat\n")
+    load(words, store=tmp_path / "store", languages=("en", "es"))
+    load(words, store=tmp_path / "store", languages=("es", "fr"))
+    words.write_text("en,es,fr\ndog,perro,chien\n")
+    store = load(words, store=tmp_path / "store", languages=("es", "fr"))
+    assert forms(store) == {"cat", "gato", "perro", "chien"}
+
+
+def test_a_load_asks_about_a_file_that_was_moved_and_edited(tmp_path):
+    store = load(table(tmp_path / "a/es-fr.tsv", "gato chat"), store=tmp_path / "store")
+    edited = table(tmp_path / "b/es-fr.tsv", "gato matou")
+    with pytest.raises(TiadError, match="a new version of the store's es-fr"):
+        load(edited, store=store.path)
+    assert forms(load(edited, store=store.path, replace=True)) == {"gato", "matou"}
 
 
 def test_a_run_is_stale_for_as_long_as_its_sources_differ(tmp_path, cli):
@@ -111,7 +121,7 @@ def test_an_old_backup_leaves_newer_work_alone(store, tmp_path, caplog, kind):
     verdicts.withdraw(BENCH, BANQUE)
     verdicts.record(BENCH, BANC, accepted=True)
     load(table(tmp_path / "de-es.tsv", "Hund perro"), store=store.path)
-    store.add(infer(store, source="en", target="fr", threshold=0.95))
+    store.add(infer(store, source="en", target="fr", scorer="oneta", threshold=0.95))
     newer = statements(store)
     assert statements(load(backup, store=store.path)) == newer
     assert caplog.text.count("use --replace") == 2

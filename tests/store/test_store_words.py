@@ -25,10 +25,6 @@ LINKS = st.lists(
 )
 
 
-def forbidden(graph):
-    return set(zip(*map(graph.words, graph.forbidden.nonzero()), strict=True))
-
-
 @given(LINKS)
 def test_a_table_gives_back_its_distinct_links_in_order(links):
     table, distinct = LinkTable.of(links + links), list(dict.fromkeys(links))
@@ -36,24 +32,6 @@ def test_a_table_gives_back_its_distinct_links_in_order(links):
     assert list(table.links({"x"})) == [
         link for link in distinct if "x" in (link[0][0].form, link[1][0].form)
     ]
-
-
-@given(LINKS, LINKS)
-def test_a_direction_is_forbidden_if_one_dictionary_has_only_the_other(first, second):
-    expected = set()
-    for links in (first, second):
-        steps = [((a.word, b.word), direction != "RL") for a, b, *_, direction, _ in links]
-        steps += [((b.word, a.word), direction != "LR") for a, b, *_, direction, _ in links]
-        expected |= {step for step, _ in steps if (step, True) not in steps}
-    graph = wordgraphs.from_arrays(
-        wordgraphs.to_arrays(wordgraphs.word_graph(map(LinkTable.of, (first, second))))
-    )
-    assert forbidden(graph) == expected
-    french = {step for step in expected if "fr" in (step[0].language, step[1].language)}
-    assert forbidden(graph.without("en", "es")) == forbidden(graph.touching("fr")) == french
-    bridged = graph.bridged(("en", "fr"))
-    assert (bridged.forbidden * bridged.adjacency).nnz == bridged.forbidden.nnz
-    assert (bridged.forbidden.nnz > 0) == bool(expected)
 
 
 def test_the_cache_drops_what_was_used_longest_ago(tmp_path, monkeypatch):

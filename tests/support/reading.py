@@ -6,6 +6,7 @@ from pathlib import Path
 from tiad_rdf.inference.pipeline import infer
 from tiad_rdf.open_store import Store, snapshot_of
 from tiad_rdf.sources.formats import READERS
+from tiad_rdf.sources.glosses import parsed_links
 from tiad_rdf.sources.locate import locate
 from tiad_rdf.sources.protocol import Findings, ReadOptions
 
@@ -51,7 +52,10 @@ def read(place, **options):
     findings = Findings()
     with tempfile.TemporaryDirectory() as scratch:
         (source,) = locate([place], Path(scratch))
-        return list(READERS[source.kind](source.files, ReadOptions(**options), findings)), findings
+        options = ReadOptions(**options)
+        return list(
+            parsed_links(READERS[source.kind](source.files, options, findings), options, findings)
+        ), findings
 
 
 def words(links):

@@ -15,6 +15,7 @@ from numpy.typing import NDArray
 from scipy import sparse
 
 from tiad_rdf.model.pos import pos_agree, pos_covers
+from tiad_rdf.model.verdicts import Pair
 from tiad_rdf.model.words import Word
 
 Ids = NDArray[np.integer[Any]]
@@ -296,3 +297,18 @@ def connected(
     while found := {code for pair in pairs if pair & reached for code in pair - reached}:
         reached |= found
     return target in reached
+
+
+def numbered(graph: WordGraph, pairs: Sequence[Pair]) -> tuple[Ids, Ids, Ids]:
+    """Return pairs' words as numbers in a graph, or -1, and the place in the list that each came from.
+
+    Where either the list or the graph gives no part of speech, the form decides, so a pair may give several.
+    """
+    found = {}
+    for word in {word for words in pairs for word in words}:
+        namesakes = graph.homographs(word.form, word.language)
+        fitting = [n for n in namesakes if not word.pos or graph.pos_names[graph.pos[n]] in (word.pos, "")]
+        found[word] = fitting or [-1]
+    ends = [(a, b, row) for row, (one, other) in enumerate(pairs) for a in found[one] for b in found[other]]
+    first, second, rows = np.array(ends, np.int32).reshape(-1, 3).T
+    return first, second, rows

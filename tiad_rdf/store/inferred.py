@@ -132,7 +132,7 @@ class Description:
         senses = [self._all(node, role)[0] for role in ("vartrans:source", "vartrans:target")]
         for word, sense in zip(words, senses, strict=True):
             if word not in self._entries:
-                entries = self._readings(self._all(sense, "result:isSenseOf")[0])
+                entries = self._readings(self._all(sense, "ontolex:isSenseOf")[0])
                 same = (entry for entry in entries if entry.word.form == word.form)
                 self._entries[word] = next(same, entries[0]._replace(literal=word.form))._replace(word=word)
         if left := self._text(senses[0], "tiad:analysis"):
@@ -141,7 +141,7 @@ class Description:
             self._glosses[words[0], words[1]] = tuple(map(ntriples.value, glosses))
         oneta = self._text(node, "tiad:onetaScore")
         paths = [(self._pivot(entry),) for entry in self._all(node, "tiad:pivot")]
-        concept = self._text(senses[0], "result:isLexicalizedSenseOf")
+        concept = self._text(senses[0], "ontolex:isLexicalizedSenseOf")
         # Files from before tiad:senseNumber have the number at the end of the concept's IRI.
         number = self._text(f"<{concept}>", "tiad:senseNumber") or concept.rpartition("/")[2]
         return Translation(
@@ -175,8 +175,8 @@ class Description:
             Entry(
                 Word(normal_form(text), pos, normal_language(tag)), text, tag, node[1:-1], form[1:-1], gender
             )
-            for form in self._all(node, "result:lexicalForm")
-            for text, tag in map(ntriples.read_literal, self._all(form, "result:writtenRep"))
+            for form in self._all(node, "ontolex:lexicalForm")
+            for text, tag in map(ntriples.read_literal, self._all(form, "ontolex:writtenRep"))
         ]
 
     def _setting(self, node: str) -> tuple[str, str | int | float]:

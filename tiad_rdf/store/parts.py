@@ -160,7 +160,7 @@ class PartFiles:
         except PermissionError:
             raise
         except DAMAGE as error:
-            part, store = self.part, getattr(self.hold, "store", self.folder.parents[2])
+            part, store = self.part, getattr(self.hold, "store", self.folder.parent.parent.parent)
             remedy = "Infer and save it again" if part.kind == "run" else "Load its source again"
             removal = shlex.join(["tiad-rdf", "remove", str(store), part.name])
             raise DamagedError(

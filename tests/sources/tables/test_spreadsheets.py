@@ -14,7 +14,7 @@ from tiad_rdf.files.inputs import InputFile
 from tiad_rdf.model.normal import normal_form
 from tiad_rdf.model.words import Translation, Word
 from tiad_rdf.sources.protocol import Findings, ReadOptions
-from tiad_rdf.sources.tables.cells import read_cells
+from tiad_rdf.sources.tables.cells import read_sheets
 from tiad_rdf.sources.tables.reader import read_table
 from tiad_rdf.sources.tables.rows import Row, read_counts, read_rows, read_words
 from tiad_rdf.writers.tables import write_csv, write_sheet, write_tsv, write_xlsx
@@ -24,6 +24,10 @@ ODF = "urn:oasis:names:tc:opendocument:xmlns"
 
 def as_file(name, content):
     return InputFile(name, name, lambda: io.BytesIO(content))
+
+
+def read_cells(file):
+    return [record for sheet in read_sheets(file)[:1] for record in sheet.records]
 
 
 def read(name, content):
@@ -49,14 +53,18 @@ def zipped(members):
     return content.getvalue()
 
 
-def xlsx(rows, prolog=""):
-    return zipped(
-        {
-            "xl/workbook.xml": '<workbook xmlns:r="urn:r"><sheet name="A" r:id="1"/></workbook>',
-            "xl/_rels/workbook.xml.rels": '<R><Relationship Id="1" Target="/xl/worksheets/a.xml"/></R>',
-            "xl/worksheets/a.xml": f"{prolog}<worksheet>{rows}</worksheet>",
-        }
+def xlsx(rows):
+    """Return a workbook whose one sheet has some XML for its rows."""
+    sheet = (
+        f'<worksheet xmlns="{openpyxl.xml.constants.SHEET_MAIN_NS}"><sheetData>{rows}</sheetData></worksheet>'
     )
+    with (
+        zipfile.ZipFile(io.BytesIO(workbook(Words=[]))) as empty,
+        zipfile.ZipFile(content := io.BytesIO(), "w") as archive,
+    ):
+        for name in empty.namelist():
+            archive.writestr(name, sheet if name.endswith("sheet1.xml") else empty.read(name))
+    return content.getvalue()
 
 
 def ods(*tables):
@@ -80,7 +88,7 @@ def test_sheets_with_a_header_are_read_and_notes_are_not(caplog):
         Odd=[("Spanish", "English"), ("verdadero", True), ("mil", 1000), ("-dad", "#NAME?")],
     )
     found = words(read("en-es.xlsx", content))
-    assert found == ["cat en = gato es", "verdadero es = true en", "mil es = 1000 en"]
+    assert found == ["cat en = gato es", "mil es = 1000 en"]
     assert "en-es.xlsx, sheet About was passed over" in caplog.text
 
 

@@ -60,7 +60,7 @@ def dump_stems(folder: Path) -> list[str]:
     for name in (DEPRECATIONS, *(stem + suffix for stem in stems for suffix in (".tsv", ".nt.gz"))):
         if name in listed and _digest(folder / name) != listed[name]:
             fault = "has changed since it was published" if (folder / name).exists() else "is missing"
-            raise TiadError(f"{folder / name} {fault}. Give a copy of the release as it was published.")
+            raise TiadError(f"{folder / name} {fault}. Restore it, or start a new series with --replace.")
     return stems
 
 

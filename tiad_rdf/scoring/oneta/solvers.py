@@ -86,7 +86,7 @@ def projected_cosines(
     order = order[held[order]]
     width = max(left.basis.shape[1], right.basis.shape[1], 1)
     at_once = width <= _SMALL_KERNEL
-    step = len(order) if at_once else max(1, _BATCH_CELLS // max(width, _MIN_WIDTH))
+    step = max(len(order), 1) if at_once else max(1, _BATCH_CELLS // max(width, _MIN_WIDTH))
     with progress.step("Comparing topic vectors", len(order)) as advance:
         cross = (left.basis.T.tocsr() @ right.basis).toarray()
         for start in range(0, len(order), step):

@@ -14,7 +14,7 @@ from scipy.special import expit
 from tiad_rdf.errors import TiadError
 from tiad_rdf.files.inputs import InputFile, StrPath
 from tiad_rdf.model.verdicts import Pair, Verdict, pair
-from tiad_rdf.model.wordgraph import Flags, Floats, Ids, WordGraph, keys
+from tiad_rdf.model.wordgraph import Flags, Floats, Ids, WordGraph, keys, numbered
 from tiad_rdf.model.words import Word
 from tiad_rdf.runtime import progress
 from tiad_rdf.scoring.matrices import Pairs
@@ -78,21 +78,6 @@ class Labels:
                 found.append(np.array(np.broadcast_arrays(own[chosen][0], own[~chosen])))
         better, worse = np.hstack(found)
         return better, worse
-
-
-def numbered(graph: WordGraph, pairs: Sequence[Pair]) -> tuple[Ids, Ids, Ids]:
-    """Return pairs' words as numbers in a graph, or -1, and the place in the list that each came from.
-
-    Where either the list or the graph gives no part of speech, the form decides, so a pair may give several.
-    """
-    found = {}
-    for word in {word for words in pairs for word in words}:
-        namesakes = graph.homographs(word.form, word.language)
-        fitting = [n for n in namesakes if not word.pos or graph.pos_names[graph.pos[n]] in (word.pos, "")]
-        found[word] = fitting or [-1]
-    ends = [(a, b, row) for row, (one, other) in enumerate(pairs) for a in found[one] for b in found[other]]
-    first, second, rows = np.array(ends, np.int32).reshape(-1, 3).T
-    return first, second, rows
 
 
 def read_labels(path: StrPath) -> list[Labels]:

@@ -25,7 +25,7 @@ _MAX_ROWS = 1_048_576
 MAX_SHEETS = 50
 """In an .ods file, where each sheet is reached by passing those before it."""
 
-_ESCAPE = re.compile("_x(?![Dd][89A-Fa-f])([0-9A-Fa-f]{4})_")
+_ESCAPE = re.compile("_x(00[01][0-9A-Fa-f])_")
 _TABLE, _TEXT, _OFFICE, _STYLE = (
     f"{{urn:oasis:names:tc:opendocument:xmlns:{name}:1.0}}" for name in ("table", "text", "office", "style")
 )

@@ -5,12 +5,11 @@ from collections.abc import Iterator, Mapping
 import numpy as np
 from scipy.special import expit
 
-from tiad_rdf.model.wordgraph import Floats, keys
+from tiad_rdf.model.wordgraph import Floats, keys, numbered
 from tiad_rdf.scoring.matrices import Matrix, Pairs, sample
 from tiad_rdf.scoring.ranker.evidence.base import Candidates, EvidenceKind, Feature
 from tiad_rdf.scoring.ranker.pairing import Pairing
 from tiad_rdf.scoring.ranker.resources import PairScores
-from tiad_rdf.scoring.ranker.training import numbered
 
 _PROPOSED = 5
 _LEVELS = 6
