@@ -11,16 +11,13 @@ import sys
 import tempfile
 from pathlib import Path
 
-import numpy as np
 from measure import real_data, table_row, tiad
-from scipy.optimize import minimize
-from scipy.special import log_expit
 
-from tiad_rdf import Store, evaluate, infer
+from tiad_rdf import Store, evaluate
+from tiad_rdf.inference.completion import summary
 from tiad_rdf.inference.filters import Filters
 from tiad_rdf.inference.pipeline import Request, draft, finish
 from tiad_rdf.open_store import snapshot_of
-from tiad_rdf.sources.tables.rows import read_rows
 
 TARGET = 0.5
 WITH_GOLD = ("en-fr", "en-pt", "fr-pt")
@@ -54,7 +51,6 @@ def speed(loaded: Path, scorers: list[str]) -> None:
 def precision(loaded: Path, scorers: list[str]) -> None:
     store = Store.open(loaded)
     snapshot, graph = snapshot_of(store), snapshot_of(store).word_graph
-    print("ONETA's slope and shift on en-es: {:.2f}, {:.2f}\n".format(*oneta_curve(store)))
     print("| Scorer | Pair | Judged by | Expected | Found |\n|---|---|---|---|---|")
     for scorer in scorers:
         request = Request.given(scorer, None, (), None, Filters())
@@ -66,21 +62,8 @@ def precision(loaded: Path, scorers: list[str]) -> None:
                 judge, gold = "Apertium", [(one.form, other.form, one.pos) for one, other in links]
             else:
                 judge, gold = "Wiktionary", real_data() / "gold" / f"{pair}.tsv.gz"
-            table_row(
-                scorer, pair, judge, expected_precision(result, drafted), evaluate(result, gold).precision
-            )
-
-
-def oneta_curve(store: Store) -> tuple[float, float]:
-    """Fit the log-odds of being in Wiktionary's en-es, for the rows that TIAD's procedure would judge."""
-    result = infer(store, source="en", target="es")
-    gold = {row[:3] for row in read_rows(real_data() / "gold" / "en-es.tsv.gz")}
-    sources, targets = {key[::2] for key in gold}, {key[1:] for key in gold}
-    keys = [(row.source.form, row.target.form, row.pos) for row in result]
-    judged = [at for at, key in enumerate(keys) if key[::2] in sources and key[1:] in targets]
-    cosines, signs = oneta_cosines(result)[judged], np.array([1 if keys[at] in gold else -1 for at in judged])
-    slope, shift = minimize(lambda line: -log_expit(signs * (line[0] * cosines + line[1])).mean(), [1, 0]).x
-    return slope, shift
+            expected = summary(result, drafted).expected_precision
+            table_row(scorer, pair, judge, expected or "-", evaluate(result, gold).precision)
 
 
 if __name__ == "__main__":

@@ -14,12 +14,14 @@ import subprocess
 import sys
 import tempfile
 from collections import Counter
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 
+from tiad_rdf.model.analyses import Analysis
 from tiad_rdf.model.words import Link
 from tiad_rdf.rdf.licenses import SPDX
 from tiad_rdf.runtime.resources import DICTIONARIES
-from tiad_rdf.sources.apertium.listing import listing_lines
+from tiad_rdf.sources.apertium.entries import entry
 from tiad_rdf.sources.formats import READERS
 from tiad_rdf.sources.locate import locate
 from tiad_rdf.sources.protocol import Findings, ReadOptions
@@ -57,6 +59,13 @@ NUMERAL_LETTERS = 12
 """Longer numerals are spelled out from shorter ones."""
 
 
+def listing_lines(links: Sequence[Link], license_: str, credit: str) -> Iterator[str]:
+    """Yield the listing of some links, which all have the same language on the left."""
+    languages = f"{links[0].left.word.language} {links[0].right.word.language}"
+    yield f"# Apertium entries\n# languages: {languages}\n# license: {license_}\n# credit: {credit}\n"
+    yield from (f"{link.left.analysis}\t{link.right.analysis}\t{link.direction}\n" for link in links)
+
+
 def output(*command: str) -> str:
     return subprocess.run(command, capture_output=True, text=True, check=True).stdout
 
@@ -73,13 +82,23 @@ def read(name: str) -> list[Link]:
     return [Link(link.right, link.left, direction=link.direction[::-1]) for link in links]
 
 
+def cleaned(link: Link) -> Link:
+    """Drop the note of sense that eu-en adds to some lemmas, as in `iturri__spring`."""
+    sides = [Analysis.parse(re.sub(r"^([^_]+)__(?!.*__)[^<]*", r"\1", side.analysis)) for side in link[:2]]
+    left, right = (
+        entry(side, own.word.language) if "__" in own.analysis else own
+        for side, own in zip(sides, link[:2], strict=True)
+    )
+    return link._replace(left=left, right=right)
+
+
 def is_name(link: Link) -> bool:
     return "properNoun" in (link.left.word.pos, link.right.word.pos)
 
 
 def is_kept(link: Link, spread: Counter[str]) -> bool:
     words = link.left.word, link.right.word
-    if not all(word.pos and any(map(str.isalpha, word.form)) for word in words):
+    if not all(word.pos and any(map(str.isalpha, word.form)) and "__" not in word.form for word in words):
         return False
     if is_name(link):
         person = re.search("<(ant|cog)>", link.left.analysis + link.right.analysis)
@@ -114,7 +133,7 @@ def main() -> None:
     if options.packages:
         sys.stdout.write(" ".join(PACKAGES.values()) + "\n")
         return
-    dictionaries = {name: read(name) for name in PACKAGES}
+    dictionaries = {name: list(set(map(cleaned, read(name)))) for name in PACKAGES}
     spread = Counter[str]()
     for links in dictionaries.values():
         spread.update({side.word.form for link in links if is_name(link) for side in link[:2]})

@@ -102,7 +102,7 @@ def test_query_formats(cli, store):
         (("infer", "EXAMPLES", *PAIR, "-o", "out.ttl", "--base-iri", "a b"), 1, "base IRI"),
         (("infer", "EXAMPLES", *PAIR, "-o", "out.ttl", "--license", "mine"), 1, "SPDX"),
         (("infer", "EXAMPLES", *PAIR, "--save"), 2, "tiad-rdf load"),
-        (("infer", "EXAMPLES", *PAIR, "--precision", "0.9"), 2, "--scorer ranker"),
+        (("infer", "EXAMPLES", *PAIR, "--scorer", "otic", "--precision", "0.9"), 2, "--scorer ranker"),
         (("infer", "EXAMPLES", *PAIR, "--scorer", "otic", "--alpha", "1"), 2, "--scorer oneta"),
         (("infer", "EXAMPLES", *PAIR, "--graph", "urn:g"), 2, "--endpoint"),
         (("submit", "EXAMPLES", "-o", __file__), 1, "is a file"),

@@ -15,7 +15,7 @@ from tiad_rdf.model.run import Input
 from tiad_rdf.open_store import snapshot_of, verdicts_of
 from tiad_rdf.publishing import void
 from tiad_rdf.rdf.licenses import SPDX
-from tiad_rdf.rdf.turtle import parsed
+from tiad_rdf.rdf.turtle import filled, parsed
 from tiad_rdf.rdf.vocab import LIME, TIAD, VOID
 
 PUBLIC = ("--base-iri", BASE, "--license", "GPL-3.0-or-later")
@@ -146,7 +146,7 @@ def test_a_store_is_described_from_its_manifest(store):
     dataset = void.store_dataset(
         snapshot_of(store).contents, document, sparql_endpoint=f"{BASE}sparql", base_iri=BASE
     )
-    lines = triples(parsed(void.describe(document, dataset)))
+    lines = triples(parsed([filled("void.ttl", document=document, dataset=dataset)]))
     assert f"<{document}#dataset> <{VOID}sparqlEndpoint> <{BASE}sparql>" in lines
     assert f"<{document}#dataset> <{VOID}subset> <{BASE}dictionary/en-es>" in lines
     size = ox.Literal(len(store.result("en-fr")))
@@ -250,7 +250,7 @@ def test_mistakes_name_their_remedy_and_write_nothing(store, cli, tmp_path, exam
     with pytest.raises(TiadError, match="no saved run"):
         publish(Store.from_sources(examples), folder=site)
     with pytest.raises(TiadError, match="holds no translation"):
-        publish(public().above(1), folder=site)
+        publish(replace(public(), translations=(), verdicts={}), folder=site)
     with pytest.raises(TiadError, match="--base-iri"):
         publish(public(), replace(public(target="pt"), base_iri="https://example.com/"), folder=site)
 

@@ -1,8 +1,12 @@
 import json
+import os
 import shutil
+import sys
 import tarfile
+from contextlib import chdir
 from dataclasses import replace
 from datetime import date
+from itertools import count
 from pathlib import Path
 
 import lxml.html
@@ -13,6 +17,8 @@ from tiad_rdf import TiadError, publish, validate
 
 RUN = f"{BASE}run/en-fr/oneta"
 VERSION = f"{BASE}void.ttl#version-"
+
+CHANGES = ("os.rename", "os.remove", "os.rmdir", "os.link")
 
 
 def live(folder):
@@ -171,3 +177,47 @@ def test_mistakes_leave_the_earlier_release_as_it_is(tmp_path):
         with pytest.raises(TiadError, match=message):
             publish(public(["new"]), folder=site, **{"previous": site, **options})
     assert contents(site) == before
+
+
+def test_a_series_goes_on_in_its_folder_with_its_base_and_pages(tmp_path):
+    publish(public(["old"]), folder=tmp_path, release="1", pages=True)
+    private = replace(public(["new"]), base_iri="http://localhost:8000/")
+    publish(private, folder=tmp_path, release="2")
+    assert deprecated(tmp_path) and (tmp_path / "word/en/new-noun/index.html").exists()
+    before = contents(tmp_path)
+    publish(private, folder=tmp_path, release="2")
+    assert contents(tmp_path) == before
+    with pytest.raises(TiadError, match="holds releases that"):
+        publish(public(), folder=tmp_path / "other")
+        publish(private, folder=tmp_path, previous=tmp_path / "other")
+    publish(public(), folder=tmp_path, replace=True)
+    assert not (tmp_path / "deprecated.ttl").exists()
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("is_inside", [False, True])
+def test_a_killed_publish_leaves_a_whole_release_and_a_retry_finishes(tmp_path, is_inside):
+    """A folder that the user stands in cannot be swapped, so there only the retry makes it whole."""
+    publish(public(["old"]), folder=tmp_path / "first", release="1", pages=True)
+    (tmp_path / "first" / "CNAME").write_text("mine")
+    publish(public(["new"]), folder=shutil.copytree(tmp_path / "first", tmp_path / "second"), release="2")
+    old, new = contents(tmp_path / "first"), contents(tmp_path / "second")
+    for point in count(0, 5):
+        site = shutil.copytree(tmp_path / "first", tmp_path / str(point) / "site")
+        with chdir(site if is_inside else tmp_path):
+            if not (child := os.fork()):
+                steps = count()
+                sys.addaudithook(
+                    lambda name, _, steps=steps, point=point: (
+                        name in CHANGES and next(steps) == point and os._exit(9)
+                    )
+                )
+                publish(public(["new"]), folder=site, release="2")
+                os._exit(0)
+            status = os.waitpid(child, 0)[1]
+            assert is_inside or contents(site) in (old, new)
+            publish(public(["new"]), folder=site, release="2")
+        assert contents(site) == new and [*site.parent.iterdir()] == [site]
+        if not status:
+            break
+    assert point > 10

@@ -57,6 +57,11 @@ BREAKS = [
         for value in ("", "1.5", "-0.1", "0.1, 0.2", '"0.5"', "5e-1", '"high"^^xsd:decimal')
     ),
     ("new", "a", "tiad:InferredTranslation", "new", "belongs to one run"),
+    ("translation", "tiad:sourceForm", '"bench"', "translation", "one source form"),
+    ("translation", "tiad:targetForm", '"a"@fr, "b"@fr', "translation", "one target form"),
+    ("translation", "tiad:partOfSpeech", '"noun"', "translation", "one part of speech, as an IRI"),
+    ("translation", "tiad:rank", "0", "translation", "one rank"),
+    ("translation", "tiad:onetaScore", "1.5", "translation", "one ONETA score"),
     ("translation", "tiad:pivot", '"banco"', "translation", "A pivot"),
     ("far", "tiad:path", "<urn:x:lost>", "far", "starts with a step"),
     ("translation", "prov:wasDerivedFrom", '"a comment"', "translation", "Evidence"),

@@ -29,22 +29,9 @@ def numbers(*words):
     return np.array([GRAPH.find(noun(word)) for word in words])
 
 
-def test_a_pivot_splits_by_how_its_translations_hang_together():
-    split = senses.split(GRAPH.adjacency, numbers("banco@es"))
-    groups = {frozenset(GRAPH.forms[split.indices[split.data == sense]]) for sense in split.data}
-    assert groups == set(
-        map(frozenset, [("bench", "benko", "banc"), ("bank", "banko", "banque"), ("shoal",)])
-    )
-
-
 def test_translations_are_grouped_where_the_evidence_allows():
     sources = numbers(*["bank@en"] * 4, "bench@en")
     targets = numbers("banque@fr", "berge@fr", "rive@fr", "talus@fr", "banc@fr")
-    assert senses.group(GRAPH, sources, targets).tolist() == [0, 1, 1, -1, -1]
+    apart = GRAPH.unlinked(numbers("bank@en"), numbers("orilla@es"))
+    assert senses.group(apart, sources, targets).tolist() == [0, 1, 1, -1, -1]
     assert senses.group(GRAPH, sources[:0], targets[:0]).tolist() == []
-
-
-def test_a_hub_loses_only_its_links_into_the_crowded_language():
-    crowd = " ".join(f"cosa@es=thing{number}@en" for number in range(senses.MAX_TRANSLATIONS + 1))
-    graph = senses.without_hubs(graph_of(f"{crowd} cosa@es=chose@fr"))
-    assert graph.dictionaries == {("es", "fr"): 1}

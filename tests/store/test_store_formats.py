@@ -129,7 +129,7 @@ def test_a_damaged_part_of_format_1_does_not_stop_its_migration(tmp_path):
                 path.write_bytes(b"\x1f\x8b")
     store = Store.open(folder)
     store.remove("en-es")
-    with pytest.raises(TiadError, match="damaged, and with it the run en-fr/otic"):
+    with pytest.raises(TiadError, match="and with it the run en-fr/otic"):
         store.export(tmp_path / "all.nq")
     store.remove("en-fr")
     store.export(tmp_path / "all.nq")

@@ -1,10 +1,16 @@
 from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
 
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 from store_views import BANC, BANQUE, BENCH
 
-from tiad_rdf.model.verdicts import Verdict
+from tiad_rdf import TiadError, Word, infer, load, publish
+from tiad_rdf.model.verdicts import Verdict, mark_of
+from tiad_rdf.open_store import verdicts_of
 from tiad_rdf.store.verdicts import Verdicts, now
+from tiad_rdf.web.review.posting import CHOICES
 
 
 @pytest.fixture
@@ -15,21 +21,19 @@ def verdicts(tmp_path):
 def test_an_edit_is_whole_or_nothing(verdicts):
     preferred = Verdict(BENCH, BANC, True, now(), "R1", True, ("en", "fr"))
     with verdicts.edit() as held:
-        held[BANC, BENCH] = preferred
+        held.put((BANC, BENCH), preferred)
     stamp = verdicts.stamp()
     with pytest.raises(KeyError), verdicts.edit() as held:
-        del held[BENCH, BANC]
-        del held[BENCH, BANQUE]
-    with verdicts.edit() as held:
-        assert held.of_word(BANC) == held.of_word(BENCH) == list(held.values()) == [preferred]
+        held.put((BENCH, BANC), None)
+        raise KeyError
     assert (verdicts.all(), verdicts.stamp()) == ({(BENCH, BANC): preferred}, stamp)
 
 
 def test_edits_from_several_threads_lose_nothing_and_each_changes_the_stamp(verdicts):
     def sign(_):
         with verdicts.edit() as held:
-            old = held.get((BENCH, BANC), Verdict(BENCH, BANC, True, now()))
-            held[BENCH, BANC] = old._replace(reviewer=f"{old.reviewer}x")
+            old = held.get(BENCH, BANC) or Verdict(BENCH, BANC, True, now())
+            held.put((BENCH, BANC), old._replace(reviewer=f"{old.reviewer}x"))
         return verdicts.all()
 
     with ThreadPoolExecutor(4) as pool:
@@ -42,7 +46,74 @@ def test_edits_from_several_threads_lose_nothing_and_each_changes_the_stamp(verd
 
 def test_only_a_later_verdict_from_elsewhere_undoes_a_withdrawal(verdicts):
     verdicts.record(BENCH, BANC, accepted=False)
-    (given,) = verdicts.all().values()
+    (first,) = verdicts.all().values()
     verdicts.withdraw(BENCH, BANC)
-    later = given._replace(time="2999-01-01T00:00:00Z")
-    assert (verdicts.all([given]), verdicts.all([later]), verdicts.all()) == ({}, {(BENCH, BANC): later}, {})
+    later = first._replace(time="2999-01-01T00:00:00Z")
+    for offered, expected in ((first, None), (later, later)):
+        with verdicts.edit() as held:
+            held.take_in([offered])
+            assert held.get(BENCH, BANC) == expected
+
+
+def choose(verdicts, other, choice, reviewer="R1"):
+    with verdicts.edit() as held:
+        held.put((BENCH, other), held.chosen(BENCH, other, choice, reviewer))
+
+
+@given(st.lists(st.tuples(st.sampled_from([BANC, BANQUE]), st.sampled_from(CHOICES))))
+def test_a_word_never_has_two_stars_and_a_rejection_can_be_withdrawn(steps):
+    with Verdicts(Path("absent.sqlite")).copy() as held:
+        for other, choice in steps:
+            held.put((BENCH, other), held.chosen(BENCH, other, choice, "R1"))
+            assert len(held.select("WHERE preferred_for != ''")) <= 1
+        before = held.get(BENCH, BANC)
+        for choice in ("rejected", "") if before is None or before.accepted else ():
+            held.put((BENCH, BANC), held.chosen(BENCH, BANC, choice, "R2"))
+        assert held.get(BENCH, BANC) == before
+
+
+def test_a_verdict_takes_no_more_work_among_thousands():
+    def steps(count):
+        with Verdicts(Path("absent.sqlite")).copy() as held:
+            for number in range(count):
+                words = Word(f"w{number}", "noun", "en"), Word(f"m{number}", "noun", "fr")
+                held.put(words, Verdict(*words, True, now()))
+            taken = []
+            held._run.__self__.set_progress_handler(lambda: taken.append(1), 1)
+            held.put((BENCH, BANC), held.chosen(BENCH, BANC, "preferred", ""))
+            return len(taken)
+
+    assert steps(2000) < 1.2 * steps(2)
+
+
+def test_an_accepted_pair_stays_whatever_the_run_and_the_threshold(store):
+    choose(verdicts_of(store), BANQUE, "accepted")
+    store.add(infer(store, source="en", target="fr", scorer="oneta", threshold=0.99))
+    assert (BENCH, BANQUE) in [row[:2] for row in store.result("en-fr").above(1)]
+
+
+def test_loading_another_reviewers_store_overrules_no_one_in_silence(store, examples, tmp_path, caplog):
+    choose(verdicts_of(store), BANC, "preferred")
+    choose(verdicts_of(store), rive := Word("rive", "noun", "fr"), "rejected")
+    theirs = load(examples, store=tmp_path / "theirs")
+    with verdicts_of(theirs).edit() as held:
+        for other, star in ((BANQUE, ("en",)), (rive, ())):
+            held.put((BENCH, other), Verdict(BENCH, other, True, "2999-01-01T00:00:00Z", "R2", False, star))
+
+    def marks(merged):
+        return {other.form: mark_of(own, BENCH) for (_, other), own in verdicts_of(merged).all().items()}
+
+    assert marks(load(theirs, store=store.path)) == {"banc": "preferred", "rive": "rejected"}
+    assert "bench → rive was rejected by R1, but bench → rive was accepted by R2" in caplog.text
+    merged = load(theirs, store=store.path, replace=True)
+    assert marks(merged) == {"banc": "accepted", "banque": "preferred", "rive": "accepted"}
+    choose(verdicts_of(merged), rive, "")
+    assert marks(merged)["rive"] == "rejected"
+
+
+@pytest.mark.parametrize("damage", [Path.unlink, lambda path: path.write_bytes(b"")])
+def test_lost_verdicts_are_named_and_nothing_is_published(store, tmp_path, damage):
+    choose(verdicts_of(store), BANQUE, "rejected")
+    damage(store.path / "verdicts.sqlite")
+    with pytest.raises(TiadError, match=r"verdicts\.sqlite is (missing|empty)"):
+        publish(store.path, folder=tmp_path / "site", license="MIT", base_iri="https://example.org/")

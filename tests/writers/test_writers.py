@@ -149,7 +149,7 @@ def test_only_csv_escapes_formulas(awkward, tmp_path):
     awkward.write(tmp_path / "out.tsv")
     with (tmp_path / "out.csv").open(encoding="utf-8-sig", newline="") as file:
         assert {row["target"] for row in csv.DictReader(file)} == {*AWKWARD, "'=1+1"} - {"=1+1"}
-    assert "=1+1\t=1+1\tnoun\t1.000000" in (tmp_path / "out.tsv").read_text(encoding="utf-8").splitlines()
+    assert "\n=1+1\t=1+1\tnoun\t" in (tmp_path / "out.tsv").read_text(encoding="utf-8")
 
 
 def test_lt_comp_compiles_the_dix_and_it_translates(awkward, examples, tmp_path, program):

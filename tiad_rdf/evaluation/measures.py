@@ -2,11 +2,11 @@
 
 import logging
 import math
+import warnings
 from bisect import bisect_right
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass, field
-from itertools import groupby
 from os import PathLike
 from typing import NamedTuple
 
@@ -139,28 +139,23 @@ def evaluate(
     }
 
     ranked = sorted((key for key in judged if judged[key] >= threshold), key=judged.__getitem__, reverse=True)
-    curve: list[Point] = []
-    covered: set[tuple[str, str]] = set()
-    kept = correct = 0
-    for confidence, tied in groupby(ranked, judged.__getitem__):
-        for key in tied:
-            kept, correct = kept + 1, correct + (key in truth)
-            covered.add((key[0], key[2]))
-        f1 = 2 * correct / (kept + len(truth))
-        curve.append(
-            Point(
-                confidence,
-                correct / kept,
-                correct / len(truth),
-                f1,
-                len(covered) / len(sources),
-                kept,
-                correct,
-            )
-        )
+    curve = _curve(ranked, judged, truth, len(sources)) if ranked else []
     by_word = _count_by_word(truth, ranked, predicted)
     first_choice = float(by_word.counts[:, -1].mean())
     return Evaluation(*_at(tuple(curve), threshold), len(truth), tuple(curve), first_choice, by_word)
+
+
+def _curve(ranked: list[_Key], confidences: dict[_Key, float], truth: set[_Key], words: int) -> list[Point]:
+    from sklearn.metrics import precision_recall_curve  # It takes a second to import.
+
+    scores, right = np.array([confidences[key] for key in ranked]), np.array([key in truth for key in ranked])
+    with warnings.catch_warnings(action="ignore"):  # It warns if no prediction is right.
+        precision, _, cuts = precision_recall_curve(right, scores, pos_label=True)
+    best = np.sort(list({key[::2]: -confidences[key] for key in reversed(ranked)}.values()))
+    kept, covered = (np.searchsorted(own, -cuts, "right") for own in (-scores, best))
+    correct = np.cumsum(right)[kept - 1]
+    measures = precision[:-1], correct / len(truth), 2 * correct / (kept + len(truth)), covered / words
+    return list(map(Point, *(column[::-1].tolist() for column in (cuts, *measures, kept, correct))))
 
 
 def _count_by_word(truth: set[_Key], kept: list[_Key], predicted: dict[_Key, float]) -> WordOutcomes:

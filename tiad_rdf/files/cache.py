@@ -66,3 +66,9 @@ def content_digest(paths: Iterable[Path]) -> str:
 def user_cache() -> Path:
     """Return the user's cache folder, for work that belongs to no store on disk."""
     return user_cache_path("tiad-rdf")
+
+
+def short_hash(value: object) -> str:
+    """Return 16 hexadecimal digits for a value's repr, to compare it by without showing it."""
+    text = value if isinstance(value, str) else repr(value)
+    return hashlib.sha256(text.encode(errors="surrogateescape")).hexdigest()[:16]

@@ -78,11 +78,16 @@ class InputFile:
     """Opens its bytes, still compressed."""
 
     @classmethod
+    def on_disk(cls, path: Path) -> "InputFile":
+        whole = path.absolute()
+        return cls(path.name, str(path), lambda: whole.open("rb"))
+
+    @classmethod
     def at(cls, path: StrPath) -> "InputFile":
         """Return the file at a path or, for a zip that holds one file, that file."""
         path = Path(path)
         protect(path)
-        file = cls(path.name, str(path), lambda: path.open("rb"))
+        file = cls.on_disk(path)
         if file.suffix != ".zip":
             return file
         members = file.zip_members()

@@ -14,6 +14,7 @@ from statistics import fmean
 from typing import NamedTuple
 
 from tiad_rdf.errors import TiadError
+from tiad_rdf.files.cache import short_hash
 from tiad_rdf.files.inputs import StrPath
 from tiad_rdf.files.outputs import check_folder, write_whole
 from tiad_rdf.inference.filters import Filters, WordList
@@ -23,10 +24,10 @@ from tiad_rdf.model.verdicts import Pair, Verdict
 from tiad_rdf.model.wordgraph import WordGraph, connected
 from tiad_rdf.open_store import Store, check_languages, snapshot_of, verdicts_of
 from tiad_rdf.runtime import progress
+from tiad_rdf.runtime.wording import some
 from tiad_rdf.runtime.workers import Failure, workers_at
 from tiad_rdf.scoring.named import DEFAULT_SCORER
 from tiad_rdf.scoring.protocol import ScorerLike
-from tiad_rdf.store.parts import short_hash
 from tiad_rdf.version import __version__
 from tiad_rdf.writers.result import Result
 from tiad_rdf.writers.tables import write_tsv
@@ -198,7 +199,7 @@ def complete(
                     if isinstance(drafted, Failure):
                         raise TiadError(drafted.message)
                     result = finish(snapshot, drafted, request.filters, verdicts)
-                    report[pair] = _summary(result, drafted)
+                    report[pair] = summary(result, drafted)
                     ledger.keep(result, report[pair])
                 except TiadError as error:
                     _log.warning("%s-%s failed. %s", *pair, error)
@@ -237,8 +238,7 @@ def _missing(graph: WordGraph, among: tuple[str, ...], request: Request) -> list
         (set(lacking).difference(far), "No path joins %s."),
     ):
         if names := sorted(map("-".join, left_out)):
-            more = f" and {len(names) - 8} more pairs" if len(names) > 8 else ""
-            _log.warning(cause, ", ".join(names[:8]) + more)
+            _log.warning(cause, some(names, 8))
     if not lacking:
         _log.warning("No dictionary is missing among %s.", ", ".join(among if among[1:] else graph.languages))
     return reached
@@ -248,7 +248,7 @@ def _size(graph: WordGraph, pair: Languages) -> int:
     return min(len(graph.forms[graph.span(language)]) for language in pair)
 
 
-def _summary(result: Result, drafted: Draft) -> Completion:
+def summary(result: Result, drafted: Draft) -> Completion:
     weights = dict(zip((row[:2] for row in drafted.rows), drafted.weights or (), strict=False))
     own = [weights.get(row[:2], 0.0) for row in result]
     return Completion(

@@ -2,6 +2,8 @@
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
+from functools import cache, partial
+from typing import Any
 
 import numpy as np
 
@@ -54,26 +56,14 @@ def explain(
     pos: str | None = None,
     pivots: Iterable[str] = (),
     corpus: StrPath | Iterable[StrPath] = (),
-    no_corpus: bool = False,
-    train_gold: StrPath | Iterable[StrPath] = (),
-    frequencies: StrPath | Iterable[StrPath] = (),
-    encoder: StrPath | None = None,
-    evidence: StrPath | Iterable[StrPath] = (),
+    **settings: Any,
 ) -> list[Candidate]:
     """Return a word's candidates with their evidence, by part of speech and then best first.
 
-    The arguments from `corpus` on are `Ranker`'s. A store on disk keeps the ranker's work for the next word.
+    `corpus` and any `settings` are `Ranker`'s. A store on disk keeps the ranker's work for the next word.
     """
     corpus = each_path(corpus)
-    ranker = Ranker(
-        corpus=corpus,
-        no_corpus=no_corpus,
-        train_gold=train_gold,
-        frequencies=frequencies,
-        encoder=encoder,
-        evidence=evidence,
-    )
-    oneta = Oneta(corpus)
+    ranker, oneta = Ranker(corpus=corpus, **settings), Oneta(corpus)
     snapshot = snapshot_of(evidence_for(store, source, target))
     task, paths = prepare(snapshot, source, target, pivots, whole_graph=True)
     graph = task.graph
@@ -101,10 +91,12 @@ def explain(
     standing, overruled = under_verdicts(rows, verdicts, task.source)
     standing += [row for row in overruled if not verdicts[pair(*row[:2])].accepted]
 
+    pivot_senses = cache(partial(_senses_of, graph))
+
     def describe(row: Translation) -> Candidate:
         place, verdict = places.get(row[:2]), verdicts.get(pair(row.source, row.target))
         scored = {} if place is None else {name: own.confidence[place] for name, own in values.items()}
-        rivals = {path[0]: _senses_of(graph, path[0], task) for path in row.paths}
+        rivals = {path[0]: pivot_senses(path[0]) for path in row.paths}
         return Candidate(
             row,
             kept=row[:2] in senses_of if verdict is None else verdict.accepted,
@@ -146,12 +138,10 @@ def _look_up(task: Task, whole: WordGraph, form: str, pos: str | None) -> Ids:
     raise TiadError(f"No dictionary holds the word {form!r} in {task.source}. {remedy}")
 
 
-def _senses_of(graph: WordGraph, pivot: Word, task: Task) -> tuple[tuple[Word, ...], ...]:
-    """Group a pivot word's translations into the two languages by sense."""
+def _senses_of(graph: WordGraph, pivot: Word) -> tuple[tuple[Word, ...], ...]:
+    """Group a pivot word's translations by sense."""
     number = graph.find(pivot)
     words = graph.neighbours(number)
-    words = words[
-        np.isin(graph.language[words], [graph.languages.index(own) for own in (task.source, task.target)])
-    ]
-    groups = senses.group(graph, np.full(len(words), number), words, np.ones(len(words)))
+    owner = np.full(len(words), number)
+    groups = senses.group(graph.unlinked(owner, words), owner, words)
     return tuple(tuple(graph.words(words[groups == sense])) for sense in range(groups.max(initial=-1) + 1))

@@ -15,6 +15,7 @@ from tiad_rdf.model.normal import normal_form
 from tiad_rdf.model.pos import POS_KINDS, label_pos
 from tiad_rdf.model.verdicts import Pair, Verdict, mark_of, pair
 from tiad_rdf.model.words import Translation
+from tiad_rdf.runtime.wording import some
 from tiad_rdf.sources.tables.rows import read_words
 
 _log = logging.getLogger(__name__)
@@ -131,14 +132,8 @@ class Filters:
             return
         found = {row.source.form.casefold() for row in rows}
         if missing := [word for word in self.words if word.casefold() not in found]:
-            _log.warning(
-                "%s of the %s listed words got no translation into %s: %s%s",
-                f"{len(missing):,}",
-                f"{len(self.words.words):,}",
-                target,
-                ", ".join(map(repr, missing[:5])),
-                " and more." if len(missing) > 5 else ".",
-            )
+            share = f"{len(missing):,} of the {len(self.words.words):,} listed words"
+            _log.warning("%s got no translation into %s: %s.", share, target, some(list(map(repr, missing))))
 
 
 def _best(rows: list[Translation], top: int, verdicts: Mapping[Pair, Verdict]) -> list[Translation]:

@@ -75,9 +75,7 @@ class ScoredTable(NamedTuple):
         rows = sorted((Translation(*ends, best[ends], _paths(graph, *ends)) for ends in best), key=in_order)
         numbers = np.array([[graph.find(row.source), graph.find(row.target)] for row in rows])
         held = np.flatnonzero(numbers.min(axis=1) >= 0)
-        groups = senses.group(
-            graph, numbers[held, 0], numbers[held, 1], np.array([rows[at].confidence for at in held])
-        )
+        groups = senses.group(graph, *numbers[held].T)
         for at, sense in zip(held.tolist(), groups.tolist(), strict=True):
             rows[at] = rows[at]._replace(sense=None if sense < 0 else sense)
         return rows

@@ -18,6 +18,7 @@ from tiad_rdf.rdf.sparql import skeleton
 from tiad_rdf.rdf.vocab import PREFIXES
 from tiad_rdf.runtime import progress
 from tiad_rdf.runtime.resources import QUERIES
+from tiad_rdf.runtime.wording import some
 from tiad_rdf.scoring.matrices import row_dots
 from tiad_rdf.sparql import queries
 from tiad_rdf.sparql.index import index_of
@@ -158,12 +159,11 @@ def _warn_of_unseen_paths(
         return
     if unjoined := int((row_dots(graph.adjacency, pairs[:, 0], graph.adjacency, pairs[:, 1]) == 0).sum()):
         _log.warning(
-            "No pivot word joins %s of the candidates of %s, which can see %s%s. If they came from there, "
+            "No pivot word joins %s of the candidates of %s, which can see %s. If they came from there, "
             "they are not inferred from the other dictionaries. The scorer sees only those.",
             f"{unjoined:,}",
             query.name,
-            " and ".join(visible[:2]),
-            " among others" if len(visible) > 2 else "",
+            some(visible, 2),
         )
 
 

@@ -26,6 +26,7 @@ from tiad_rdf.rdf.vocab import TIAD
 from tiad_rdf.runtime import progress
 from tiad_rdf.runtime.garbage import without_collector
 from tiad_rdf.runtime.resources import BUNDLED_LANGUAGES
+from tiad_rdf.runtime.wording import some
 from tiad_rdf.scoring.protocol import PivotPaths
 from tiad_rdf.store.snapshot import Snapshot
 
@@ -122,7 +123,7 @@ def missing_dictionary(dictionaries: Collection[Languages], source: str, target:
     """Say which dictionary would connect two languages, and where such can be had."""
     others = [pair for pair in dictionaries if set(pair) != {source, target}]
     held = {code for pair in others for code in pair}
-    lone, other = sorted((source, target), key=lambda code: (code in BUNDLED_LANGUAGES, code in held))
+    lone, other = sorted((source, target), key=lambda code: (code in held, code in BUNDLED_LANGUAGES))
     near = {code for pair in others if other in pair for code in pair} - {other}
     partners = sorted(near or {"en", "es"} - {lone, other})[:4]
     return (
@@ -138,12 +139,11 @@ def find_paths(
     """Return every path through one word of the pivot languages, hubs excepted."""
     words = [word for word in bridged.words(bridged.hubs(*ends)) if word.language in pivots]
     if words:
-        _log.warning(
-            "No path is followed through %s%s: each would join over %s pairs.",
-            ", ".join(f"{word.form!r} in {word.language}" for word in words[:5]),
-            f" and {len(words) - 5:,} more words" if len(words) > 5 else "",
+        names, limit = (
+            some([f"{word.form!r} in {word.language}" for word in words]),
             f"{MAX_PATHS_PER_PIVOT:,}",
         )
+        _log.warning("No path is followed through %s: each would join over %s pairs.", names, limit)
     hubs = sorted({graph.find(own) for word in words for own in (word, word._replace(pos=""))} - {-1})
     tables: list[Ids] = [np.empty((0, 3), np.int32)]
     for pivot in sorted(set(pivots).intersection(linking(graph.dictionaries, *ends))):

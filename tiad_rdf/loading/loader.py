@@ -13,7 +13,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from tiad_rdf.errors import TiadError
-from tiad_rdf.files.cache import user_cache
+from tiad_rdf.files.cache import short_hash, user_cache
 from tiad_rdf.files.folders import link_or_copy
 from tiad_rdf.files.inputs import unprotect
 from tiad_rdf.loading import dictionaries, imports
@@ -33,7 +33,7 @@ from tiad_rdf.sources.protocol import INFERRED, Findings, ReadOptions
 from tiad_rdf.store import manifest, runs
 from tiad_rdf.store.format1 import stored_code
 from tiad_rdf.store.inferred import Description
-from tiad_rdf.store.parts import Contents, Part, PartFiles, new_key, short_hash
+from tiad_rdf.store.parts import Contents, Part, PartFiles, new_key
 from tiad_rdf.store.transactions import Folder
 from tiad_rdf.version import __version__
 from tiad_rdf.writers.result import Result

@@ -70,20 +70,7 @@ _MODIFIER = re.compile(
     r" (?:of|for|that|which|who|whose|where|when|used|made|with|without|in|on|at|from|by|to|as|and|or|"
     r"de|da|do|du|des|à|a|com|con|para|pour|en|em|que|qui) | d'"
 )
-_COPULAS = {
-    "be",
-    "become",
-    "get",
-    "being",
-    "have",
-    "être",
-    "avoir",
-    "devenir",
-    "ser",
-    "estar",
-    "ter",
-    "ficar",
-}
+_COPULAS = re.compile("be|become|get|being|have|être|avoir|devenir|ser|estar|ter|ficar")
 _HEAD_LAST = {"da", "de", "en", "nb", "nl", "ru", "sv"}
 """The languages that put an adjective before its noun."""
 
@@ -140,7 +127,7 @@ def head_words(phrase: str, language: str, pos: str) -> Iterator[str]:
         phrase = next((rest for _, rest, kind in without_article(phrase, language) if kind == "noun"), phrase)
     yield (phrase := _GENERIC.sub("", phrase))
     words = _MODIFIER.split(phrase, maxsplit=1)[0].replace("-", " ").split()[-6:]
-    if words[1:] and words[0] in _COPULAS:
+    if words[1:] and _COPULAS.fullmatch(words[0]):
         words, pos = words[1:], "adjective"
     keeps_last = pos in ("adjective", "adverb") or (language in _HEAD_LAST and pos != "verb")
     for size in range(len(words), 0, -1):

@@ -68,40 +68,31 @@ _KINDS["verb"].add("copula")
 # Apertium and its RDF edition tag some words with these and others with the general name, to tell them apart.
 _KINDS["noun"].remove("properNoun")
 _KINDS["adjective"].remove("presentParticipleAdjective")
-_KINDS["pronoun"] -= {
-    f"{kind}Pronoun"
-    for kind in [
-        "demonstrative",
-        "interrogative",
-        "personal",
-        "possessive",
-        "reciprocal",
-        "reflexivePersonal",
-        "relative",
-    ]
-}
+_OWN_PRONOUNS = "demonstrative interrogative personal possessive reciprocal reflexivePersonal relative"
+_KINDS["pronoun"] -= {f"{kind}Pronoun" for kind in _OWN_PRONOUNS.split()}
 POS_KINDS = frozenset((general, kind) for general, kinds in _KINDS.items() for kind in kinds)
 """Each general part of speech with each kind that it matches. No pair has both its members in Apertium."""
 
+
+def _inverted(spellings: dict[str, str]) -> dict[str, str]:
+    return {spelling: name for name, listed in spellings.items() for spelling in listed.split()}
+
+
 # Dictionary abbreviations, Universal Dependencies tags, and the names that only LexInfo 3.0 has.
-_OTHER_NAMES = {
-    "adjectivei": "adjective",
-    "adjectivena": "adjective",
-    "adp": "adposition",
-    "aux": "verb",
-    "auxiliary": "verb",
-    "cconj": "coordinatingConjunction",
-    "conj": "conjunction",
-    "interj": "interjection",
-    "intj": "interjection",
-    "prep": "preposition",
-    "pron": "pronoun",
-    "propn": "properNoun",
-    "sconj": "subordinatingConjunction",
-    "vb": "verb",
-    "vi": "verb",
-    "vt": "verb",
-}
+_OTHER_NAMES = _inverted(
+    {
+        "adjective": "adjectivei adjectivena",
+        "adposition": "adp",
+        "conjunction": "conj",
+        "coordinatingConjunction": "cconj",
+        "subordinatingConjunction": "sconj",
+        "interjection": "interj intj",
+        "preposition": "prep",
+        "pronoun": "pron",
+        "properNoun": "propn",
+        "verb": "aux auxiliary vb vi vt",
+    }
+)
 _BY_SPELLING = {name.lower(): name for name in LEXINFO_POS} | APERTIUM_POS | _OTHER_NAMES
 
 
@@ -120,10 +111,6 @@ def pos_covers(general: str, kind: str) -> bool:
 def pos_agree(first: str, second: str) -> bool:
     """Tell whether words with these parts of speech may translate each other."""
     return first == second or pos_covers(first, second) or pos_covers(second, first)
-
-
-def _inverted(spellings: dict[str, str]) -> dict[str, str]:
-    return {spelling: name for name, listed in spellings.items() for spelling in listed.split()}
 
 
 # What dictionaries in the larger European languages write, in lower case, without accents, dots or blanks.

@@ -19,8 +19,7 @@ from tiad_rdf.model.run import Run
 from tiad_rdf.model.words import Word
 from tiad_rdf.rdf import ntriples
 from tiad_rdf.rdf.iris import SECTIONS, Iris, segment
-from tiad_rdf.rdf.ntriples import literal
-from tiad_rdf.rdf.runs import paragraph, turtle
+from tiad_rdf.rdf.runs import turtle
 from tiad_rdf.rdf.turtle import parsed
 
 MAX_NAME = 100
@@ -101,12 +100,6 @@ class Version(NamedTuple):
             return f"release {self.label}"
         return f"the release of {self.issued}" if self.issued else "an unnamed release"
 
-    def properties(self) -> dict[str, list[str]]:
-        return {
-            "dcat:version": [literal(self.label)] if self.label else [],
-            "dct:issued": [f'"{self.issued}"^^xsd:date'] if self.issued else [],
-        }
-
 
 @dataclass(frozen=True)
 class Edition:
@@ -120,9 +113,7 @@ class Edition:
 
     def turtle(self, run: Run) -> Iterator[str]:
         """Yield a run's dump in whole pieces, without the prefixes."""
-        version = self.version.properties() if self.version else {}
-        stamp = [paragraph(f"<{run_iri(run)}>", version)] if any(version.values()) else []
-        return map(self.placed, chain(turtle(run), stamp))
+        return map(self.placed, turtle(run, self.version))
 
     def placed(self, turtle: str) -> str:
         """Return Turtle with its minted IRIs as they are published."""

@@ -8,6 +8,7 @@ from itertools import islice
 from urllib.parse import urlencode, urlsplit
 
 from tiad_rdf.errors import TiadError
+from tiad_rdf.files.cache import short_hash
 from tiad_rdf.files.remote import Remote
 from tiad_rdf.model.run import Run
 from tiad_rdf.publishing.edition import StatementCount, run_iri
@@ -18,7 +19,6 @@ from tiad_rdf.rdf.turtle import parsed
 from tiad_rdf.rdf.vocab import ONTOLEX, TIAD, VOID
 from tiad_rdf.runtime import progress
 from tiad_rdf.runtime.wording import counted
-from tiad_rdf.store.parts import short_hash
 
 _log = logging.getLogger(__name__)
 

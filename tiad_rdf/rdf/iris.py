@@ -136,3 +136,7 @@ def valid_iri(cell: str) -> str:
         return ox.NamedNode(cell.strip().removeprefix("<").removesuffix(">")).value if cell else ""
     except ValueError:
         return ""
+
+
+def is_address(text: str) -> bool:
+    return text.startswith(("http://", "https://")) and is_iri(text)

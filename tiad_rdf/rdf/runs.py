@@ -1,28 +1,23 @@
 """A run as Turtle: its translations in OntoLex, and its metadata in VoID, DCAT and PROV."""
 
-import math
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
-from decimal import Decimal
 from itertools import chain, count, groupby
-
-import langcodes
 
 from tiad_rdf.model.run import Run
 from tiad_rdf.model.verdicts import Verdict, pair
 from tiad_rdf.model.words import Translation, Word
-from tiad_rdf.rdf.iris import Iris, is_iri, segment, short_digest, slug
+from tiad_rdf.rdf.iris import Iris, short_digest, slug
 from tiad_rdf.rdf.ntriples import literal
-from tiad_rdf.rdf.turtle import entry_turtle, pieces, sense_turtle, text_property, translation_turtle
-from tiad_rdf.rdf.vocab import LEXINFO, LEXINFO3, ONTOLEX, PROV, TIAD, VARTRANS
+from tiad_rdf.rdf.turtle import entry_turtle, filled, pieces, sense_turtle, text_property, translation_turtle
 
 _CLASSES = "vartrans:Translation, tiad:InferredTranslation"
 
 
-def turtle(run: Run) -> Iterator[str]:
+def turtle(run: Run, release: object = None) -> Iterator[str]:
     """Yield the run in whole pieces of Turtle, without the prefixes."""
     verdicts = verdict_turtle(run.verdicts.values(), Iris(run.base_iri))
-    return pieces(chain([metadata(run)], _Paragraphs(run), verdicts))
+    return pieces(chain([metadata(run, release)], _Paragraphs(run), verdicts))
 
 
 def rows_turtle(run: Run) -> Iterator[str]:
@@ -155,78 +150,7 @@ def default_title(run: Run) -> str:
     return f"Inferred {run.source}-{run.target} dictionary ({run.name})"
 
 
-def language_iri(language: str) -> str:
-    """Return Lexvo's IRI for a language, as the OntoLex specification recommends for `dct:language`."""
-    return f"http://lexvo.org/id/iso639-3/{langcodes.Language.get(language).to_alpha3()}"
-
-
-def metadata(run: Run) -> str:
-    """Return the translation set, the activity that made it, and its inputs with their credit."""
+def metadata(run: Run, release: object = None) -> str:
+    """Return the translation set, with the version of any release, its activity and its inputs."""
     iri = Iris(run.base_iri).run(run.source, run.target, run.name)
-    inputs = {f"<{iri}/input/{segment(source.name)}>": source for source in run.inputs}
-    settings = {f"<{iri}/setting/{segment(name)}>": name for name in run.settings}
-    publisher = f"<{run.publisher}>" if is_address(run.publisher) else f"<{iri}/publisher>"
-    text = paragraph(
-        f"<{iri}>",
-        {
-            "a": ["vartrans:TranslationSet", "void:Dataset", "dcat:Dataset", "tiad:Run"],
-            "dct:title": [literal(run.title or default_title(run))],
-            "dct:language": [f"<{language_iri(language)}>" for language in (run.source, run.target)],
-            "tiad:sourceLanguage": [literal(run.source)],
-            "tiad:targetLanguage": [literal(run.target)],
-            "tiad:name": [literal(run.name)],
-            "dct:publisher": [publisher] if run.publisher else [],
-            "dct:license": [f"<{run.license}>"] if run.license else [],
-            "dct:source": list(inputs),
-            "void:entities": [str(len(run.translations))],
-            "void:vocabulary": [f"<{name}>" for name in (ONTOLEX, VARTRANS, LEXINFO, LEXINFO3, PROV, TIAD)],
-            "prov:wasGeneratedBy": [f"<{iri}/activity>"],
-        },
-    )
-    text += paragraph(
-        f"<{iri}/activity>",
-        {
-            "a": ["prov:Activity"],
-            "tiad:scorer": [literal(run.scorer)],
-            "tiad:version": [literal(run.version)],
-            "tiad:setting": list(settings),
-            "prov:used": list(inputs),
-        },
-    )
-    for node, name in settings.items():
-        text += (
-            f"{node} a tiad:Setting ; tiad:name {literal(name)} ; rdf:value {_value(run.settings[name])} .\n"
-        )
-    if run.publisher and not is_address(run.publisher):
-        text += paragraph(publisher, {"a": ["foaf:Agent"], "foaf:name": [literal(run.publisher)]})
-    for node, source in inputs.items():
-        text += paragraph(
-            node,
-            {
-                "a": ["dcat:Dataset", "prov:Entity"],
-                "dct:title": [literal(source.name)],
-                "tiad:sha256": [literal(source.digest)] if source.digest else [],
-                "tiad:credit": [literal(source.credit)] if source.credit else [],
-                "dct:license": [f"<{source.license}>"] if source.license else [],
-            },
-        )
-    return text
-
-
-def paragraph(subject: str, objects: dict[str, list[str]]) -> str:
-    """Return one subject's statements, leaving out the properties that have no object."""
-    lines = (predicate + " " + ",\n    ".join(terms) for predicate, terms in objects.items() if terms)
-    return f"\n{subject} " + " ;\n  ".join(lines) + " .\n"
-
-
-def is_address(publisher: str) -> bool:
-    return publisher.startswith(("http://", "https://")) and is_iri(publisher)
-
-
-def _value(value: str | int | float) -> str:
-    if isinstance(value, int):
-        return str(value).lower()
-    if isinstance(value, float) and math.isfinite(value):
-        # Through Decimal, because 1e-05 is no xsd:decimal.
-        return f'"{Decimal(str(value)):f}"^^xsd:decimal'
-    return literal(str(value))
+    return filled("run.ttl", run=run, iri=iri, title=run.title or default_title(run), release=release)

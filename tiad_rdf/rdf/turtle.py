@@ -1,13 +1,19 @@
 """Writing Turtle: OntoLex's entries, senses and translations, and conversion to other syntaxes."""
 
+import math
 import re
 from collections.abc import Iterable, Iterator
+from decimal import Decimal
+from functools import cache
 from itertools import chain, islice
 from typing import IO
 
+import jinja2
+import langcodes
 import pyoxigraph as ox
 
 from tiad_rdf.model.words import Entry
+from tiad_rdf.rdf.iris import is_address, segment
 from tiad_rdf.rdf.ntriples import literal
 from tiad_rdf.rdf.vocab import PREFIXES
 
@@ -75,3 +81,30 @@ def write_rdf(turtle: Iterable[str], file: IO[bytes], syntax: ox.RdfFormat) -> N
             file.write(piece.encode())
     else:
         ox.serialize(parsed(turtle), file, syntax, prefixes=PREFIXES)
+
+
+def filled(template: str, **values: object) -> str:
+    """Return the Turtle of a file in templates/."""
+    return _templates().get_template(template).render(values)
+
+
+@cache
+def _templates() -> jinja2.Environment:
+    loader, undefined = jinja2.PackageLoader(__package__), jinja2.StrictUndefined
+    environment = jinja2.Environment(loader=loader, undefined=undefined, trim_blocks=True)
+    environment.filters |= {
+        "literal": _value,
+        "segment": segment,
+        "alpha3": lambda code: langcodes.get(code).to_alpha3(),
+    }
+    environment.tests["address"] = is_address
+    return environment
+
+
+def _value(value: str | int | float) -> str:
+    if isinstance(value, int):
+        return str(value).lower()
+    if isinstance(value, float) and math.isfinite(value):
+        # Through Decimal, because 1e-05 is no xsd:decimal.
+        return f'"{Decimal(str(value)):f}"^^xsd:decimal'
+    return literal(str(value))

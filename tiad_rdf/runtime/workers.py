@@ -15,7 +15,6 @@ from collections.abc import Callable, Generator, Iterator, Sequence
 from concurrent.futures import as_completed
 from contextlib import closing, contextmanager
 from dataclasses import dataclass
-from functools import partial
 from logging.handlers import BufferingHandler
 from pathlib import Path
 from typing import Any, TypeVar
@@ -34,22 +33,9 @@ Notices = list[tuple[str, int, str]]
 KILLED = "A worker process was killed, most likely for lack of memory."
 
 
-@contextmanager
-def process_pool(count: int, prepare: Callable[[], None] | None = None) -> Iterator[Any]:
-    """Give an executor whose processes leave Ctrl-C to this one, and end when it fails or ends."""
-    # Unlike multiprocessing, loky needs no `if __name__ == "__main__"` in the user's script.
-    import loky
+def _start(parent: int, parcel: "_Parcel", threads: int) -> None:
+    """Prepare a worker process, which leaves Ctrl-C to its parent and ends with it."""
 
-    pool = loky.ProcessPoolExecutor(count, initializer=_start, initargs=(os.getpid(), prepare))
-    try:
-        yield pool
-    except BaseException:
-        pool.shutdown(kill_workers=True)
-        raise
-    pool.shutdown()
-
-
-def _start(parent: int, prepare: Callable[[], None] | None) -> None:
     def end_with_parent() -> None:
         while os.getppid() == parent:
             time.sleep(0.2)
@@ -57,25 +43,12 @@ def _start(parent: int, prepare: Callable[[], None] | None) -> None:
 
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     threading.Thread(target=end_with_parent, daemon=True).start()
-    if prepare:
-        prepare()
+    # Read when the numerical libraries load. With their own default, the processes would fight for the cores.
+    os.environ.setdefault("OMP_NUM_THREADS", str(threads))
+    _received.append(parcel)
 
 
-def with_notices(work: Callable[[Item], Outcome], item: Item) -> tuple[Outcome, Notices]:
-    """Do some work in a worker, and return what it logged with its outcome."""
-    logger, handler = logging.getLogger("tiad_rdf"), BufferingHandler(capacity=10_000)
-    thread = threading.get_ident()  # A Dask worker runs several items at once.
-    handler.addFilter(lambda record: record.thread == thread)
-    logger.setLevel(logging.INFO)
-    logger.addHandler(handler)
-    try:
-        outcome = work(item)
-    finally:
-        logger.removeHandler(handler)
-    return outcome, [(record.name, record.levelno, record.getMessage()) for record in handler.buffer]
-
-
-def relay(outcome: Outcome, notices: Notices) -> Outcome:
+def _relay(outcome: Outcome, notices: Notices) -> Outcome:
     """Log a worker's notices here, and return its outcome."""
     for name, level, message in notices:
         logging.getLogger(name).log(level, "%s", message)
@@ -180,7 +153,15 @@ class _Parcel:
         return _Parcel, (self.pickled,)
 
     def run(self, item: Any) -> tuple[Any, Notices]:
-        return with_notices(partial(_attempt, self._work), item)
+        """Do the work in a worker, and return what it logged with its outcome."""
+        logger, handler = logging.getLogger("tiad_rdf"), BufferingHandler(capacity=10_000)
+        thread = threading.get_ident()  # A Dask worker runs several items at once.
+        handler.addFilter(lambda record: record.thread == thread)
+        logger.setLevel(logging.INFO)
+        logger.addHandler(handler)
+        outcome = _attempt(self._work, item)
+        logger.removeHandler(handler)
+        return outcome, [(record.name, record.levelno, record.getMessage()) for record in handler.buffer]
 
     def _work(self, item: Any) -> Any:
         if not hasattr(self._unpacked, "work"):
@@ -204,12 +185,6 @@ _received: list[_Parcel] = []
 """In a worker process, the work that it was started for."""
 
 
-def _receive(parcel: _Parcel, threads: int) -> None:
-    # Read when the numerical libraries load. With their own default, the processes would fight for the cores.
-    os.environ.setdefault("OMP_NUM_THREADS", str(threads))
-    _received.append(parcel)
-
-
 def _run_received(item: Any) -> tuple[Any, Notices]:
     return _received[0].run(item)
 
@@ -219,12 +194,17 @@ def _on_processes(count: int, parcel: _Parcel, items: Sequence[Item]) -> Iterato
 
     left = dict(enumerate(items))
     while left:
-        with process_pool(count, partial(_receive, parcel, max(loky.cpu_count() // count, 1))) as pool:
+        # Unlike multiprocessing, loky needs no `if __name__ == "__main__"` in the user's script.
+        settings = os.getpid(), parcel, max(loky.cpu_count() // count, 1)
+        pool = loky.ProcessPoolExecutor(count, initializer=_start, initargs=settings)
+        try:
             places = {pool.submit(_run_received, item): place for place, item in left.items()}
             for future in as_completed(places):
                 place = places.pop(future)
                 if not isinstance(future.exception(), loky.BrokenProcessPool):
-                    yield left.pop(place), relay(*future.result())
+                    yield left.pop(place), _relay(*future.result())
+        finally:
+            pool.shutdown(kill_workers=bool(left))
         if left and count > 1:
             _log.warning("%s The rest goes on in one process.", KILLED)
             count = 1
@@ -245,7 +225,7 @@ def _on_cluster(client: Any, parcel: _Parcel, items: Sequence[Item]) -> Iterator
     try:
         for future in distributed.as_completed(list(futures), loop=client.loop):  # type: ignore[no-untyped-call]
             try:
-                outcome = relay(*future.result())
+                outcome = _relay(*future.result())
             except (distributed.KilledWorker, distributed.CancelledError) as error:
                 outcome = Failure(f"The Dask cluster lost the work ({error}). Run the command again.")
             future.release()

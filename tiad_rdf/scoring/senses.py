@@ -4,20 +4,20 @@ import numpy as np
 from scipy import sparse
 from scipy.sparse.csgraph import connected_components
 
-from tiad_rdf.model.wordgraph import Floats, Ids, WordGraph
+from tiad_rdf.model.wordgraph import Ids, WordGraph
 from tiad_rdf.scoring.matrices import row_dots
 
 MAX_TRANSLATIONS = 100
 """A word with more is not grouped."""
 
-SAME_SENSE = 0.05
+SAME_SENSE = 0.015
 """The cosine of two translations' neighbourhoods from which they share a sense.
 
-On en-es, this cut best tells which two words have a second translation in common in Wiktionary.
+On en-es, this cut agrees best with Wiktionary's senses. docs/accuracy.md has the figures.
 """
 
 
-def group(graph: WordGraph, sources: Ids, targets: Ids, confidence: Floats) -> Ids:
+def group(graph: WordGraph, sources: Ids, targets: Ids) -> Ids:
     """Number the senses, from 0 for each source word, of distinct pairs sorted by source.
 
     Two translations share a sense if they reach the same words in one or two steps. A translation gets -1 if

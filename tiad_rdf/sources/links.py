@@ -14,6 +14,7 @@ from tiad_rdf.model.languages import language_tag
 from tiad_rdf.model.normal import TooManyMarksError, find_language, normal_form, parse_tag
 from tiad_rdf.model.pos import label_pos
 from tiad_rdf.model.words import Entry, Link, Word
+from tiad_rdf.runtime.wording import some
 from tiad_rdf.sources.protocol import INFERRED, MAX_PAIRS, Findings, Reader, ReadOptions
 
 _log = logging.getLogger(__name__)
@@ -183,11 +184,8 @@ def _walked(walk: Walk, files: Sequence[InputFile], maker: LinkMaker) -> Iterato
         yield first
         yield from links
     if unknown := list(maker.unknown_pos):
-        _log.warning(
-            "%s: unknown part of speech %s%s. Those words are read with none, which matches any.",
-            *(label, ", ".join(repr(name[:40]) for name in unknown[:3])),
-            f" and {len(unknown) - 3} more" if unknown[3:] else "",
-        )
+        names = some([repr(name[:40]) for name in unknown], 3)
+        _log.warning("%s: unknown part of speech %s. Those words get none, which matches any.", label, names)
 
 
 @lru_cache(maxsize=4096)

@@ -19,6 +19,7 @@ from tiad_rdf.errors import TiadError
 from tiad_rdf.files.archives import archive_stem, is_archive, unpack
 from tiad_rdf.files.inputs import InputFile, StrPath, is_hidden, protect
 from tiad_rdf.rdf.iris import is_iri
+from tiad_rdf.runtime.wording import some
 from tiad_rdf.sources.formats import FORMATS, READABLE, Head, function
 from tiad_rdf.sources.names import languages_in_name
 
@@ -48,8 +49,7 @@ class Source:
 
     @property
     def label(self) -> str:
-        more = f" and {len(self.files) - 5:,} more" if self.files[5:] else ""
-        return ", ".join(file.label for file in self.files[:5]) + more
+        return some([file.label for file in self.files])
 
     @cached_property
     def fingerprint(self) -> tuple[str, int]:
@@ -93,8 +93,7 @@ def on_disk(path: Path) -> Source:
     if not path.is_file():
         cause = "not a regular file" if path.exists() else "no such file or folder"
         raise TiadError(f"{path}: {cause}. Check the path.")
-    whole = path.absolute()
-    return _unsorted(InputFile(path.name, str(path), lambda: whole.open("rb")), str(path.resolve()))
+    return _unsorted(InputFile.on_disk(path), str(path.resolve()))
 
 
 def joined(name: str, sources: list[Source]) -> Source:

@@ -15,13 +15,14 @@ from typing import Any
 
 import pyoxigraph as ox
 
+from tiad_rdf.files.cache import short_hash
 from tiad_rdf.files.folders import Lock, TemporaryFolder, hold_folder, remove_unless_held, sync, wait_for_lock
 from tiad_rdf.rdf.iris import Iris
 from tiad_rdf.runtime import progress
 from tiad_rdf.sparql import updates
 from tiad_rdf.sparql.shards import Shard, Shards
 from tiad_rdf.sparql.updates import ShardFiles
-from tiad_rdf.store.parts import explaining, new_key, short_hash
+from tiad_rdf.store.parts import explaining, new_key
 from tiad_rdf.store.snapshot import Snapshot
 from tiad_rdf.version import __version__
 

@@ -13,7 +13,6 @@ from tiad_rdf.model.words import Entry, Word
 from tiad_rdf.rdf import ntriples
 from tiad_rdf.rdf.iris import Iris
 from tiad_rdf.rdf.licenses import CC0
-from tiad_rdf.rdf.runs import paragraph
 from tiad_rdf.rdf.turtle import entry_turtle, parsed, pieces
 from tiad_rdf.rdf.vocab import OWL, RDF
 from tiad_rdf.runtime.garbage import without_collector
@@ -132,8 +131,7 @@ def lexicon_statements(source: Source, iris: Iris) -> Iterator[bytes]:
 
 
 def _lexemes(file: InputFile, nodes: str) -> Iterator[str]:
-    rights = {"dct:license": [f"<{CC0}>"], "dct:creator": [ntriples.literal("Wikidata's contributors")]}
-    yield paragraph(f"<{nodes}dataset>", {"a": ["void:Dataset"], **rights})
+    yield f'<{nodes}dataset> a void:Dataset ; dct:license <{CC0}> ; dct:creator "Wikidata\'s contributors" .\n'
     # Wikidata gives a lemma no IRI, so its form gets one as a blank node would.
     for number, entry in enumerate(lexeme_entries(file), 1):
         yield entry_turtle(f"<{entry.iri}>", f"<{nodes}lemma-{number}>", entry)

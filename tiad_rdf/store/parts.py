@@ -1,6 +1,5 @@
 """What a store holds: its parts (dictionaries, runs and files of links), and the files of each."""
 
-import hashlib
 import secrets
 import shlex
 import zipfile
@@ -172,12 +171,6 @@ class PartFiles:
 
 def new_key() -> str:
     return secrets.token_hex(8)
-
-
-def short_hash(value: object) -> str:
-    """Return 16 hexadecimal digits for a value's repr, to compare it by without showing it."""
-    text = value if isinstance(value, str) else repr(value)
-    return hashlib.sha256(text.encode(errors="surrogateescape")).hexdigest()[:16]
 
 
 @dataclass

@@ -5,10 +5,10 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from pathlib import Path
 
-from tiad_rdf.files.cache import content_digest
+from tiad_rdf.files.cache import content_digest, short_hash
 from tiad_rdf.model.run import Input, unreviewed
 from tiad_rdf.store import tables
-from tiad_rdf.store.parts import Contents, Part, new_key, short_hash
+from tiad_rdf.store.parts import Contents, Part, new_key
 from tiad_rdf.store.tables import RunColumns
 from tiad_rdf.writers.result import Result
 

@@ -12,15 +12,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from tiad_rdf.errors import TiadError
-from tiad_rdf.files.folders import (
-    Lock,
-    TemporaryFolder,
-    hold_folder,
-    remove_unless_held,
-    sync,
-    try_lock,
-    wait_for_lock,
-)
+from tiad_rdf.files import folders
 from tiad_rdf.files.inputs import is_hidden
 from tiad_rdf.rdf.iris import DEFAULT_BASE
 from tiad_rdf.store import format1, manifest, verdicts
@@ -36,15 +28,15 @@ class _Hold:
     """A generation stays on the disk for as long as this object lives."""
 
     store: Path
-    temporary: tuple[TemporaryFolder | None, ...]
+    temporary: tuple[folders.TemporaryFolder | None, ...]
 
 
 class Folder:
     def __init__(self, path: Path | None = None) -> None:
         """With no path, the store is a temporary one, which lasts as long as anything that came from it."""
-        self.temporary: TemporaryFolder | None = None
+        self.temporary: folders.TemporaryFolder | None = None
         if path is None:
-            self.temporary = TemporaryFolder()
+            self.temporary = folders.TemporaryFolder()
             path = self.temporary.path
         self.path = path.absolute()
         self.verdicts = verdicts.Verdicts(self.path / verdicts.FILE_NAME)
@@ -56,13 +48,13 @@ class Folder:
         contents, latest = manifest.read(self.path), self._latest
         if latest and latest[0] == contents.folder:
             return latest[1]
-        while not (lock := hold_folder(contents.folder.parent, _MARK)):
+        while not (lock := folders.hold_folder(contents.folder.parent, _MARK)):
             earlier, contents = contents, manifest.read(self.path)
             if earlier.folder == contents.folder:
                 raise self._lost(contents)
         parts, converted = contents.folder, None
         if contents.has_old_format:  # The store itself is converted only by a change.
-            converted = TemporaryFolder()
+            converted = folders.TemporaryFolder()
             old, contents = contents, contents.copy(converted.path)
             format1.convert(old, contents)
         contents.hold = _Hold(self.path, (self.temporary, converted))
@@ -78,7 +70,7 @@ class Folder:
             raise TiadError(f"{self.path} exists and is not a tiad-rdf store. Give a new or empty folder.")
         action = "write to the temporary folder" if self.temporary else f"change the store {self.path}"
         with explaining(action):
-            lock = wait_for_lock(
+            lock = folders.wait_for_lock(
                 self._data / "write.lock", "Waiting for another process to finish with the store."
             )
             try:
@@ -115,11 +107,11 @@ class Folder:
             shutil.rmtree(path) if path.is_dir() else path.unlink()
         (generation / "lock").touch()
         if not self.temporary:
-            sync(*needed, new.folder, generation, self._data)
+            folders.sync(*needed, new.folder, generation, self._data)
         manifest.write(self.path, new)
         # The change has been made. What follows is tidying, which the next change would do as well.
         with suppress(OSError, TiadError):
-            sync(self.path)
+            folders.sync(self.path)
             manifest.write(generation, new)  # A spare, should the manifest be lost.
             if new.verdicts:
                 with self.verdicts.edit():  # Every transaction takes them in.
@@ -159,15 +151,15 @@ class Folder:
             return
         for generation in self._data.iterdir():
             if generation.is_dir() and generation != current.folder.parent:
-                remove_unless_held(generation, _MARK)
+                folders.remove_unless_held(generation, _MARK)
 
 
-def _let_go(path: Path, parts: Path, reading: Lock) -> None:
+def _let_go(path: Path, parts: Path, reading: folders.Lock) -> None:
     """Delete an old generation once its last reader is done, unless a change is under way."""
     reading.release()
     with suppress(OSError, TiadError):
         if manifest.read(path).folder != parts and (
-            lock := try_lock(path / "data" / "write.lock", shared=False)
+            lock := folders.try_lock(path / "data" / "write.lock", shared=False)
         ):
             Folder(path)._sweep(existed=True)
             lock.release()

@@ -1,6 +1,5 @@
 """Building an aligned corpus from Wikipedia's dumps."""
 
-import hashlib
 import json
 import logging
 import shutil
@@ -12,6 +11,7 @@ from pathlib import Path
 import numpy as np
 
 from tiad_rdf.errors import TiadError
+from tiad_rdf.files.cache import short_hash
 from tiad_rdf.files.folders import try_lock
 from tiad_rdf.files.inputs import StrPath, each_path
 from tiad_rdf.files.outputs import check_writable, format_suffix, write_whole
@@ -59,19 +59,17 @@ def build_corpus(
     with workers_at(workers, scheduler) as pool, _work_folder(Path(output)) as folder:
         wikis, tables = tuple(languages), [dump for dump in found if not dump.has_articles]
         joined = _read_links(pool, tables, wikis, folder)
-        linked = folder / f"{_digest(wikis, [table.stamp for table in tables])}.npy"
+        linked = folder / f"{short_hash([__version__, wikis, [table.stamp for table in tables]])}.npy"
         if not linked.exists():
             save_keys(linked, np.unique(joined))
-        jobs = [
-            DumpJob(
-                dump,
-                folder / f"{_digest(dump, dump.stamp, linked.name, leads_only)}.db",
-                wikis,
-                leads_only,
-                linked,
-            )
+        # Work is named after all that it depends on, so that stale work is never resumed.
+        names = {
+            dump: short_hash([dump, dump.stamp, linked.name, leads_only])
             for dump in found
             if dump.has_articles
+        }
+        jobs = [
+            DumpJob(dump, folder / f"{name}.db", wikis, leads_only, linked) for dump, name in names.items()
         ]
         run_shown(pool, jobs, "Reading articles")
         with progress.step("Aligning articles"):
@@ -104,11 +102,6 @@ def _check_alignable(dumps: Sequence[Dump], languages: dict[str, str]) -> None:
             )
 
 
-def _digest(*inputs: object) -> str:
-    """Name a piece of work after all that it depends on, so that stale work is never resumed."""
-    return hashlib.sha256(repr((__version__, inputs)).encode()).hexdigest()[:24]
-
-
 @contextmanager
 def _work_folder(output: Path) -> Iterator[Path]:
     folder = output.absolute().with_name(f"{output.name}.work")
@@ -125,10 +118,8 @@ def _work_folder(output: Path) -> Iterator[Path]:
     try:
         yield folder
     except BaseException:
-        keep = (
-            sum(path.stat().st_size for path in folder.iterdir() if path.suffix in (".db", ".npy"))
-            > _WORTH_KEEPING
-        )
+        kept = (path for path in folder.iterdir() if path.suffix in (".db", ".npy"))
+        keep = sum(path.stat().st_size for path in kept) > _WORTH_KEEPING
         raise
     finally:
         if keep:
@@ -141,7 +132,10 @@ def _work_folder(output: Path) -> Iterator[Path]:
 
 
 def _read_links(pool: Workers, tables: Sequence[Dump], wikis: tuple[str, ...], folder: Path) -> Ids:
-    jobs = [DumpJob(table, folder / f"{_digest(table, table.stamp, wikis)}.npy", wikis) for table in tables]
+    jobs = [
+        DumpJob(table, folder / f"{short_hash([__version__, table, table.stamp, wikis])}.npy", wikis)
+        for table in tables
+    ]
     run_shown(pool, jobs, "Reading links")
     links = [np.load(job.result) for job in jobs]
     for table, found in zip(tables, links, strict=True):

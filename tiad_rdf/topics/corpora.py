@@ -103,14 +103,14 @@ def required(corpora: Sequence[Corpus], first: str, second: str) -> Aligned:
 def _named(path: Path) -> list[AlignedText | Path]:
     if not path.is_file():
         raise TiadError(f"The corpus {path} is not a regular file. Save it to one, as it may be read twice.")
-    file = _file(path)
+    file = InputFile.on_disk(path)
     if file.suffix in _JSON_LINES:
         return [JsonLines(file)]
     if file.suffix in (SUFFIX, ".zip"):
         return _among([path])
     if side := _side(file):
         # One file of a line-aligned corpus stands for all of them.
-        beside = (_file(other) for other in sorted(path.parent.iterdir()) if other.is_file())
+        beside = (InputFile.on_disk(other) for other in sorted(path.parent.iterdir()) if other.is_file())
         group = [other for other in beside if (_side(other) or ("",))[0] == side[0]]
         if len(group) < 2:
             raise TiadError(f"{path} has no file in another language beside it. {_FORMATS}")
@@ -131,7 +131,7 @@ def _in_folder(folder: Path) -> list[AlignedText | Path]:
 def _among(paths: list[Path]) -> list[AlignedText | Path]:
     fitted, files = [], []
     for path in paths:
-        file = _file(path)
+        file = InputFile.on_disk(path)
         if path.suffix.lower() == SUFFIX:
             fitted.append(path)
         else:
@@ -157,11 +157,6 @@ def _in_files(files: list[InputFile]) -> list[AlignedText]:
         else:
             _log.info("Passed over %s: it has no file in another language.", next(iter(sides.values())).label)
     return texts
-
-
-def _file(path: Path) -> InputFile:
-    absolute = path.absolute()
-    return InputFile(path.name, str(path), lambda: absolute.open("rb"))
 
 
 def _side(file: InputFile) -> tuple[str, str] | None:

@@ -7,7 +7,6 @@ import zipfile
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from functools import partial
-from itertools import groupby
 from typing import IO, Any, NamedTuple
 
 from tiad_rdf.model.languages import language_name
@@ -48,10 +47,10 @@ def headwords(run: Run) -> Iterator[Headword]:
     genders, glosses, scored = genders_in(run), run.evidence().glosses, defaultdict(list)
     for row in unreviewed(run).translations:
         scored[row.source.form, row.pos, _sense(row)].append(row.target.form)
-    for word, rows in groupby(run.translations, lambda row: (row.source.form, row.pos)):
-        groups: dict[tuple[float, str], list[Translation]] = {}
-        for row in rows:
-            groups.setdefault(_sense(row), []).append(row)
+    words: dict[tuple[str, str], dict[tuple[float, str], list[Translation]]] = defaultdict(dict)
+    for row in run.translations:
+        words[row.source.form, row.pos].setdefault(_sense(row), []).append(row)
+    for word, groups in words.items():
         senses = [
             Sense(
                 own, list(glosses.get(own[0][:2], ()))[:1], "\n".join(sorted(scored[*word, key] or [key[1]]))

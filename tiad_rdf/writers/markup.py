@@ -6,8 +6,8 @@ from collections.abc import Callable
 import jinja2
 
 from tiad_rdf.model.languages import language_name
+from tiad_rdf.rdf.iris import is_address
 from tiad_rdf.rdf.licenses import license_name
-from tiad_rdf.rdf.runs import is_address
 
 _GENDERS = {"masculine": "m.", "feminine": "f.", "neuter": "n.", "commonGender": "c."}
 

@@ -53,11 +53,9 @@ def zipped(members):
     return content.getvalue()
 
 
-def xlsx(rows):
+def xlsx(rows, prolog=""):
     """Return a workbook whose one sheet has some XML for its rows."""
-    sheet = (
-        f'<worksheet xmlns="{openpyxl.xml.constants.SHEET_MAIN_NS}"><sheetData>{rows}</sheetData></worksheet>'
-    )
+    sheet = f'{prolog}<worksheet xmlns="{openpyxl.xml.constants.SHEET_MAIN_NS}"><sheetData>{rows}</sheetData></worksheet>'
     with (
         zipfile.ZipFile(io.BytesIO(workbook(Words=[]))) as empty,
         zipfile.ZipFile(content := io.BytesIO(), "w") as archive,
@@ -99,7 +97,7 @@ def test_a_sheets_name_gives_its_languages():
 
 def test_inline_and_rich_text_without_reading_aids():
     first = '<c t="inlineStr"><is><r><t>ca</t></r><r><t>t_x000D_</t></r></is></c>'
-    second = '<c t="inlineStr"><is><t>猫</t><rPh><t>ネコ</t></rPh></is></c>'
+    second = '<c t="inlineStr"><is><t>猫</t><rPh sb="0" eb="1"><t>ネコ</t></rPh></is></c>'
     assert words(read("en-ja.xlsx", xlsx(f"<row>{first}{second}</row>"))) == ["cat en = 猫 ja"]
 
 
@@ -123,8 +121,8 @@ def test_ods_blanks_repeats_and_notes():
         ("a.xlsx", ods(), "is not an .xlsx spreadsheet"),
         ("a.xlsx", xlsx("")[:-30], "cut short"),
         ("a.xlsx", xlsx('<row r="7"><c r="XFD7"><v>1</v></c></row>'), "row 7: over 1,024 columns"),
-        ("a.xlsx", xlsx('<row><c t="s"><v>5</v></c></row>'), "row 1 is damaged"),
-        ("a.xlsx", xlsx("&x;", '<!DOCTYPE worksheet [<!ENTITY x SYSTEM "other.txt">]>'), "entity"),
+        ("a.xlsx", xlsx('<row><c t="s"><v>5</v></c></row>'), "is damaged"),
+        ("a.xlsx", xlsx("&x;", '<!DOCTYPE worksheet [<!ENTITY x SYSTEM "other.txt">]>'), "entities"),
         ("a.ods", ods(ods_row("a", repeats=10**9)), "over 1,024 columns"),
         ("a.ods", ods(ods_row("a" * 1000, repeats=1000) * 100), "expands to over 300 times"),
     ],

@@ -4,7 +4,7 @@ from contextlib import suppress
 
 import pytest
 from editions import EN_ES, EN_FR, ES_FR, TABLES, acoli, gold, listing, saved_as_csv, submission, tiad_2019
-from hypothesis import given
+from hypothesis import assume, given
 from hypothesis import strategies as st
 from reading import candidates, expected, pair, pairs, saved
 
@@ -12,6 +12,7 @@ from tiad_rdf import Store, TiadError
 from tiad_rdf.files.inputs import MAX_LINE, InputFile
 from tiad_rdf.model.normal import normal_form
 from tiad_rdf.sources.protocol import Findings, ReadOptions, sample_pair
+from tiad_rdf.sources.tables.columns import HOLDS
 from tiad_rdf.sources.tables.reader import read_table
 from tiad_rdf.sources.tables.rows import read_counts
 
@@ -34,8 +35,8 @@ def read(text, name="en-es.csv", languages=None, **options):
 def test_every_layout_gives_the_same_candidates(tmp_path, layout):
     saved(tmp_path / f"trans_EN-ES{TABLES[layout]}", layout(EN_ES, ("en", "es")))
     saved(tmp_path / f"TransSetES-FR{TABLES[layout]}", layout(ES_FR, ("es", "fr")))
-    assert pairs(tmp_path) == expected(EN_ES) | expected(ES_FR, ("es", "fr"))
-    assert candidates(Store.from_sources(tmp_path)) == EN_FR
+    assert pairs(*tmp_path.iterdir()) == expected(EN_ES) | expected(ES_FR, ("es", "fr"))
+    assert candidates(Store.from_sources(*tmp_path.iterdir())) == EN_FR
 
 
 @pytest.mark.parametrize("layout", [tiad_2019, acoli, listing])
@@ -174,11 +175,6 @@ def test_incomplete_rows_are_counted():
     findings = Findings()
     assert read(gold([*PLAIN, ("dog", "", "noun")]), findings=findings) == expected(PLAIN)
     assert findings.skipped == {"rows without two words": 1}
-
-
-def test_a_cell_with_several_translations_is_reported(caplog):
-    read(gold([*PLAIN, ("dog", "perro; can", "noun")]))
-    assert "'perro; can' is read as one word. If it lists several translations, add --split" in caplog.text
 
 
 def test_unknown_part_of_speech_is_reported(caplog):
@@ -329,15 +325,6 @@ def test_options_that_applied_get_no_warning(caplog):
     assert not caplog.text
 
 
-def test_split_gives_each_translation():
-    found = read('dog,"perro, can; chucho (fam., pej.)"\n"1,000",mil\nkph,km/h\n', split=True)
-    rows = [("dog", word) for word in ("perro", "can", "chucho (fam., pej.)")] + [
-        ("1,000", "mil"),
-        ("kph", "km/h"),
-    ]
-    assert found == expected([(*row, "") for row in rows])
-
-
 def test_a_tsv_has_tabs():
     assert read("a, b\tc, noun\nd, e\tg, verb\n", "en-es.tsv") == expected(
         [("a, b", "c, noun", ""), ("d, e", "g, verb", "")]
@@ -367,6 +354,7 @@ def cleaned(table):
 
 @given(rows, st.sampled_from(",;"), st.sampled_from([csv.QUOTE_MINIMAL, csv.QUOTE_ALL]), st.booleans())
 def test_any_words_survive_a_spreadsheet(table, separator, quoting, has_header):
+    assume(not any(HOLDS["markup"](cell) for row in table for cell in row))
     head = [("English", "Spanish", "POS")] * has_header
     assert read(saved_as_csv(head + table, delimiter=separator, quoting=quoting)) == cleaned(table)
 

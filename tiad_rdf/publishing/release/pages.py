@@ -126,7 +126,7 @@ def write_pages(
         for page, own_turtle, json_ld in documents:
             link = f"../{page.rpartition('/')[2]}.ttl"
             write(f"{page}/index.html", "page.html", site=site, page=page, turtle=link, json_ld=json_ld)
-            draft.add(f"{unquote(page)}.ttl", own_turtle.encode())
+            draft.add(f"{unquote(page)}.ttl", own_turtle)
             advance(1)
     for code in release.languages:
         write(f"word/{code}/index.html", "words.html", language=code, letters=site.letters(code), json_ld="")

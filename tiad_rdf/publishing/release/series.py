@@ -27,8 +27,6 @@ from tiad_rdf.publishing.release.folder import (
 )
 from tiad_rdf.rdf import ntriples
 from tiad_rdf.rdf.iris import segment
-from tiad_rdf.rdf.ntriples import literal
-from tiad_rdf.rdf.runs import paragraph
 from tiad_rdf.rdf.vocab import DCAT, DCT, OWL, VOID
 from tiad_rdf.runtime import progress
 from tiad_rdf.sources.rdf.parsing import read_statements
@@ -194,45 +192,16 @@ def series_iri(base: str) -> str:
     return f"{base}{DESCRIPTION}#release"
 
 
-def history_turtle(series: str, title: str, history: Sequence[Version]) -> Iterator[str]:
-    """Describe a series in DCAT's version terms. Its releases are given newest first."""
-    nodes = [f"<{version.iri}>" for version in history]
-    links = {
-        "dcat:hasCurrentVersion": nodes[:1],
-        "dcat:previousVersion": nodes[1:2],
-        "dcat:hasVersion": nodes,
-    }
-    yield paragraph(f"<{series}>", history[0].properties() | links)
-    for number, version in enumerate(history):
-        yield paragraph(
-            nodes[number],
-            {
-                "a": ["dcat:Dataset"],
-                "dct:title": [literal(f"{title}: {version.name}")],
-                **version.properties(),
-                "dct:isVersionOf": [f"<{series}>"],
-                "dcat:previousVersion": nodes[number + 1 : number + 2],
-                f"<{_NOTES}>": [literal(version.notes)] if version.notes else [],
-            },
-        )
-
-
 def deprecation_turtle(deprecations: Mapping[str, Deprecation]) -> Iterator[str]:
     for iri, (last_version, successor) in deprecations.items():
-        yield paragraph(
-            f"<{iri}>",
-            {
-                "owl:deprecated": ["true"],
-                "dct:isPartOf": [f"<{last_version}>"],
-                "dct:isReplacedBy": [f"<{successor}>"] if successor else [],
-            },
-        )
+        replaced = f" ; dct:isReplacedBy <{successor}>" if successor else ""
+        yield f"\n<{iri}> owl:deprecated true ; dct:isPartOf <{last_version}>{replaced} .\n"
 
 
 def _graph(path: Path) -> _Graph:
     graph: _Graph = {}
     # Not `InputFile.at`, which would keep the next release from replacing this file.
-    for block in read_statements(InputFile(path.name, str(path), lambda: path.open("rb")), "file:///"):
+    for block in read_statements(InputFile.on_disk(path), "file:///"):
         for subject, predicate, term in ntriples.statements(block):
             graph.setdefault(subject[1:-1], {})[predicate[1:-1]] = ntriples.value(term)
     return graph

@@ -21,16 +21,10 @@ from tiad_rdf.publishing.release.folder import (
     sha256,
 )
 from tiad_rdf.publishing.release.pages import write_pages
-from tiad_rdf.publishing.release.series import (
-    Deprecation,
-    Series,
-    deprecation_turtle,
-    history_turtle,
-    series_iri,
-)
+from tiad_rdf.publishing.release.series import Deprecation, Series, deprecation_turtle, series_iri
 from tiad_rdf.rdf.iris import segment, slug
 from tiad_rdf.rdf.runs import default_title
-from tiad_rdf.rdf.turtle import SYNTAXES, write_rdf
+from tiad_rdf.rdf.turtle import SYNTAXES, filled, write_rdf
 from tiad_rdf.runtime import progress
 from tiad_rdf.runtime.resources import ONTOLOGY
 from tiad_rdf.sparql.links import lines
@@ -49,8 +43,8 @@ def write_release(
     """Write a release inside a `workspace`. Return its number of statements, and the deprecated IRIs."""
     draft, (history, changes, previous) = StagedRelease(folder), series
     release = _write_data(edition, linksets, draft.path, title)
-    description = [edition.placed(piece) for piece in void.describe(edition.base + DESCRIPTION, release)]
-    description += history_turtle(release.iri, release.title, history) if history else ()
+    description = [edition.placed(filled("void.ttl", document=edition.base + DESCRIPTION, dataset=release))]
+    description.append(filled("series.ttl", series=release, history=history))
     gone = {}
     if previous and changes is not None:
         (draft.path / CHANGES).write_bytes(json.dumps(changes.to_dict(), ensure_ascii=False).encode())
@@ -69,7 +63,6 @@ def write_release(
 
 def _write_data(edition: Edition, linksets: Sequence[Linkset], draft: Path, title: str) -> void.Dataset:
     base, total, datasets = edition.base, StatementCount(), []
-    version = edition.version.properties() if edition.version else {}
     with progress.step("Writing the release", len(edition.runs)) as advance:
         for run, stem in zip(edition.runs, file_stems(run.key for run in edition.runs), strict=True):
             pieces, own = list(edition.turtle(run)), StatementCount()
@@ -80,7 +73,7 @@ def _write_data(edition: Edition, linksets: Sequence[Linkset], draft: Path, titl
                 write_tsv(run, file)
             files = [_download(base, draft / f"{stem}{end}", kind) for end, kind in _MEDIA_TYPES.items()]
             datasets.append(
-                replace(_dataset(run), triples=len(own), downloads=files, name=stem, more=version)
+                replace(_dataset(run), triples=len(own), downloads=files, name=stem, version=edition.version)
             )
             total.add(own)
             advance(1)
@@ -107,7 +100,7 @@ def _linkset(linkset: Linkset, base: str, dump: Path, stem: str) -> void.Dataset
         credit=linkset.credit,
         uri_space=linkset.uri_space,
     )
-    ends = [f"<{series_iri(base)}>", f"<{target.iri}>"][:: -1 if linkset.is_inward else 1]
+    links = series_iri(base), linkset.predicate, target.iri
     return void.Dataset(
         iri=iri,
         name=stem,
@@ -115,13 +108,7 @@ def _linkset(linkset: Linkset, base: str, dump: Path, stem: str) -> void.Dataset
         triples=len(linkset.links),
         downloads=[_download(base, dump, _MEDIA_TYPES[".nt.gz"])],
         sources=[target],
-        more={
-            "a": ["void:Linkset"],
-            "void:linkPredicate": [f"<{linkset.predicate}>"],
-            "void:subjectsTarget": ends[:1],
-            "void:objectsTarget": ends[1:],
-            "void:target": ends,
-        },
+        links=links[::-1] if linkset.is_inward else links,
     )
 
 

@@ -49,21 +49,21 @@ def _files(path: Path, scratch: Path) -> Iterator[InputFile]:
     if path.is_dir():
         if is_store(path):
             raise TiadError(f"{path} is a store. Validate its export: tiad-rdf export {path} -o all.nt.gz")
-        files = [_on_disk(one) for one in sorted(path.iterdir()) if one.is_file() and not is_hidden(one.name)]
+        files = [
+            InputFile.on_disk(one)
+            for one in sorted(path.iterdir())
+            if one.is_file() and not is_hidden(one.name)
+        ]
     elif not path.is_file():
         raise TiadError(f"{path} is not a regular file. Save its content to one first.")
     elif is_archive(path.name):
-        files = [file for _, members in unpack(_on_disk(path), scratch) for file in members]
-    elif _on_disk(path).suffix in (*SYNTAXES, *_TABLES):
-        yield _on_disk(path)
+        files = [file for _, members in unpack(InputFile.on_disk(path), scratch) for file in members]
+    elif InputFile.on_disk(path).suffix in (*SYNTAXES, *_TABLES):
+        yield InputFile.on_disk(path)
         return
     else:
         raise TiadError(f"Cannot tell the format of {path} from its name. We check {_FORMATS}.")
     yield from (file for file in files if file.suffix in _SOUGHT and file.name not in _VOCABULARIES)
-
-
-def _on_disk(path: Path) -> InputFile:
-    return InputFile(path.name, str(path), lambda: path.open("rb"))
 
 
 def _check(file: InputFile) -> Findings:

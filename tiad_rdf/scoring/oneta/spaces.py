@@ -2,6 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterator
+from operator import itemgetter
 
 import numpy as np
 from scipy import sparse
@@ -11,6 +12,9 @@ from tiad_rdf.scoring.oneta.blocks import block_vectors
 from tiad_rdf.scoring.oneta.solvers import Solver, projected_cosines, sparse_cosines
 from tiad_rdf.topics.aligned import Aligned
 from tiad_rdf.topics.counts import weigh, word_weights
+
+_Side = tuple[sparse.csr_array, sparse.csr_array, Ids]
+"""One language's X, its distinct words as documents, and the row of each pair's word among those."""
 
 
 class Space(ABC):
@@ -31,18 +35,16 @@ class Space(ABC):
         """Return each pair's cosine, or NaN if no topic holds one of its words."""
         if not len(sources):
             return np.empty(0)
+        sides: list[_Side] = []
         # One order for both directions, so that they round alike.
-        if source > target:
-            return self._cosines(target, source, targets, sources)
-        return self._cosines(source, target, sources, targets)
-
-    def _cosines(self, source: str, target: str, sources: Ids, targets: Ids) -> Floats:
-        sides = []
-        for language, words in ((source, sources), (target, targets)):
+        for language, words in sorted(((source, sources), (target, targets)), key=itemgetter(0)):
             distinct, rows = np.unique(words, return_inverse=True)
-            matrix, terms = self._documents(language, distinct)
-            sides.append((self._solver.project(matrix), terms, rows))
-        return projected_cosines(*sides[0], *sides[1])
+            sides.append((*self._documents(language, distinct), rows))
+        return self._cosines(sides)
+
+    def _cosines(self, sides: list[_Side]) -> Floats:
+        first, second = ((self._solver.project(matrix), terms, rows) for matrix, terms, rows in sides)
+        return projected_cosines(*first, *second)
 
     def shared(
         self, source: str, target: str, sources: Ids, targets: Ids, limit: int
@@ -87,17 +89,14 @@ class DictionarySpace(Space):
         (word,) = self._graph.words(self._topics[[topic]])
         return f"{word.form} ({', '.join(filter(None, (word.language, word.pos)))})", ""
 
-    def _cosines(self, source: str, target: str, sources: Ids, targets: Ids) -> Floats:
+    def _cosines(self, sides: list[_Side]) -> Floats:
         if not len(self._topics):
-            return np.full(len(sources), np.nan)
+            return np.full(len(sides[0][2]), np.nan)
         if self._solver.name != "exact":
-            return super()._cosines(source, target, sources, targets)
-        sides = []
-        for language, words in ((source, sources), (target, targets)):
-            distinct, rows = np.unique(words, return_inverse=True)
-            matrix, terms = self._documents(language, distinct)
-            sides.append((block_vectors(matrix, terms.indices, self._solver.ridge), rows))
-        return sparse_cosines(*sides[0], *sides[1])
+            return super()._cosines(sides)
+        ridge = self._solver.ridge
+        first, second = ((block_vectors(matrix, terms.indices, ridge), rows) for matrix, terms, rows in sides)
+        return sparse_cosines(*first, *second)
 
     def _vectors(self, matrix: sparse.csr_array, terms: sparse.csr_array) -> Iterator[Floats]:
         if self._solver.name != "exact":

@@ -13,11 +13,10 @@ from typing import Any
 import numpy as np
 
 from tiad_rdf.errors import TiadError, needs_extra
-from tiad_rdf.files.cache import content_digest, user_cache
+from tiad_rdf.files.cache import content_digest, short_hash, user_cache
 from tiad_rdf.files.inputs import StrPath
 from tiad_rdf.model.wordgraph import Floats
 from tiad_rdf.runtime import progress
-from tiad_rdf.store.parts import short_hash
 
 _log = logging.getLogger(__name__)
 

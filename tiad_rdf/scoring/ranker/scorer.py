@@ -250,9 +250,7 @@ class _Ranked:
             (self._head[places] == sources) & (self._sense[places] > 0), self._sense[places] - 1, -1
         )
         free = ~np.isin(sources, graph.glosses[:, 0]) | (self._head.max(initial=-1) < 0)
-        numbers[free] = senses.group(
-            graph, sources[free], self.targets[places[free]], self._found["confidence"][places[free]]
-        )
+        numbers[free] = senses.group(graph, sources[free], self.targets[places[free]])
         return numbers
 
     def best_of_sense(self, places: Ids) -> Flags:

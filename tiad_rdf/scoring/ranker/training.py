@@ -204,32 +204,22 @@ THRESHOLD = 0.31
 _PRIOR_WEIGHT = np.array([25.0, 4.0])
 """The L2 regularisation of slope and shift, so that a handful of verdicts cannot carry them far."""
 _MIN_SLOPE = 0.1
-_MAX_STEPS = 30
 
 
 def logistic_fit(inputs: Floats, right: Flags, prior: Floats, penalty: Floats) -> Floats:
-    """Return the coefficients of a logistic regression that is drawn towards a prior, by Newton's method.
+    """Return the coefficients of a logistic regression that is regularised towards a prior.
 
     The problem is convex, so a small change in the examples makes a small change in the result.
     """
-    inputs = inputs.astype(np.float64)
+    from scipy.optimize import minimize
 
-    def cost(found: Floats) -> float:
-        fitted = inputs @ found
-        return float(np.sum(np.logaddexp(0, fitted) - fitted * right) + penalty @ (found - prior) ** 2 / 2)
+    def cost(found: Floats) -> tuple[float, Floats]:
+        fitted, pull = rows @ found, penalty * (found - prior)
+        loss = np.sum(np.logaddexp(0, fitted) - fitted * right) + pull @ (found - prior) / 2
+        return float(loss), rows.T @ (expit(fitted) - right) + pull
 
-    found = prior.astype(np.float64)
-    for _ in range(_MAX_STEPS):
-        chance = expit(inputs @ found)
-        slope = inputs.T @ (chance - right) + penalty * (found - prior)
-        curvature = (inputs.T * (chance * (1 - chance))) @ inputs + np.diag(penalty)
-        step, before = np.linalg.solve(curvature, slope), cost(found)
-        if step @ slope < 1e-8:
-            break
-        while cost(found - step) > before:
-            step /= 2
-        found -= step
-    return found
+    rows = inputs.astype(np.float64)
+    return np.asarray(minimize(cost, prior.astype(np.float64), jac=True, method="L-BFGS-B", tol=1e-13).x)
 
 
 def recalibrate(scores: Floats, right: Flags, line: Floats) -> Floats:

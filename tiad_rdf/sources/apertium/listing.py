@@ -4,7 +4,7 @@ Four lines, `# Apertium entries`, `# languages: en es`, `# license: IRI` and `# 
 one line for each entry: its left side, its right side and its direction, separated by tabs.
 """
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from itertools import islice
 from unicodedata import is_normalized
 
@@ -17,21 +17,10 @@ from tiad_rdf.rdf.licenses import license_iri
 from tiad_rdf.sources.apertium.entries import entry
 from tiad_rdf.sources.protocol import Findings, ReadOptions
 
-_TITLE = "# Apertium entries\n"
 _KEYS = ("languages", "license", "credit")
 _DIRECTIONS = {"": "", "LR": "LR", "RL": "RL"}
 # Every first run reads the whole bundle, and the tuples' own constructors would double that time.
 _new = tuple.__new__
-
-
-def listing_lines(links: Sequence[Link], license_: str, credit: str) -> Iterable[str]:
-    """Yield the listing of some links, which all have the same language on the left."""
-    languages = f"{links[0].left.word.language} {links[0].right.word.language}"
-    yield _TITLE
-    yield from (
-        f"# {key}: {value}\n" for key, value in zip(_KEYS, (languages, license_, credit), strict=True)
-    )
-    yield from (f"{link.left.analysis}\t{link.right.analysis}\t{link.direction}\n" for link in links)
 
 
 def read_listing(files: Sequence[InputFile], options: ReadOptions, findings: Findings) -> Iterator[Link]:

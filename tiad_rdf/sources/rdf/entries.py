@@ -6,14 +6,7 @@ from tiad_rdf.model.analyses import Analysis, gender
 from tiad_rdf.model.normal import find_language, normal_form
 from tiad_rdf.model.words import Entry, Word
 from tiad_rdf.rdf import ntriples
-from tiad_rdf.sources.rdf.roles import (
-    ENTRY_CLASSES,
-    apertium_tags,
-    genders,
-    language_of,
-    parts_of_speech,
-    tag_in_iri,
-)
+from tiad_rdf.sources.rdf import roles
 
 Objects = dict[str, list[str]]
 """Each subject's objects, as N-Triples has them."""
@@ -58,7 +51,9 @@ class Lexicon:
 
     def language(self, node: str, role: str = "language") -> str | None:
         """Return a node's language, given as a tag or as an IRI that ends in one, if it has just one."""
-        languages = {language_of(ntriples.value(term)) for term in self._of[role].get(node, ())} - {None}
+        languages = {roles.language_of(ntriples.value(term)) for term in self._of[role].get(node, ())} - {
+            None
+        }
         return languages.pop() if len(languages) == 1 else None
 
     def lemmas(self, entry: str) -> list[str]:
@@ -71,7 +66,7 @@ class Lexicon:
     def _read(self, node: str, fallback: str | None, is_entry: bool) -> list[Entry]:
         of, entries = self._of, []
         properties = tuple(of["tag"].get(node, ()))
-        names = parts_of_speech(tuple(of["pos"].get(node, ())), properties)
+        names = roles.parts_of_speech(tuple(of["pos"].get(node, ())), properties)
         spellings = [(form, term) for form in self.lemmas(node) for term in of["written"].get(form, ())]
         for form, term in spellings or self._other_spellings(node, is_entry):
             written, language, text, tag = read_literal(term)
@@ -99,7 +94,7 @@ class Lexicon:
 
     def _is_entry(self, node: str) -> bool:
         """Tell an entry from a sense or a concept, whose label is a description."""
-        typed = ENTRY_CLASSES.intersection(self._of["type"].get(node, ()))
+        typed = roles.ENTRY_CLASSES.intersection(self._of["type"].get(node, ()))
         return (
             bool(typed)
             or node in self._languages
@@ -111,11 +106,13 @@ def gender_and_analysis(
     written: str, pos: str, iri: str, properties: tuple[str, ...], stated: Collection[str]
 ) -> tuple[str, str]:
     """Return those two fields of an entry, from its terms in the roles `tag` and `gender`."""
-    tags = apertium_tags(properties) if properties else ()
-    tags = tags or (tag_in_iri(iri) if pos in _WITH_CLASSES else ())
+    tags = roles.apertium_tags(properties) if properties else ()
+    tags = tags or (roles.tag_in_iri(iri) if pos in _WITH_CLASSES else ())
     if not (tags or stated):
         return "", ""
-    return genders(tuple(stated)) if stated else gender(tags), str(Analysis(written, tags)) if tags else ""
+    return roles.genders(tuple(stated)) if stated else gender(tags), str(
+        Analysis(written, tags)
+    ) if tags else ""
 
 
 def read_literal(term: str) -> tuple[str, str | None, str, str]:

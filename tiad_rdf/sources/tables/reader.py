@@ -26,7 +26,7 @@ _log = logging.getLogger(__name__)
 # Apertium RDF names an entry .../lexiconEN/bench-n-en, or after a paradigm: .../bench-house__n-en.
 _LEXICON = re.compile(r"/lexicon([A-Z]{2,3})/")
 _ENTRY_NAME = re.compile(r"(?:-|__)([A-Za-z]+)-([a-z]{2,3})$")
-_TIAD_NAME = re.compile("trans_|apertium-", re.IGNORECASE)
+_TIAD_NAME = re.compile("trans_|tran(slation|s)?set|apertium-", re.IGNORECASE)
 
 _Grammar = tuple[str, str, str, str]
 """A word's part of speech, language, language tag and gender."""

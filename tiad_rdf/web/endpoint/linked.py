@@ -19,7 +19,7 @@ from tiad_rdf.model.verdicts import pair
 from tiad_rdf.model.words import Translation
 from tiad_rdf.publishing import void
 from tiad_rdf.rdf.iris import is_iri, segment, word_in_slug
-from tiad_rdf.rdf.turtle import parsed
+from tiad_rdf.rdf.turtle import filled, parsed
 from tiad_rdf.rdf.vocab import TIAD, VARTRANS
 from tiad_rdf.runtime.resources import ONTOLOGY
 from tiad_rdf.web.background import in_turn
@@ -105,7 +105,11 @@ def _void(site: Site) -> list[ox.Quad]:
     )
     entries = {language: span.stop - span.start for language, span in site.graph.spans.items()}
     example = site.iris.word(site.starters[0]) if site.starters else ""
-    return list(parsed(void.describe(document, replace(whole, entries=entries, example=example))))
+    return list(
+        parsed(
+            [filled("void.ttl", document=document, dataset=replace(whole, entries=entries, example=example))]
+        )
+    )
 
 
 def _about(iri: str, statements: list[ox.Quad]) -> list[ox.Quad]:

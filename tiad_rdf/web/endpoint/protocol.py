@@ -8,7 +8,7 @@ from starlette.requests import Request
 from starlette.responses import RedirectResponse, Response
 
 from tiad_rdf.rdf.iris import is_iri
-from tiad_rdf.rdf.turtle import parsed
+from tiad_rdf.rdf.turtle import filled, parsed
 from tiad_rdf.web import negotiation
 from tiad_rdf.web.endpoint.worker import QueryRequest
 from tiad_rdf.web.limits import MAX_QUERY_BYTES, MAX_REQUEST_BYTES, MAX_UPLOAD_MB, MB
@@ -16,10 +16,6 @@ from tiad_rdf.web.site import Site, site_of
 
 _TOO_LONG = f"A query may have at most {MAX_QUERY_BYTES >> 10} KB."
 _READ_ONLY = "This endpoint is read-only. Change the store with tiad-rdf load, infer --save or remove."
-_FORMATS = (
-    *(f"SPARQL_Results_{name}" for name in ("JSON", "XML", "CSV", "TSV")),
-    *("Turtle", "JSON-LD", "N-Triples", "RDF_XML"),
-)
 
 
 async def sparql(request: Request) -> Response:
@@ -96,14 +92,4 @@ def _service_description(request: Request, site: Site) -> Response:
 
 
 def service_statements(base: str) -> list[ox.Quad]:
-    turtle = f"""
-        @prefix sd: <http://www.w3.org/ns/sparql-service-description#> .
-        @prefix formats: <http://www.w3.org/ns/formats/> .
-        <{base}sparql> a sd:Service ;
-          sd:endpoint <{base}sparql> ;
-          sd:supportedLanguage sd:SPARQL11Query ;
-          sd:resultFormat {", ".join(f"formats:{name}" for name in _FORMATS)} ;
-          sd:defaultDataset [ a sd:Dataset ; sd:defaultGraph [ a sd:Graph ] ] ;
-          rdfs:seeAlso <{base}.well-known/void> .
-    """
-    return list(parsed([turtle]))
+    return list(parsed([filled("service.ttl", base=base)]))

@@ -13,6 +13,7 @@ from starlette.requests import Request
 from starlette.responses import JSONResponse, Response
 
 from tiad_rdf.errors import TiadError
+from tiad_rdf.files.cache import short_hash
 from tiad_rdf.files.inputs import InputFile
 from tiad_rdf.model.languages import language_of
 from tiad_rdf.model.normal import normal_form
@@ -20,7 +21,6 @@ from tiad_rdf.model.pos import label_pos
 from tiad_rdf.model.verdicts import Pair, Verdict, described, mark_of, pair
 from tiad_rdf.model.words import Translation, Word
 from tiad_rdf.sources.tables.cells import Sheet, read_sheets
-from tiad_rdf.store.parts import short_hash
 from tiad_rdf.store.verdicts import Transaction
 from tiad_rdf.web.access import posting, reviewing
 from tiad_rdf.web.endpoint.protocol import read_upload

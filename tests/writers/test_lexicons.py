@@ -1,0 +1,88 @@
+import json
+import subprocess
+import zipfile
+from dataclasses import replace
+
+import pytest
+from lxml import etree
+from playwright.sync_api import expect, sync_playwright
+
+from tiad_rdf import Store, Translation, Word, infer
+from tiad_rdf.model.run import reviewed
+from tiad_rdf.model.verdicts import Verdict, pair
+
+ODD = "<b>été</b> & co"
+
+
+@pytest.fixture(scope="module")
+def result(examples):
+    made = infer(Store.from_sources(examples), source="en", target="fr")
+    odd = Translation(Word("Zoé's", "noun", "en"), Word(ODD, "noun", "fr"), 0.4)
+    return replace(made, translations=(*made.translations, odd))
+
+
+def judged(result, source, target, accepted):
+    words = pair(Word(source, "noun", "en"), Word(target, "noun", "fr"))
+    return reviewed(result, {words: Verdict(*words, accepted, "2026-01-01T00:00:00Z")})
+
+
+@pytest.mark.parametrize("license", [None, "GPL-3.0-or-later"])
+@pytest.mark.parametrize(
+    ("suffix", "schema"), [("lift", "lift-0.13"), ("tbx", "TBXcoreStructV03"), ("tei", "freedict-P5")]
+)
+def test_written_files_pass_their_schemas(result, real_data, tmp_path, suffix, schema, license):
+    result.described(license=license, publisher=license).write(tmp_path / f"a.{suffix}")
+    check = etree.RelaxNG(file=real_data / f"schemas/{schema}.rng")
+    assert check(etree.parse(tmp_path / f"a.{suffix}")), check.error_log
+
+
+def test_a_lift_sense_keeps_its_identifier_when_a_translation_is_rejected(result, tmp_path):
+    grouped = replace(result, translations=tuple(row._replace(sense=0) for row in result))
+    identifiers = []
+    for own in (grouped, judged(grouped, "bank", "banc", False)):
+        own.write(tmp_path / "a.lift")
+        identifiers.append({*etree.parse(tmp_path / "a.lift").xpath("//sense/@id")})
+    assert identifiers[0] == identifiers[1]
+
+
+def test_sdcv_finds_headwords_and_inflected_forms(result, program, tmp_path):
+    result.write(tmp_path / "a.stardict.zip")
+    zipfile.ZipFile(tmp_path / "a.stardict.zip").extractall(tmp_path / "books")
+
+    def look_up(word):
+        command = [program("sdcv"), "-nej", "--utf8-input", "--utf8-output", "-x2", tmp_path / "books", word]
+        output = subprocess.run(command, capture_output=True, text=True, env={"HOME": tmp_path}).stdout
+        return "".join(found["definition"] for found in json.loads(output.splitlines()[-1]))
+
+    assert all(row.target.form in look_up(row.source.form) for row in result.translations[:-1])
+    assert "<i>noun</i>" in look_up("houses") and "chanter" in look_up("sang")
+    assert "&lt;b&gt;été" in look_up("Zoé's")
+
+
+@pytest.mark.slow
+def test_the_page_searches_both_ways_on_a_phone_and_prints_every_entry(result, program, tmp_path):
+    judged(result, "house", "maison", True).write(tmp_path / "a.html")
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=program("chromium"))
+        page, requests = (
+            browser.new_context(viewport={"width": 360, "height": 640}, offline=True).new_page(),
+            [],
+        )
+        page.on("request", lambda request: requests.append(request.url))
+        page.goto((tmp_path / "a.html").as_uri())
+        expect(page.locator("header")).to_contain_text("No person has checked those without a ✓")
+        expect(page.locator("footer")).to_contain_text("Source: en-es")
+        for typed, shown in (
+            ("HOU", "maison\u00a0✓"),
+            ("zoe’s", ODD),
+            ("<b>ete", ODD),
+            ("printemp", "spring"),
+        ):
+            page.get_by_role("searchbox").fill(typed)
+            expect(page.locator("#found p")).to_have_count(1)
+            expect(page.locator("#found p")).to_contain_text(shown)
+        assert page.evaluate("document.documentElement.scrollWidth") <= 360
+        page.pdf(path=tmp_path / "a.pdf")
+    assert requests == [(tmp_path / "a.html").as_uri()]
+    printed = subprocess.check_output([program("pdftotext"), tmp_path / "a.pdf", "-"], text=True)
+    assert all(row.source.form in printed for row in result)
