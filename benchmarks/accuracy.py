@@ -19,6 +19,7 @@ from measure import real_data, table_row
 from tiad_rdf import Oneta, Ranker, Store, evaluate
 from tiad_rdf.evaluation.measures import Evaluation
 from tiad_rdf.evaluation.plot import plot_precision_recall
+from tiad_rdf.inference.paths import Detached
 from tiad_rdf.inference.pipeline import prepare
 from tiad_rdf.open_store import snapshot_of
 from tiad_rdf.scoring.named import scorer_for
@@ -29,8 +30,8 @@ from tiad_rdf.sources.tables.rows import read_rows
 DATA = real_data()
 PAIRS = ("en-fr", "en-pt", "fr-pt")
 OPEN_CLASSES = ("noun", "verb", "adjective", "adverb")
-TRUSTED = {"train_gold": DATA / "gold/en-es.tsv.gz"}
-CORPUS = {"corpus": DATA / "corpus"}
+CORPUS = {"corpus": DATA / "corpus", "no_corpus": True}
+PUBLISHED = "en-es en-ca fr-es fr-ca eo-fr eo-ca eo-en eo-es oc-ca oc-es oc-fr"
 LABSE = {"encoder": "sentence-transformers/LaBSE"}
 RIVALS = {
     "OTIC through Spanish": "otic-es",
@@ -39,7 +40,7 @@ RIVALS = {
 }
 MEASURES = "Mean F1", "Precision", "Recall", "F1, 2019 filter", "Recall at precision 0.9"
 HEADING = "System", *PAIRS, *MEASURES, "First choice", "Everyday words"
-PLOTTED = (*RIVALS, "ONETA", "Ranker", "Ranker, LaBSE, corpus and en-es gold")
+PLOTTED = (*RIVALS, "ONETA", "Ranker", "Ranker, LaBSE")
 
 Row = tuple[str, str, str, float]
 curves: dict[str, Evaluation] = {}
@@ -59,12 +60,12 @@ def gold(pair: str) -> list[tuple[str, ...]]:
     return [row[:3] for row in read_rows(DATA / f"gold/{pair}.tsv.gz")]
 
 
-def scored(store: Store, scorer: ScorerLike, pair: str, truth: list[tuple[str, ...]]) -> Output:
+def scored(store: Store, scorer: ScorerLike, pair: str, truth: list[tuple[str, ...]] | None) -> Output:
     """Score as `infer` does, but skip the paths, and the rows that no measure looks at."""
     scorer = scorer_for(scorer)
     task, _ = prepare(snapshot_of(store), *pair.split("-"), whole_graph=scorer.whole_graph)
-    scores, asked = scorer.score(task), {row[0] for row in truth}
-    kept = np.array([form in asked for form in task.graph.forms[scores.sources].tolist()])
+    scores, asked = scorer.score(task), {row[0] for row in truth or ()}
+    kept = np.array([not truth or form in asked for form in task.graph.forms[scores.sources].tolist()])
     words = task.graph.words(scores.sources[kept]), task.graph.words(scores.targets[kept])
     columns = zip(*words, scores.confidence[kept].round(6).tolist(), strict=True)
     rows = [(one.form, other.form, one.pos or other.pos, confidence) for one, other, confidence in columns]
@@ -116,16 +117,15 @@ def rivals(_: Callable[[], Store]) -> None:
 
 
 def plain(store: Callable[[], Store]) -> None:
-    systems(store(), {"ONETA": "oneta", "Ranker": Ranker()})
+    systems(store(), {"ONETA": "oneta", "Ranker": Ranker(), "Ranker, no corpus": Ranker(no_corpus=True)})
 
 
 def corpus(store: Callable[[], Store]) -> None:
-    systems(store(), {"Ranker, corpus": Ranker(**CORPUS), "ONETA, corpus": Oneta(**CORPUS)})
+    systems(store(), {"Ranker, 13 corpora": Ranker(**CORPUS), "ONETA, bundled corpus": Oneta("bundled")})
 
 
 def encoder(store: Callable[[], Store]) -> None:
-    everything = Ranker(**LABSE, **CORPUS, **TRUSTED)
-    systems(store(), {"Ranker, LaBSE, corpus and en-es gold": everything, "Ranker, LaBSE": Ranker(**LABSE)})
+    systems(store(), {"Ranker, LaBSE": Ranker(**LABSE)})
 
 
 def bundled(_: Callable[[], Store]) -> None:
@@ -145,7 +145,37 @@ def harder(store: Callable[[], Store]) -> None:
         table_row(name, *(one.first_choice for one in found))
 
 
-PARTS = {part.__name__: part for part in (rivals, plain, corpus, encoder, bundled, harder)}
+def small(_: Callable[[], Store]) -> None:
+    table_row("Small pair", "ONETA: F1", "First choice", "Ranker: F1", "First choice")
+    for path in sorted(DATA.glob("small-pairs/*.tsv.gz")):
+        pair, truth, cells = path.name.partition(".")[0], [row[:3] for row in read_rows(path)], []
+        for scorer in ("oneta", "ranker"):
+            output = scored(Store.from_sources(), scorer, pair, truth)
+            found = evaluate(output.rows, truth, threshold=output.threshold)
+            cells += found.f1, found.first_choice
+        table_row(pair, *cells)
+
+
+def published(store: Callable[[], Store]) -> None:
+    """Hide each of eleven dictionaries, and measure as Goel, Gracia and Forcada (2022) do."""
+    graph, cells = snapshot_of(store()).word_graph, []
+    pairs = [tuple(sorted(pair.split("-"))) for pair in PUBLISHED.split()]
+    is_listed = np.array([[tuple(sorted((a, b))) in pairs for a in graph.languages] for b in graph.languages])
+    eleven = graph.keeping(lambda one, other: is_listed[graph.language[one], graph.language[other]])
+    for pair in pairs:
+        task, _ = prepare(Detached(eleven, None), *pair, whole_graph=True)
+        scores = Ranker().score(task)
+        ends = (task.graph.words(own[scores.confidence >= 0.5]) for own in (scores.sources, scores.targets))
+        found = set(zip(*ends, strict=True))
+        hidden = set(zip(*map(eleven.words, eleven.links(*pair)), strict=True))
+        words, right = {word for ends in hidden for word in ends}, len(found & hidden)
+        reachable = sum(min(map(task.graph.find, ends)) >= 0 for ends in hidden)
+        cells.append((right / sum(map(words.issuperset, found)), right / reachable, len(found) / len(hidden)))
+    table_row("Mean of the eleven", "Both-word precision", "Both-word recall", "Relative size")
+    table_row("Ranker, at 0.5", *map(mean, zip(*cells, strict=True)))
+
+
+PARTS = {part.__name__: part for part in (rivals, plain, corpus, encoder, bundled, harder, small, published)}
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)

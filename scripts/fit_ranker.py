@@ -67,12 +67,13 @@ class Judged:
 def describe(
     setting: Setting, graph: WordGraph, labels: Labels, resources: Resources, model: Model | None
 ) -> Arrays:
-    def rank(inner: WordGraph, source: str, target: str) -> tuple[Ids, Ids, Floats]:
+    def rank(inner: WordGraph, source: str, target: str) -> tuple[Ids, Ids, Floats, Flags]:
         assert model
         table = tabulate(Pairing(inner, source, target, Resources(bundled_corpus=True)))
         confidence = model.confidence(table, 1.0)
         ends = (table.first, table.second)[:: 1 if source < target else -1]
-        return ends[0][confidence >= FLOOR], ends[1][confidence >= FLOOR], confidence[confidence >= FLOOR]
+        kept = confidence >= FLOOR
+        return ends[0][kept], ends[1][kept], confidence[kept], table.is_joined[kept]
 
     pairing = Pairing(graph, *labels.languages, resources, gloss_routes(graph, labels.languages, rank))
     table, place = tabulate(pairing), int(setting.glossed == labels.languages[1])

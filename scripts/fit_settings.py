@@ -64,18 +64,19 @@ SETTINGS = (
     Setting("two dictionaries", "en-eo eo-es", corpora=["ntrex.jsonl.gz", "flores.jsonl.gz"], encoder=True),
     Setting("unrelated languages", "en-eu es-eu", ciphered="es", uncounted="es"),
     Setting("an isolate among relatives", "ca-en ca-es en-eo eo-es en-gl es-gl ca-eo", ciphered="en"),
-    Setting("no shared pivot", "en-eo eo-fr es-fr en-gl gl-pt es-pt", encoder=True),
+    Setting("no shared pivot", "en-eo eo-fr es-fr en-gl gl-pt es-pt", corpora=["bundled"], encoder=True),
     Setting("no parts of speech", "ca-en ca-es en-gl es-gl", untagged=True, short_lists=True),
     Setting("small", "en-gl es-gl en-eo eo-es eo-fr es-fr", concepts=2500, short_lists=True),
     Setting("bundled", bundled=True, corpora=["bundled"], encoder=True),
     Setting("two bundled dictionaries", "ca-en ca-es", bundled=True, corpora=["."], encoder=True),
+    Setting("four bundled dictionaries", "en-eo eo-es en-gl es-gl", bundled=True, corpora=["bundled"]),
     Setting("word lists", "ca-en ca-es en-eo eo-es", bundled=True, corpora=["bundled"], word_lists=True),
     *(Setting(f"{code} glosses", glossed=code) for code in ("cy", "et", "is", "tl")),
     *(Setting(f"{code} glosses, direct", glossed=code, direct=True) for code in ("cy", "et", "is", "tl")),
     *(Setting(f"{code} glosses, untagged", glossed=code, untagged=True) for code in ("et", "is")),
-    Setting("es-fr hidden", hidden="es-fr"),
+    Setting("es-fr hidden", hidden="es-fr", corpora=["bundled"]),
     Setting("es-eu hidden", hidden="es-eu"),
-    Setting("es-pt hidden", "ca-es ca-pt es-gl gl-pt ca-en en-es en-gl", hidden="es-pt"),
+    Setting("es-pt hidden", "ca-es ca-pt es-gl gl-pt ca-en en-es en-gl", hidden="es-pt", corpora=["bundled"]),
 )
 
 
@@ -127,7 +128,10 @@ def _real_dictionary(setting: Setting, data: Path) -> tuple[WordGraph, Labels, R
     store = Store.from_sources(folder / f"{setting.glossed}-en.tsv.gz", columns=columns, bundled=True)
     graph = snapshot_of(store).word_graph
     graph = (graph if setting.direct else graph.without("en", "es")).bridged((setting.glossed, "es"))
-    return graph, read_labels(folder / f"gold-{setting.glossed}-es.tsv.gz")[0], Resources(bundled_corpus=True)
+    (gold,) = read_labels(folder / f"gold-{setting.glossed}-es.tsv.gz")
+    # A row takes its headword's part of speech, so a right form is right whatever the graph files it under.
+    right = _respelt(gold.right, lambda word: word._replace(pos="") if word.language == "es" else word)
+    return graph, replace(gold, right=right), Resources(bundled_corpus=True)
 
 
 @cache

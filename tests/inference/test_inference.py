@@ -156,9 +156,9 @@ def test_sparql_and_the_index_give_the_candidates_of_a_plain_join(tmp_path_facto
         ({"source": "en", "target": "fr", "name": ".."}, "name"),
     ],
 )
-def test_a_bad_request_names_its_cause(small, arguments, message):
+def test_a_bad_request_names_its_cause(examples, arguments, message):
     with pytest.raises(TiadError, match=message):
-        infer(small, **arguments)
+        infer(Store.from_sources(examples, bundled=False), **arguments)
 
 
 def test_a_submission_has_six_files_that_equal_single_runs(small, tmp_path):

@@ -2,6 +2,7 @@
 
 import pandas as pd
 import pytest
+from reading import links_in
 
 import tiad_rdf
 from tiad_rdf import Store, TiadError, infer, load
@@ -64,9 +65,8 @@ def test_what_got_nothing_is_counted_and_listed(cli, welsh, examples, tmp_path):
 
 
 def test_no_split_takes_each_cell_as_one_word(welsh):
-    assert "canu" not in first_choices(
-        infer(Store.from_sources(welsh, examples, split=False), **CY_FR, scorer="otic")
-    )
+    words = {link.right.word.form for link in links_in(Store.from_sources(welsh, split=False))}
+    assert {"(transitive) to sing", "PST2"} < words
 
 
 def test_a_missing_dictionary_is_named(welsh):

@@ -125,9 +125,9 @@ def test_the_cache_is_disposable(store):
     before = infer(store, source="en", target="fr", scorer="oneta").translations
     for path in (store.path / "cache").iterdir():
         path.write_bytes(path.read_bytes()[:40])
-    assert infer(Store.open(store.path), source="en", target="fr").translations == before
+    assert infer(Store.open(store.path), source="en", target="fr", scorer="oneta").translations == before
     shutil.rmtree(store.path / "cache")
-    assert infer(Store.open(store.path), source="en", target="fr").translations == before
+    assert infer(Store.open(store.path), source="en", target="fr", scorer="oneta").translations == before
 
 
 def test_an_open_store_and_an_rdflib_graph_are_sources(store, examples, words, tmp_path):

@@ -58,7 +58,8 @@ def holdout(
             failures[scorer.name] = error
             continue
         # First choice needs the rows under the threshold too, and no measure needs senses or long paths.
-        rows, _ = translations(snapshot, task, paths, replace(scores, senses=None, long_paths=None), 0.0)
+        every = replace(scores, senses=None, long_paths=None, pathless_threshold=0.0)
+        rows, _ = translations(snapshot, task, paths, every, 0.0)
         tagged = any(task.graph.pos[task.graph.span(language)].any() for language in (source, target))
         evaluations[scorer.name] = evaluate(
             rows,

@@ -1,7 +1,9 @@
 """Translating each sense of a dictionary from its own glosses."""
 
+import os
+import re
 from collections import Counter, defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from operator import itemgetter
 
@@ -29,6 +31,9 @@ from tiad_rdf.sources.formats import Head
 from tiad_rdf.sources.glosses import parsed_links
 from tiad_rdf.sources.protocol import Findings, ReadOptions
 from tiad_rdf.store.tables import Numbering
+
+_NOTE_ODDS = float(os.environ.get("NO", 4))
+"""How much a note's support adds to a candidate's odds, at most."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -96,7 +101,7 @@ def gloss(
         if all(link.right.word.language != target for link in own)
         and not document.has_inferred(sense, target)
     }
-    found = _translated({sense: own for sense, own in wanted.items() if own}, store, source, target)
+    found = _with_notes({sense: own for sense, own in wanted.items() if own}, store, source, target)
     chosen = _chosen(
         found, wanted, verdicts_of(store).between(source, target) if store else {}, top, threshold
     )
@@ -112,12 +117,30 @@ def gloss(
     return Glossed(content=document.glossed(chosen, target), missing=missing, **counts)
 
 
+def _with_notes(
+    senses: Mapping[str, list[Link]], store: Store | None, source: str, target: str
+) -> dict[str, list[Translation]]:
+    """Translate the senses, and raise each candidate that also translates a word of its gloss's note."""
+    notes = {f"note {sense}": own for sense, links in senses.items() if (own := list(_note_links(links[0])))}
+    found = _translated({**senses, **notes}, store, source, target) if senses else {}
+    for sense in senses.keys() & found.keys():
+        support = {row.target.form: _NOTE_ODDS * row.confidence for row in found.get(f"note {sense}", ())}
+        for at, row in enumerate(found[sense]):
+            gain = row.confidence * support.get(row.target.form, 0)
+            found[sense][at] = row._replace(confidence=(row.confidence + gain) / (1 + gain))
+    return {sense: found.get(sense, []) for sense in senses}
+
+
+def _note_links(link: Link) -> Iterator[Link]:
+    word = link.right.word
+    for note in re.findall(r"\w{4,}", link.gloss.partition(" (")[2]):
+        yield link._replace(right=link.right._replace(word=word._replace(form=note)))
+
+
 def _translated(
     senses: Mapping[str, list[Link]], store: Store | None, source: str, target: str
 ) -> dict[str, list[Translation]]:
     """Rank the candidates, best first, in a graph where each sense is a word of its own."""
-    if not senses:
-        return {}
     own = {(link.right.word.language, source) for links in senses.values() for link in links}
     ends = sorted({target, *(language for language, _ in own)})
     store = connecting(

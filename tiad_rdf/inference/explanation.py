@@ -81,7 +81,7 @@ def explain(
     senses_of = {row[:2]: row.sense for row in kept}
     rows = [
         row._replace(sense=senses_of.get(row[:2]))
-        for row in translations(snapshot, task, paths, ranked, 0.0)[0]
+        for row in translations(snapshot, task, paths, replace(ranked, pathless_threshold=0.0), 0.0)[0]
     ]
     verdicts = {
         words: verdict

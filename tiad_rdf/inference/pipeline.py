@@ -218,7 +218,7 @@ def draft(
     if query:
         settings |= {"paths": query.name, "paths_sha256": hashlib.sha256(query.text.encode()).hexdigest()}
     if request.threshold is not None:
-        scores = replace(scores, best_of_sense=None)
+        scores = replace(scores, best_of_sense=None, pathless_threshold=0.0)
     rows, weights = translations(snapshot, task, paths, scores, threshold)
     names = task.source, task.target, request.name, scorer.name
     return Draft(*names, rows, settings, len(scores.sources), weights, getattr(scorer, "files", {}))

@@ -47,10 +47,10 @@ def translations(
         [None if math.isnan(score) else score for score in oneta.tolist()],
     )
     rows = list(map(Translation, *columns))
-    order = sorted(_one_for_each_pair(rows, task.graph), key=lambda at: in_order(rows[at]))
-    return tuple(rows[at] for at in order), None if scores.weights is None else scores.weights[
-        kept[order]
-    ].tolist()
+    sure = (at for at, row in enumerate(rows) if row.paths or row.confidence >= scores.pathless_threshold)
+    order = sorted(_one_for_each_pair(rows, sure, task.graph), key=lambda at: in_order(rows[at]))
+    weights = None if scores.weights is None else scores.weights[kept[order]].tolist()
+    return tuple(rows[at] for at in order), weights
 
 
 def _pivots(graph: WordGraph, paths: Paths, scores: Scores, kept: Ids) -> list[PivotPaths]:
@@ -77,12 +77,11 @@ def held_directly(graph: WordGraph, source: str, target: str) -> Callable[[Word,
     return held
 
 
-def _one_for_each_pair(rows: list[Translation], graph: WordGraph) -> Iterator[int]:
+def _one_for_each_pair(rows: list[Translation], places: Iterable[int], graph: WordGraph) -> Iterator[int]:
     """Yield the places of the rows to keep. A word with no part of speech gives one row with each partner."""
     seen = set()
     for at in sorted(
-        range(len(rows)),
-        key=lambda at: (not (rows[at].source.pos and rows[at].target.pos), -rows[at].confidence),
+        places, key=lambda at: (not (rows[at].source.pos and rows[at].target.pos), -rows[at].confidence)
     ):
         row = rows[at]
         forms = row.source.form, row.target.form

@@ -36,7 +36,7 @@ _ALSO_PREPOSITIONS = {"a", "d'", "des", "du", "en", "si", "te", "zu", "es"}
 _FIXED = re.compile(r"a (lot|little|few|bit|while|priori|posteriori|(kind|type|sort|species) of)\b")
 _OPENING, _CLOSING = "([{（【", ")]}）】"
 _PIECES = re.compile(
-    r"([][(){}（）【】])|([;|\n，、；،؛]|(?<!\d),|,(?!\d)|\s/|/\s|(?:^|(?<=\s))\d{1,2}[.)](?=\s)|(?<=[a-z]{4}\.)\s(?=[A-Z]))"
+    r"([][(){}（）【】])|([;|\n，、；،؛]|(?<!\d),|,(?!\d)|\s/|/\s|\s[-–]\s|(?:^|(?<=\s))\d{1,2}[.)](?=\s)|(?<=[a-z]{4}\.)\s(?=[A-Z]))"
 )
 _SLASHED = re.compile(r"(?!and/or$)[^\W\d_]{2,}+(?:/[^\W\d_]{2,}+)+")
 _GENDER = re.compile(r"(?:[ns]\.? ?)?(?:m|f|mf|m\.? ?[/,&] ?f|masc|fem|nt|neut)\.?(?: ?pl\.?)?|[nc]\.?")

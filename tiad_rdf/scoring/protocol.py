@@ -77,6 +77,8 @@ class Scores:
     """ONETA's own score for each candidate, or NaN."""
     best_of_sense: Flags | None = None
     """The candidates that the default threshold never drops: the best for each sense of a glossed word."""
+    pathless_threshold: float = 0.0
+    """A higher default cut for the candidates that have no path."""
     weights: Floats | None = None
     """Set only by a scorer whose confidences are probabilities. The precision to expect of some candidates is
     their mean confidence under these weights."""

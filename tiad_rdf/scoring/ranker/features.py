@@ -32,6 +32,14 @@ class FeatureTable:
     def __len__(self) -> int:
         return len(self.first)
 
+    @property
+    def is_joined(self) -> Flags:
+        """Whether a pivot or a short walk joins each candidate's words."""
+        none = np.zeros(len(self))
+        return np.asarray(
+            self.columns.get("walks.closeness", none) + self.columns.get("pivots.count", none) > 0
+        )
+
     def rows(self, kept: Ids | Flags) -> "FeatureTable":
         columns = {name: values[kept] for name, values in self.columns.items()}
         proposed = {kind: flags[kept] for kind, flags in self.proposed.items()}

@@ -17,8 +17,8 @@ from tiad_rdf.scoring.matrices import Matrix, rows_of, sample, strongest
 EXACT, VARIANT, HEAD_WORD = range(3)
 """What is translated: the gloss word, its lemma or another case or part of speech, or the head of its phrase."""
 
-Rank = Callable[[WordGraph, str, str], tuple[Ids, Ids, Floats]]
-"""Infers a dictionary between two languages, as its sources, targets and confidences."""
+Rank = Callable[[WordGraph, str, str], tuple[Ids, Ids, Floats, Flags]]
+"""Infers a dictionary between two languages: sources, targets, confidences, and whether a walk joins each."""
 
 _MAX_LANGUAGES = 3
 _TRANSLATIONS = 8
@@ -45,6 +45,8 @@ class GlossRoutes(NamedTuple):
     """That of the target as a translation of the base."""
     is_direct: Flags
     """Whether a direct dictionary gives the target for the base."""
+    is_joined: Flags
+    """Whether that, or a short walk through the graph, leads from the base to the target."""
 
     @property
     def weight(self) -> Floats:
@@ -95,11 +97,11 @@ def _follow(
     """Follow the rows of `WordGraph.glosses` whose gloss words are in one language."""
     direct = graph.links(language, target)
     stated = Matrix((np.ones(len(direct[0]), np.float32), direct), shape=graph.adjacency.shape)
-    table = _DIRECT * stated
+    table, joined = _DIRECT * stated, stated
     if connected(graph.dictionaries, language, target, set(graph.languages) - {source}):
-        first, second, confidence = rank(
-            replace(graph.unlinked(*direct), glosses=graph.glosses[:0]), language, target
-        )
+        inner = replace(graph.unlinked(*direct), glosses=graph.glosses[:0])
+        first, second, confidence, is_joined = rank(inner, language, target)
+        joined = stated + Matrix((is_joined, (first, second)), shape=stated.shape)
         inferred = Matrix((confidence.astype(np.float32), (first, second)), shape=stated.shape)
         table = table + inferred - _DIRECT * inferred.multiply(stated)
     table = strongest(table.tocsr(), _TRANSLATIONS)
@@ -120,10 +122,9 @@ def _follow(
     ]
     ends = table[bases[choices.indices]]
     rows, chosen = rows_of(choices)[rows_of(ends)], choices.indices[rows_of(ends)]
-    is_direct = sample(stated, bases[chosen], ends.indices) > 0
-    head, gloss, sense, place = glosses[rows, :4].T
-    return GlossRoutes(
-        head, gloss, sense, place, bases[chosen], fallbacks[chosen], ends.indices, ends.data, is_direct
+    flags = (sample(matrix, bases[chosen], ends.indices) > 0 for matrix in (stated, joined))
+    return GlossRoutes._make(
+        (*glosses[rows, :4].T, bases[chosen], fallbacks[chosen], ends.indices, ends.data, *flags)
     )
 
 
@@ -147,12 +148,14 @@ def _bases(graph: WordGraph, word: Word, best: Floats, marks_verbs: bool) -> Ite
 def _spellings(form: str, language: str) -> Iterator[str]:
     yield form
     lower = form.lower()
+    spaced = lower.replace("-", " ")
     others = (
         lower,
         form.capitalize(),
-        lower.replace("-", " "),
+        spaced,
         lower.replace(" ", "-"),
-        "".join(lower.replace("-", " ").split()),
+        spaced.replace(" ", ""),
+        form.replace("oe", "œ"),
     )
     yield from dict.fromkeys(other for other in others if other != form)
     if lower.count(" ") < 3:

@@ -133,13 +133,6 @@ def shipped_model() -> Model:
 
 
 def _is_supported(table: FeatureTable, encoder_trust: float) -> Flags:
-    """Tell which pairs have more than spelling for them: a path, or a corpus's or an encoder's proposal."""
-    none = np.zeros(len(table))
-    found: list[np.ndarray] = [
-        table.columns.get(name, none) for name in ("walks.closeness", "pivots.count", "glosses.weight")
-    ]
-    found += [
-        table.proposed.get("corpus", none),
-        table.proposed.get("encoder", none) * (encoder_trust >= TRUSTED),
-    ]
-    return np.asarray(np.any(found, axis=0))
+    """Tell which pairs have more than spelling for them: a path, a gloss, a corpus or an encoder."""
+    kinds = {"glosses", "corpus", *["encoder"] * (encoder_trust >= TRUSTED)} & table.proposed.keys()
+    return np.asarray(np.any([table.is_joined, *(table.proposed[kind] for kind in kinds)], axis=0))

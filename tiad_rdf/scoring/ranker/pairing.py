@@ -7,11 +7,8 @@ import numpy as np
 from tiad_rdf.model.wordgraph import Flags, Floats, Ids, WordGraph
 from tiad_rdf.scoring.matrices import (
     Matrix,
-    Pairs,
-    dots,
     pruned_product,
     rows_of,
-    shares,
     strongest,
     unit_rows,
     valued,
@@ -57,17 +54,6 @@ class Pairing:
         self.choice = valued(self.links, 1 / np.bincount(runs)[runs])
         """For each link, the chance of taking it on the way from its word to the other's language."""
         self.sides = Side(self, self.languages[0]), Side(self, self.languages[1])
-
-    def chances(self, pairs: Pairs) -> tuple[Floats, Floats]:
-        """Return the chance that two steps, each taken by `choice`, lead from each word of a pair to the other."""
-        first, second = self.sides
-        leaving = [self.choice[side.span] for side in self.sides]
-        arriving = [side.chosen for side in self.sides]
-        # A step to a pivot that leads nowhere is not taken.
-        for own, other in zip(leaving, (second, first), strict=True):
-            own.data *= np.bincount(other.links.indices, minlength=own.shape[1])[own.indices] > 0
-            own.eliminate_zeros()
-        return dots(shares(leaving[0]), arriving[1], pairs), dots(arriving[0], shares(leaving[1]), pairs)
 
     @cached_property
     def pivoted(self) -> Matrix:

@@ -31,6 +31,8 @@ _log = logging.getLogger(__name__)
 
 FLOOR = 0.02
 """A candidate that no single pivot joins is dropped under this confidence."""
+PATHLESS = 0.75
+"""From a dictionary of glosses, a pair with no path is kept by default only with this confidence."""
 SENSE_FLOOR = 0.05
 """Each sense of a glossed word keeps its best translation by default, if that has this confidence."""
 
@@ -105,7 +107,9 @@ class Ranker:
             weights=found["weight"],
         ).only(allowed := ranked.allowed())
         if self._precision is None:
-            return replace(scores, threshold=training.THRESHOLD, best_of_sense=ranked.best_of_sense(allowed))
+            best = ranked.best_of_sense(allowed)
+            cuts = {"threshold": training.THRESHOLD, "pathless_threshold": PATHLESS * best.any()}
+            return replace(scores, best_of_sense=best, **cuts)
         return replace(scores, threshold=self._threshold(task, self._precision, scores))
 
     def features(self, task: Task) -> FeatureTable:
@@ -179,7 +183,7 @@ class Ranker:
         self, task: Task, graph: WordGraph, languages: tuple[str, str], given: Pairs | None = None
     ) -> tuple[Pairing, FeatureTable, Floats]:
         """Return the candidates that are given or pass the floor, with their features and confidences."""
-        model, routes = self._model(task), gloss_routes(graph, languages, partial(self.translate, task))
+        model, routes = self._model(task), gloss_routes(graph, languages, partial(self._translate, task))
         pairing = Pairing(graph, *languages, self._resources, routes)
         table = tabulate(pairing, given)
         trust = model.encoder_trust(table)
@@ -193,16 +197,19 @@ class Ranker:
         )
         return pairing, table.rows(kept), confidence[kept]
 
-    def translate(self, task: Task, graph: WordGraph, source: str, target: str) -> tuple[Ids, Ids, Floats]:
+    def _translate(
+        self, task: Task, graph: WordGraph, source: str, target: str
+    ) -> tuple[Ids, Ids, Floats, Flags]:
         """Infer the dictionary from a language of glosses, as `glosses.Rank` asks."""
         languages = min(source, target), max(source, target)
 
         def rank() -> Arrays:
             _, table, confidence = self._judged(task, graph, languages)
-            return {languages[0]: table.first, languages[1]: table.second, "confidence": confidence}
+            ends = {languages[0]: table.first, languages[1]: table.second}
+            return {**ends, "confidence": confidence, "joined": table.is_joined}
 
         found = cached(task.cache, self._key(graph, languages), rank)
-        return found[source], found[target], found["confidence"]
+        return found[source], found[target], found["confidence"], found["joined"]
 
     def _threshold(self, task: Task, precision: float, scores: Scores) -> float:
         assert scores.weights is not None

@@ -6,7 +6,6 @@ from tiad_rdf.scoring.ranker.evidence.encoder import Similarity
 from tiad_rdf.scoring.ranker.evidence.frequency import Frequency
 from tiad_rdf.scoring.ranker.evidence.glosses import Glosses
 from tiad_rdf.scoring.ranker.evidence.graph import DictionaryTopics, Pivots, Walks, Words
-from tiad_rdf.scoring.ranker.evidence.phrases import Phrases
 from tiad_rdf.scoring.ranker.evidence.spelling import Endings, Families, Spelling
 from tiad_rdf.scoring.ranker.evidence.supplied import Supplied
 
@@ -18,7 +17,6 @@ KINDS: dict[str, type[EvidenceKind]] = {
     "spelling": Spelling,
     "endings": Endings,
     "families": Families,
-    "phrases": Phrases,
     "frequency": Frequency,
     "glosses": Glosses,
     "corpus": Cooccurrence,

@@ -80,6 +80,7 @@ class Glosses(EvidenceKind):
         yield "earliest sense", greatest(1 / sense)
         yield "earliest place", greatest(1 / routes.place)
         yield "direct", greatest(routes.is_direct)
+        yield "joined", greatest(routes.is_joined)
         yield "has direct", candidates.best(side, greatest(routes.is_direct))
         yield "witnesses", distinct(routes.gloss)
         yield "senses that agree", distinct(sense)

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from tiad_rdf.model.wordgraph import Ids
-from tiad_rdf.scoring.matrices import Pairs, dots, pruned_product, rows_of, sample, shares, valued
+from tiad_rdf.scoring.matrices import Pairs, dots, pruned_product, rows_of, shares, valued
 from tiad_rdf.scoring.oneta.scorer import DICTIONARY_SOLVER
 from tiad_rdf.scoring.oneta.spaces import DictionarySpace
 from tiad_rdf.scoring.ranker.evidence.base import Candidates, EvidenceKind, Feature
@@ -17,10 +17,7 @@ class Pivots(EvidenceKind):
         yield self.best_pairs(self.pairing.pivoted)
 
     def features(self, candidates: Candidates) -> Iterator[Feature]:
-        pairing, pairs = self.pairing, candidates.pairs
-        yield "count", dots(pairing.sides[0].links, pairing.sides[1].links, pairs)
-        yield "weight", sample(pairing.pivoted, *pairs)
-        yield "chance", *pairing.chances(pairs)
+        yield "count", dots(self.pairing.sides[0].links, self.pairing.sides[1].links, candidates.pairs)
 
 
 _PROPOSED = 8
