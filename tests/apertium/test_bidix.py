@@ -233,3 +233,45 @@ def test_gender_reaches_the_rdf(store):
     }"""
     for graph in (store.graph, infer(store, **PAIR).to_graph()):
         assert [row.gender.fragment for row in graph.query(query)] == ["masculine"]
+
+
+def test_every_use_of_a_common_word_is_translated(tmp_path):
+    sources = (
+        dictionary(
+            tmp_path / "apertium-es-gl.es-gl.dix",
+            "el<det><def> : o<det><def>",
+            "lo<detnt> : o<detnt>",
+            "poder<vbmod> : poder<vbmod>",
+            "podar<vblex> > poder<vblex>",
+            "uno<num> > un<num>",
+        ),
+        dictionary(
+            tmp_path / "apertium-fr-es.fr-es.dix",
+            "le<det><def> : el<det><def>",
+            "le<detnt> : lo<detnt>",
+            "pouvoir<vbmod> : poder<vbmod>",
+            "un<num> : uno<num>",
+        ),
+    )
+    _, path = written(Store.from_sources(*sources), tmp_path, source="gl", target="fr", threshold=0)
+    found = translate(path, "lr", "o<det><def><m><sg>", "o<detnt>", "poder<vblex><inf>", "un<num>")
+    assert found == ["le<det><def><m><sg>", "le<detnt>", "pouvoir<vbmod><inf>", "un<num>"]
+
+
+@pytest.mark.parametrize("body", ["/>", "></dictionary>", "><sdefs/></dictionary>"])
+def test_a_bidix_with_no_tags_yet_is_extended(store, tmp_path, body):
+    _, path = written(store, tmp_path, extend=saved(tmp_path / "en-gl.dix", f"<dictionary{body}"))
+    assert path.read_text().count("<sdefs") == 1
+    assert translate(path, "lr", "house<n><pl>", validate=False) == ["casa<n><f><pl>"]
+
+
+@pytest.mark.slow
+def test_a_new_pair_keeps_its_articles_and_clitics_with_real_analysers(tmp_path):
+    analysers = {
+        "gl": "/usr/share/apertium/apertium-pt-gl/gl-pt.automorf.bin",
+        "fr": "/usr/share/apertium/apertium-fr-es/fr-es.automorf.bin",
+    }
+    made, path = written(Store.from_sources(), tmp_path, source="gl", target="fr", analysers=analysers)
+    found = translate(path, "lr", "o<det><def><m><sg>", "lle<prn><enc><p3><mf><sg>", "poder<vbmod><inf>")
+    assert [own.partition("<")[0] for own in found] == ["le", "lui", "pouvoir"]
+    assert "intertropical" not in [word.form for word in made.unknown][:500]

@@ -14,6 +14,12 @@ from tiad_rdf.sources.apertium.transducers import Section, is_tag, read_transduc
 MAX_TAGS, MAX_FORMS = 12, 5_000
 """How far a lemma's forms are followed. Their first tags are all that an entry needs."""
 
+CLOSE_USES = [
+    [(tag,) for tag in tags.split()]
+    for tags in ("vblex vbmod vbser vbhaver vaux", "adv preadv cnjadv", "cnjadv cnjsub cnjcoo")
+]
+"""Tags that Apertium's pairs give to one and the same use of a word."""
+
 States = frozenset[int]
 
 
@@ -37,10 +43,12 @@ class Analyser:
         A multiword is found with a group or without, wherever the analyser starts it.
         """
         grouped = (form[: gap.start()] + GROUP + form[gap.start() :] for gap in re.finditer("[ -]", form))
+        close = {tags for use in CLOSE_USES if pos in map(part_of_speech, use) for tags in use}
         for spelling in dict.fromkeys((lemma, form, *grouped)):
             found = {tags for section in self._sections for tags in section.forms(spelling)}
-            if own := sorted(tags for tags in found if _is_a(part_of_speech(tags), pos)):
-                return spelling, own
+            own = [tags for tags in found if _is_a(part_of_speech(tags), pos)]
+            if own := own or [tags for tags in found if tags[:1] in close]:
+                return spelling, sorted(own)
         return lemma, []
 
 

@@ -5,9 +5,9 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cache, partial
-from itertools import groupby
+from itertools import chain, groupby, product
 
-from tiad_rdf.apertium.analysers import Analyser
+from tiad_rdf.apertium.analysers import CLOSE_USES, Analyser
 from tiad_rdf.apertium.existing import WAYS, ExistingBidix
 from tiad_rdf.errors import TiadError
 from tiad_rdf.files.inputs import StrPath
@@ -15,7 +15,7 @@ from tiad_rdf.files.outputs import check_writable, format_suffix, write_whole
 from tiad_rdf.inference.filters import Filters, WordList
 from tiad_rdf.inference.missing import commonest_first
 from tiad_rdf.inference.pipeline import Request, draft, evidence_for, finish
-from tiad_rdf.model.analyses import Analysis, Tags, usual_tags
+from tiad_rdf.model.analyses import Analysis, Tags, part_of_speech, usual_tags
 from tiad_rdf.model.inflections import Rule, overlap
 from tiad_rdf.model.normal import normal_language
 from tiad_rdf.model.tagging import Forms, SourceTags, Tagged
@@ -66,23 +66,38 @@ class Proposal:
         ]
 
 
-def choose(proposals: Sequence[Proposal], side: int, is_taken: Callable[[Analysis], bool]) -> None:
+def choose(
+    proposals: Sequence[Proposal],
+    side: int,
+    is_taken: Callable[[Analysis], bool],
+    has_tag: Callable[[Word, str], bool],
+) -> None:
     """Give each analysis of the left (0) or right (1) words to the best proposal that has a rule for it.
 
-    One whose tags are in doubt keeps its place too, so that settling them makes no second default.
+    One whose tags are in doubt keeps its place too, so that settling them makes no second default. What is
+    left then takes the translation of its word's closest use, as `poder<vblex>` that of `poder<vbmod>`.
     """
     claimed: dict[str, list[Tags]] = defaultdict(list)
-    usable = (proposal for proposal in proposals if proposal.ranks[side] is not None)
-    for proposal in sorted(usable, key=lambda own: (own.ranks[side], own.lemmas[1 - side])):
+
+    def claim(proposal: Proposal, rules: Iterable[Rule]) -> None:
         lemma = proposal.lemmas[side]
         free = [
             rule
-            for rule in (proposal.tagged.forward, proposal.tagged.backward)[side]
+            for rule in rules
             if not any(_clashes(rule.input, tags) for tags in claimed[lemma])
             and not is_taken(Analysis(lemma, rule.input))
         ]
         proposal.chosen[side].extend(free)
         claimed[lemma] += [rule.input for rule in free]
+
+    usable = [proposal for proposal in proposals if proposal.ranks[side] is not None]
+    usable.sort(key=lambda own: (own.ranks[side], own.lemmas[1 - side]))
+    for proposal in usable:
+        claim(proposal, (proposal.tagged.forward, proposal.tagged.backward)[side])
+    for proposal, close in product(usable, CLOSE_USES):
+        word = (proposal.row.source, proposal.row.target)[side]
+        for rule in [own for own in proposal.chosen[side] if own.input in close][:1]:
+            claim(proposal, [Rule(tags, rule.output) for tags in close if has_tag(word, tags[0])])
 
 
 def _clashes(worse: Tags, better: Tags) -> bool:
@@ -209,7 +224,7 @@ class _Builder:
         outcomes = {row: self._propose(row) for row in rows}
         proposals = [own for own in outcomes.values() if isinstance(own, Proposal)]
         for side in (0, 1):
-            choose(proposals, side, partial(self._is_taken, side))
+            choose(proposals, side, partial(self._is_taken, side), self._has_tag)
         left_out = {row: own for row, own in outcomes.items() if isinstance(own, str)}
         left_out |= {own.row: self._why_unchosen(own) for own in proposals if not any(own.chosen)}
         source = self._result.source
@@ -237,7 +252,7 @@ class _Builder:
             translations=doubts.pop("", 0),
             unsettled=dict(doubts.most_common()),
             left_out=dict(Counter(left_out.values()).most_common()),
-            unknown={word: tuple(self._waiting[word]) for word in commonest_first(self._waiting)},
+            unknown={word: tuple(self._waiting[word]) for word in self._most_needed()},
             words=len(done),
             missing={
                 word: why
@@ -278,7 +293,8 @@ class _Builder:
         accepted = verdict is not None and verdict.accepted
         preferred = verdict is not None and start.language in verdict.preferred_for
         followed = sum(map(self._tags.follows, paths))
-        if paths and not followed and not accepted:
+        # A numeral has one meaning, so the direction on its entry is about its tags alone.
+        if paths and not followed and not accepted and row.pos != "numeral":
             return None
         return not preferred, not accepted, not followed, -row.confidence, -followed
 
@@ -286,6 +302,23 @@ class _Builder:
         lemma = self._tags.lemma(word)
         analyser = self._analysers.get(word.language)
         return analyser.look_up(lemma, word.form, word.pos or pos) if analyser else (lemma, None)
+
+    def _has_tag(self, word: Word, tag: str) -> bool:
+        word = word._replace(pos=part_of_speech((tag,)))
+        forms = self._look_up(word, word.pos)[1]
+        return any(tags[0] == tag for tags in (self._tags.stated(word) if forms is None else forms))
+
+    def _most_needed(self) -> list[Word]:
+        """Order the unknown words by their frequency, or else by that of their translations.
+
+        A form that its analyser has in another part of speech comes last, as its frequency is that word's.
+        """
+        others = commonest_first(dict.fromkeys(chain(*self._waiting.values())))
+        places = {word: place for place, word in enumerate(others)}
+        words = sorted(self._waiting, key=lambda word: min(places[own] for own in self._waiting[word]))
+        return sorted(
+            commonest_first(words), key=lambda own: self._look_up(own._replace(pos=""), "")[1] != []
+        )
 
     def _is_taken(self, side: int, analysis: Analysis) -> bool:
         return self._existing is not None and self._existing.translates(WAYS[side], analysis)

@@ -94,6 +94,7 @@ class ExistingBidix:
             text = self._bytes.decode(encoding)
         except (LookupError, UnicodeError):
             raise self._file.not_utf8(1) from None
+        text = re.sub(r"<(sdefs|dictionary)\s*/>", r"<\1></\1>", text)
         marks = [mark for mark in _MARKUP.finditer(text) if mark["name"]]
         new = list(sdefs(set(tags) - {own.get("n") for own in tree.iter("sdef")}))
         # The later place comes first, so that the earlier one does not move.
@@ -150,8 +151,7 @@ def _tag_place(marks: list[re.Match[str]], lines: list[str]) -> tuple[int, Seque
     for mark in marks:
         if mark["name"] == "sdefs" and mark["end"]:
             return mark.start(), lines
-    first = next(mark for mark in marks[1:] if mark["name"] != "sdefs")
-    return first.start(), ["<sdefs>", *lines, "</sdefs>"] if lines else []
+    return marks[1].start(), ["<sdefs>", *lines, "</sdefs>"] if lines else []
 
 
 def _inserted(text: str, place: int, lines: Sequence[str]) -> str:

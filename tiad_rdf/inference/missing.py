@@ -43,7 +43,7 @@ def untranslated(snapshot: Snapshot, result: Result, filters: Filters) -> dict[W
 
 
 def commonest_first(words: Iterable[Word]) -> list[Word]:
-    """Sort words by their frequency in running text, with their inflected forms. Unknown ones keep their order."""
+    """Sort words by the frequency of all their forms. Those that no list has keep their order."""
     words, frequencies, zipf = list(words), Frequencies(), dict[Word, float]()
     for language in {word.language for word in words}:
         own = [word for word in words if word.language == language]

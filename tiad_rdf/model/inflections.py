@@ -172,6 +172,10 @@ def agreed(offers: tuple[Rules, ...]) -> Rules | None:
         if genders == {"m", "f"}:
             return None
     chosen = min(best, key=lambda rules: (min(len(rule.input) for rule in rules), -len(rules), rules))
+    # Another path may cover another kind of the word, as the article beside the neuter one.
+    for rules in sorted(support, key=lambda own: (-support[own], own)):
+        kinds = {kind_and_cell(rule.input)[0] for rule in chosen}
+        chosen += tuple(rule for rule in rules if not any(overlap(rule.input, kind) for kind in kinds))
     # Where a source offers two outputs for one input, the fuller one is kept.
     return tuple({rule.input: rule for rule in sorted(chosen, key=lambda rule: len(rule.output))}.values())
 

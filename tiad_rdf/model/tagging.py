@@ -35,7 +35,7 @@ NO_POS = "the sources give no part of speech"
 _GENDERED_NAMES = """an ar ast be bg br bs ca co cs cy da de el es fo fr frp fur ga gd gl he hi hr is it la
 lb lt lv mk mt nb nl nn no oc pl pt rm ro ru sc scn sh sk sl sq sr sv szl uk ur"""
 _GENDERED = frozenset(_GENDERED_NAMES.split())
-_CLOSED = frozenset({"prn", "det", "predet", "rel", "num"})
+_CLOSED = frozenset({"prn", "det", "detnt", "predet", "rel", "num"})
 
 Forms = Sequence[Tags] | None
 """The tags of all the forms that an analyser has for a word, or None if there is no analyser."""
@@ -83,6 +83,10 @@ class SourceTags:
             return word.form
         lemmas = Counter(side.lemma for side in self._sides(word))
         return min(lemmas, key=lambda lemma: (-lemmas[lemma], len(lemma), lemma), default=word.form)
+
+    def stated(self, word: Word) -> list[Tags]:
+        """Return the tags that each of a word's entries gives it."""
+        return [side.tags for side in self._sides(word)]
 
     def tagged(self, row: Translation, forms: tuple[Forms, Forms] = (None, None)) -> Tagged:
         """Return the rules that join a row's two words."""
@@ -168,7 +172,7 @@ class SourceTags:
 
     def _inflection(self, word: Word, hints: list[Tags]) -> Inflection:
         """Return how a word inflects, as far as its side of some rules, or else all its entries, can tell."""
-        stated = [side.tags for side in self._sides(word)]
+        stated = self.stated(word)
         kinds = Counter(kind_and_cell(tags)[0] for tags in hints or stated)
         kind = min(kinds, key=lambda own: (-kinds[own], own), default=usual_tags(word.pos))
         if kind[:1] not in (("n",), ("adj",)):
@@ -192,7 +196,7 @@ class SourceTags:
             and (rules := self._step(word, other) + self._step(other, word))
             and not any(kind_and_cell(tags)[1][0] for rule in rules for tags in rule)
         )
-        return _usual_genders([side.tags for other in alike for side in self._sides(other)])
+        return _usual_genders(tags for other in alike for tags in self.stated(other))
 
 
 def row_analyses(
@@ -226,10 +230,13 @@ def _unsettled(tagged: Tagged, doubt: str) -> Tagged:
 
 
 def _attested(rules: Rules, forms: tuple[Forms, Forms]) -> Rules:
-    """Keep the rules whose sides the analysers have."""
+    """Keep the rules whose sides the analysers have. They list an enclitic only as part of its verb."""
 
     def has(own: Forms, side: Tags) -> bool:
-        return own is None or any(all(map(lambda a, b: b in decided([a]), side, tags)) for tags in own)
+        free = ["pro" if tag == "enc" else tag for tag in side]
+        return own is None or any(
+            all(map(lambda a, b: b in decided([a]), wanted, tags)) for tags in own for wanted in (side, free)
+        )
 
     return tuple(rule for rule in rules if all(map(has, forms, rule)))
 
