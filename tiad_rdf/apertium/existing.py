@@ -104,7 +104,7 @@ class ExistingBidix:
 
     def _note(self, entry: Element, paradigms: Paradigms, parts: dict[tuple[str, int], _Pattern]) -> None:
         ignored = "yes" in (entry.attrib.pop("i", ""), entry.attrib.pop("ignore", ""))
-        pieces = paradigms.expand(entry)
+        pieces = list(paradigms.expand(entry))
         for piece in (piece for piece in pieces if not piece.flaw):
             left, right = sides(piece)
             if ignored:

@@ -2,8 +2,10 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from functools import lru_cache
+from itertools import accumulate, takewhile
+from operator import mul
 from typing import NamedTuple
 
 from tiad_rdf.errors import TiadError
@@ -59,28 +61,22 @@ class Paradigms:
         """Define a paradigm, which may stay without rows."""
         return self._pieces.setdefault(name, {})
 
-    def expand(self, entry: Element, inside: str | None = None) -> list[Expansion]:
-        """Return each distinct reading of an `e` element."""
+    def expand(self, entry: Element, inside: str | None = None) -> Iterator[Expansion]:
+        """Return each distinct reading of an `e` element. They are counted now, and spelled out on use."""
         if "yes" in (entry.get("i"), entry.get("ignore")):
-            return [Expansion(flaw='entries marked i="yes"')]
-        self._work_left += WORK_PER_ENTRY
-        direction = entry.get("r", "").upper()
-        pieces = [Expansion(direction=direction if direction in ("LR", "RL") else "")]
-        for choices in list(self._parts(entry, inside)):
-            if len(pieces) * len(choices) > MAX_PAIRS:
-                return [Expansion(flaw=TOO_MANY)]
-            self._work_left -= len(pieces) * len(choices)
-            joined = (_join(piece, choice) for piece in pieces for choice in choices)
-            pieces = list(dict.fromkeys(piece for piece in joined if piece))
-            if self._work_left < 0:
-                raise self._fault(
-                    entry,
-                    f"the paradigms expand to over {WORK_PER_ENTRY} pairs an entry, the limit for a whole "
-                    "file. Remove the entries that spell out numbers or patterns.",
-                )
-        return pieces
+            return iter([Expansion(flaw='entries marked i="yes"')])
+        parts = list(self._parts(entry, inside))
+        sizes = accumulate(map(len, parts), mul)
+        self._work_left += WORK_PER_ENTRY - sum(takewhile(lambda size: size <= MAX_PAIRS, sizes))
+        if self._work_left < 0:
+            raise self._fault(
+                entry,
+                f"the paradigms expand to over {WORK_PER_ENTRY} pairs an entry, the limit for a whole "
+                "file. Remove the entries that spell out numbers or patterns.",
+            )
+        return _readings(entry.get("r", "").upper(), parts)
 
-    def _parts(self, entry: Element, inside: str | None) -> Iterator[list[Expansion] | dict[Expansion, None]]:
+    def _parts(self, entry: Element, inside: str | None) -> Iterator[Collection[Expansion]]:
         for part in entry:
             if part.tag == "par":
                 yield self._used(part, inside)
@@ -140,6 +136,17 @@ class Paradigms:
         return TiadError(f"{self._label}, line {element.sourceline}: {message}")
 
 
+def _readings(direction: str, parts: Iterable[Collection[Expansion]]) -> Iterator[Expansion]:
+    pieces = [Expansion(direction=direction if direction in ("LR", "RL") else "")]
+    for choices in parts:
+        if len(pieces) * len(choices) > MAX_PAIRS:
+            yield Expansion(flaw=TOO_MANY)
+            return
+        joined = (_join(piece, choice) for piece in pieces for choice in choices)
+        pieces = list(dict.fromkeys(piece for piece in joined if piece))
+    yield from pieces
+
+
 def _join(first: Expansion, second: Expansion) -> Expansion | None:
     """Return one piece followed by another, or None if they do not go together."""
     if first.direction and second.direction and first.direction != second.direction:
@@ -181,12 +188,14 @@ def read_dix(files: Sequence[InputFile], options: ReadOptions, findings: Finding
     outcomes: Counter[str] = Counter()
     untagged: list[Link] = []
     paradigms = Paradigms(file.label)
-    entries = (element for element, paradigm in entries_of(file, paradigms) if paradigm is None)
-    for number, element in enumerate(entries, 1):
+    # The whole file is held to its limit before any entry is spelled out.
+    entries = []
+    for element in (element for element, paradigm in entries_of(file, paradigms) if paradigm is None):
         if options.skip_inferred and element.get("c", "").startswith("confidence "):
             skipped[INFERRED] += 1
-            continue
-        pieces = paradigms.expand(element)
+        else:
+            entries.append(paradigms.expand(element))
+    for number, pieces in enumerate(map(list, entries), 1):
         flaws = [_flaw(piece) for piece in pieces] or ["entries with an empty paradigm"]
         outcome = TOO_MANY if TOO_MANY in flaws else "" if "" in flaws else flaws[0]
         outcomes[outcome] += 1
