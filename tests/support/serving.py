@@ -79,7 +79,8 @@ class Reply(NamedTuple):
 class Client:
     """Sends paths exactly as they are given, and follows no redirect."""
 
-    def __init__(self, port, process=None):
+    def __init__(self, port, process=None, log=None):
+        self.log = log
         self.port, self.process, self.url = port, process, f"http://127.0.0.1:{port}/"
 
     def send(self, path, body=None, method=None, **headers):
@@ -136,7 +137,7 @@ def served(store, *flags, first=""):
             return re.search(r"Serving on http://127.0.0.1:(\d+)/", log.read_text())
 
         try:
-            yield Client(int(eventually(port)[1]), process)
+            yield Client(int(eventually(port)[1]), process, log)
         finally:
             process.terminate()
             process.wait(30)

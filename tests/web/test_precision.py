@@ -57,3 +57,11 @@ def test_a_run_that_is_judged_whole_has_its_exact_precision():
     order, right = world(0, 40)
     (estimate,) = order.estimates(judging(order.rows, right), [0])
     assert estimate.interval == (len(right) / 40, len(right) / 40)
+
+
+def test_a_range_that_was_not_sampled_gets_no_figure():
+    for seed in range(20):
+        order, right = world(seed)
+        verdicts = judging([row for row in order.rows if row.confidence >= 0.9][:40], right)
+        *lower, sampled = order.estimates(verdicts, [0, 0.5, 0.8, 0.9])
+        assert (sampled.judged, [estimate.summary for estimate in lower]) == (40, ["", "", ""])

@@ -3,6 +3,7 @@
 import csv
 import io
 import json
+import subprocess
 from concurrent.futures import ThreadPoolExecutor
 from urllib.parse import urlencode
 
@@ -10,6 +11,7 @@ import openpyxl
 import pytest
 from serving import RUN, forget_verdicts, make_store, marks, served
 
+import tiad_rdf
 from tiad_rdf.open_store import verdicts_of
 
 pytestmark = pytest.mark.slow
@@ -188,7 +190,7 @@ def test_a_workbook_goes_out_and_comes_back(server, store):
     book.active.append(["bank", "berge", "noun", "added"])
     book.save(file := io.BytesIO())
     reply = bring_back(server, file.getvalue(), "Review (1).xlsx", reviewer="Ben")
-    assert json.loads(reply.body)["warnings"] == []
+    assert json.loads(reply.body)["warnings"] == ["No source dictionary has “berge”, so check its spelling."]
     assert marks(store) == {
         ("=1+1", "@somme"): "accepted",
         ("bench", "banquette"): "preferred",
@@ -252,7 +254,7 @@ def test_a_sheet_as_people_make_it(server, store, text):
         ("sprong,quai,accepted", "no word “sprong”"),
         ("bench,banc,rejected", "row 2 gives the same pair another verdict"),
         ("bench,banque,preferred", "row 2 prefers another translation"),
-        ("spring,,added", "its target must have"),
+        ("spring,,added", "its target is empty"),
     ],
 )
 def test_one_bad_row_stops_the_whole_sheet(server, store, row, cause):
@@ -267,3 +269,91 @@ def test_a_file_that_is_no_sheet_of_verdicts_is_named(server):
     unmarked = json.loads(bring_back(server, "source,target,verdict\nbank,berge,\n").body)
     assert "write added" in unmarked["warnings"][0]
     assert server.send("sheet", "a", content_type="text/plain").status == 403
+
+
+@pytest.mark.parametrize(
+    ("earlier", "later", "told"),
+    [
+        (("banc", "preferred"), ("banque", "preferred"), "bench → banc was preferred by Ana"),
+        (("banc", "rejected"), ("banc", "added"), "bench → banc was rejected by Ana"),
+    ],
+)
+def test_whoever_displaces_a_verdict_is_told_and_can_put_it_back(server, store, earlier, later, told):
+    change(server, "bench", earlier[0], verdict=earlier[1], seen="")
+    before = verdicts_of(store).all()
+    reply = change(server, "bench", later[0], verdict=later[1], seen="")
+    assert told in reply["warnings"][0]
+    assert list(marks(store).values()).count("preferred") <= 1
+    back = [
+        {"words": one["words"], "restore": one["before"], "seen": one["after"]} for one in reply["changes"]
+    ]
+    server.send("verdicts", json.dumps({"changes": back}), content_type="application/json")
+    assert verdicts_of(store).all() == before
+
+
+def test_undo_leaves_a_star_that_was_given_since(server, store):
+    change(server, "bench", "banc", verdict="preferred", seen="")
+    (made,) = change(server, "bench", "banc", verdict="rejected")["changes"]
+    change(server, "bench", "banque", verdict="preferred", seen="")
+    assert change(server, "bench", "banc", restore=made["before"], seen=made["after"])["warnings"]
+    assert marks(store) == {("bench", "banc"): "rejected", ("bench", "banque"): "preferred"}
+
+
+def test_withdrawing_a_rejection_restores_an_added_pair(server, store):
+    for verdict in ("added", "rejected", ""):
+        server.judge("bench", "établi", verdict)
+    assert marks(store) == {("bench", "établi"): "added"}
+
+
+def test_a_copied_row_and_a_changed_capital_mean_what_they_say(server, store):
+    server.judge("bench", "banc", "accepted")
+    (row,) = exported(server)
+    rows = [row, row | {"target": "établi"}, row | {"target": "Banquette"}]
+    assert "letter case" in bring_back(server, as_csv(rows)).text
+    assert marks(store) == {
+        ("bench", "banc"): "accepted",
+        ("bench", "établi"): "added",
+        ("bench", "banquette"): "accepted",
+    }
+    assert ("bench", "établi") in server.downloaded(threshold=1)
+
+
+def test_an_old_sheet_does_not_move_a_newer_star(server, store):
+    rows = marked(exported(server, run=RUN), banquette="preferred")
+    server.judge("bench", "banc", "preferred")
+    assert "left out" in bring_back(server, as_csv(rows)).text
+    assert marks(store) == {("bench", "banc"): "preferred"}
+
+
+def test_every_sheet_of_a_workbook_is_read_after_libreoffice_saves_it(server, store, program, tmp_path):
+    server.judge("=1+1", "@somme", "rejected")
+    book = openpyxl.load_workbook(io.BytesIO(server.send(f"sheet?run={RUN}").body))
+    for row in book.active.iter_rows(min_row=2):
+        row[3].value = {"cœur": "yes"}.get(row[1].value, row[3].value)
+    book.create_sheet("Read me", 0).append(["Mark each row."])
+    more = book.create_sheet("More")
+    more.append(["source", "target", "verdict"])
+    more.append(["spring", "quai", "no"])
+    book.save(tmp_path / "review.xlsx")
+    for suffix, name in (("ods", "review.xlsx"), ("xlsx", "saved/review.ods")):
+        profile = f"-env:UserInstallation={(tmp_path / 'profile').as_uri()}"
+        command = program("soffice"), profile, "--headless", "--convert-to", suffix, "--outdir", "saved", name
+        subprocess.run(command, cwd=tmp_path, check=True, capture_output=True)
+        body = (tmp_path / f"saved/review.{suffix}").read_bytes()
+        assert bring_back(server, body, f"review.{suffix}").status == 200
+        assert marks(store) == {
+            ("=1+1", "@somme"): "rejected",
+            ("heart", "cœur"): "accepted",
+            ("spring", "quai"): "rejected",
+        }
+        server.judge("heart", "cœur", "")
+
+
+def test_a_very_long_word_comes_back_in_its_own_sheet(tmp_path):
+    long, store = "x" * 300, make_store(tmp_path)
+    store.add(tiad_rdf.infer(store, source="en", target="fr", scores=[("bench", long, "noun", 0.9)]))
+    with served(store, "--review") as server:
+        server.judge("bench", long, "accepted")
+        rows = marked(exported(server), **{long: "rejected"})
+        assert bring_back(server, as_csv(rows)).status == 200
+    assert marks(store) == {("bench", long): "rejected"}

@@ -5,7 +5,10 @@ from pathlib import Path
 
 import pytest
 from playwright.sync_api import expect
-from serving import MARKUP, RUN, eventually, marks
+from serving import MARKUP, RUN, eventually, make_store, marks, served
+
+import tiad_rdf
+from tiad_rdf.open_store import verdicts_of
 
 pytestmark = pytest.mark.slow
 
@@ -201,3 +204,47 @@ def test_a_spreadsheet_comes_back_and_its_verdicts_can_be_withdrawn(page, site, 
     assert marks(store) == {("spring", "quai"): "rejected"}
     page.keyboard.type("uu")
     eventually(lambda: marks(store) == {})
+
+
+def test_a_verdict_after_undo_goes_to_the_undone_candidate(page, site):
+    page.goto(f"{site[0]}review?word=bench-noun")
+    first = page.locator(".question li .word").first.inner_text()
+    page.keyboard.type("rua")
+    eventually(lambda: marks(site[1]) == {("bench", first): "accepted"})
+
+
+def test_taking_back_an_undo_redoes_it_and_nothing_else(page, site):
+    for word in ("summer", "heart"):
+        page.goto(f"{site[0]}word/en/{word}-noun")
+        page.get_by_role("button", name="Reject").click()
+        expect(page.locator(".translation.rejected")).to_have_count(1)
+    both = marks(site[1])
+    page.keyboard.press("u")
+    expect(page.locator("#notice")).to_contain_text("Undone")
+    page.wait_for_timeout(BETWEEN_CLICKS_MS)
+    page.locator("#notice button").click()
+    expect(page.locator("#notice")).to_contain_text("Redone")
+    assert marks(site[1]) == both
+
+
+def test_undo_on_a_runs_page_corrects_its_count(page, site, queue):
+    page.goto(f"{site[0]}word/en/heart-noun")
+    page.get_by_role("button", name="Reject").click()
+    expect(page.locator(".translation.rejected")).to_have_count(1)
+    page.goto(f"{site[0]}run/{RUN}")
+    expect(page.locator("[name=translations]")).to_have_text(str(len(queue) - 1))
+    page.keyboard.press("u")
+    expect(page.locator("[name=translations]")).to_have_text(str(len(queue)))
+
+
+def test_the_language_of_added_words_stays_as_chosen(browser, tmp_path):
+    store = make_store(tmp_path)
+    store.add(tiad_rdf.infer(store, source="en", target="es", scorer="oneta", threshold=0))
+    with served(store, "--review") as server, browser.new_page() as page:
+        page.goto(f"{server.url}word/en/summer-noun")
+        page.get_by_label("Its language").select_option("es")
+        for form in ("estío", "canícula"):
+            page.get_by_label("A missing translation").fill(form)
+            page.keyboard.press("Enter")
+            expect(page.locator(".translation .word", has_text=form)).to_be_visible()
+    assert {second.language for _, second in verdicts_of(store).all()} == {"es"}

@@ -1,6 +1,7 @@
 """Finding a word as people type it."""
 
 import json
+import re
 from urllib.parse import urlencode
 
 import pytest
@@ -34,6 +35,19 @@ summer|verano|été|noun
 heart|corazón|cœur|noun
 college|col·legi|collège|noun
 spring|primavera|printemps|noun
+big|grande|grand|adjective
+digger|excavadora|pelleteuse|noun
+be|ser|être|verb
+leaf|hoja|feuille|noun
+leave|dejar|laisser|verb
+felt|fieltro|feutre|noun
+feel|sentir|sentir|verb
+white|blanco|blanc|adjective
+very|muy|très|adverb
+three|tres|trois|numeral
+hospital|hospital|hôpital|noun
+infirmary|enfermería|hopital|noun
+clinic|clínica|hôpital|noun
 {MARKUP}|marca|marque|noun
 """
 
@@ -82,6 +96,10 @@ def suggested(server, typed, language=""):
         ("les chevaux", "", "cheval"),
         ("houses", "", "house"),
         ("took off", "", "take off"),
+        ("tres", "", "très"),
+        ("hopital", "", "hôpital"),
+        ("“maison”", "", "maison"),
+        ("maison/", "", "maison"),
     ],
 )
 def test_the_first_suggestion(server, typed, language, first):
@@ -124,7 +142,26 @@ def test_a_word_of_another_language_than_the_chosen_one_is_offered(server):
 
 @pytest.mark.slow
 def test_a_gloss_gives_each_translations_language_and_standing(server):
-    assert suggested(server, "house")[0]["gloss"] == "French: maison (1.00) · Spanish: casa (in a dictionary)"
+    gloss = suggested(server, "house")[0]["gloss"]
+    assert re.fullmatch(r"French: maison \(0\.\d\d\) · Spanish: casa \(in a dictionary\)", gloss)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    ("typed", "meant"),
+    [
+        ("bigger", {"big"}),
+        ("etait", {"être"}),
+        ("leaves", {"leaf", "leave"}),
+        ("is", {"be"}),
+        ("felt", {"felt", "feel"}),
+        ("blanche", {"blanc"}),
+    ],
+)
+def test_an_inflected_form_finds_every_entry_and_no_guess(server, typed, meant):
+    found = suggested(server, typed)
+    assert meant <= {word["form"] for word in found}
+    assert "similar spelling" not in [word["how"] for word in found]
 
 
 @pytest.mark.slow

@@ -56,9 +56,9 @@ def test_markup_stays_text(page):
     expect(page.locator(".translation .word")).to_have_text("<b>&amp;#?</b>")
     page.locator("svg a.target").click()
     expect(page.locator("h1")).to_have_text("<b>&amp;#?</b>")
-    page.get_by_role("combobox", name="Look up a word").fill('"><script>alert(1)</script>')
+    page.get_by_role("combobox", name="Look up a word").fill('a"><script>alert(1)</script>')
     page.keyboard.press("Enter")
-    expect(page.locator("q")).to_have_text('"><script>alert(1)</script>')
+    expect(page.locator("q")).to_have_text('a"><script>alert(1)</script>')
 
 
 def test_the_slider_counts_what_it_downloads(page, site):
@@ -156,19 +156,19 @@ def test_the_banner_goes_when_the_server_answers_again(page, site):
     expect(page.locator("#problem")).to_be_hidden()
 
 
-def test_another_site_can_query_but_not_judge(browser, site):
+def test_another_site_can_neither_query_nor_judge(browser, site):
     script = """async (base) => {
         const words = [["bench", "noun", "en"], ["banc", "noun", "fr"]];
         const post = { method: "POST", body: JSON.stringify({ words, verdict: "rejected" }) };
         await fetch(`${base}verdicts`, { ...post, mode: "no-cors" });
         const headers = { "Content-Type": "application/json" };
         await fetch(`${base}verdicts`, { ...post, headers }).catch(() => {});
-        return (await (await fetch(`${base}sparql?query=ASK{}`)).json()).boolean;
+        return fetch(`${base}sparql?query=ASK{}`).then(() => "read", () => "refused");
     }"""
     with mock(lambda *_: Reply(200, {"Content-Type": "text/html"}, b"<p>Elsewhere")) as other:
         page = browser.new_page()
         page.goto(other.url)
-        assert page.evaluate(script, site[0]) is True
+        assert page.evaluate(script, site[0]) == "refused"
         page.close()
     assert marks(site[1]) == {}
 

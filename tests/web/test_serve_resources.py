@@ -158,12 +158,12 @@ def test_only_rdf_waits_for_the_index(tmp_path):
     go = tmp_path / "go"
     held_back = f"""
 import os, time
-from tiad_rdf.store.snapshot import Snapshot
-def index(*arguments, build=Snapshot.index):
+from tiad_rdf.web import background
+def index(*arguments, build=background.index_of):
     while not os.path.exists({str(go)!r}):
         time.sleep(0.05)
     return build(*arguments)
-Snapshot.index = index"""
+background.index_of = index"""
     pages = ["", "search?q=ben", "word/en/bench-noun", f"run/{RUN}", f"run/{RUN}/bench-noun/banc-noun"]
     pages += ["review", "quality", "verdicts", "dictionary/en-es", f"download?run={RUN}"]
     with served(make_store(tmp_path), "--review", "--timeout", 1, first=held_back) as server:
@@ -187,12 +187,12 @@ def test_a_changed_source_makes_a_run_stale(tmp_path):
         assert "en-es has changed" in server.html(f"run/{RUN}").text_content()
 
 
-def test_translations_stand_by_sense_and_are_found_from_either_end(server):
+def test_translations_with_no_sense_stand_together_and_are_found_from_either_end(server):
     def senses(path):
         found = server.html(path).find_class("sense")
         return [sorted(sense.xpath(".//li//a[@class='word']/text()")) for sense in found]
 
-    assert sorted(senses("word/en/spring-noun")) == [["printemps"], ["quai", "ressort"]]
+    assert senses("word/en/spring-noun") == [["printemps", "quai", "ressort"]]
     assert senses("word/fr/banque-noun") == [["bank", "bench"]]
 
 

@@ -100,7 +100,7 @@ def test_oxigraph_federates_to_us(server):
 
 def test_inferring_from_our_endpoint_gives_the_same_dictionary(server, store):
     remote = tiad_rdf.Store.from_sources(tiad_rdf.Endpoint(f"{server.url}sparql"))
-    again = tiad_rdf.infer(remote, source="en", target="fr", threshold=0)
+    again = tiad_rdf.infer(remote, source="en", target="fr", scorer="oneta", threshold=0)
     assert [(*row[:3], row.known) for row in again] == [(*row[:3], False) for row in store.result("en-fr")]
 
 
@@ -182,19 +182,6 @@ def test_service_description(server):
     endpoint = rdflib.URIRef("http://www.w3.org/ns/sparql-service-description#endpoint")
     assert list(graph.objects(None, endpoint)) == [rdflib.URIRef(f"{BASE}sparql")]
     assert server.send("sparql", accept="text/html").headers["Location"] == "query"
-
-
-def test_other_sites_may_read(server):
-    origin = {"origin": "https://example.org"}
-    asked = {"access_control_request_method": "POST", "access_control_request_headers": "content-type"}
-    replies = [
-        server.send("sparql", method="OPTIONS", **origin, **asked),
-        server.send("sparql?query=x", **origin),
-    ]
-    assert [(reply.status, reply.headers["Access-Control-Allow-Origin"]) for reply in replies] == [
-        (200, "*"),
-        (400, "*"),
-    ]
 
 
 @pytest.mark.parametrize(

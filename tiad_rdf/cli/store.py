@@ -14,7 +14,7 @@ import tiad_rdf
 from tiad_rdf.cli.options import READ_SETTINGS, picked, places_from, source_options, store_from
 from tiad_rdf.errors import TiadError
 from tiad_rdf.runtime.resources import QUERIES
-from tiad_rdf.runtime.wording import aligned
+from tiad_rdf.runtime.wording import aligned, counted
 
 _log = logging.getLogger(__name__)
 
@@ -45,7 +45,7 @@ def load(**options: Any) -> None:
     held = tiad_rdf.load(*places_from(options), **settings).dictionaries
     pairs = sum(size for dictionary in held for size in dictionary.sizes.values())
     count = "1 dictionary" if len(held) == 1 else f"{len(held)} dictionaries"
-    _log.info("%s holds %s word pairs in %s.", options["store"], f"{pairs:,}", count)
+    _log.info("%s holds %s in %s.", options["store"], counted(pairs, "word pair"), count)
 
 
 @click.command()

@@ -27,7 +27,7 @@ def is_public(request: Request) -> bool:
 def gate(request: Request) -> Response | None:
     """Return the reply to a request that must go no further: a refusal, or the cookie for a secret link."""
     secret, headers = site_of(request).settings.secret, request.headers
-    if secret and _is_secret(request.query_params.get("token"), secret):
+    if _is_secret(request.query_params.get("token"), secret):
         reply = RedirectResponse("./", 303)
         reply.set_cookie(_cookie(secret), secret, httponly=True)
         return reply
@@ -41,7 +41,7 @@ def gate(request: Request) -> Response | None:
 def may_review(request: Request) -> bool:
     settings = site_of(request).settings
     given = request.cookies.get(_cookie(settings.secret))
-    return settings.review and (not settings.secret or _is_secret(given, settings.secret))
+    return settings.review and (_is_local(request) or _is_secret(given, settings.secret))
 
 
 def reviewing(request: Request) -> Site:
@@ -59,10 +59,15 @@ def posting(request: Request, media_type: str = "application/json") -> Site:
     """Refuse what another site makes a reviewer's browser send."""
     site = reviewing(request)
     # No form can send our types, and a script elsewhere needs a permission that we never give.
-    is_own = _is_same_origin(request) and content_type(request) == media_type
-    if not (is_own and (site.settings.secret or _is_named(request))):
+    if not (_is_same_origin(request) and content_type(request) == media_type):
         raise HTTPException(403, "Verdicts are taken only from this server's own pages, at its own address.")
     return site
+
+
+def _is_local(request: Request) -> bool:
+    """Tell whether a request has come from this machine, and not through a proxy."""
+    origin = request.headers.get("origin", "//localhost")
+    return not is_public(request) and is_loopback(_host_in(origin))
 
 
 def _is_same_origin(request: Request) -> bool:
@@ -83,8 +88,12 @@ def _is_named(request: Request) -> bool:
 
 
 def _host_name(request: Request) -> str:
+    return _host_in(f"//{request.headers.get('host', 'localhost')}")
+
+
+def _host_in(address: str) -> str:
     try:
-        return urlsplit(f"//{request.headers.get('host', 'localhost')}").hostname or ""
+        return urlsplit(address).hostname or ""
     except ValueError:
         return ""
 

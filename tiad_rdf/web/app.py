@@ -3,11 +3,9 @@
 import asyncio
 import gc
 import logging
-import secrets
 import socket
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, suppress
-from dataclasses import replace
 from pathlib import Path
 from urllib.parse import quote, unquote, urlsplit
 
@@ -169,8 +167,6 @@ class _Front:
 def run(store: Store, port: int, settings: Settings) -> None:
     # Before the store is read, so that a busy port is reported at once.
     with _listener(settings.host, port) as listener:
-        if settings.review and not is_loopback(listener.getsockname()[0]):
-            settings = replace(settings, secret=secrets.token_urlsafe(24))
         app = create_app(store, settings)
         gc.freeze()  # Otherwise each full collection walks a million words, in the middle of a request.
         _announce(listener, app.state.site.iris.base, settings)
@@ -217,6 +213,7 @@ def _announce(listener: socket.socket, base: str, settings: Settings) -> None:
         and base != f"http://localhost:{port}/"
     ):
         _log.info("The store's IRIs start with %s. For IRIs that lead here, add --base-iri %s", base, address)
-    if settings.secret:
-        link = f"{settings.base_iri or address}?token={settings.secret}"
-        _log.warning("Only those who open this link can give verdicts: %s", link)
+    has_public_base = not is_loopback(urlsplit(base).hostname)
+    if settings.review and (settings.is_public or has_public_base):
+        link = f"{base if has_public_base else address}?token={settings.secret}"
+        _log.warning("To give verdicts from another machine, open this link: %s", link)

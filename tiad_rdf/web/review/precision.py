@@ -10,6 +10,7 @@ import math
 from typing import NamedTuple
 
 import numpy as np
+from scipy.special import comb
 
 from tiad_rdf.model.verdicts import pair
 from tiad_rdf.model.wordgraph import Floats, Ids
@@ -85,11 +86,12 @@ class RandomOrder:
 def _before_narrowing(marks: Ids, confidences: Floats) -> int:
     """Return how many rows come before the pairs were drawn from a higher threshold.
 
-    That is where an unjudged row is less confident than each of several judged rows after it.
+    From there on, unjudged rows are less confident than all later judged ones, more often than by chance.
     """
     lowest_later = np.minimum.accumulate(np.where(marks > 0, confidences, np.inf)[::-1])[::-1]
-    later = np.cumsum(marks[::-1] > 0)[::-1]
-    return int(np.argmax(np.append((confidences < lowest_later) & (later >= _FEWEST), True)))
+    is_below = confidences < lowest_later
+    judged, below = (np.cumsum(own[::-1])[::-1] for own in (marks > 0, is_below))
+    return int(np.argmax(np.append(is_below & (comb(judged + below, below) > _FEWEST), True)))
 
 
 def random_order(site: Site, run: ServedRun) -> RandomOrder:

@@ -38,7 +38,7 @@ COLUMNS = (
     *("source", "target", "pos", "verdict", "confidence", "via", "reviewer", "time"),
     *("source language", "target language", "target pos", "as exported"),
 )
-"""The last holds the verdict's token and a hash of its words, which tell on its return what was edited, here or there."""
+"""The last holds the verdict's token and a hash of its words. They tell what has changed since the export."""
 _PIVOTS = 6
 
 
