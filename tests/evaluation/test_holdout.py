@@ -14,7 +14,7 @@ def test_it_equals_inferring_without_the_dictionary(tmp_path):
     (tmp_path / "en-es.tsv").unlink()
     rest = Store.from_sources(tmp_path)
     gold = [(b.form, a.form, a.pos) for a, b in world.dictionaries["en-es"]]
-    assert list(found) == ["oneta", "otic", "ranker"]
+    assert list(found) == ["ranker", "oneta", "otic"]
     for name, evaluation in found.items():
         run = partial(infer, rest, source="es", target="en", scorer=name)
         assert evaluation.curve == evaluate(run(), gold).curve

@@ -174,7 +174,7 @@ def test_processes_and_a_dask_cluster_give_the_same_files(cli, examples, tmp_pat
         return json.loads(done.stdout), files(tmp_path / name)
 
     here = run("here", "--workers", 1)
-    assert len(here[1]) == 4
+    assert len(here[1]) == 5
     assert run("processes", "--workers", 2) == here
     options = {"host": "127.0.0.1", "dashboard_address": None, "local_directory": tmp_path / "work"}
     with LocalCluster(n_workers=1, threads_per_worker=2, **options) as cluster:

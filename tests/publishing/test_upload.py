@@ -17,7 +17,7 @@ from tiad_rdf import TiadError, publish
 from tiad_rdf.files.remote import Remote
 from tiad_rdf.publishing import upload
 from tiad_rdf.rdf import ntriples
-from tiad_rdf.rdf.vocab import DCAT, OWL, XSD
+from tiad_rdf.rdf.vocab import DCAT, OWL, VOID, XSD
 
 pytestmark = pytest.mark.slow
 
@@ -75,7 +75,8 @@ def read_back(server, graph):
         return ox.Literal(value["value"], datatype=ox.NamedNode(value.get("datatype", f"{XSD}string")))
 
     rows = select(server, f"SELECT * {{ GRAPH <{graph}> {{ ?s ?p ?o }} }}")
-    return triples(ox.Quad(*(term(row[name]) for name in "spo")) for row in rows)
+    held = triples(ox.Quad(*(term(row[name]) for name in "spo")) for row in rows)
+    return held - {f'<{graph}> <{VOID}triples> "{len(held)}"^^<{XSD}integer>'}
 
 
 def staged(server):
@@ -89,7 +90,7 @@ def test_an_upload_reads_back_whole_and_a_second_changes_nothing(
 ):
     expected = triples_of(public(), tmp_path)
     for _ in range(2):
-        assert publish(public(), graph=graph, **service) == {graph: len(expected)}
+        assert publish(public(), graph=graph, **service) == {graph: len(expected) + 1}
         assert read_back(server, graph) == expected
     assert not staged(server)
 
@@ -98,7 +99,7 @@ def test_a_run_past_virtuosos_limit_on_a_transaction_is_uploaded(program, graph,
     program("virtuoso-t")
     run = public([f"word {number}" for number in range(3000)])
     with servers.virtuoso(transaction_bytes=1_000_000) as server:
-        size = len(triples_of(run, tmp_path))
+        size = len(triples_of(run, tmp_path)) + 1
         for _ in range(2):
             assert publish(run, graph=graph, update=server.update_url) == {graph: size}
         assert not staged(server)
@@ -113,7 +114,7 @@ def test_a_smaller_run_leaves_nothing_of_the_earlier_one(server, service, graph,
 def test_other_data_is_replaced_only_on_request(server, service, graph, tmp_path):
     own, headers = b"<urn:x:s> <urn:x:p> <urn:x:o> .", {"Content-Type": "text/turtle"}
     Remote(server.graph_store_url).send("PUT", own, headers, urlencode({"graph": graph}))
-    with pytest.raises(TiadError, match=r"not from tiad-rdf.*--replace"):
+    with pytest.raises(TiadError, match=r"1 statement that no upload.*--replace"):
         publish(public(), graph=graph, **service)
     assert read_back(server, graph) == {"<urn:x:s> <urn:x:p> <urn:x:o>"}
     publish(public(), graph=graph, replace=True, **service)
@@ -129,13 +130,13 @@ def test_runs_go_to_their_own_graphs_or_to_one(oxigraph, graph, tmp_path):
     assert read_back(oxigraph, f"{BASE}run/en-fr/oneta") == french
     assert read_back(oxigraph, f"{BASE}run/en-pt/oneta") == portuguese
     assert publish(*runs, graph_store=oxigraph.graph_store_url, graph=graph) == {
-        graph: len(french | portuguese)
+        graph: len(french | portuguese) + 1
     }
     assert read_back(oxigraph, graph) == french | portuguese
 
 
-def test_a_cut_off_update_leaves_the_old_graph(oxigraph, graph, tmp_path, small_parts, monkeypatch):
-    publish(public(), graph=graph, update=oxigraph.update_url)
+def test_a_cut_off_upload_leaves_the_old_graph(server, service, graph, tmp_path, small_parts, monkeypatch):
+    publish(public(), graph=graph, **service)
     send = upload.TripleStore._send
 
     def cut_off(self, graph, block, *, is_first):
@@ -145,9 +146,18 @@ def test_a_cut_off_update_leaves_the_old_graph(oxigraph, graph, tmp_path, small_
 
     monkeypatch.setattr(upload.TripleStore, "_send", cut_off)
     with pytest.raises(KeyboardInterrupt):
-        publish(public(["new"]), graph=graph, update=oxigraph.update_url)
-    assert read_back(oxigraph, graph) == triples_of(public(), tmp_path)
-    assert not staged(oxigraph)
+        publish(public(["new"]), graph=graph, **service)
+    assert read_back(server, graph) == triples_of(public(), tmp_path)
+    assert not staged(server)
+
+
+def test_what_a_user_added_to_an_upload_is_not_lost(server, service, graph):
+    publish(public(), graph=graph, **service)
+    own, headers = b"<urn:x:s> <urn:x:p> <urn:x:o> .", {"Content-Type": "text/turtle"}
+    Remote(server.graph_store_url).send("POST", own, headers, urlencode({"graph": graph}))
+    with pytest.raises(TiadError, match=r"1 statement that no upload.*--replace"):
+        publish(public(["new"]), graph=graph, **service)
+    assert "<urn:x:s> <urn:x:p> <urn:x:o>" in read_back(server, graph)
 
 
 @pytest.mark.parametrize("flag", ["--graph-store", "--update"])
@@ -262,4 +272,4 @@ def test_a_graph_in_the_address_is_refused(oxigraph):
     ],
 )
 def test_the_query_service_beside_an_address(given, expected):
-    assert upload._query_url(f"http://a:b@update{given}") == f"http://a:b@update{expected}"
+    assert upload._services(f"http://a:b@update{given}")[0] == f"http://a:b@update{expected}"

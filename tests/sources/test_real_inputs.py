@@ -44,6 +44,9 @@ def test_input_cases(real_data, subtests):
 
 
 USER_ERRORS = {
+    "table-cedict-as-text": "CC-CEDICT's layout",
+    "table-one-term-a-row": "one term a row",
+    "table-toolbox-as-text": "a Toolbox lexicon",
     "table-citation-column": "cannot tell which columns hold the two words",
     "table-stray-quote": "line 2: a word runs over several lines",
 }
@@ -53,7 +56,8 @@ def test_user_files(real_data, subtests):
     folder = real_data / "user-files"
     for name, case in json.loads((folder / "expected.json").read_bytes()).items():
         with subtests.test(name):
-            names, _, languages = "\t".join(case["arguments"]).partition("\t--languages\t")
+            arguments = "\t".join(own for own in case["arguments"] if own != "--split")
+            names, _, languages = arguments.partition("\t--languages\t")
             places = [folder / name / place for place in names.split("\t")]
             try:
                 found = pairs(*places, languages=languages.split("\t") if languages else None)
@@ -69,7 +73,7 @@ def test_user_files(real_data, subtests):
 def test_a_real_workbook_gives_every_two_of_its_languages(real_data):
     folder = real_data / "formats" / "xlsx-engineering"
     facts = json.loads((folder / "expected.json").read_bytes())
-    store = Store.from_sources(folder / "glossary.xlsx")
+    store = Store.from_sources(folder / "glossary.xlsx", split=False)
     assert {"-".join(two): size for two, size in store.dictionaries[0].sizes.items()} == facts["sizes"]
     found = pairs_in(store)
     assert {pair(a, "", first, b, "", second) for a, first, _, b, second, _ in facts["has"]} <= found

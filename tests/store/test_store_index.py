@@ -60,15 +60,8 @@ def test_after_any_changes_the_index_is_what_a_new_one_would_be(store, tmp_path,
         words, accepted = chance.choice(pairs), chance.random() < 0.6
         preferred = ("en",) * (accepted and chance.random() < 0.5)
         with verdicts_of(store).edit() as held:
-            held.put(
-                words,
-                Verdict() * pair(*words),
-                accepted,
-                now(),
-                "",
-                accepted and words == pairs[-1],
-                preferred,
-            )
+            is_added = accepted and words == pairs[-1]
+            held.put(words, Verdict(*pair(*words), accepted, now(), "", is_added, preferred))
 
     def edit():
         rows = chance.sample(["bench banco", "house casa", "cat gato", "seat banco"], 2)

@@ -12,7 +12,7 @@ from pathlib import Path
 import pytest
 from store_views import BANQUE, BENCH, content, indexed, table, unpacked
 
-from tiad_rdf import Store, infer, load
+from tiad_rdf import Store, load
 from tiad_rdf.open_store import verdicts_of
 
 pytestmark = pytest.mark.slow
@@ -20,7 +20,7 @@ pytestmark = pytest.mark.slow
 COUNT = "SELECT (COUNT(*) AS ?n) WHERE { ?t a tiad:InferredTranslation }"
 WARM = """
 import itertools, os, shutil, signal, sys
-import tiad_rdf.inference.pipeline, tiad_rdf.store.index, tiad_rdf.store.loading, tiad_rdf.store.querying
+import tiad_rdf.inference.pipeline, tiad_rdf.loading.loader, tiad_rdf.sparql.index, tiad_rdf.sparql.queries
 from tiad_rdf.cli import main
 """
 # Runs a command on copy after copy of a store. On copy N it is killed just before its Nth write to the disk.
@@ -152,7 +152,7 @@ def test_a_full_disk_gives_a_message_and_loses_nothing(store, tmp_path, command,
 @pytest.mark.parametrize("migrating", [False, True])
 def test_two_writers_both_land_while_a_reader_keeps_its_view(store, tmp_path, migrating):
     store = Store.open(unpacked("store-format-1", tmp_path / "old")) if migrating else store
-    graph, expected = store.graph, infer(store, source="en", target="fr", scorer="oneta").translations
+    graph, expected = store.graph, store.result("en-fr").translations
     size = len(graph)
     writers = [start("load", listing(tmp_path, name, 200), "--store", store.path) for name in ("de", "it")]
     while any(writer.poll() is None for writer in writers):

@@ -1,6 +1,5 @@
 """Translating each sense of a dictionary from its own glosses."""
 
-import os
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
@@ -32,7 +31,7 @@ from tiad_rdf.sources.glosses import parsed_links
 from tiad_rdf.sources.protocol import Findings, ReadOptions
 from tiad_rdf.store.tables import Numbering
 
-_NOTE_ODDS = float(os.environ.get("NO", 4))
+_NOTE_ODDS = 10
 """How much a note's support adds to a candidate's odds, at most."""
 
 

@@ -82,8 +82,9 @@ def held_as(language: str, held: Container[str]) -> str:
 def _tag_by_name(name: str) -> str:
     if tag := _look_up(name):
         # A language's name may also be listed for its family, whose code no dictionary uses.
-        family = "" if is_familiar(tag) else language_name(tag).removesuffix(" languages")
-        members = (_look_up(own) for own in (family.removesuffix("n"), family) if own and tag in _families())
+        code = tag.partition("-")[0]
+        family = "" if is_familiar(code) or code not in _families() else language_name(code).split()[0]
+        members = (_look_up(own) for own in (family.removesuffix("n"), family) if own)
         return next((own for own in members if own and own not in _families()), tag)
     qualified = _QUALIFIED.fullmatch(name)
     if not qualified or not (tag := _look_up(qualified[1])):

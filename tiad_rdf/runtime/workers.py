@@ -175,10 +175,11 @@ def _attempt(work: Callable[[Item], Outcome], item: Item) -> Outcome | Failure:
     except TiadError as error:
         return Failure(str(error))
     except OSError as error:
-        return Failure(f"{f'{error.filename}: ' if error.filename else ''}{error.strerror or error}.")
+        place = f"{error.filename}: " if error.filename else ""
+        return Failure(f"{place}{error.strerror or error}. Check the disk's free space and permissions.")
     except Exception as error:
-        place = traceback.extract_tb(error.__traceback__)[-1]
-        return Failure(f"{type(error).__name__} at {Path(place.filename).name}, line {place.lineno}: {error}")
+        frame = traceback.extract_tb(error.__traceback__)[-1]
+        return Failure(f"{type(error).__name__} at {Path(frame.filename).name}, line {frame.lineno}: {error}")
 
 
 _received: list[_Parcel] = []

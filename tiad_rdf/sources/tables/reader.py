@@ -54,7 +54,7 @@ def table_readers(file: InputFile, options: ReadOptions, findings: Findings) -> 
         if table.layout.evidence == "option":
             findings.used.add("columns")
         # Published tables and systems' results have one word a cell.
-        is_plain = table.layout.evidence == "published" or table.is_inferred or _TIAD_NAME.match(file.name)
+        is_plain = table.layout.evidence == "published" or table.is_scored or _TIAD_NAME.match(file.name)
         yield TableReader(table, _sides(file, table, options.languages), options.split or not is_plain)
 
 

@@ -23,6 +23,7 @@ _log = logging.getLogger(__name__)
 
 _DECLARED = re.compile(r"#* ?(source|target)[ _-]?(?:lang|language)?[:= ]+(.+)", re.IGNORECASE)
 
+_COMPUTED = re.compile(r"[.,][0-9]{4}")
 INFERRED_MARK = re.compile(r"inferred (\S+): ")
 """What `gloss` starts each cell of confidences with. Its translations are in the column before."""
 
@@ -61,12 +62,19 @@ class DictionaryTable:
         return self.position("entry") < self.width or (all(literals) and self.layout.evidence != "result")
 
     @property
-    def is_inferred(self) -> bool:
+    def is_scored(self) -> bool:
         """Whether it is a system's output: it has a column of confidences from 0 to 1."""
+        is_named = self.layout.evidence in ("result", "header") and self.position("confidence") < self.width
+        return is_named and all(0 <= (cell_number(cell) or 0) <= 1 for cell in self._confidences())
+
+    @property
+    def is_inferred(self) -> bool:
+        """Whether its confidences are headed so, or have as many decimals as only a program gives."""
+        return self.is_scored and (bool(self.top.header) or any(map(_COMPUTED.search, self._confidences())))
+
+    def _confidences(self) -> list[str]:
         at = self.position("confidence")
-        numbers = [cell_number(row[at]) for row in self.top.rows if at < len(row) and row[at]]
-        is_named = self.layout.evidence in ("result", "header") and at < self.width
-        return is_named and all(0 <= (number or 0) <= 1 for number in numbers)
+        return [row[at] for row in self.top.rows if at < len(row) and row[at]]
 
     def position(self, role: str) -> int:
         """Return the position of the first column with a role, or else of the always empty cell."""
