@@ -5,27 +5,19 @@ from typing import Any
 import click
 
 import tiad_rdf
-from tiad_rdf.cli.options import worker_options
+from tiad_rdf.cli.options import option, worker_options
 
 
 @click.command()
 @click.argument("dumps", nargs=-1, required=True, metavar="DUMP...")
-@click.option("-o", "--output", required=True, metavar="FILE", help="The .jsonl or .jsonl.gz file to write.")
-@click.option(
-    "--links",
-    multiple=True,
-    metavar="FILE",
-    help="A langlinks or wb_items_per_site table, if it is not among the dumps. Repeatable.",
-)
-@click.option("--leads-only", is_flag=True, help="Keep only the text before each article's first heading.")
-@click.option(
-    "--min-words", type=click.IntRange(min=1), default=1, metavar="N", help="Drop texts with fewer words."
-)
-@click.option(
-    "--max-topics",
+@option("-o --output FILE", "The .jsonl or .jsonl.gz file to write.", required=True)
+@option("--links FILE...", "A langlinks or wb_items_per_site table, if it is not among the dumps.")
+@option("--leads-only", "Keep only the text before each article's first heading.")
+@option("--min-words N", "Drop texts with fewer words.", type=click.IntRange(min=1), default=1)
+@option(
+    "--max-topics N",
+    "Keep the topics with the most languages, then the longest texts.",
     type=click.IntRange(min=1),
-    metavar="N",
-    help="Keep the topics with the most languages, then the longest texts.",
 )
 @worker_options
 def corpus(**options: Any) -> None:
@@ -43,10 +35,8 @@ def corpus(**options: Any) -> None:
 
 @click.command()
 @click.argument("corpus")
-@click.option("-o", "--output", required=True, metavar="FILE", help="The .topics file to write.")
-@click.option(
-    "--language", "languages", multiple=True, metavar="LANG", help="Count only these languages. Repeatable."
-)
+@option("-o --output FILE", "The .topics file to write.", required=True)
+@option("--language LANG...", "Count only these languages.", name="languages")
 def fit(corpus: str, output: str, languages: tuple[str, ...]) -> None:
     """Count a corpus once, so that later runs skip its text.
 

@@ -11,6 +11,7 @@ from tiad_rdf.cli.options import (
     filter_options,
     filters_from,
     missing_option,
+    option,
     pair_options,
     picked,
     report_missing,
@@ -26,11 +27,11 @@ _FILE = click.Path(exists=True, dir_okay=False)
 
 @click.command()
 @click.argument("file")
-@click.option("--to", "target", required=True, metavar="LANG", help="The language to add, such as fr.")
-@click.option("-o", "--output", required=True, metavar="FILE", help="The new file, in the same format.")
-@click.option("--from", "source", metavar="LANG", help="The headwords' language. [default: as FILE says]")
-@click.option("--top", type=int, default=3, show_default=True, metavar="N", help="Glosses for one sense.")
-@click.option("--threshold", type=float, metavar="X", help="Add no gloss with a lower confidence.")
+@option("--to LANG", "The language to add, such as fr.", name="target", required=True)
+@option("-o --output FILE", "The new file, in the same format.", required=True)
+@option("--from LANG", "The headwords' language. [default: as FILE says]", name="source")
+@option("--top N", "Glosses for one sense.", type=int, default=3, show_default=True)
+@option("--threshold X", "Add no gloss with a lower confidence.", type=float)
 @missing_option
 @source_options
 def gloss(file: str, output: str, missing: str | None, **options: Any) -> None:
@@ -61,21 +62,15 @@ def gloss(file: str, output: str, missing: str | None, **options: Any) -> None:
 
 @click.command()
 @pair_options
-@click.option("-o", "--output", required=True, metavar="FILE.dix", help="Write the bidix here.")
-@click.option("--extend", type=_FILE, metavar="FILE.dix", help="Copy this bidix, and add what it lacks.")
-@click.option(
-    "--analyser",
-    "analysers",
+@option("-o --output FILE.dix", "Write the bidix here.", required=True)
+@option("--extend FILE.dix", "Copy this bidix, and add what it lacks.", type=_FILE)
+@option(
+    "--analyser LANG FILE...",
+    "Keep only the words that this compiled analyser knows, with its tags. Give one for each language.",
+    name="analysers",
     type=(str, _FILE),
-    multiple=True,
-    metavar="LANG FILE",
-    help="Keep only the words that this compiled analyser knows, with its tags. Give one for each language.",
 )
-@click.option(
-    "--unknown",
-    metavar="FILE",
-    help="List the words that the analysers lack here. [default: FILE.unknown.tsv]",
-)
+@option("--unknown FILE", "List the words that the analysers lack here. [default: FILE.unknown.tsv]")
 @missing_option
 @filter_options
 @scoring_options

@@ -20,6 +20,7 @@ from tiad_rdf.cli.options import (
     filter_options,
     filters_from,
     missing_option,
+    option,
     pair_options,
     picked,
     report_missing,
@@ -39,34 +40,22 @@ _log = logging.getLogger(__name__)
 
 @click.command()
 @pair_options
-@click.option(
-    "-o",
-    "--output",
-    "outputs",
-    multiple=True,
-    metavar="FILE",
-    help=f"Write {WRITABLE}. Repeatable. [default: TSV on stdout]",
-)
-@click.option("--save", is_flag=True, help="Save the run into the store that is the SOURCE.")
-@click.option("--name", metavar="TEXT", help="Tell the run from others of its pair. [default: the scorer's]")
-@click.option("--only-new", is_flag=True, help="Drop the pairs that a direct dictionary already holds.")
+@option("-o --output FILE...", f"Write {WRITABLE}. [default: TSV on stdout]", name="outputs")
+@option("--save", "Save the run into the store that is the SOURCE.")
+@option("--name TEXT", "Tell the run from others of its pair. [default: the scorer's]")
+@option("--only-new", "Drop the pairs that a direct dictionary already holds.")
 @missing_option
 @filter_options
 @scoring_options
-@click.option(
-    "--paths",
-    metavar="FILE.rq",
-    help="Take the candidates from this SPARQL query, which selects ?source, ?target and perhaps ?pivot.",
+@option(
+    "--paths FILE.rq",
+    "Take the candidates from this SPARQL query, which selects ?source, ?target and perhaps ?pivot.",
 )
-@click.option(
-    "--scores", metavar="FILE", help="Take the rows of another system's scored table, to save or convert."
-)
-@click.option(
-    "--base-iri", metavar="IRI", help="Mint the IRIs of RDF files under this. [default: the store's]"
-)
-@click.option("--title", metavar="TEXT", help="The dictionary's title.")
-@click.option("--publisher", metavar="TEXT", help="Its publisher: a name or an IRI.")
-@click.option("--license", metavar="ID", help="Its licence: an SPDX identifier or an IRI.")
+@option("--scores FILE", "Take the rows of another system's scored table, to save or convert.")
+@option("--base-iri IRI", "Mint the IRIs of RDF files under this. [default: the store's]")
+@option("--title TEXT", "The dictionary's title.")
+@option("--publisher TEXT", "Its publisher: a name or an IRI.")
+@option("--license ID", "Its licence: an SPDX identifier or an IRI.")
 @source_options
 def infer(source: str, target: str, outputs: tuple[str, ...], save: bool, **options: Any) -> None:
     """Infer the dictionary from one language to another.
@@ -129,19 +118,17 @@ def infer(source: str, target: str, outputs: tuple[str, ...], save: bool, **opti
 
 
 @click.command()
-@click.option("-o", "--output", "folder", metavar="DIR", help="Write each dictionary here, as en-fr.tsv.")
-@click.option("--save", is_flag=True, help="Save each as a run into the store that is the SOURCE.")
-@click.option(
-    "--language",
-    "among",
-    multiple=True,
-    metavar="LANG",
-    help="Only the pairs among these languages, or with this one if it is alone. Repeatable.",
+@option("-o --output DIR", "Write each dictionary here, as en-fr.tsv.", name="folder")
+@option("--save", "Save each as a run into the store that is the SOURCE.")
+@option(
+    "--language LANG...",
+    "Only the pairs among these languages, or with this one if it is alone.",
+    name="among",
 )
-@click.option("--name", metavar="TEXT", help="The name of the saved runs. [default: the scorer's]")
-@click.option("--replace", is_flag=True, help="Overwrite files that were edited, or that it did not make.")
+@option("--name TEXT", "The name of the saved runs. [default: the scorer's]")
+@option("--replace", "Overwrite files that were edited, or that it did not make.")
 @worker_options
-@click.option("--json", "as_json", is_flag=True, help="Print the closing table as a JSON list.")
+@option("--json", "Print the closing table as a JSON list.", name="as_json")
 @filter_options
 @scoring_options
 @source_options
@@ -193,7 +180,7 @@ def _completions(report: list["tiad_rdf.Completion"]) -> list[str]:
 
 
 @click.command()
-@click.option("-o", "--output", "folder", required=True, metavar="DIR", help="The folder for the six files.")
+@option("-o --output DIR", "The folder for the six files.", name="folder", required=True)
 @scoring_options
 @source_options
 def submit(folder: str, pivots: tuple[str, ...], **options: Any) -> None:
@@ -217,9 +204,9 @@ _VERDICTS = {None: "", True: "accepted in review", False: "rejected in review"}
 
 
 @click.command()
-@click.option("--word", required=True, metavar="TEXT", help="The word, in the source language.")
+@option("--word TEXT", "The word, in the source language.", required=True)
 @shared.pair_options
-@click.option("--pos", metavar="NAME", help="Only this part of speech, such as noun.")
+@option("--pos NAME", "Only this part of speech, such as noun.")
 @shared.pivot_option
 @shared.corpus_option
 @evidence_options

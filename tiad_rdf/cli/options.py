@@ -23,6 +23,17 @@ Options = Mapping[str, Any]
 """The values of a command's flags, by parameter name."""
 
 
+def option(usage: str, help: str, name: str = "", **settings: Any) -> Callable[[Command], Command]:
+    """Return a flag from its usage: `--save` is a switch, `-o --output FILE` takes a value, `...` several."""
+    flags = [word for word in usage.split() if word.startswith("-")]
+    metavar = " ".join(usage.split()[len(flags) :])
+    if metavar.endswith("...") and "," not in metavar:
+        text, bracket, default = help.partition(" [")
+        help, metavar, settings["multiple"] = f"{text} Repeatable.{bracket}{default}", metavar[:-3], True
+    settings |= {"metavar": metavar} if metavar else {"is_flag": "type" not in settings}
+    return click.option(*flags, *filter(None, [name]), help=help, **settings)
+
+
 def together(*decorators: Callable[[Any], Any]) -> Callable[[Command], Command]:
     """Return one decorator that adds several flags, in this order."""
 
@@ -36,38 +47,30 @@ def together(*decorators: Callable[[Any], Any]) -> Callable[[Command], Command]:
 
 source_options = together(
     click.argument("sources", nargs=-1, metavar="[SOURCE]..."),
-    click.option(
-        "--endpoint", "endpoints", multiple=True, metavar="URL", help="Also read this SPARQL endpoint."
-    ),
-    click.option(
-        "--graph", "graphs", multiple=True, metavar="IRI", help="Read only this graph of the endpoint."
-    ),
-    click.option(
-        "--endpoint-timeout",
+    option("--endpoint URL...", "Also read this SPARQL endpoint.", name="endpoints"),
+    option("--graph IRI...", "Read only this graph of the endpoint.", name="graphs"),
+    option(
+        "--endpoint-timeout SECONDS",
+        "The limit for one request to the endpoint.",
         type=_POSITIVE,
         default=300,
         show_default=True,
-        metavar="SECONDS",
-        help="The limit for one request to the endpoint.",
     ),
-    click.option(
-        "--languages",
+    option(
+        "--languages LANG LANG",
+        "The languages of sources that name none, or two of a source's many.",
         nargs=2,
-        metavar="LANG LANG",
-        help="The languages of sources that name none, or two of a source's many.",
     ),
-    click.option(
-        "--columns", metavar="ROLE,...", help="What each column of a table holds, such as en,-,es,pos."
-    ),
-    click.option(
+    option("--columns ROLE,...", "What each column of a table holds, such as en,-,es,pos."),
+    option(
         "--split/--no-split",
+        "Find the words in each gloss, or take each cell as one word. [default: split free text]",
         default=None,
-        help="Find the words in each gloss, or take each cell as one word. [default: split free text]",
     ),
-    click.option(
+    option(
         "--bundled/--no-bundled",
+        "Always or never add the bundled dictionaries. [default: where the sources do not connect]",
         default=None,
-        help="Always or never add the bundled dictionaries. [default: where the sources do not connect]",
     ),
 )
 """What `store_from` reads."""
@@ -101,14 +104,10 @@ FILTER_SETTINGS = ("top", "pos", "words", "require_path")
 """The flags' parameter names, which are keyword arguments of `infer`."""
 
 filter_options = together(
-    click.option(
-        "--top", type=click.IntRange(min=1), metavar="N", help="Keep each source word's best N translations."
-    ),
-    click.option("--pos", multiple=True, metavar="NAME", help="Keep only this part of speech. Repeatable."),
-    click.option("--words", metavar="FILE", help="Keep only the source words in this file, one a line."),
-    click.option(
-        "--require-path", is_flag=True, help="Keep only the pairs that a path of pivot words joins."
-    ),
+    option("--top N", "Keep each source word's best N translations.", type=click.IntRange(min=1)),
+    option("--pos NAME...", "Keep only this part of speech."),
+    option("--words FILE", "Keep only the source words in this file, one a line."),
+    option("--require-path", "Keep only the pairs that a path of pivot words joins."),
 )
 
 
@@ -121,10 +120,8 @@ def filters_from(options: Options) -> dict[str, Any]:
     return settings | {"words": Filters.given(**settings).words}
 
 
-missing_option = click.option(
-    "--missing",
-    metavar="FILE",
-    help="List the words that got no translation here, commonest first, with reasons.",
+missing_option = option(
+    "--missing FILE", "List the words that got no translation here, commonest first, with reasons."
 )
 
 
@@ -150,36 +147,26 @@ def report_missing(done: int, missing: Collection[tuple["Word", str]], noun: str
 
 
 oneta_options = together(
-    click.option(
+    option(
         "--solver",
+        "How ONETA orthonormalises topics; esa does not. [default: exact; for a corpus, frequent]",
         type=click.Choice(["exact", "frequent", "lsolve", "esa"], case_sensitive=False),
-        help="How ONETA orthonormalises topics; esa does not. [default: exact; for a corpus, frequent]",
     ),
-    click.option(
-        "--kernel-size",
-        type=click.IntRange(0),
-        metavar="K",
-        help="Topics that lsolve solves, or words that frequent does.",
+    option(
+        "--kernel-size K", "Topics that lsolve solves, or words that frequent does.", type=click.IntRange(0)
     ),
-    click.option(
+    option(
         "--weighting",
+        "A word's weight in a topic.",
         type=click.Choice(["tfidf", "counts"], case_sensitive=False),
-        help="A word's weight in a topic.",
     ),
-    click.option(
-        "--ridge", type=click.FloatRange(0), metavar="X", help="The regularisation. The paper has 0."
-    ),
-    click.option(
-        "--alpha",
-        type=_POSITIVE,
-        metavar="X",
-        help="ONETA's confidence is |cosine| to this power. [default: 0.3]",
-    ),
-    click.option(
+    option("--ridge X", "The regularisation. The paper has 0.", type=click.FloatRange(0)),
+    option("--alpha X", "ONETA's confidence is |cosine| to this power. [default: 0.3]", type=_POSITIVE),
+    option(
         "--combine",
-        type=click.Choice(["mean", "fallback", "strict"], case_sensitive=False),
-        help="With a corpus: average its cosine with that of dictionary topics, use those only for "
+        "With a corpus: average its cosine with that of dictionary topics, use those only for "
         "words that it lacks, or never use them, as in the paper. [default: mean]",
+        type=click.Choice(["mean", "fallback", "strict"], case_sensitive=False),
     ),
 )
 ONETA_SETTINGS = ("solver", "kernel_size", "weighting", "ridge", "alpha", "combine")
@@ -191,38 +178,27 @@ RANKER_SETTINGS = (*EVIDENCE_SETTINGS, "export_features")
 """The flags' parameter names, which are `Ranker`'s keyword arguments."""
 
 evidence_options = together(
-    click.option(
-        "--train-gold",
-        multiple=True,
-        metavar="FILE",
-        help="Also train the ranker on this trusted dictionary, or on a store's verdicts. Repeatable.",
+    option(
+        "--train-gold FILE...", "Also train the ranker on this trusted dictionary, or on a store's verdicts."
     ),
-    click.option(
-        "--frequencies",
-        multiple=True,
-        metavar="FILE",
-        help="Give the ranker word counts, in a table named after its language, such as eu.tsv. Repeatable.",
+    option(
+        "--frequencies FILE...",
+        "Give the ranker word counts, in a table named after its language, such as eu.tsv.",
     ),
-    click.option(
-        "--encoder",
-        metavar="MODEL",
-        help="Give the ranker a multilingual encoder: a folder, or a name to download from the Hugging Face "
+    option(
+        "--encoder MODEL",
+        "Give the ranker a multilingual encoder: a folder, or a name to download from the Hugging Face "
         "hub, such as sentence-transformers/LaBSE.",
     ),
-    click.option(
-        "--evidence",
-        multiple=True,
-        metavar="FILE",
-        help="Give the ranker your own scores for pairs, in a table such as mt.en-fr.tsv. Repeatable.",
+    option(
+        "--evidence FILE...", "Give the ranker your own scores for pairs, in a table such as mt.en-fr.tsv."
     ),
 )
 
 ranker_options = together(
     evidence_options,
-    click.option(
-        "--export-features",
-        metavar="DIR",
-        help="Also write the ranker's table of evidence, as DIR/en-fr.features.csv.gz.",
+    option(
+        "--export-features DIR", "Also write the ranker's table of evidence, as DIR/en-fr.features.csv.gz."
     ),
 )
 
@@ -247,40 +223,31 @@ class _ScorerName(click.types.StringParamType):
 SCORER_NAMES = _ScorerName()
 
 pair_options = together(
-    click.option("--from", "source", required=True, metavar="LANG", help="The source language, such as en."),
-    click.option("--to", "target", required=True, metavar="LANG", help="The target language, such as fr."),
+    option("--from LANG", "The source language, such as en.", name="source", required=True),
+    option("--to LANG", "The target language, such as fr.", name="target", required=True),
 )
 
-pivot_option = click.option(
-    "--pivot",
-    "pivots",
-    multiple=True,
-    metavar="LANG",
-    help="Find candidates through this language. Repeatable. [default: all; for ONETA, es and ca]",
+pivot_option = option(
+    "--pivot LANG...",
+    "Find candidates through this language. [default: all; for ONETA, es and ca]",
+    name="pivots",
 )
 
 worker_options = together(
-    click.option(
-        "--workers", type=click.IntRange(min=1), metavar="N", help="Processes. [default: one a core]"
-    ),
-    click.option("--scheduler", metavar="ADDRESS", help="Work on this Dask cluster."),
+    option("--workers N", "Processes. [default: one a core]", type=click.IntRange(min=1)),
+    option("--scheduler ADDRESS", "Work on this Dask cluster."),
 )
-scorer_option = click.option(
+scorer_option = option(
     "--scorer",
+    "What gives the confidence. ONETA's own options imply oneta. otic is TIAD's baseline.",
     type=SCORER_NAMES,
     default=named.DEFAULT_SCORER,
     show_default=True,
-    help="What gives the confidence. ONETA's own options imply oneta. otic is TIAD's baseline.",
 )
 
 corpus_option = together(
-    click.option(
-        "--corpus",
-        multiple=True,
-        metavar="PATH",
-        help="An aligned corpus: a file, a folder, fitted topics, or `bundled`. Repeatable.",
-    ),
-    click.option("--no-corpus", is_flag=True, help="Do not give the ranker the bundled corpus."),
+    option("--corpus PATH...", "An aligned corpus: a file, a folder, fitted topics, or `bundled`."),
+    option("--no-corpus", "Do not give the ranker the bundled corpus."),
 )
 
 scoring_options = together(
@@ -288,17 +255,15 @@ scoring_options = together(
     scorer_option,
     corpus_option,
     ranker_options,
-    click.option(
-        "--threshold",
+    option(
+        "--threshold X",
+        "Drop translations with a lower confidence. [default: the scorer's]",
         type=click.FloatRange(0, 1),
-        metavar="X",
-        help="Drop translations with a lower confidence. [default: the scorer's]",
     ),
-    click.option(
-        "--precision",
+    option(
+        "--precision X",
+        "With the ranker, give the largest dictionary expected to reach this precision.",
         type=click.FloatRange(0, 1, min_open=True),
-        metavar="X",
-        help="With the ranker, give the largest dictionary expected to reach this precision.",
     ),
     oneta_options,
 )

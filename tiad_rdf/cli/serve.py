@@ -6,42 +6,28 @@ from typing import Any
 import click
 
 import tiad_rdf
+from tiad_rdf.cli.options import option
 from tiad_rdf.errors import needs_extra
 from tiad_rdf.web.limits import Limits
 
 
 @click.command(context_settings={"show_default": True})
 @click.argument("store")
-@click.option(
-    "--port", type=click.IntRange(0, 65535), default=8000, metavar="N", help="0 takes any free port."
-)
-@click.option("--host", default="127.0.0.1", metavar="ADDRESS", help="0.0.0.0 lets other machines in.")
-@click.option("--base-iri", metavar="IRI", help="The public address, if it is not the store's base IRI.")
-@click.option("--review", is_flag=True, help="Let the pages accept and reject translations.")
-@click.option(
-    "--reviewer", default="", metavar="NAME", help="Publish verdicts under this name. Implies --review."
-)
-@click.option(
-    "--timeout",
+@option("--port N", "0 takes any free port.", type=click.IntRange(0, 65535), default=8000)
+@option("--host ADDRESS", "0.0.0.0 lets other machines in.", default="127.0.0.1")
+@option("--base-iri IRI", "The public address, if it is not the store's base IRI.")
+@option("--review", "Let the pages accept and reject translations.")
+@option("--reviewer NAME", "Publish verdicts under this name. Implies --review.", default="")
+@option(
+    "--timeout SECONDS",
+    "Stop a query that runs for longer.",
     type=click.FloatRange(0, 86_400, min_open=True),
     default=Limits.seconds,
-    metavar="SECONDS",
-    help="Stop a query that runs for longer.",
 )
-@click.option(
-    "--max-memory",
-    type=click.IntRange(128),
-    default=Limits.memory_mb,
-    metavar="MB",
-    help="Stop a query that needs more.",
+@option(
+    "--max-memory MB", "Stop a query that needs more.", type=click.IntRange(128), default=Limits.memory_mb
 )
-@click.option(
-    "--max-result",
-    type=click.IntRange(1),
-    default=Limits.result_mb,
-    metavar="MB",
-    help="Refuse a larger result.",
-)
+@option("--max-result MB", "Refuse a larger result.", type=click.IntRange(1), default=Limits.result_mb)
 def serve(store: str, port: int, host: str, base_iri: str | None, reviewer: str, **options: Any) -> None:
     """Serve a store: SPARQL, IRIs that resolve, and pages to explore and review.
 

@@ -11,7 +11,7 @@ from typing import Any
 import click
 
 import tiad_rdf
-from tiad_rdf.cli.options import READ_SETTINGS, picked, places_from, source_options, store_from
+from tiad_rdf.cli.options import READ_SETTINGS, option, picked, places_from, source_options, store_from
 from tiad_rdf.errors import TiadError
 from tiad_rdf.runtime.resources import QUERIES
 from tiad_rdf.runtime.wording import aligned, counted
@@ -20,16 +20,12 @@ _log = logging.getLogger(__name__)
 
 
 @click.command()
-@click.option("--store", required=True, metavar="DIR", help="The store to create or extend.")
-@click.option(
-    "--replace", is_flag=True, help="Replace dictionaries and runs of the same name, wherever they came from."
-)
-@click.option("--base-iri", metavar="IRI", help="Mint a new store's IRIs under this.")
-@click.option("--license", metavar="ID", help="The sources' licence: an SPDX identifier or an IRI.")
-@click.option("--credit", metavar="TEXT", help="Who made the sources.")
-@click.option(
-    "--links", is_flag=True, help="Take the sources as lexicons to link to, or as links of your own."
-)
+@option("--store DIR", "The store to create or extend.", required=True)
+@option("--replace", "Replace dictionaries and runs of the same name, wherever they came from.")
+@option("--base-iri IRI", "Mint a new store's IRIs under this.")
+@option("--license ID", "The sources' licence: an SPDX identifier or an IRI.")
+@option("--credit TEXT", "Who made the sources.")
+@option("--links", "Take the sources as lexicons to link to, or as links of your own.")
 @source_options
 def load(**options: Any) -> None:
     """Read dictionaries into a store on disk.
@@ -64,7 +60,7 @@ def remove(store: str, name: str) -> None:
 
 
 @click.command()
-@click.option("--json", "as_json", is_flag=True, help="Print JSON.")
+@option("--json", "Print JSON.", name="as_json")
 @source_options
 def info(as_json: bool, **options: Any) -> None:
     """Show what some sources hold, and what can be inferred.
@@ -142,20 +138,14 @@ _FORMATS = ("table", "tsv", "csv", "json", "xml", "turtle", "ntriples", "jsonld"
 
 
 @click.command()
-@click.option("--query", "text", metavar="TEXT", help="The query.")
-@click.option("--file", metavar="FILE", help="A file with the query, or the name of a bundled example.")
-@click.option(
+@option("--query TEXT", "The query.", name="text")
+@option("--file FILE", "A file with the query, or the name of a bundled example.")
+@option(
     "--format",
+    "[default: table; for CONSTRUCT and DESCRIBE, turtle]",
     type=click.Choice(_FORMATS, case_sensitive=False),
-    help="[default: table; for CONSTRUCT and DESCRIBE, turtle]",
 )
-@click.option(
-    "--run",
-    "runs",
-    multiple=True,
-    metavar="NAME",
-    help="Ask only this saved run, which is quick. Repeatable.",
-)
+@option("--run NAME...", "Ask only this saved run, which is quick.", name="runs")
 @source_options
 def query(
     text: str | None, file: str | None, format: str | None, runs: tuple[str, ...], **options: Any
@@ -194,12 +184,10 @@ def _read(name: str) -> str:
 
 @click.command()
 @click.argument("store")
-@click.option(
-    "-o",
-    "--output",
+@option(
+    "-o --output FILE",
+    ".nq or .trig, which `load` restores the store from, or .nt or .ttl for the plain graph.",
     required=True,
-    metavar="FILE",
-    help=".nq or .trig, which `load` restores the store from, or .nt or .ttl for the plain graph.",
 )
 def export(store: str, output: str) -> None:
     """Write a whole store as one RDF file.
