@@ -76,9 +76,9 @@ class Store:
         """Read dictionaries into a temporary store, or open the store on disk that is the only source.
 
         A source is a file, folder, archive, URL, store, `Endpoint`, SPARQLWrapper or rdflib graph. With none,
-        the bundled dictionaries are read. `languages` names the two columns of tables that do not name theirs. `touching`
-        keeps only the dictionaries that hold one of some languages. With `bundled`, the bundled dictionaries
-        are always or never added; by default they join in where the sources do not connect two languages.
+        the bundled dictionaries are read. By default those also join in where the sources do not connect two
+        languages; `bundled` adds them always or never. `languages` names the two columns of tables that do
+        not name theirs. `touching` keeps only the dictionaries that hold one of some languages.
         """
         sources = _with_bundled(sources, bundled)
         only = sources[0] if len(sources) == 1 else None
@@ -135,7 +135,7 @@ class Store:
         return self.graph_of()
 
     def graph_of(self, *runs: str) -> "rdflib.Graph":
-        """Return some saved runs, with their entries, pivots and verdicts, as a graph that is quick to index."""
+        """Return only some saved runs, with their entries, pivots and verdicts. It is quick to index."""
         from tiad_rdf.sparql.graph import read_only_graph
         from tiad_rdf.sparql.index import index_of
 
@@ -193,7 +193,7 @@ def verdicts_of(store: Store) -> Verdicts:
 
 
 def connecting(store: Store, ends: Sequence[str], connects: Callable[[Set[tuple[str, str]]], bool]) -> Store:
-    """Return a store or, if its dictionaries fail a test that they pass with the bundled ones, both together."""
+    """Return a store, with the bundled dictionaries added if it takes those to connect some languages."""
     held = {pair for part in store.dictionaries for pair in part.sizes}
     holds_an_end = any(language in ends for pair in held for language in pair)
     if not (store._may_join and holds_an_end) or connects(held) or not connects(held | BUNDLED_PAIRS):

@@ -30,7 +30,7 @@ def test_data_goes_to_stdout_and_notices_to_stderr(cli, examples):
     result = cli("infer", examples, *PAIR)
     assert "house\tmaison\tnoun\t0.9" in result.stdout
     assert re.fullmatch(
-        r"Inferred 1\d translations from en to fr. 7 of 7 headwords \(100%\) are translated.",
+        r"Inferred 1\d translations from en to fr. 7 of 7 headwords \(100%\) got a translation.",
         result.stderr.splitlines()[-1],
     )
     assert cli("--quiet", "infer", examples, *PAIR).stderr == ""

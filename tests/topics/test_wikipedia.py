@@ -21,7 +21,7 @@ from tiad_rdf.files.inputs import InputFile
 from tiad_rdf.runtime import progress
 from tiad_rdf.topics.building import build_corpus
 from tiad_rdf.topics.corpora import find_corpora
-from tiad_rdf.topics.wikipedia.articles import xml_articles
+from tiad_rdf.topics.wikipedia.dumps import xml_articles
 from tiad_rdf.topics.wikipedia.links import page_key, read_langlinks, title_key
 from tiad_rdf.topics.wikipedia.text import plain_text, without_notices
 

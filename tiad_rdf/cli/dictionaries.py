@@ -6,20 +6,8 @@ from typing import Any
 import click
 
 import tiad_rdf
-from tiad_rdf.cli.options import (
-    check_outputs,
-    filter_options,
-    filters_from,
-    missing_option,
-    option,
-    pair_options,
-    picked,
-    report_missing,
-    scorer_from,
-    scoring_options,
-    source_options,
-    store_from,
-)
+from tiad_rdf.cli import options as shared
+from tiad_rdf.cli.options import check_outputs, missing_option, option, picked, report_missing, source_options
 from tiad_rdf.runtime.wording import counted, some
 
 _FILE = click.Path(exists=True, dir_okay=False)
@@ -51,7 +39,7 @@ def gloss(file: str, output: str, missing: str | None, **options: Any) -> None:
     check_outputs(output, missing)
     reading = picked(options, "languages", "columns", "split")
     is_given = options["sources"] or options["endpoints"] or options["bundled"] is False
-    store = store_from(options | dict.fromkeys(reading)) if is_given else None
+    store = shared.store_from(options | dict.fromkeys(reading)) if is_given else None
     made = tiad_rdf.gloss(file, store, **reading, **picked(options, "source", "target", "top", "threshold"))
     check_outputs(output, missing)
     made.write(output)
@@ -61,7 +49,7 @@ def gloss(file: str, output: str, missing: str | None, **options: Any) -> None:
 
 
 @click.command()
-@pair_options
+@shared.pair_options
 @option("-o --output FILE.dix", "Write the bidix here.", required=True)
 @option("--extend FILE.dix", "Copy this bidix, and add what it lacks.", type=_FILE)
 @option(
@@ -72,8 +60,8 @@ def gloss(file: str, output: str, missing: str | None, **options: Any) -> None:
 )
 @option("--unknown FILE", "List the words that the analysers lack here. [default: FILE.unknown.tsv]")
 @missing_option
-@filter_options
-@scoring_options
+@shared.filter_options
+@shared.scoring_options
 @source_options
 def bidix(output: str, **options: Any) -> None:
     """Write or extend the bilingual dictionary of an Apertium pair.
@@ -100,9 +88,11 @@ def bidix(output: str, **options: Any) -> None:
 
     check_dix_name(output)
     check_outputs(output, unknown, options["missing"])
-    asked = filters_from(options) | picked(options, "source", "target", "extend", "pivots", "threshold")
+    asked = shared.filters_from(options) | picked(
+        options, "source", "target", "extend", "pivots", "threshold"
+    )
     made = tiad_rdf.bidix(
-        scorer=scorer_from(options), store=store_from(options), analysers=analysers, **asked
+        scorer=shared.scorer_from(options), store=shared.store_from(options), analysers=analysers, **asked
     )
     check_outputs(output, unknown, options["missing"])
     made.write(output)

@@ -11,26 +11,7 @@ import click
 
 import tiad_rdf
 from tiad_rdf.cli import options as shared
-from tiad_rdf.cli.options import (
-    EVIDENCE_SETTINGS,
-    SCORER_SETTINGS,
-    check_outputs,
-    check_saving,
-    evidence_options,
-    filter_options,
-    filters_from,
-    missing_option,
-    option,
-    pair_options,
-    picked,
-    report_missing,
-    scorer_from,
-    scoring_options,
-    source_options,
-    store_from,
-    was_given,
-    worker_options,
-)
+from tiad_rdf.cli.options import option, picked, scorer_from, scoring_options, source_options, store_from
 from tiad_rdf.runtime.garbage import without_collector
 from tiad_rdf.runtime.wording import aligned, counted
 from tiad_rdf.writers import WRITABLE
@@ -39,13 +20,13 @@ _log = logging.getLogger(__name__)
 
 
 @click.command()
-@pair_options
+@shared.pair_options
 @option("-o --output FILE...", f"Write {WRITABLE}. [default: TSV on stdout]", name="outputs")
 @option("--save", "Save the run into the store that is the SOURCE.")
 @option("--name TEXT", "Tell the run from others of its pair. [default: the scorer's]")
 @option("--only-new", "Drop the pairs that a direct dictionary already holds.")
-@missing_option
-@filter_options
+@shared.missing_option
+@shared.filter_options
 @scoring_options
 @option(
     "--paths FILE.rq",
@@ -75,18 +56,18 @@ def infer(source: str, target: str, outputs: tuple[str, ...], save: bool, **opti
 
     # Every mistake that can be found now is, before the long work.
     files = list(dict.fromkeys(path for path in outputs if path != "-"))
-    check_outputs(*files, options["missing"])
+    shared.check_outputs(*files, options["missing"])
     for path in files:
         writer_for(path)
     if save:
-        check_saving(options)
+        shared.check_saving(options)
     base_iri = options["base_iri"] and iris.normal_base(options["base_iri"])
     license = options["license"] and licenses.license_iri(options["license"])
-    asked = filters_from(options)
+    asked = shared.filters_from(options)
     asked |= picked(options, "pivots", "threshold", "only_new", "name", "paths", "scores")
     if options["scores"] is None:
         asked["scorer"] = scorer_from(options)
-    elif any(map(was_given, ("scorer", "pivots", "paths", *SCORER_SETTINGS))):
+    elif any(map(shared.was_given, ("scorer", "pivots", "paths", *shared.SCORER_SETTINGS))):
         raise click.UsageError(
             "--scores brings its own pairs and scores. Give it no scorer, pivots or paths."
         )
@@ -98,7 +79,7 @@ def infer(source: str, target: str, outputs: tuple[str, ...], save: bool, **opti
     result = tiad_rdf.infer(store, source=source, target=target, **asked).described(
         title=options["title"], publisher=options["publisher"], license=license, base_iri=base_iri
     )
-    check_outputs(*files, options["missing"])
+    shared.check_outputs(*files, options["missing"])
     if "-" in outputs or not (outputs or save):
         write_tsv(result, sys.stdout.buffer)
     for path in files:
@@ -112,7 +93,7 @@ def infer(source: str, target: str, outputs: tuple[str, ...], save: bool, **opti
     places = [*files, *([f"the store, as {result.key}"] if save else [])]
     where = f", now in {' and '.join(places)}" if places else ""
     done = len({row.source for row in result})
-    share = report_missing(done, result.untranslated().items(), "headword", options["missing"])
+    share = shared.report_missing(done, result.untranslated().items(), "headword", options["missing"])
     size = counted(len(result), "translation")
     _log.info("Inferred %s from %s to %s%s. %s", size, result.source, result.target, where, share)
 
@@ -127,9 +108,9 @@ def infer(source: str, target: str, outputs: tuple[str, ...], save: bool, **opti
 )
 @option("--name TEXT", "The name of the saved runs. [default: the scorer's]")
 @option("--replace", "Overwrite files that were edited, or that it did not make.")
-@worker_options
+@shared.worker_options
 @option("--json", "Print the closing table as a JSON list.", name="as_json")
-@filter_options
+@shared.filter_options
 @scoring_options
 @source_options
 def complete(folder: str | None, save: bool, among: tuple[str, ...], as_json: bool, **options: Any) -> None:
@@ -146,9 +127,9 @@ def complete(folder: str | None, save: bool, among: tuple[str, ...], as_json: bo
     if folder is None and not save:
         raise click.UsageError("The dictionaries need somewhere to go. Give -o DIR, or --save with a store.")
     if save:
-        check_saving(options)
+        shared.check_saving(options)
     among = languages_in(tag for tags in among for tag in tags.split(","))
-    scorer, asked = scorer_from(options), filters_from(options)
+    scorer, asked = scorer_from(options), shared.filters_from(options)
     asked |= picked(options, "pivots", "threshold", "name", "workers", "scheduler", "replace")
 
     store = store_from(options, among if among[1:] and not scorer.whole_graph else None)
@@ -209,7 +190,7 @@ _VERDICTS = {None: "", True: "accepted in review", False: "rejected in review"}
 @option("--pos NAME", "Only this part of speech, such as noun.")
 @shared.pivot_option
 @shared.corpus_option
-@evidence_options
+@shared.evidence_options
 @source_options
 @without_collector()
 def explain(word: str, source: str, target: str, **options: Any) -> None:
@@ -221,7 +202,7 @@ def explain(word: str, source: str, target: str, **options: Any) -> None:
     Example:
       tiad-rdf explain --word bench --from en --to fr
     """
-    asked = picked(options, "pos", "pivots", "corpus", "no_corpus", *EVIDENCE_SETTINGS)
+    asked = picked(options, "pos", "pivots", "corpus", "no_corpus", *shared.EVIDENCE_SETTINGS)
     found = tiad_rdf.explain(store_from(options), word, source=source, target=target, **asked)
     blocks = [
         "\n".join(_block(headword, list(candidates)))

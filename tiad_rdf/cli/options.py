@@ -142,8 +142,8 @@ def report_missing(done: int, missing: Collection[tuple["Word", str]], noun: str
 
     if path:
         write_missing(missing, path)
-    total, rest = done + len(missing), f"{path or '--missing FILE'} lists the rest."
-    return f"{done:,} of {counted(total, noun)} ({done * 100 // max(total, 1)}%) are translated. {rest * bool(missing)}".strip()
+    total, rest = done + len(missing), f" {path or '--missing FILE'} lists the rest." * bool(missing)
+    return f"{done:,} of {counted(total, noun)} ({done * 100 // max(total, 1)}%) got a translation.{rest}"
 
 
 oneta_options = together(

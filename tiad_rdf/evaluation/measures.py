@@ -174,11 +174,7 @@ def _count_by_word(truth: set[_Key], kept: list[_Key], predicted: dict[_Key, flo
 
 def _at(curve: tuple[Point, ...], threshold: float) -> Point:
     count = bisect_right(curve, -threshold, key=lambda point: -point.threshold)
-    return (
-        curve[count - 1]._replace(threshold=threshold)
-        if count
-        else Point(threshold, 0.0, 0.0, 0.0, 0.0, 0, 0)
-    )
+    return Point(threshold, *curve[count - 1][1:]) if count else Point(threshold, 0.0, 0.0, 0.0, 0.0, 0, 0)
 
 
 def _confidences(rows: Rows, ignore_pos: bool, scored: bool) -> dict[_Key, float]:

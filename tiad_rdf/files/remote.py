@@ -166,11 +166,8 @@ class Remote:
         if not response.is_redirect:
             return
         here, there = urlsplit(response.url), urlsplit(urljoin(response.url, response.headers["Location"]))
-        is_upgrade = (there.scheme, there.hostname, there.port, here.port) == (
-            "https",
-            here.hostname,
-            None,
-            None,
+        is_upgrade = (there.scheme, there.hostname) == ("https", here.hostname) and not (
+            there.port or here.port
         )
         if there[:2] != here[:2] and not is_upgrade:
             place = self.excerpt(there._replace(netloc=there.netloc.rpartition("@")[2], query="").geturl())
@@ -250,7 +247,7 @@ def _first_cause(error: BaseException) -> BaseException:
 def _retry_after(headers: Mapping[str, str]) -> float:
     """Return the seconds to wait, which RFC 9110 lets a server give as a number or as a date."""
     text = headers.get("Retry-After", "").strip()
-    if re.fullmatch(r"[0-9]+(\.[0-9]+)?", text):
-        return float(text)
     date = parsedate_tz(text)
-    return mktime_tz(date) - time.time() if date else 0.0
+    return (
+        float(text) if text.replace(".", "", 1).isdecimal() else mktime_tz(date) - time.time() if date else 0
+    )

@@ -59,10 +59,8 @@ class Document:
                 own for own in self._elements[int(sense[1:])] if name_of(own) in _MEANINGS[self._kind]
             ]
             start, end = spans[places[meanings[-1]]]
-            margin, rest = (
-                text[text.rfind(b"\n", max(start - 200, 0), start) + 1 : start][-200:],
-                _LINE_END.match(text, end),
-            )
+            margin = text[text.rfind(b"\n", max(start - 200, 0), start) + 1 : start][-200:]
+            rest = _LINE_END.match(text, end)
             before, after = (margin[: -len(margin.lstrip()) or None], rest[1]) if rest else (b"", b"")
             lines = (before + self._markup(row, meanings).encode() + after for row in rows)
             additions.append((rest.end() if rest else end, b"".join(lines)))
@@ -73,7 +71,8 @@ class Document:
     def _markup(self, row: Translation, meanings: list[safe_xml.Element]) -> str:
         word, language, confidence = escape(row.target.form), row.target.language, f"{row.confidence:.2f}"
         if self._kind == "lift":
-            notes = f'<annotation name="inferred" value="tiad-rdf"/><annotation name="confidence" value="{confidence}"/>'
+            notes = '<annotation name="inferred" value="tiad-rdf"/>'
+            notes += f'<annotation name="confidence" value="{confidence}"/>'
             return f'<gloss lang="{language}"><text>{word}</text>{notes}</gloss>'
         is_lex0 = any(own.get("type") == "translationEquivalent" for own in meanings)
         kind, word = (
@@ -81,7 +80,8 @@ class Document:
             if is_lex0
             else ("trans", f"<quote>{word}</quote>")
         )
-        markup = f'<cit type="{kind}" subtype="inferred" xml:lang="{language}">{word}<note type="confidence">{confidence}</note></cit>'
+        note = f'<note type="confidence">{confidence}</note>'
+        markup = f'<cit type="{kind}" subtype="inferred" xml:lang="{language}">{word}{note}</cit>'
         return re.sub("</?", rf"\g<0>{meanings[-1].prefix}:", markup) if meanings[-1].prefix else markup
 
 

@@ -104,14 +104,11 @@ def gloss(
     chosen = _chosen(
         found, wanted, verdicts_of(store).between(source, target) if store else {}, top, threshold
     )
-    missing = [
-        (
-            senses[sense][0].left.word,
-            f"{senses[sense][0].right.literal}: {DOUBTFUL if found.get(sense) else DEAD_END if own else NO_WORD}",
-        )
-        for sense, own in wanted.items()
-        if sense not in chosen
-    ]
+    missing = []
+    for sense in (sense for sense in wanted if sense not in chosen):
+        reason = DOUBTFUL if found.get(sense) else DEAD_END if wanted[sense] else NO_WORD
+        link = senses[sense][0]
+        missing.append((link.left.word, f"{link.right.literal}: {reason}"))
     counts = {"senses": len(senses), "added": len(chosen), "kept": len(senses) - len(wanted)}
     return Glossed(content=document.glossed(chosen, target), missing=missing, **counts)
 
@@ -196,18 +193,10 @@ def _chosen(
         head, rows = links[0].left.word, found.get(sense, [])
         own = {words: verdicts[words] for row in rows if (words := pair(*row[:2])) in verdicts}
         rows = under_verdicts(rows, (own := own | unplaced.pop(head, {})), head.language)[0]
-        rows.sort(
-            key=lambda row: (
-                mark_of(own.get(pair(*row[:2])), head) != "preferred",
-                pair(*row[:2]) not in own,
-                -row.confidence,
-            )
-        )
-        kept = [
-            row
-            for row in rows
-            if pair(*row[:2]) in own or row.confidence >= (THRESHOLD if threshold is None else threshold)
-        ]
+        marks = {row: mark_of(own.get(pair(*row[:2])), head) for row in rows}
+        rows.sort(key=lambda row: (marks[row] != "preferred", not marks[row], -row.confidence))
+        cut = THRESHOLD if threshold is None else threshold
+        kept = [row for row in rows if marks[row] or row.confidence >= cut]
         if kept := kept[:top] or [
             row for row in rows[:1] if threshold is None and row.confidence >= SENSE_FLOOR
         ]:

@@ -1,4 +1,4 @@
-"""Adding two columns to a table or a workbook, the translations and their confidences, and changing nothing else."""
+"""Adding a column of translations, and one of their confidences, to a table or a workbook."""
 
 import io
 import posixpath

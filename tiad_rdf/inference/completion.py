@@ -49,7 +49,7 @@ class Completion(NamedTuple):
     """The source words that have one."""
     mean_confidence: float | None = None
     expected_precision: float | None = None
-    """The share of its rows that should be right. Only a scorer whose confidences are probabilities gives it."""
+    """The share of its rows that should be right. It needs confidences that are probabilities."""
     resumed: bool = False
     """Whether an earlier call had already made it."""
     error: str = ""
@@ -163,7 +163,7 @@ def complete(
     are those of `infer`.
 
     The same call again skips what is done. A pair that fails has an `error`, and the others are still made.
-    A file that was edited, or that `complete` did not make, is kept and its pair fails, unless `replace` is set.
+    Without `replace`, a file that was edited or that `complete` did not make is kept, and its pair fails.
     """
     if folder is None and not save:
         raise TiadError("The dictionaries need somewhere to go. Give a folder, or save them in the store.")

@@ -83,11 +83,8 @@ def explain(
         row._replace(sense=senses_of.get(row[:2]))
         for row in translations(snapshot, task, paths, replace(ranked, pathless_threshold=0.0), 0.0)[0]
     ]
-    verdicts = {
-        words: verdict
-        for words, verdict in verdicts_of(store).all().items()
-        if {*graph.words(asked)}.intersection(words) and verdict.ends(task.source)[1].language == task.target
-    }
+    between, own_words = verdicts_of(store).between(task.source, task.target), set(graph.words(asked))
+    verdicts = {words: verdict for words, verdict in between.items() if own_words.intersection(words)}
     standing, overruled = under_verdicts(rows, verdicts, task.source)
     standing += [row for row in overruled if not verdicts[pair(*row[:2])].accepted]
 

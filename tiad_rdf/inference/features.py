@@ -19,9 +19,9 @@ class Features:
     """A sample for each candidate translation, as scikit-learn takes them."""
 
     X: Floats
-    """Candidates × features. A feature that is absent, such as those of a corpus that lacks a language, is 0."""
+    """Candidates × features. An absent feature, as of a corpus that lacks a language, is 0."""
     names: tuple[str, ...]
-    """The same for every pair of languages. `.1` ends a feature of the source word, and `.2` of the target."""
+    """The same for every pair of languages. `.1` ends a source word's feature, and `.2` a target's."""
     rows: list[CandidateRow]
     known: Flags
     """Labels: whether the direct dictionary, which is never evidence, holds each pair."""

@@ -57,7 +57,7 @@ class ScoredTable(NamedTuple):
         for row in self.rows:
             if not 0 <= row.confidence <= 1:
                 raise TiadError(
-                    f"{self.label} gives {row.source!r} and {row.target!r} a confidence of {row.confidence:g}. "
+                    f"{self.label} gives {row.source!r} and {row.target!r} the score {row.confidence:g}. "
                     "Scale its scores to lie from 0 to 1."
                 )
             if row.pos and row.pos not in LEXINFO_POS:
@@ -86,12 +86,7 @@ def _row(record: Any) -> Row:
     named = record._asdict() if hasattr(record, "_asdict") else record
     try:
         if isinstance(named, Mapping) and {"source", "target"} <= named.keys():
-            record = (
-                named["source"],
-                named["target"],
-                named.get("pos"),
-                named.get("confidence", named.get("score")),
-            )
+            record = *map(named.get, ("source", "target", "pos")), named.get("confidence", named.get("score"))
         source, target, pos, confidence = record if len(record) != 3 else (*record[:2], "", record[2])
         pos = pos if isinstance(pos, str) else ""  # pandas has NaN for an empty cell.
         forms = [normal_form(word.form if isinstance(word, Word) else word) for word in (source, target)]

@@ -139,10 +139,8 @@ def find_paths(
     """Return every path through one word of the pivot languages, hubs excepted."""
     words = [word for word in bridged.words(bridged.hubs(*ends)) if word.language in pivots]
     if words:
-        names, limit = (
-            some([f"{word.form!r} in {word.language}" for word in words]),
-            f"{MAX_PATHS_PER_PIVOT:,}",
-        )
+        names = some([f"{word.form!r} in {word.language}" for word in words])
+        limit = f"{MAX_PATHS_PER_PIVOT:,}"
         _log.warning("No path is followed through %s: each would join over %s pairs.", names, limit)
     hubs = sorted({graph.find(own) for word in words for own in (word, word._replace(pos=""))} - {-1})
     tables: list[Ids] = [np.empty((0, 3), np.int32)]

@@ -95,7 +95,7 @@ def _one_for_each_pair(rows: list[Translation], places: Iterable[int], graph: Wo
 
 
 def _has_false_label(row: Translation, graph: WordGraph) -> bool:
-    """Tell whether an untagged word would take a part of speech that no dictionary gives its form or its pivot."""
+    """Tell whether an untagged word would take a part of speech that neither its form nor a pivot has."""
     untagged = row.target if row.source.pos else row.source
     given = [word.pos for word in graph.words(graph.homographs(untagged.form, untagged.language)) if word.pos]
     pivots = [path[-1 if row.source.pos else 0].pos for path in row.paths]
@@ -108,7 +108,7 @@ _Step = tuple[Word, Word]
 
 
 def inputs_of(snapshot: Snapshot, source: str, target: str, rows: Sequence[Translation]) -> tuple[Input, ...]:
-    """Return the dictionaries that gave evidence: those that join both languages to a third, and those on paths."""
+    """Return the dictionaries that join both languages to a third, and those that the paths follow."""
     steps = {step for row in rows for path in row.paths for step in pairwise((row.source, *path, row.target))}
     used = {(one.language, other.language) for one, other in steps}
     used |= {

@@ -92,7 +92,7 @@ class _Export:
         if edited == {""}:
             raise TiadError(
                 f"The default graph of {self.file.label} was edited, but a store is restored from the named "
-                "graphs. Make the edit there too, or delete the first statement to load the file as plain RDF."
+                "graphs. Make the edit there too, or delete the first statement to load it as plain RDF."
             )
 
     def make_parts(self) -> None:

@@ -10,7 +10,7 @@ from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, cast
 
 from tiad_rdf.errors import TiadError
 from tiad_rdf.files.cache import short_hash, user_cache
@@ -163,12 +163,10 @@ class Loader:
     def _files(self, sources: Sequence[Source]) -> None:
         jobs, sizes = list(map(self._job, sources)), list(map(_stored_size, sources))
         found: dict[int, Reading] = {}
-        work = partial(_read_job, jobs)
+        work, workers = partial(_read_job, jobs), Workers(limit=_MAX_WORKERS)
         with progress.step("Reading dictionaries", sum(sizes)) as advance:
             is_large = sum(sizes) > _BYTES_WORTH_WORKERS
-            for at, outcome in Workers(limit=_MAX_WORKERS).results(
-                work, range(len(jobs)), worthwhile=is_large
-            ):
+            for at, outcome in workers.results(work, range(len(jobs)), worthwhile=is_large):
                 found[at] = outcome
                 advance(sizes[at])
         readings = [found[at] for at in range(len(jobs))]
@@ -232,10 +230,9 @@ class Loader:
 
     def _bundled(self) -> Contents | None:
         """Return the bundled dictionaries from a store in the user's cache, which the first call makes."""
-        files = [
-            (path.name, path.stat().st_size, path.stat().st_mtime_ns)
-            for path in sorted(DICTIONARIES.iterdir())
-        ]
+        files = sorted(
+            (own.name, own.stat().st_size, own.stat().st_mtime_ns) for own in DICTIONARIES.iterdir()
+        )
         root = user_cache() / "bundled"
         folder = Folder(root / short_hash([__version__, files]))
         if self.store.parent == root:
@@ -286,8 +283,7 @@ def as_path(place: Any) -> Path:
 
 def _is_endpoint(place: object) -> bool:
     """Its module is slow to import, and no Endpoint exists before someone has."""
-    module = sys.modules.get("tiad_rdf.sources.endpoint.reader")
-    return module is not None and isinstance(place, module.Endpoint)
+    return isinstance(place, getattr(sys.modules.get("tiad_rdf.sources.endpoint.reader"), "Endpoint", ()))
 
 
 def _is_bundled(source: Source) -> bool:
@@ -352,10 +348,8 @@ def _read_job(jobs: Sequence[ReadingJob], at: int) -> Reading:
 
 def _wrapped(place: Any) -> Any:
     """Return a user's SPARQLWrapper as an `Endpoint`, and any other source as it is."""
-    if "SPARQLWrapper" not in sys.modules or not isinstance(
-        place, sys.modules["SPARQLWrapper"].SPARQLWrapper
-    ):
+    if not isinstance(place, getattr(sys.modules.get("SPARQLWrapper"), "SPARQLWrapper", ())):
         return place
     from tiad_rdf.sources.endpoint.reader import endpoint_of
 
-    return endpoint_of(place)
+    return endpoint_of(cast(Any, place))

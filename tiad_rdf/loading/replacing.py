@@ -124,10 +124,8 @@ class Merge:
         return not compared or files.table.read_bytes() == self.contents.files(new).table.read_bytes()
 
     def _is_replaced(self, old: Part, new: Part) -> bool:
-        same_file = not set(old.origins).isdisjoint(new.origins) or (old.name, old.digest) == (
-            new.name,
-            new.digest,
-        )
+        is_twin = (old.name, old.digest) == (new.name, new.digest)
+        same_file = is_twin or not set(old.origins).isdisjoint(new.origins)
         same_languages = old.kind == "links" or not old.sizes.keys().isdisjoint(new.sizes)
         asked = self.replacing and old.name == new.name
         return old.name not in self.added and (asked or (same_file and same_languages))

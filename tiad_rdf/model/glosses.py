@@ -135,7 +135,7 @@ def head_words(phrase: str, language: str, pos: str) -> Iterator[str]:
 
 
 def _items(gloss: str, pos: str) -> Iterator[tuple[str, str]]:
-    """Yield the items of a list, each without its notes in brackets, and with the gender that it is marked."""
+    """Yield a list's items, each without its notes in brackets, and with any gender that is marked."""
     items, genders, depth, start, note = [""], [""], 0, 0, 0
     for piece in _PIECES.finditer(gloss):
         if not depth:

@@ -74,24 +74,22 @@ POS_KINDS = frozenset((general, kind) for general, kinds in _KINDS.items() for k
 """Each general part of speech with each kind that it matches. No pair has both its members in Apertium."""
 
 
-def _inverted(spellings: dict[str, str]) -> dict[str, str]:
+def _inverted(**spellings: str) -> dict[str, str]:
     return {spelling: name for name, listed in spellings.items() for spelling in listed.split()}
 
 
 # Dictionary abbreviations, Universal Dependencies tags, and the names that only LexInfo 3.0 has.
 _OTHER_NAMES = _inverted(
-    {
-        "adjective": "adjectivei adjectivena",
-        "adposition": "adp",
-        "conjunction": "conj",
-        "coordinatingConjunction": "cconj",
-        "subordinatingConjunction": "sconj",
-        "interjection": "interj intj",
-        "preposition": "prep",
-        "pronoun": "pron",
-        "properNoun": "propn",
-        "verb": "aux auxiliary vb vi vt",
-    }
+    adjective="adjectivei adjectivena",
+    adposition="adp",
+    conjunction="conj",
+    coordinatingConjunction="cconj",
+    subordinatingConjunction="sconj",
+    interjection="interj intj",
+    preposition="prep",
+    pronoun="pron",
+    properNoun="propn",
+    verb="aux auxiliary vb vi vt",
 )
 _BY_SPELLING = {name.lower(): name for name in LEXINFO_POS} | APERTIUM_POS | _OTHER_NAMES
 
@@ -115,35 +113,29 @@ def pos_agree(first: str, second: str) -> bool:
 
 # What dictionaries in the larger European languages write, in lower case, without accents, dots or blanks.
 _POS_LABELS = _inverted(
-    {
-        "noun": "nom nome nomen nombre nomcommun nouns substantiv substantif substantive substantiu "
-        "substantivo sustantivo sostantivo subst sust sost nm nf nmf sm sf smf сущ существительное",
-        "properNoun": "nompropre nombrepropio nomeproprio nompropi propername name eigenname pn npr nprop",
-        "verb": "verbe verbo verbs vtr vintr vpr vprnl гл глагол",
-        "adjective": "adjectif adjectiu adjectivo adjektiv adjetivo aggettivo agg adjectives "
-        "прил прилагательное",
-        "adverb": "adverbe adverbi adverbio avverbio avv adverbs нареч наречие",
-        "preposition": "preposicao preposicio preposicion preposizione praposition prap prepositions",
-        "postposition": "postp posposicao posposicion",
-        "pronoun": "pronom pronombre pronome pronomen pronouns",
-        "relativePronoun": "pronrel prrel relpron",
-        "conjunction": "conjonction conjuncao conjuncio conjuncion congiunzione cong konjunktion konj cnj",
-        "interjection": "interjeccio interjeccion interjeicao interiezione interjektion exclamation excl int",
-        "numeral": "numerale zahlwort",
-        "determiner": "determinant determinante",
-        "article": "art articulo artigo articolo artikel",
-        "particle": "particule particula partikel ptcl",
-    }
+    noun="nom nome nomen nombre nomcommun nouns substantiv substantif substantive substantiu "
+    "substantivo sustantivo sostantivo subst sust sost nm nf nmf sm sf smf сущ существительное",
+    properNoun="nompropre nombrepropio nomeproprio nompropi propername name eigenname pn npr nprop",
+    verb="verbe verbo verbs vtr vintr vpr vprnl гл глагол",
+    adjective="adjectif adjectiu adjectivo adjektiv adjetivo aggettivo agg adjectives прил прилагательное",
+    adverb="adverbe adverbi adverbio avverbio avv adverbs нареч наречие",
+    preposition="preposicao preposicio preposicion preposizione praposition prap prepositions",
+    postposition="postp posposicao posposicion",
+    pronoun="pronom pronombre pronome pronomen pronouns",
+    relativePronoun="pronrel prrel relpron",
+    conjunction="conjonction conjuncao conjuncio conjuncion congiunzione cong konjunktion konj cnj",
+    interjection="interjeccio interjeccion interjeicao interiezione interjektion exclamation excl int",
+    numeral="numerale zahlwort",
+    determiner="determinant determinante",
+    article="art articulo artigo articolo artikel",
+    particle="particule particula partikel ptcl",
 )
 _GENDER_LABELS = _inverted(
-    {
-        "masculine": "m masc masculine masculin masculino masculi maschile maskulin maskulinum nm sm м",
-        "feminine": "f fem feminine feminin femenino feminino femeni femminile femininum nf sf ж",
-        "feminine masculine": "mf nmf smf",
-        "neuter": "nt neut neutr neuter neutre neutro neutrum ср",
-    }
-)
-_LONE_GENDER_LABELS = _GENDER_LABELS | _inverted({"neuter": "n", "commonGender": "c common commongender"})
+    masculine="m masc masculine masculin masculino masculi maschile maskulin maskulinum nm sm м",
+    feminine="f fem feminine feminin femenino feminino femeni femminile femininum nf sf ж",
+    neuter="nt neut neutr neuter neutre neutro neutrum ср",
+) | dict.fromkeys(("mf", "nmf", "smf"), "feminine masculine")
+_LONE_GENDER_LABELS = _GENDER_LABELS | _inverted(neuter="n", commonGender="c common commongender")
 # Number, valency and inflection class, which stand beside the part of speech.
 _QUALIFIER = re.compile(
     r"sg|pl|plur\w*|sing\w*|inv\w*|tr|intr|(in|di|ambi)?transit\w+|refl\w*|prnl|pronominal|phrasal|stative|modal|irr\w*|"

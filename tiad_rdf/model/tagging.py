@@ -10,21 +10,9 @@ from functools import cache
 from itertools import chain, pairwise, product
 from typing import NamedTuple
 
+from tiad_rdf.model import inflections
 from tiad_rdf.model.analyses import Analysis, Tags, gender_tag, usual_tags
-from tiad_rdf.model.inflections import (
-    Inflection,
-    Rule,
-    Rules,
-    agreed,
-    composed,
-    decided,
-    inflections,
-    is_complete,
-    kind_and_cell,
-    overlap,
-    rules_between,
-    usable,
-)
+from tiad_rdf.model.inflections import Inflection, Rule, Rules, kind_and_cell, rules_between
 from tiad_rdf.model.words import Entry, Link, Translation, Word
 
 NO_GENDER = "the sources give no gender"
@@ -94,10 +82,10 @@ class SourceTags:
         gendered = row.source.language in self._gendered, row.target.language in self._gendered
         offers = self._offers(paths, gendered), self._offers([path[::-1] for path in paths], gendered[::-1])
         complete = [
-            tuple(rules for rules in own if is_complete(rules, way))
+            tuple(rules for rules in own if inflections.is_complete(rules, way))
             for own, way in zip(offers, (gendered, gendered[::-1]), strict=True)
         ]
-        forward, backward = (agreed(own) if own else () for own in complete)
+        forward, backward = (inflections.agreed(own) if own else () for own in complete)
         analysed = forms != (None, None)
         if analysed and forward and backward and forward[0].input[0] in _CLOSED:
             forward, backward = _attested(forward, forms), _attested(backward, forms[::-1])
@@ -121,14 +109,14 @@ class SourceTags:
 
     def _offers(self, paths: list[tuple[Word, ...]], gendered: tuple[bool, bool]) -> list[Rules]:
         steps = (tuple(self._step(one, other) for one, other in pairwise(path)) for path in paths)
-        return [composed(own, gendered) for own in steps if all(own)]
+        return [inflections.composed(own, gendered) for own in steps if all(own)]
 
     def _read_step(self, one: Word, other: Word) -> Rules:
         rules: set[Rule] = set()
         for mine, theirs, allowed in self._near[one].get(other, ()):
             rule = Rule(Analysis.parse(mine.analysis).tags, Analysis.parse(theirs.analysis).tags)
             if allowed and all(rule):
-                rules.update(usable(rule))
+                rules.update(inflections.usable(rule))
         return tuple(sorted(rules))
 
     def _read_sides(self, word: Word) -> list[Analysis]:
@@ -235,7 +223,9 @@ def _attested(rules: Rules, forms: tuple[Forms, Forms]) -> Rules:
     def has(own: Forms, side: Tags) -> bool:
         free = ["pro" if tag == "enc" else tag for tag in side]
         return own is None or any(
-            all(map(lambda a, b: b in decided([a]), wanted, tags)) for tags in own for wanted in (side, free)
+            all(map(lambda a, b: b in inflections.decided([a]), wanted, tags))
+            for tags in own
+            for wanted in (side, free)
         )
 
     return tuple(rule for rule in rules if all(map(has, forms, rule)))
@@ -244,15 +234,19 @@ def _attested(rules: Rules, forms: tuple[Forms, Forms]) -> Rules:
 def _stated(sides: Sequence[Tags], axis: int) -> set[str]:
     """Return the genders (0) or numbers (1) that some sides are confined to, or none if one is open."""
     values = {kind_and_cell(tags)[1][axis] for tags in sides}
-    return set() if "" in values else decided(values)
+    return set() if "" in values else inflections.decided(values)
 
 
 def _narrowed(forms: Sequence[Tags], hints: list[Tags]) -> Inflection:
     """Return how an analyser's word inflects, in the forms that the sources' entries are about."""
     kinds = [kind_and_cell(tags)[0] for tags in hints]
-    offered = inflections(forms) or [Inflection(forms[0][:1], frozenset({("", "")}))]
+    offered = inflections.inflections(forms) or [Inflection(forms[0][:1], frozenset({("", "")}))]
     kind, cells = min(
-        offered, key=lambda own: (own.kind not in kinds, not any(overlap(own.kind, hint) for hint in kinds))
+        offered,
+        key=lambda own: (
+            own.kind not in kinds,
+            not any(inflections.overlap(own.kind, hint) for hint in kinds),
+        ),
     )
     for axis in (0, 1):
         stated = _stated(hints, axis)
@@ -265,4 +259,4 @@ def _usual_genders(sides: Iterable[Tags]) -> set[str]:
     counts = Counter(gender for tags in sides if (gender := kind_and_cell(tags)[1][0]))
     most = max(counts.values(), default=0)
     usual = {gender for gender, count in counts.items() if 2 * count > most}
-    return {"mf"} if "mf" in usual else decided(usual)
+    return {"mf"} if "mf" in usual else inflections.decided(usual)

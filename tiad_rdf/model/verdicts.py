@@ -18,7 +18,7 @@ class Verdict(NamedTuple):
     """An xsd:dateTime in UTC."""
     reviewer: str = ""
     added: bool = False
-    """Whether a reviewer supplied the pair. A rejection keeps this, so that withdrawing it restores the pair."""
+    """Whether a reviewer supplied the pair. A rejection keeps this, so that it can be withdrawn."""
     preferred_for: tuple[str, ...] = ()
     """The sorted languages of the words for which the other is the preferred translation. It is accepted."""
 

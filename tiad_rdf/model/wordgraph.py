@@ -56,7 +56,7 @@ class WordGraph:
 
     @classmethod
     def from_numbered(cls, words: Sequence[Word], links: Ids) -> "WordGraph":
-        """Build the graph of words in any order. `links` is like `glosses`, with 0 where there is no gloss."""
+        """Build the graph of words in any order. `links` is like `glosses`, with 0 for no gloss."""
         keys = [f"{word.language}\0{word.form}\0{word.pos}" for word in words]
         order = sorted(range(len(words)), key=keys.__getitem__)
         rank = np.empty(len(words), np.int32)
@@ -203,7 +203,7 @@ class WordGraph:
         return self._linked_by(_symmetric(links.row[kept], links.col[kept], len(self)))
 
     def hubs(self, source: str, target: str) -> Ids:
-        """Return the pivot words that would join too many pairs: of two languages, or else of their own two."""
+        """Return the pivots that would join too many pairs of two languages, or else of their own two."""
         hubs = []
         for word in np.flatnonzero(np.diff(self.adjacency.indptr) > 2 * MAX_PATHS_PER_PIVOT**0.5).tolist():
             sizes = Counter(self.languages[code] for code in self.language[self.neighbours(word)])
@@ -233,11 +233,8 @@ class WordGraph:
         spans = {language: span for language, span in spans.items() if span.stop > span.start}
         used = np.union1d(self.pos[ids], [0])
         pos = np.searchsorted(used, self.pos[ids]).astype(np.uint8)
-        glosses = (
-            self.glosses[kept[self.glosses[:, 0], self.glosses[:, 1]] > 0]
-            if len(self.glosses)
-            else self.glosses
-        )
+        glosses = self.glosses
+        glosses = glosses[kept[glosses[:, 0], glosses[:, 1]] > 0] if len(glosses) else glosses
         return WordGraph(
             self.forms[ids],
             pos,

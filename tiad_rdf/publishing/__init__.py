@@ -90,10 +90,8 @@ def publish(
     gone: Mapping[str, Deprecation] = {}
     with workspace(place) if place else nullcontext():
         before = Previous.at(previous, None if replace else place)
-        base_iri, own_title = (
-            base_iri or (before.base if before else None),
-            title if len(found) == 1 else None,
-        )
+        base_iri = base_iri or (before.base if before else None)
+        own_title = title if len(found) == 1 else None
         results = [
             one.described(title=own_title, publisher=publisher, license=license, base_iri=base_iri)
             for one in found

@@ -131,11 +131,9 @@ def _warn_of_rights(runs: Iterable[Run]) -> None:
             ", ".join(sorted(unknown)),
         )
     for (theirs, ours), names in sorted(conflicts.items()):
+        named = ", ".join(sorted(names)), license_name(theirs), license_name(ours)
         _log.warning(
-            "The licence of %s is %s, which may not let you publish a derived work under %s.",
-            ", ".join(sorted(names)),
-            license_name(theirs),
-            license_name(ours),
+            "The licence of %s is %s, which may not let you publish a derived work under %s.", *named
         )
 
 

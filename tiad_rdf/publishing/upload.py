@@ -53,10 +53,8 @@ class TripleStore:
         query, usual_update = _services(update or graph_store or "")
         urls = [url for url in (graph_store, update, endpoint or query) if url]
         self._graph_store = Remote(graph_store, timeout, beside=urls) if graph_store else None
-        self._update, self._is_update_guessed = (
-            Remote(update or usual_update, timeout, beside=urls),
-            not update,
-        )
+        self._update = Remote(update or usual_update, timeout, beside=urls)
+        self._is_update_guessed = not update
         if self._graph_store and re.search(r"[?&](graph|default)\b", self._graph_store.url):
             raise self._graph_store.error(
                 "give the service's address alone, and name the graph with --graph."
@@ -160,11 +158,8 @@ class TripleStore:
         others = sorted(set(held).difference(map(run_iri, runs)))
         added = size - max(map(int, filter(str.isdecimal, sent)), default=0) * bool(held)
         if others or added > 0:
-            content = (
-                f"another run, <{others[0]}>"
-                if others
-                else f"{counted(added, 'statement')} that no upload accounts for"
-            )
+            strays = f"{counted(added, 'statement')} that no upload accounts for"
+            content = f"another run, <{others[0]}>" if others else strays
             raise TiadError(
                 f"The graph <{graph}> holds {content}, and an upload replaces all that it holds. "
                 "Choose another --graph, or give --replace."

@@ -1,37 +1,21 @@
 """The namespaces that we read and write."""
 
-RDF = "http://www.w3.org/1999/02/22-rdf-syntax-ns#"
-RDFS = "http://www.w3.org/2000/01/rdf-schema#"
-OWL = "http://www.w3.org/2002/07/owl#"
-XSD = "http://www.w3.org/2001/XMLSchema#"
-DCT = "http://purl.org/dc/terms/"
-DCAT = "http://www.w3.org/ns/dcat#"
-FOAF = "http://xmlns.com/foaf/0.1/"
-PROV = "http://www.w3.org/ns/prov#"
-VOID = "http://rdfs.org/ns/void#"
-ONTOLEX = "http://www.w3.org/ns/lemon/ontolex#"
-VARTRANS = "http://www.w3.org/ns/lemon/vartrans#"
-LIME = "http://www.w3.org/ns/lemon/lime#"
-LEXINFO = "http://www.lexinfo.net/ontology/2.0/lexinfo#"
-LEXINFO3 = "http://www.lexinfo.net/ontology/3.0/lexinfo#"
-TIAD = "urn:tiad-rdf:vocab:"
-"""Our own terms, defined in ontology/tiad.ttl. It is a URN because we own no domain."""
-
-PREFIXES = {
-    "dcat": DCAT,
-    "dct": DCT,
-    "foaf": FOAF,
-    "lexinfo": LEXINFO,
-    "lexinfo3": LEXINFO3,
-    "lime": LIME,
-    "ontolex": ONTOLEX,
-    "owl": OWL,
-    "prov": PROV,
-    "rdf": RDF,
-    "rdfs": RDFS,
-    "tiad": TIAD,
-    "vartrans": VARTRANS,
-    "void": VOID,
-    "xsd": XSD,
-}
+PREFIXES: dict[str, str] = {}
 """Used in the Turtle that we write, and declared for users' queries."""
+
+DCAT = PREFIXES["dcat"] = "http://www.w3.org/ns/dcat#"
+DCT = PREFIXES["dct"] = "http://purl.org/dc/terms/"
+FOAF = PREFIXES["foaf"] = "http://xmlns.com/foaf/0.1/"
+LEXINFO = PREFIXES["lexinfo"] = "http://www.lexinfo.net/ontology/2.0/lexinfo#"
+LEXINFO3 = PREFIXES["lexinfo3"] = "http://www.lexinfo.net/ontology/3.0/lexinfo#"
+LIME = PREFIXES["lime"] = "http://www.w3.org/ns/lemon/lime#"
+ONTOLEX = PREFIXES["ontolex"] = "http://www.w3.org/ns/lemon/ontolex#"
+OWL = PREFIXES["owl"] = "http://www.w3.org/2002/07/owl#"
+PROV = PREFIXES["prov"] = "http://www.w3.org/ns/prov#"
+RDF = PREFIXES["rdf"] = "http://www.w3.org/1999/02/22-rdf-syntax-ns#"
+RDFS = PREFIXES["rdfs"] = "http://www.w3.org/2000/01/rdf-schema#"
+TIAD = PREFIXES["tiad"] = "urn:tiad-rdf:vocab:"
+"""Our own terms, defined in ontology/tiad.ttl. It is a URN because we own no domain."""
+VARTRANS = PREFIXES["vartrans"] = "http://www.w3.org/ns/lemon/vartrans#"
+VOID = PREFIXES["void"] = "http://rdfs.org/ns/void#"
+XSD = PREFIXES["xsd"] = "http://www.w3.org/2001/XMLSchema#"

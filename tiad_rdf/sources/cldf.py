@@ -188,11 +188,7 @@ def _rows(table: _Table, files: Sequence[InputFile]) -> Iterator[dict[str, str]]
                 title: role for titles, role in zip(table.titles, roles, strict=True) for title in titles
             }
             roles = [known.get(cell.strip(), "") for cell in next(lines, [])]
-            if (
-                missing := {"id", "form", "headword", "description"}.intersection(table.roles).difference(
-                    roles
-                )
-            ):
+            if missing := {"id", "form", "headword", "description"} & {*table.roles} - {*roles}:
                 raise csv.Error(f"it lacks the column {table.column(min(missing)).get('name')}")
         for cells in (cells for cells in lines if any(cells)):
             if len(cells) != len(roles):

@@ -8,6 +8,7 @@ from pkgutil import resolve_name
 from typing import TYPE_CHECKING, Any
 
 from tiad_rdf.errors import TiadError
+from tiad_rdf.runtime.resources import table_beside
 
 if TYPE_CHECKING:
     from tiad_rdf.files.inputs import InputFile
@@ -26,6 +27,8 @@ class SourceFormat:
     """A `protocol.Reader`. RDF has none, since a store also keeps its statements."""
     suffixes: tuple[str, ...] = ()
     """The endings that mark a file as a dictionary in this format."""
+    roots: str = ""
+    """The root elements that mark an `.xml` file as one."""
     shared: tuple[str, ...] = ()
     """Endings that other files have too. Such a file is in this format if it shows `sign`."""
     sign: "Callable[[Head], bool] | None" = None
@@ -43,7 +46,7 @@ class SourceFormat:
         return reader(files, options, findings)
 
 
-_XML, _JSON = (".xml",), (".json", ".jsonl", ".ndjson")
+_JSON = (".json", ".jsonl", ".ndjson")
 _SYNSET_ROW = re.compile(r"(?<![^\r\n])\d{8}-[a-z]\t(\w+:)?(lemma|def)\b", re.IGNORECASE)
 
 FORMATS = (
@@ -72,29 +75,15 @@ FORMATS = (
         shared=(".tsv",),
         sign=lambda head: head.text.startswith("# Apertium entries"),
     ),
-    SourceFormat(
-        "tei",
-        "TEI",
-        "tei:read_tei",
-        (".tei",),
-        _XML,
-        lambda head: head.root in ("TEI", "TEI.2", "teiCorpus"),
-    ),
-    SourceFormat("lift", "LIFT", "lift:read_lift", (".lift",), _XML, lambda head: head.root == "lift"),
-    SourceFormat(
-        "tbx",
-        "TBX",
-        "tbx:read_tbx",
-        (".tbx", ".tbxm"),
-        _XML,
-        lambda head: head.root in ("martif", "tbx", "TBX"),
-    ),
+    SourceFormat("tei", "TEI", "tei:read_tei", (".tei",), "TEI TEI.2 teiCorpus"),
+    SourceFormat("lift", "LIFT", "lift:read_lift", (".lift",), "lift"),
+    SourceFormat("tbx", "TBX", "tbx:read_tbx", (".tbx", ".tbxm"), "martif tbx TBX"),
     SourceFormat(
         "cldf",
         "CLDF",
         "cldf:read_cldf",
         shared=(".json",),
-        sign=lambda head: {"tables", "dc:conformsTo"} <= head.keys and "cldf.clld.org" in head.text,
+        sign=lambda head: head.has("tables", "dc:conformsTo") and "cldf.clld.org" in head.text,
         claim="cldf:claim_datasets",
         group="cldf:add_tables",
     ),
@@ -103,7 +92,7 @@ FORMATS = (
         "Wikidata lexemes",
         "wikidata:read_lexemes",
         shared=_JSON,
-        sign=lambda head: {"lemmas", "lexicalCategory"} <= head.keys and "@context" not in head.keys,
+        sign=lambda head: head.has("lemmas", "lexicalCategory") and not head.has("@context"),
         group="wikidata:join_lexemes",
     ),
     SourceFormat(
@@ -111,31 +100,22 @@ FORMATS = (
         "Wiktextract",
         "wiktextract:read_wiktextract",
         shared=_JSON,
-        sign=lambda head: (
-            {"word", "pos"} <= head.keys
-            and bool({"lang", "lang_code"} & head.keys)
-            and bool({"senses", "translations"} & head.keys)
-        ),
+        sign=lambda head: head.has("word", "pos", "lang lang_code", "senses translations"),
     ),
     SourceFormat(
         "rows",
         "",
         "jsonl:read_rows",
         shared=_JSON,
-        sign=lambda head: (
-            {"source", "target", "source_language", "target_language", "confidence"} <= head.keys
-        ),
+        sign=lambda head: head.has("source", "target", "source_language", "target_language", "confidence"),
     ),
     SourceFormat(
         "wordnet",
         "wordnets (WN-LMF, .tab)",
         "wordnets:read_wordnets",
-        shared=(".xml", ".tab", ".tsv"),
-        sign=lambda head: (
-            head.root == "LexicalResource"
-            if head.file.suffix == ".xml"
-            else bool(_SYNSET_ROW.search(head.text, 0, 1 << 14))
-        ),
+        roots="LexicalResource",
+        shared=(".tab", ".tsv"),
+        sign=lambda head: bool(_SYNSET_ROW.search(head.text, 0, 1 << 14)),
         group="wordnets:join_wordnets",
     ),
     SourceFormat(
@@ -165,35 +145,8 @@ def function(name: str) -> Any:
 _SIZE = 1 << 20
 _KEY = re.compile(r'"([\w@:]{1,40})"\s*:')
 
-_TO_TABLE = "Export it as a table (.tsv or .csv)"
-_PYGLOSSARY = "Convert it to a table, for example with PyGlossary"
-_SAVE_AS = 'Save it as .xlsx, .ods or "CSV UTF-8"'
-# By a name's ending or an XML root: what the file is, and how to get a dictionary out of it.
-_UNREAD = {
-    **dict.fromkeys((".xls", ".numbers", "Workbook"), ("a spreadsheet in another format", _SAVE_AS)),
-    **dict.fromkeys((".doc", ".docx", ".odt", ".rtf"), ("a word processor's document", _TO_TABLE)),
-    **dict.fromkeys((".ifo", ".idx"), ("a StarDict dictionary", _PYGLOSSARY)),
-    **dict.fromkeys((".dict", ".dz", ".index"), ("a dictd or StarDict dictionary", _PYGLOSSARY)),
-    **dict.fromkeys((".xdxf", "xdxf"), ("an XDXF dictionary", _PYGLOSSARY)),
-    **dict.fromkeys((".dsl", ".lsd"), ("a Lingvo dictionary", _PYGLOSSARY)),
-    **dict.fromkeys((".mdx", ".bgl", ".slob"), ("a dictionary viewer's file", _PYGLOSSARY)),
-    **dict.fromkeys((".tmx", "tmx"), ("a TMX translation memory", "Export its terms as TBX or a table")),
-    **dict.fromkeys((".xlf", ".xliff", "xliff"), ("an XLIFF file", "Export its terms as TBX or a table")),
-    **dict.fromkeys((".sdltb", "mtf"), ("a MultiTerm termbase", "Export it as TBX")),
-    **dict.fromkeys(
-        (".fwdata", ".fwbackup", "languageproject"), ("a FieldWorks project", "Export it as LIFT")
-    ),
-    **dict.fromkeys((".sfm", ".mdf"), ("a Toolbox lexicon", "Export it as LIFT")),
-    **dict.fromkeys((".sqlite", ".sqlite3", ".db"), ("a database", _TO_TABLE)),
-    **dict.fromkeys((".7z", ".rar", ".zst"), ("compressed with 7-Zip, RAR or Zstandard", "Unpack it first")),
-    **dict.fromkeys(
-        (".html", ".htm", "html"), ("an HTML page", 'Download the file itself, often labelled "raw"')
-    ),
-    ".pdf": ("a PDF document", "Ask its maker for the data"),
-    ".hdt": ("RDF in HDT", "Convert it to N-Triples with hdt2rdf"),
-    "mediawiki": ("a MediaWiki dump", "For Wiktionary, give Wiktextract's JSON Lines"),
-    "dictionary": ("XML that starts with <dictionary>", "If it is Apertium's, end its name in .dix"),
-}
+
+_UNREAD = {key: own for keys, *own in table_beside(__file__, "unread.tsv") for key in keys.split()}
 
 
 class Head:
@@ -227,9 +180,15 @@ class Head:
         """The keys of JSON objects, at any depth."""
         return frozenset(_KEY.findall(self.text))
 
+    def has(self, *choices: str) -> bool:
+        """Tell whether it has a JSON key from each list."""
+        return all(self.keys.intersection(keys.split()) for keys in choices)
+
     def kind(self) -> str | None:
         """Return the kind of source that the file certainly is."""
         suffix = self.file.suffix
+        if suffix == ".xml":
+            return next((f.kind for f in FORMATS if self.root in f.roots.split()), None)
         signed = (f.kind for f in FORMATS if suffix in f.shared and f.sign and f.sign(self))
         return next(signed, None) or next((f.kind for f in FORMATS if suffix in f.suffixes), None)
 
@@ -239,7 +198,7 @@ class Head:
             return None
         return next((f.kind for f in FORMATS if self.file.suffix in f.doubtful), None)
 
-    def unread(self) -> tuple[str, str] | None:
+    def unread(self) -> list[str] | None:
         """Return the name of the file's format and a remedy, if we know it and do not read it."""
         return _UNREAD.get(self.root if self.file.suffix == ".xml" else self.file.suffix)
 
@@ -258,7 +217,7 @@ class Head:
         """Describe XML or JSON that is not RDF. What is malformed is left for a parser to explain."""
         if self.file.suffix == ".xml" and self.tag and self.root != "RDF" and not self._mentions_rdf():
             return f"XML that starts with <{self.root}>"
-        if self.file.suffix in (".json", ".jsonl", ".ndjson") and self.keys:
+        if self.file.suffix in _JSON and self.keys:
             if self.file.suffix == ".json" and any(key.startswith("@") for key in self.keys):
                 return ""
             return f"JSON with the keys {', '.join(list(dict.fromkeys(_KEY.findall(self.text)))[:5])}"

@@ -10,14 +10,8 @@ from tiad_rdf.files.safe_xml import Element, text_of
 from tiad_rdf.model.pos import label_gender
 from tiad_rdf.model.words import Link
 from tiad_rdf.rdf.licenses import credit_line, find_license
-from tiad_rdf.sources.links import (
-    MANY_HEADWORDS,
-    MAX_HEADWORDS,
-    LinkMaker,
-    is_writing,
-    language_and_tag,
-    reader,
-)
+from tiad_rdf.sources import links
+from tiad_rdf.sources.links import MANY_HEADWORDS, MAX_HEADWORDS, LinkMaker, is_writing, language_and_tag
 
 _log = logging.getLogger(__name__)
 
@@ -27,7 +21,7 @@ _SHORT = re.compile(r"(\S+ ){0,3}\S*[^\s.!?]")
 _GENDER_FEATURE = re.compile(r"\bg[eé]n\w*:([^\W\d]+)", re.IGNORECASE)
 
 
-@reader
+@links.reader
 def read_lift(files: Sequence[InputFile], maker: LinkMaker) -> Iterator[Link]:
     (file,) = files
     if (yield from _links(file, maker, definitions=False)):

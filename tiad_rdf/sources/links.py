@@ -1,4 +1,4 @@
-"""What the readers of lexicographers' formats share: making entries and links from a file's words and labels."""
+"""Making entries and links from a file's words and labels, for the readers of lexicographers' formats."""
 
 import logging
 import re

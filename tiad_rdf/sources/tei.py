@@ -76,7 +76,7 @@ class _Walk:
         for number, record in enumerate(self._maker.records(self._file, "teiHeader", "include", *_ENTRIES)):
             if name_of(record) == "include":
                 self._maker.skipped[
-                    "files that it includes by XInclude, which must be given themselves"
+                    "XIncludes, whose files must be given themselves"
                 ] += not self._definitions
                 continue
             if name_of(record) == "teiHeader":
@@ -237,6 +237,7 @@ def _text(element: Element, headword: str) -> str:
     return " ".join("".join(pieces).split())
 
 
+_STATEMENT = "{*}fileDesc/{*}titleStmt"
 _TITLE = re.compile(r"([^\W\d]{3,})\s?[-–—]\s?([^\W\d]{3,})")
 _CODES = re.compile(r"(?:freedict-)?([a-z]{3})-([a-z]{3})\.")
 
@@ -248,22 +249,14 @@ def read_rights(header: Element, findings: Findings) -> None:
         findings.license = findings.license or find_license(
             text_of(notice), next(filter(None, addresses), "")
         )
-    findings.credit = credit_line(
-        [text_of(header.find("{*}fileDesc/{*}titleStmt/{*}title"))],
-        (
-            text_of(name)
-            for path in (
-                "author",
-                "editor",
-                "respStmt/{*}name",
-                "respStmt/{*}persName",
-                "respStmt/{*}orgName",
-            )
-            for name in header.iterfind(f"{{*}}fileDesc/{{*}}titleStmt/{{*}}{path}")
-            # FreeDict puts "[up for grabs]" where a maintainer's name would be.
-            if not text_of(name).startswith("[")
-        ),
-    )
+    paths = ("author", "editor", "respStmt/{*}name", "respStmt/{*}persName", "respStmt/{*}orgName")
+    names = (text_of(name) for path in paths for name in header.iterfind(f"{_STATEMENT}/{{*}}{path}"))
+    # FreeDict puts "[up for grabs]" where a maintainer's name would be.
+    findings.credit = credit_line([_title(header)], (name for name in names if not name.startswith("[")))
+
+
+def _title(header: Element) -> str:
+    return text_of(header.find(f"{_STATEMENT}/{{*}}title"))
 
 
 def default_languages(file: InputFile, given: tuple[str, ...], header: Element | None) -> tuple[str, str]:
@@ -288,7 +281,7 @@ def _declared(header: Element, *roles: str) -> str:
 
 
 def _in_title(header: Element) -> Iterator[tuple[str, str]]:
-    for names in _TITLE.findall(text_of(header.find("{*}fileDesc/{*}titleStmt/{*}title"))[:200]):
+    for names in _TITLE.findall(_title(header)[:200]):
         first, second = (language_of(name) if name.istitle() else None for name in names)
         if first and second:
             yield first, second

@@ -14,6 +14,7 @@ from tiad_rdf.sources.locate import Source, joined
 from tiad_rdf.sources.protocol import Findings, ReadOptions
 from tiad_rdf.sources.rdf.roles import WIKIDATA, WIKIDATA_GENDERS, WIKIDATA_POS
 
+CREDIT = "Wikidata's contributors"
 _GENDER, _ITEM_FOR_SENSE, _TRANSLATION = "P5185", "P5137", "P5972"
 
 
@@ -33,7 +34,7 @@ def join_lexemes(sources: list[Source]) -> list[Source]:
 @reader
 def read_lexemes(files: Sequence[InputFile], maker: LinkMaker) -> Iterator[Link]:
     """Yield the stated translations, and the senses of one part of speech that stand for one item."""
-    maker.findings.license, maker.findings.credit = CC0, "Wikidata's contributors"
+    maker.findings.license, maker.findings.credit = CC0, CREDIT
     lemmas: dict[str, list[Entry]] = {}
     stated: list[tuple[str, str]] = []
     concepts: dict[str, list[Entry]] = {}

@@ -1,4 +1,4 @@
-"""Wiktionary's translation tables and English glosses, as Wiktextract and kaikki.org give them in JSON Lines."""
+"""Wiktionary's translation tables and English glosses, in the JSON Lines of Wiktextract and kaikki.org."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -73,7 +73,7 @@ def _links(maker: LinkMaker, numbers: Iterator[int], entry: Record) -> Iterator[
 
 
 def _has_english_glosses(entry: Record, maker: LinkMaker) -> bool:
-    """Tell a wanted entry of the English edition, which alone names languages in English and has no `pos_title`."""
+    """Tell a wanted entry of the English edition, which names languages in English and has no `pos_title`."""
     language = language_and_tag(_code(entry))[0]
     is_wanted = language not in ("", "en") and set(maker.languages) <= {language, "en"}
     return is_wanted and "pos_title" not in entry and is_english_name(str(entry.get("lang", "")))

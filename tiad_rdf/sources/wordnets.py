@@ -13,15 +13,8 @@ from tiad_rdf.sources.locate import Source, joined
 
 _log = logging.getLogger(__name__)
 
-_POS = {
-    "n": "noun",
-    "v": "verb",
-    "a": "adjective",
-    "s": "adjective",
-    "r": "adverb",
-    "c": "conjunction",
-    "p": "adposition",
-}
+_POS = {"n": "noun", "v": "verb", "r": "adverb", "c": "conjunction", "p": "adposition"}
+_POS |= dict.fromkeys("as", "adjective")
 _SYNSET = re.compile(r"(\d{8})-([a-z])")
 _NAMED = re.compile(r"wn-[a-z]+-([a-z]{3})\b")
 _NO_ILI = ("", "in")

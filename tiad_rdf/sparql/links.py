@@ -13,13 +13,14 @@ from tiad_rdf.model.words import Entry, Word
 from tiad_rdf.rdf import ntriples
 from tiad_rdf.rdf.iris import Iris
 from tiad_rdf.rdf.licenses import CC0
+from tiad_rdf.rdf.ntriples import literal
 from tiad_rdf.rdf.turtle import entry_turtle, parsed, pieces
 from tiad_rdf.rdf.vocab import OWL, RDF
 from tiad_rdf.runtime.garbage import without_collector
 from tiad_rdf.sources.locate import Source, locate
 from tiad_rdf.sources.rdf.parsing import read_statements
 from tiad_rdf.sources.rdf.shapes import Facts
-from tiad_rdf.sources.wikidata import lexeme_entries
+from tiad_rdf.sources.wikidata import CREDIT, lexeme_entries
 
 SAME_AS = f"{OWL}sameAs"
 
@@ -131,7 +132,7 @@ def lexicon_statements(source: Source, iris: Iris) -> Iterator[bytes]:
 
 
 def _lexemes(file: InputFile, nodes: str) -> Iterator[str]:
-    yield f'<{nodes}dataset> a void:Dataset ; dct:license <{CC0}> ; dct:creator "Wikidata\'s contributors" .\n'
+    yield f"<{nodes}dataset> a void:Dataset ; dct:license <{CC0}> ; dct:creator {literal(CREDIT)} .\n"
     # Wikidata gives a lemma no IRI, so its form gets one as a blank node would.
     for number, entry in enumerate(lexeme_entries(file), 1):
         yield entry_turtle(f"<{entry.iri}>", f"<{nodes}lemma-{number}>", entry)

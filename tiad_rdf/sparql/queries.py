@@ -10,21 +10,12 @@ from rich.cells import cell_len
 
 from tiad_rdf.errors import TiadError
 from tiad_rdf.rdf.sparql import check_query
+from tiad_rdf.rdf.turtle import SYNTAXES
 from tiad_rdf.rdf.vocab import PREFIXES, XSD
 from tiad_rdf.writers.tables import as_text, csv_lines
 
-_RESULTS = {
-    "tsv": ox.QueryResultsFormat.TSV,
-    "json": ox.QueryResultsFormat.JSON,
-    "xml": ox.QueryResultsFormat.XML,
-}
-_GRAPHS = {
-    "turtle": ox.RdfFormat.TURTLE,
-    "ntriples": ox.RdfFormat.N_TRIPLES,
-    "jsonld": ox.RdfFormat.JSON_LD,
-    "json": ox.RdfFormat.JSON_LD,
-    "xml": ox.RdfFormat.RDF_XML,
-}
+_RESULTS = {name: getattr(ox.QueryResultsFormat, name.upper()) for name in ("tsv", "json", "xml")}
+_GRAPHS = {"turtle": ".ttl", "ntriples": ".nt", "jsonld": ".jsonld", "json": ".jsonld", "xml": ".rdf"}
 _NUMBERS = {f"{XSD}{name}" for name in ("integer", "decimal", "double", "float")}
 _NUMBER = re.compile(r"[+-]?[0-9.]+([eE][+-]?[0-9]+)?")
 _ROWS_MEASURED = 1000
@@ -42,7 +33,7 @@ def write(engine: ox.Store, query: str, format: str | None, file: IO[bytes]) -> 
     answer = _run(engine, query)
     try:
         if isinstance(answer, ox.QueryTriples):
-            syntax = _GRAPHS.get(format or "turtle")
+            syntax = SYNTAXES.get(_GRAPHS.get(format or "turtle", ""))
             if syntax is None:
                 raise TiadError(f"The answer is a graph, so choose among the formats {', '.join(_GRAPHS)}.")
             ox.serialize(answer, file, syntax, prefixes=PREFIXES)

@@ -16,10 +16,9 @@ from tiad_rdf.model.run import reviewed
 from tiad_rdf.model.verdicts import Pair, Verdict
 from tiad_rdf.model.words import Word
 from tiad_rdf.rdf import ntriples
-from tiad_rdf.rdf.dictionary import dictionary_statements
 from tiad_rdf.rdf.ntriples import literal
 from tiad_rdf.rdf.runs import metadata, rows_turtle, verdict_turtle
-from tiad_rdf.rdf.turtle import parsed, pieces
+from tiad_rdf.rdf.turtle import dictionary_statements, parsed, pieces
 from tiad_rdf.rdf.vocab import DCT, RDF, TIAD
 from tiad_rdf.sparql import layer
 from tiad_rdf.store.parts import Part

@@ -50,15 +50,12 @@ class Description:
         found = []
         for node in self._instances("tiad:Verdict"):
             words = pair(*(Iris("").word_at(word[1:-1]) for word in self._all(node, "tiad:word")))
-            accepted, time = (
-                self._text(node, "tiad:accepted") == "true",
-                self._text(node, "prov:generatedAtTime"),
-            )
+            accepted, added = (self._text(node, name) == "true" for name in ("tiad:accepted", "tiad:added"))
+            time = self._text(node, "prov:generatedAtTime")
             reviewer = self._text(f"{node[:-1]}/reviewer>", "foaf:name")
             preferred = sorted(
                 Iris("").word_at(word[1:-1]).language for word in self._all(node, "tiad:preferredFor")
             )
-            added = self._text(node, "tiad:added") == "true"
             found.append(Verdict(*words, accepted, time, reviewer, added, tuple(preferred)))
         return found
 
@@ -108,15 +105,7 @@ class Description:
             translations=tuple(sorted(rows.values(), key=in_order)),
             scorer=self._text(activity, "tiad:scorer"),
             settings=dict(map(self._setting, self._all(activity, "tiad:setting"))),
-            inputs=tuple(
-                Input(
-                    *(
-                        self._text(used, name)
-                        for name in ("dct:title", "tiad:sha256", "dct:license", "tiad:credit")
-                    )
-                )
-                for used in self._all(activity, "prov:used")
-            ),
+            inputs=tuple(map(self._input, self._all(activity, "prov:used"))),
             version=self._text(activity, "tiad:version"),
             base_iri=base,
             evidence=lambda: evidence,
@@ -125,6 +114,10 @@ class Description:
         )
         title = self._text(node, "dct:title")
         return reviewed(result if title == default_title(result) else replace(result, title=title), verdicts)
+
+    def _input(self, node: str) -> Input:
+        names = "dct:title", "tiad:sha256", "dct:license", "tiad:credit"
+        return Input(*(self._text(node, name) for name in names))
 
     def _translation(self, node: str, source: str, target: str) -> Translation:
         _, *slugs = node[:-1].rsplit("/", 2)

@@ -174,16 +174,7 @@ class LinkTable:
         return dict.fromkeys(zip(self.columns["entry.word"], column, strict=False))
 
 
-_NOT_DESCRIPTION = (
-    "translations",
-    "evidence",
-    "verdicts",
-    "overruled",
-    "supplied",
-    "files",
-    "untranslated",
-    "base_iri",
-)
+_NOT_DESCRIPTION = {"base_iri", *(field.name for field in fields(Result) if not field.repr)} - {"inputs"}
 _OF_PAIRS = Evidence._fields[2:]
 """The fields of the evidence that give some texts for each source and target."""
 

@@ -1,6 +1,6 @@
 """Reviewers' verdicts in SQLite, and the one rule by which pages, spreadsheets and loads change them.
 
-A change displaces the verdict on its own pair and, if it prefers a translation, the word's earlier preference.
+A change displaces the verdict on its own pair and, if it is a preference, the word's earlier one.
 `Transaction.displaced` lists those, so that whoever has not seen them is told. `Transaction.put` keeps what
 it contradicts, and withdrawing the new verdict puts that back.
 """
@@ -99,10 +99,7 @@ class Transaction:
             )
         elif is_return or not (held and new and held.accepted == new.accepted):
             self._run(f"DELETE FROM overruled WHERE {_IS_PAIR}", key)
-        self._run(
-            "REPLACE INTO edits VALUES (?, ?, ?, ?, ?, ?, ?)",
-            (*key, max(new.time if new else now(), self.last_time(words))),
-        )
+        self._touch(words, new.time if new else now())
         self.before.setdefault(pair(*words), held)
         self._run(f"DELETE FROM verdicts WHERE {_IS_PAIR}", key)
         if new:
@@ -119,15 +116,16 @@ class Transaction:
             if verdict.time > self.last_time(verdict[:2]):
                 self.put(verdict[:2], verdict, overruling=True)
 
+    def _touch(self, words: Pair, time: str) -> None:
+        latest = max(time, self.last_time(words))
+        self._run("REPLACE INTO edits VALUES (?, ?, ?, ?, ?, ?, ?)", (*_key(*words), latest))
+
     def _write(self, verdict: Verdict) -> None:
         for rival, language in self._rivals(verdict):
             self.before.setdefault(rival[:2], rival)
             rest = " ".join(code for code in rival.preferred_for if code != language)
             self._run(f"UPDATE verdicts SET preferred_for = ? WHERE {_IS_PAIR}", (rest, *_key(*rival[:2])))
-            self._run(
-                "REPLACE INTO edits VALUES (?, ?, ?, ?, ?, ?, ?)",
-                (*_key(*rival[:2]), max(verdict.time, rival.time)),
-            )
+            self._touch(rival[:2], verdict.time)
         self._run(f"REPLACE INTO verdicts VALUES ({', '.join('?' * 11)})", _row(verdict))
 
     def _rivals(self, verdict: Verdict) -> list[tuple[Verdict, str]]:
@@ -156,7 +154,7 @@ class Transaction:
 class Verdicts:
     """The verdicts in one file, which is created by the first of them.
 
-    Those that a load has committed to the manifest count too, even if it was cut off before it moved them here.
+    Those that a load has committed to the manifest count too, even if it was cut off before moving them.
     """
 
     path: Path

@@ -60,7 +60,7 @@ class Corpus:
 
 def find_corpora(places: Iterable[StrPath]) -> list[Corpus]:
     """Return the corpora at some paths, each once. Nothing is counted yet."""
-    sources: dict[str, AlignedText | Path] = {}
+    corpora: dict[Path, Corpus] = {}
     for place in (CORPUS if place == BUNDLED else Path(place) for place in places):
         if not place.exists():
             raise TiadError(f"The corpus {place}: no such file or folder. Check the path.")
@@ -68,12 +68,11 @@ def find_corpora(places: Iterable[StrPath]) -> list[Corpus]:
         protect(place)
         if not found:
             raise TiadError(f"{place} {'holds no' if place.is_dir() else 'is not a'} corpus. {_FORMATS}")
-        for source in found:
-            path = source if isinstance(source, Path) else Path(source.files[0].label)
-            for read in [source] if isinstance(source, Path) else (Path(file.label) for file in source.files):
-                protect(read)
-            sources.setdefault(str(path.resolve()), source)
-    return [Corpus(source) for source in sources.values()]
+        for corpus in map(Corpus, found):
+            corpora.setdefault(corpus.paths[0].resolve(), corpus)
+            for path in corpus.paths:
+                protect(path)
+    return list(corpora.values())
 
 
 def digests(corpora: Iterable[Corpus]) -> dict[Path, str]:

@@ -31,8 +31,8 @@ from tiad_rdf.web.background import Turns, in_turn
 from tiad_rdf.web.endpoint import linked, protocol
 from tiad_rdf.web.endpoint.pool import Pool
 from tiad_rdf.web.limits import MAX_REQUEST_BYTES
-from tiad_rdf.web.negotiation import HTML
 from tiad_rdf.web.pages import search, views
+from tiad_rdf.web.parameters import HTML
 from tiad_rdf.web.rendering import page
 from tiad_rdf.web.review import posting, queues, selection, sheets
 from tiad_rdf.web.site import Settings, Site, is_loopback
@@ -128,7 +128,7 @@ def _failure(request: Request, error: Exception) -> Response:
 
 
 class _Front:
-    """Takes off the base IRI's path if a proxy left it on, checks who may come in, and adds the headers of every reply."""
+    """Takes the base IRI's path off a request, checks who may come in, and adds every reply's headers."""
 
     def __init__(self, app: ASGIApp, prefix: str) -> None:
         self._app, self._prefix = app, prefix

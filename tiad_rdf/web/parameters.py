@@ -1,12 +1,17 @@
-"""The parameters that several pages take."""
+"""What a request asks for: its parameters, and the format of its reply."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Generic, NamedTuple, TypeVar
 
+import mimeparse
+import pyoxigraph as ox
 from starlette.exceptions import HTTPException
 from starlette.requests import Request
+from starlette.responses import Response
 
+from tiad_rdf.rdf.turtle import SYNTAXES
+from tiad_rdf.rdf.vocab import PREFIXES
 from tiad_rdf.web.runs import ServedRun
 from tiad_rdf.web.site import site_of
 
@@ -59,3 +64,53 @@ def paged(request: Request, items: Sequence[T], showing: int = 0) -> Paged[T]:
     last = max(math.ceil(len(items) / PAGE_SIZE), 1)
     number = min(max(number_in(request, "page", showing // PAGE_SIZE + 1), 1), last)
     return Paged(items[(number - 1) * PAGE_SIZE : number * PAGE_SIZE], number, last, len(items))
+
+
+HTML = "text/html"
+
+# Each table maps what a client may ask for to what it gets. Of equal choices, the first wins.
+TABLES = {
+    "application/sparql-results+json": "application/sparql-results+json",
+    "application/sparql-results+xml": "application/sparql-results+xml",
+    "text/csv": "text/csv",
+    "text/tab-separated-values": "text/tab-separated-values",
+    "application/json": "application/sparql-results+json",
+    "application/xml": "application/sparql-results+xml",
+}
+GRAPHS = {
+    "text/turtle": "text/turtle",
+    "application/ld+json": "application/ld+json",
+    "application/n-triples": "application/n-triples",
+    "application/rdf+xml": "application/rdf+xml",
+    "application/json": "application/ld+json",
+    "application/xml": "application/rdf+xml",
+    "application/x-turtle": "text/turtle",
+    "text/n3": "text/turtle",
+}
+_BY_NAME = {"html": HTML} | {name: SYNTAXES[f".{name}"].media_type for name in ("ttl", "jsonld", "nt", "rdf")}
+
+
+def accepted(request: Request, offers: Mapping[str, str]) -> str:
+    """Return the media type that a request likes best, or "" if it accepts none."""
+    header = ",".join(request.headers.getlist("accept")).lower().strip() or "*/*"
+    try:
+        return offers.get(mimeparse.best_match(list(offers)[::-1], header), "")
+    except ValueError:
+        raise HTTPException(400, "The Accept header is not a list of media types.") from None
+
+
+def representation(request: Request, *, html_first: bool = True) -> str:
+    """Return the media type for a resource: HTML or a syntax of RDF. `?format=` overrides Accept."""
+    if (name := request.query_params.get("format")) is not None:
+        if name not in _BY_NAME:
+            raise HTTPException(400, f"The format must be one of {', '.join(_BY_NAME)}.")
+        return _BY_NAME[name]
+    media_type = accepted(request, {HTML: HTML, **GRAPHS} if html_first else {**GRAPHS, HTML: HTML})
+    if not media_type:
+        raise HTTPException(406, f"This resource comes as {', '.join(_BY_NAME.values())}.")
+    return media_type
+
+
+def rdf_response(statements: Iterable[ox.Quad], media_type: str) -> Response:
+    body = ox.serialize(statements, format=ox.RdfFormat.from_media_type(media_type), prefixes=PREFIXES)
+    return Response(body, media_type=media_type)

@@ -20,8 +20,6 @@ from tiad_rdf.web.site import site_of
 from tiad_rdf.web.verdicts import token_of
 from tiad_rdf.writers.markup import templates
 
-_PREFIXES = {**PREFIXES, "owl": "http://www.w3.org/2002/07/owl#"}
-
 word_path = Iris("").word
 
 
@@ -41,7 +39,7 @@ def _element_id(value: object) -> str:
 
 
 def _short(iri: str, base: str) -> str:
-    for prefix, namespace in _PREFIXES.items():
+    for prefix, namespace in PREFIXES.items():
         if iri.startswith(namespace):
             return f"{prefix}:{iri.removeprefix(namespace)}"
     return unquote(iri.removeprefix(base)) or iri

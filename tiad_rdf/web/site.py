@@ -45,9 +45,7 @@ class Settings:
     @property
     def is_public(self) -> bool:
         """Whether the server is meant for other machines, directly or through a proxy."""
-        return not is_loopback(self.host) or not is_loopback(
-            urlsplit(self.base_iri or "//localhost").hostname
-        )
+        return not (is_loopback(self.host) and is_loopback(urlsplit(self.base_iri or "//localhost").hostname))
 
 
 def is_loopback(host: str | None) -> bool:

@@ -39,42 +39,31 @@ class DixEntry(NamedTuple):
 def write_dix(run: Run, file: IO[bytes]) -> None:
     """Write one entry for each translation, with its confidence as the entry's comment."""
     evidence = run.evidence()
-    entries = [
-        DixEntry(
-            *_sides(row, evidence), (row.source.form, row.target.form), f"confidence {row.confidence:.6f}"
-        )
-        for row in run.translations
-    ]
+    entries = [_entry(row, evidence) for row in run.translations]
     tags = {tag for entry in entries for tag in entry.tags}
     file.write(document(tags, (entry.xml for entry in entries)).encode())
 
 
 def document(tags: Iterable[str], lines: Iterable[str]) -> str:
     """Return a whole dictionary with some lines in its one section."""
-    definitions = [f"    {line}" for line in sdefs(tags)]
-    return "\n".join(
-        [
-            '<?xml version="1.0" encoding="UTF-8"?>',
-            "<dictionary>",
-            "  <alphabet/>",
-            *(["  <sdefs>", *definitions, "  </sdefs>"] if definitions else []),
-            '  <section id="main" type="standard">',
-            *(f"    {line}" if line else "" for line in lines),
-            "  </section>",
-            "</dictionary>",
-            "",
-        ]
+    definitions, body = (
+        "".join(f"    {line}\n" if line else "\n" for line in own) for own in (sdefs(tags), lines)
     )
+    head = '<?xml version="1.0" encoding="UTF-8"?>\n<dictionary>\n  <alphabet/>\n'
+    head += f"  <sdefs>\n{definitions}  </sdefs>\n" if definitions else ""
+    return f'{head}  <section id="main" type="standard">\n{body}  </section>\n</dictionary>\n'
 
 
 def sdefs(tags: Iterable[str]) -> Iterator[str]:
     return (f'<sdef n="{tag}"/>' for tag in sorted(set(tags)))
 
 
-def _sides(row: Translation, evidence: Evidence) -> tuple[Analysis, Analysis]:
-    if analyses := evidence.analyses.get((row.source, row.target)):
-        return Analysis.parse(analyses[0]), Analysis.parse(analyses[1])
-    return Analysis(row.source.form, usual_tags(row.pos)), Analysis(row.target.form, usual_tags(row.pos))
+def _entry(row: Translation, evidence: Evidence) -> DixEntry:
+    forms, given = (row.source.form, row.target.form), evidence.analyses.get(row[:2])
+    left, right = (
+        map(Analysis.parse, given) if given else (Analysis(own, usual_tags(row.pos)) for own in forms)
+    )
+    return DixEntry(left, right, forms, f"confidence {row.confidence:.6f}")
 
 
 def _side(side: Analysis, form: str) -> str:

@@ -43,7 +43,7 @@ def genders_in(run: Run) -> Mapping[Word, str]:
 
 
 def headwords(run: Run) -> Iterator[Headword]:
-    """Yield each source word with its senses in order. A translation that is in no sense is one of its own."""
+    """Yield each source word with its senses in order. A translation with no sense makes one."""
     genders, glosses, scored = genders_in(run), run.evidence().glosses, defaultdict(list)
     for row in unreviewed(run).translations:
         scored[row.source.form, row.pos, _sense(row)].append(row.target.form)

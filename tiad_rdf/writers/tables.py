@@ -13,6 +13,7 @@ from tiad_rdf.files.inputs import StrPath
 from tiad_rdf.files.outputs import format_suffix, write_whole
 from tiad_rdf.model.run import Run
 from tiad_rdf.model.verdicts import pair
+from tiad_rdf.model.words import Translation
 from tiad_rdf.writers.lexicons import genders_in
 
 
@@ -64,20 +65,15 @@ _CREATED = datetime(1980, 1, 1)
 
 
 def write_xlsx(run: Run, file: IO[bytes]) -> None:
-    """Write TIAD's four columns, the pivot words and ONETA's score, under a header that names the languages."""
+    """Write TIAD's four columns, the pivots and ONETA's score, under a header that names the languages."""
     header = f"source ({run.source})", f"target ({run.target})", "pos", "confidence", "via", "ONETA"
-    rows = (
-        (
-            row.source.form,
-            row.target.form,
-            row.pos,
-            row.confidence,
-            ", ".join(dict.fromkeys(" > ".join(word.form for word in path) for path in row.paths))[:MAX_CELL],
-            "" if row.oneta is None else row.oneta,
-        )
-        for row in run.translations
-    )
-    write_sheet(chain([header], rows), file)
+    write_sheet(chain([header], map(_cells, run.translations)), file)
+
+
+def _cells(row: Translation) -> tuple[str | float, ...]:
+    via = ", ".join(dict.fromkeys(" > ".join(word.form for word in path) for path in row.paths))[:MAX_CELL]
+    oneta = "" if row.oneta is None else row.oneta
+    return row.source.form, row.target.form, row.pos, row.confidence, via, oneta
 
 
 def write_sheet(rows: Iterable[Sequence[str | float]], file: IO[bytes]) -> None:

@@ -55,7 +55,8 @@ def zipped(members):
 
 def xlsx(rows, prolog=""):
     """Return a workbook whose one sheet has some XML for its rows."""
-    sheet = f'{prolog}<worksheet xmlns="{openpyxl.xml.constants.SHEET_MAIN_NS}"><sheetData>{rows}</sheetData></worksheet>'
+    namespace = openpyxl.xml.constants.SHEET_MAIN_NS
+    sheet = f'{prolog}<worksheet xmlns="{namespace}"><sheetData>{rows}</sheetData></worksheet>'
     with (
         zipfile.ZipFile(io.BytesIO(workbook(Words=[]))) as empty,
         zipfile.ZipFile(content := io.BytesIO(), "w") as archive,

@@ -164,14 +164,14 @@ def continued(
         raise TiadError("The release's name is empty. Give one such as --release 2.0.")
     news = list(map(Compared.of, edition.runs if previous else ()))
     changes = compare(list(paired(previous.dictionaries, news))) if previous else None
-    place = folder, edition.base, edition.has_pages, {one.name for one in news}
-    held = previous and (
-        previous.folder,
-        previous.base,
-        previous.has_pages,
-        {one.name for one in previous.dictionaries},
-    )
-    if previous and held == place and not changes and name in ("", history[0].label):
+    held = previous and (previous.folder, previous.base, previous.has_pages)
+    is_same = changes is not None and all(one.old == one.new for one in changes.dictionaries) and not changes
+    if (
+        previous
+        and held == (folder, edition.base, edition.has_pages)
+        and is_same
+        and name in ("", history[0].label)
+    ):
         current = history.pop(0)
         name, issued = current.label, issued or current.issued
         changes = Diff.from_dict(json.loads((previous.folder / CHANGES).read_bytes())) if history else None

@@ -42,7 +42,7 @@ class Oneta:
     """Scores a pair by the cosine of its two words' topic vectors.
 
     Topics come from the dictionaries, and from each `corpus`: `"bundled"`, or a file or folder of aligned
-    text or of fitted topics. With a corpus, the solver's settings apply to it alone. A setting of None takes its default.
+    text or of fitted topics. With a corpus, the solver's settings apply to it alone. None is the default.
     """
 
     whole_graph = False

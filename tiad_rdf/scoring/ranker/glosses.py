@@ -1,4 +1,4 @@
-"""Following a dictionary's glosses into another language: each gloss word is translated as it would be alone."""
+"""Following a dictionary's glosses into another language, by translating each gloss word alone."""
 
 from collections.abc import Callable, Iterator
 from dataclasses import replace
@@ -15,7 +15,7 @@ from tiad_rdf.model.words import Word
 from tiad_rdf.scoring.matrices import Matrix, rows_of, sample, strongest
 
 EXACT, VARIANT, HEAD_WORD = range(3)
-"""What is translated: the gloss word, its lemma or another case or part of speech, or the head of its phrase."""
+"""What is translated: the gloss word, another form or part of speech of it, or the head of its phrase."""
 
 Rank = Callable[[WordGraph, str, str], tuple[Ids, Ids, Floats, Flags]]
 """Infers a dictionary between two languages: sources, targets, confidences, and whether a walk joins each."""
@@ -35,7 +35,7 @@ class GlossRoutes(NamedTuple):
     head: Ids
     gloss: Ids
     sense: Ids
-    """It counts from 1. It is negative where the headword is itself the gloss, in a dictionary read backwards."""
+    """It counts from 1, and is negative in a dictionary that is read from its glosses to its headwords."""
     place: Ids
     base: Ids
     """The word that was translated in place of the gloss word, which is mostly that word itself."""
@@ -149,14 +149,14 @@ def _spellings(form: str, language: str) -> Iterator[str]:
     yield form
     lower = form.lower()
     spaced = lower.replace("-", " ")
-    others = (
+    others: tuple[str, ...] = (
         lower,
         form.capitalize(),
         spaced,
         lower.replace(" ", "-"),
         spaced.replace(" ", ""),
-        form.replace("oe", "œ"),
     )
+    others += (form.replace("oe", "œ"),)
     yield from dict.fromkeys(other for other in others if other != form)
     if lower.count(" ") < 3:
         yield " ".join(map(lemmatiser(language), lower.split()))

@@ -15,16 +15,7 @@ KEY_LETTERS = 9
 """How many letters, of six bits each, `head` and `tail` hold."""
 
 # What the spellings of learned words most often differ in, among languages in Latin script.
-_VARIANTS = (
-    ("ph", "f"),
-    ("th", "t"),
-    ("qu", "c"),
-    ("k", "c"),
-    ("y", "i"),
-    ("z", "s"),
-    ("-", " "),
-    ("_", " "),
-)
+_VARIANTS = {"ph": "f", "th": "t", "qu": "c", "k": "c", "y": "i", "z": "s", "-": " ", "_": " "}
 _BATCH_WORDS = 100_000
 
 
@@ -82,7 +73,7 @@ def folded(forms: Sequence[str]) -> list[str]:
 def _points(forms: Sequence[str]) -> Ids:
     """Return the code points of the folded forms, with a line break before and after each."""
     text = unicodedata.normalize("NFD", "\n".join(["", *forms, ""])).casefold()
-    for variant, plain in _VARIANTS:
+    for variant, plain in _VARIANTS.items():
         text = text.replace(variant, plain)
     points = np.frombuffer(text.encode("utf-32-le"), "<u4").astype(np.int64)
     points = points[((points < 0x300) | (points > 0x36F)) & (points != ord("·"))]

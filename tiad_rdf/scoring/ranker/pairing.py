@@ -1,18 +1,11 @@
-"""A pair of languages in a graph that has no dictionary between them, with the matrices that features share."""
+"""Two languages that have no dictionary between them, with the matrices that their features share."""
 
 from functools import cached_property
 
 import numpy as np
 
 from tiad_rdf.model.wordgraph import Flags, Floats, Ids, WordGraph
-from tiad_rdf.scoring.matrices import (
-    Matrix,
-    pruned_product,
-    rows_of,
-    strongest,
-    unit_rows,
-    valued,
-)
+from tiad_rdf.scoring.matrices import Matrix, pruned_product, rows_of, strongest, unit_rows, valued
 from tiad_rdf.scoring.ranker.frequencies import Zipf
 from tiad_rdf.scoring.ranker.glosses import GlossRoutes
 from tiad_rdf.scoring.ranker.letters import Letters

@@ -90,7 +90,7 @@ class Ranker:
         return repr((self._inputs(), self._precision))
 
     def score(self, task: Task) -> Scores:
-        """Rank the candidates, keep those that the task allows, and say how to find their paths and senses."""
+        """Rank the candidates, keep those that the task allows, and choose the default threshold."""
         graph, languages = task.graph, _sorted(task)
         self._check_inputs(graph, languages)
         key = self._key(graph, languages, hashlib.sha256(keys(*_given(task)).tobytes()).hexdigest())
@@ -108,8 +108,8 @@ class Ranker:
         ).only(allowed := ranked.allowed())
         if self._precision is None:
             best = ranked.best_of_sense(allowed)
-            cuts = {"threshold": training.THRESHOLD, "pathless_threshold": PATHLESS * best.any()}
-            return replace(scores, best_of_sense=best, **cuts)
+            scores = replace(scores, best_of_sense=best, pathless_threshold=PATHLESS if best.any() else 0.0)
+            return replace(scores, threshold=training.THRESHOLD)
         return replace(scores, threshold=self._threshold(task, self._precision, scores))
 
     def features(self, task: Task) -> FeatureTable:
@@ -263,9 +263,8 @@ class _Ranked:
     def best_of_sense(self, places: Ids) -> Flags:
         confidence, is_best = self._found["confidence"][places], np.zeros(len(places), bool)
         order = np.argsort(-confidence, kind="stable")
-        is_best[
-            order[np.unique(keys(self._head, np.abs(self._sense))[places[order]], return_index=True)[1]]
-        ] = True
+        groups = keys(self._head, np.abs(self._sense))[places[order]]
+        is_best[order[np.unique(groups, return_index=True)[1]]] = True
         return np.asarray(is_best & (self._head[places] >= 0) & (confidence >= SENSE_FLOOR))
 
     def _paths(self, place: int) -> list[tuple[int, ...]]:

@@ -142,17 +142,14 @@ def join_directions(sources: list[Source]) -> list[Source]:
 
 def _clones(listing: Listing) -> list[PurePosixPath]:
     """Return the folders that hold a package's dictionary, and have its name or its build files."""
-    return sorted(
-        {
-            path.parent
-            for path, source in listing.items()
-            if _DICTIONARY.fullmatch(_name(source))
-            and (
-                PurePosixPath(_folder(source)).name.startswith(_name(source).partition(".")[0])
-                or any(path.parent / name in listing for name in _BUILD_FILES)
-            )
-        }
-    )
+    found = set()
+    for path, source in listing.items():
+        is_named = PurePosixPath(_folder(source)).name.startswith(_name(source).partition(".")[0])
+        if _DICTIONARY.fullmatch(_name(source)) and (
+            is_named or listing.keys() & map(path.with_name, _BUILD_FILES)
+        ):
+            found.add(path.parent)
+    return sorted(found)
 
 
 def _from_clone(listing: Listing, folder: PurePosixPath) -> list[Source]:

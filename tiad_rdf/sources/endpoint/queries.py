@@ -13,6 +13,7 @@ from tiad_rdf.sources.rdf.roles import ROLES
 
 _UNTAGGED, _OWN_LANGUAGE = "untagged", "own-language"
 _SURVEYED = [role for role in ROLES if role not in ("type", "license", "credit")]
+_WORD_ROLES = ("written", "form", "canonical", "sense of", "sense")
 _COLUMNS = ("sense", "entry", "form", "word", "language", "pos", "tag", "gender")
 _VARIABLES = ["?translation", *(f"?{name}{side}" for side in "AB" for name in _COLUMNS)]
 
@@ -62,17 +63,7 @@ def survey_of_properties() -> str:
 
 
 def survey_of_graphs() -> str:
-    roles = (
-        "written",
-        "form",
-        "canonical",
-        "sense of",
-        "sense",
-        "source",
-        "relates",
-        "shortcut",
-        "translation of",
-    )
+    roles = (*_WORD_ROLES, "source", "relates", "shortcut", "translation of")
     return compose("graphs", properties=f"({'|'.join(term for role in roles for term in ROLES[role])})")
 
 

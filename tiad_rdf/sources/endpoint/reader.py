@@ -15,14 +15,8 @@ from tiad_rdf.rdf import ntriples
 from tiad_rdf.rdf.client import Client, Solution
 from tiad_rdf.rdf.iris import valid_iri
 from tiad_rdf.runtime import progress
-from tiad_rdf.sources.endpoint.queries import (
-    DictionaryQuery,
-    Shape,
-    compose,
-    shapes,
-    survey_of_graphs,
-    survey_of_properties,
-)
+from tiad_rdf.sources.endpoint import queries
+from tiad_rdf.sources.endpoint.queries import DictionaryQuery, Shape, compose, shapes, survey_of_properties
 from tiad_rdf.sources.rdf.entries import gender_and_analysis, read_literal
 from tiad_rdf.sources.rdf.roles import NO_WORD, language_of, parts_of_speech
 
@@ -110,7 +104,7 @@ class EndpointReader:
 
     def _shapes(self) -> list[Shape]:
         found = shapes(self._survey(survey_of_properties()))
-        if not found and not self.graphs and (graphs := self._survey(survey_of_graphs())):
+        if not found and not self.graphs and (graphs := self._survey(queries.survey_of_graphs())):
             self._client = Client(self._remote, graphs)
             found = shapes(self._survey(survey_of_properties()))
         return found

@@ -43,7 +43,7 @@ class Lexicon:
         return found
 
     def entries(self) -> Iterator[Entry]:
-        """Yield every entry's words, whether or not they are translated."""
+        """Yield every entry's words, whether or not they got a translation."""
         nodes = [node for role in ("canonical", "form", "lemma", "sense") for node in self._of[role]]
         nodes += [node for node in self._of["label"] if self._is_entry(node)]
         for node in dict.fromkeys(nodes):

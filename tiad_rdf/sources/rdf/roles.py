@@ -7,6 +7,7 @@ from tiad_rdf.model.normal import find_language
 from tiad_rdf.model.pos import APERTIUM_POS, find_pos, label_gender
 from tiad_rdf.rdf import ntriples
 from tiad_rdf.rdf.vocab import DCAT, DCT, LEXINFO, LEXINFO3, LIME, ONTOLEX, RDF, TIAD, VARTRANS, VOID
+from tiad_rdf.runtime.resources import table_beside
 
 _LEMON = ("http://www.lemon-model.net/lemon#", "http://lemon-model.net/lemon#")
 _CORE = (ONTOLEX, *_LEMON)
@@ -22,32 +23,9 @@ _GENDER_TAGS = {"m", "f", "mf", "nt", "ut"}
 _CLASS_TAGS = {"vbser", "vbhaver", "vaux", "preadv", "predet", "cnjadv"}
 
 WIKIDATA = "http://www.wikidata.org/entity/"
-WIKIDATA_POS = {
-    "Q1084": "noun",
-    "Q24905": "verb",
-    "Q34698": "adjective",
-    "Q380057": "adverb",
-    "Q147276": "properNoun",
-    "Q36224": "pronoun",
-    "Q468801": "personalPronoun",
-    "Q4833830": "preposition",
-    "Q161873": "postposition",
-    "Q36484": "conjunction",
-    "Q83034": "interjection",
-    "Q63116": "numeral",
-    "Q576271": "determiner",
-    "Q103184": "article",
-    "Q184943": "particle",
-    "Q134830": "prefix",
-    "Q102047": "suffix",
-    "Q62155": "affix",
-}
-WIKIDATA_GENDERS = {
-    "Q499327": "masculine",
-    "Q1775415": "feminine",
-    "Q1775461": "neuter",
-    "Q1305037": "commonGender",
-}
+_ITEMS = table_beside(__file__, "wikidata.tsv")
+WIKIDATA_POS = {item: name for item, kind, name in _ITEMS if kind == "pos"}
+WIKIDATA_GENDERS = {item: name for item, kind, name in _ITEMS if kind == "gender"}
 
 
 def _terms(namespaces: Iterable[str], *names: str) -> tuple[str, ...]:

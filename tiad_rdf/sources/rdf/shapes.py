@@ -98,17 +98,9 @@ class Facts:
 
     def rights(self) -> tuple[str, str]:
         """Return the licence that the data gives itself, if it gives just one, and its creators."""
-        licenses, credits = (
-            sorted(
-                {
-                    term
-                    for node, terms in self._of[role].items()
-                    if DATASETS.intersection(self._of["type"].get(node, ()))
-                    for term in terms
-                }
-            )
-            for role in ("license", "credit")
-        )
+        sets = [node for node, classes in self._of["type"].items() if DATASETS.intersection(classes)]
+        stated = (self._of[role] for role in ("license", "credit"))
+        licenses, credits = (sorted({term for node in sets for term in own.get(node, ())}) for own in stated)
         only = licenses[0][1:-1] if len(licenses) == 1 and licenses[0].startswith("<") else ""
         return only, "; ".join(map(ntriples.value, credits))
 

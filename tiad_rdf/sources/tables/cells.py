@@ -104,11 +104,7 @@ def _text_sheet(file: InputFile, lone_words: bool) -> Sheet:
 
 
 def _separator(file: InputFile, sample: list[str], lone_words: bool) -> str:
-    if (
-        sample
-        and sample[0].lower().lstrip().startswith(("<!doctype", "<html", "<?xml"))
-        and "\t" not in sample[0]
-    ):
+    if sample and re.fullmatch(r"(?i)\s*<(!doctype|html|\?xml)[^\t]*", sample[0]):
         raise TiadError(
             f"{file.label} holds HTML or XML, not a table. Download the file itself, not its page."
         )

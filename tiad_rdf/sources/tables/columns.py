@@ -153,7 +153,7 @@ HOLDS: dict[str, Callable[[str], object]] = {
     "sentence": lambda cell: cell.count(" ") > 1 and cell[-1] in ".!?。" and not cell[0].islower(),
     "markup": _MARKUP.search,
 }
-"""The test of a cell for each kind of content. A `key` is an identifier or a date, and `markup` is HTML or Toolbox's."""
+"""The test of a cell for each kind of content. A `key` is an identifier or a date."""
 KIND_OF_ROLE = {"pos": "pos", "language": "language", "confidence": "number", "entry": "iri"}
 
 

@@ -6,15 +6,8 @@ from typing import NamedTuple
 
 from tiad_rdf.model.languages import is_familiar
 from tiad_rdf.model.normal import find_language
-from tiad_rdf.sources.tables.columns import (
-    HOLDS,
-    KIND_OF_ROLE,
-    UNKNOWN,
-    Column,
-    column_kinds,
-    columns_of,
-    heading,
-)
+from tiad_rdf.sources.tables import columns
+from tiad_rdf.sources.tables.columns import HOLDS, KIND_OF_ROLE, UNKNOWN, Column, column_kinds, heading
 from tiad_rdf.sources.tables.spreadsheets import Record
 
 _log = logging.getLogger(__name__)
@@ -38,9 +31,9 @@ class Top(NamedTuple):
 def find_header(label: str, sample: list[Record], expected: Collection[str]) -> Top:
     """Return the top of a table.
 
-    The header is the first row that names two columns of words and stands out: it is fuller than each row above
-    it, or names two languages below an empty row. Failing that, it is the first row that stands out and is unlike
-    the rows below. The search ends at the first row that is like those below, since that is a translation.
+    The header is the first row that names two columns of words and stands out: it is fuller than each row
+    above it, or names two languages below an empty row. Failing that, it is the first row that stands out and
+    is unlike the rows below. The search ends at a row that is like those below, which is a translation.
     """
     full = [record for record in sample if _filled(record[1]) > 1]
     body = [record for record in full if record[1][0][:1] != "#"] or full
@@ -95,7 +88,9 @@ def _is_like_those_below(top: Top) -> bool | None:
     alike = [
         HOLDS[kind](cell)
         or (kind == "pos" and (HOLDS["gender"](cell) or (cell in below and said.role != "pos")))
-        for cell, said, kind, below in zip(top.header, top.headings, kinds, columns_of(rows), strict=False)
+        for cell, said, kind, below in zip(
+            top.header, top.headings, kinds, columns.columns_of(rows), strict=False
+        )
         if cell and len(kinds) > 2 and kind in KIND_OF_ROLE.values()
     ]
     return any(alike) if alike else None

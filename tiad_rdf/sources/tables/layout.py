@@ -165,9 +165,8 @@ def _by_header(label: str, top: Top, kinds: list[str], expected: Sequence[str]) 
             columns[at] = UNUSED
     sources = [at for at in words if columns[at].side != "target"]
     clear = len(words) == 2 or len(languages) > 1 or (len(sources) == 1 and len(words) > 2)
-    if clear and (
-        unread := [top.header[at][:30] for at in spare if columns[at] == UNUSED and top.header[at]]
-    ):
+    unread = [top.header[at][:30] for at in spare if columns[at] == UNUSED and top.header[at]]
+    if clear and unread:
         _log.info("%s: not read as words: %s.", label, ", ".join(map(repr, unread)))
     cause = ", since sentences and markup are no words" * (bool(sentences) or "markup" in kinds)
     return Layout(columns, "header", "" if clear else UNCLEAR + cause)
@@ -198,14 +197,8 @@ def _by_contents(top: Top, cells: list[list[str]], kinds: list[str]) -> Layout:
             "text" if kind in ("pos", "key", "gender") and len(set(column)) == len(column) else kind
             for kind, column in zip(kinds, cells, strict=True)
         ]
-    if (
-        all(
-            share("sentence", column) > 0.5
-            for column, kind in zip(cells, kinds, strict=True)
-            if kind == "text"
-        )
-        and "text" in kinds
-    ):
+    prose = [share("sentence", own) > 0.5 for own, kind in zip(cells, kinds, strict=True) if kind == "text"]
+    if prose and all(prose):
         return Layout([UNUSED] * len(kinds), "contents", "it holds sentences, as a corpus does, and no words")
     if kinds == ["key", "key", "pos"]:
         kinds = ["text", "text", "pos"]  # Terms such as B12 and H2O look like keys, but keys have no grammar.

@@ -20,7 +20,7 @@ _log = logging.getLogger(__name__)
 
 _NO_TABLES = {
     ending for kind in FORMATS if kind.kind != "table" for ending in (*kind.suffixes, *kind.shared)
-}.difference(TABLE_SUFFIXES) | {".xls"}
+}.difference(TABLE_SUFFIXES) | {".xls", ".xml"}
 _GROUPED = re.compile(r"[1-9][0-9]{0,2}(?:(?:[, \u00a0\u202f][0-9]{3})+|(?:\.[0-9]{3}){2,})")
 _POINTED = re.compile(r"[1-9][0-9]{0,2}\.[0-9]{3}")
 
@@ -117,15 +117,12 @@ def _rows(table: DictionaryTable, languages: Sequence[str], scored: bool) -> Ite
             incomplete += [line] if "".join(cells).strip() else []
             continue
         pos = table.pos(sides[0].pos, record)
-        pos = (
-            table.sheet.form(cells[sides[0].pos], line)
-            if pos is None
-            else pos or pos_in_iri(cells[sides[0].entry])
+        if pos is None:
+            pos = table.sheet.form(cells[sides[0].pos], line)
+        score = (
+            _confidence(table.sheet, line, cells[confidence]) if scored and confidence < table.width else 1.0
         )
-        is_scored = scored and confidence < table.width
-        yield Row(
-            source, target, pos, _confidence(table.sheet, line, cells[confidence]) if is_scored else 1.0
-        )
+        yield Row(source, target, pos or pos_in_iri(cells[sides[0].entry]), score)
     if incomplete:
         place = table.sheet.place(incomplete[0])
         _log.warning("%s: a row without two words was skipped (%d in all).", place, len(incomplete))

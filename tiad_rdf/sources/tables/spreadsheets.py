@@ -129,10 +129,9 @@ def _ods_text(cell: Element) -> str:
     for blank in cell.iter(*_BLANKS):
         blank.text = _BLANKS[str(blank.tag)]
     paragraphs = ("".join(paragraph.itertext()) for paragraph in cell.iterchildren(f"{_TEXT}p"))
-    if value := next(
-        filter(None, (cell.get(f"{_OFFICE}{kind}-value") for kind in ("date", "time", "boolean"))), ""
-    ):
-        return NotText(value)
+    for kind in ("date", "time", "boolean"):
+        if value := cell.get(f"{_OFFICE}{kind}-value"):
+            return NotText(value)
     return cell.get(f"{_OFFICE}value") or "\n".join(paragraphs)
 
 

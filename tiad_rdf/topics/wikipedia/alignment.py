@@ -18,17 +18,8 @@ log = logging.getLogger(__name__)
 
 Articles = NDArray[np.void]
 
-_ARTICLE = np.dtype(
-    [
-        ("job", "i4"),
-        ("wiki", "i2"),
-        ("place", "i4"),
-        ("title", "i8"),
-        ("page", "i8"),
-        ("item", "i8"),
-        ("words", "i4"),
-    ]
-)
+_FIELDS = {"job": "i4", "wiki": "i2", "place": "i4", "title": "i8", "page": "i8", "item": "i8", "words": "i4"}
+_ARTICLE = np.dtype(list(_FIELDS.items()))
 
 
 class Alignment:

@@ -1,35 +1,27 @@
-"""Finding dump files, and telling what each holds and which wiki and language it comes from."""
+"""Wikipedia's dump files: what each holds, which wiki it comes from, and its articles."""
 
+import json
 import logging
 import re
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
-from typing import Literal
+from typing import Any, Literal, NamedTuple
 
 from tiad_rdf.errors import TiadError
 from tiad_rdf.files.inputs import InputFile, StrPath, is_hidden
+from tiad_rdf.files.safe_xml import iterparse, release
 from tiad_rdf.model.normal import find_language
+from tiad_rdf.runtime.resources import table_beside
+from tiad_rdf.topics.documents import MAX_TOPIC
+from tiad_rdf.topics.wikipedia.text import plain_text, without_notices
 
 _log = logging.getLogger(__name__)
 
 
-# Wikis that go by two codes, after MediaWiki's LanguageCode.php. The second is the language's own.
-_RENAMED = {
-    "als": "gsw",
-    "bat-smg": "sgs",
-    "be-x-old": "be-tarask",
-    "bh": "bho",
-    "cbk-zam": "cbk",
-    "eml": "egl",
-    "fiu-vro": "vro",
-    "no": "nb",
-    "nrm": "nrf",
-    "roa-rup": "rup",
-    "zh-classical": "lzh",
-    "zh-min-nan": "nan",
-    "zh-yue": "yue",
-}
+# Wikis that go by two codes.
+_RENAMED = {row[0]: row[1] for row in table_beside(__file__, "codes.tsv")}
 # Wikis in a variety of a language that has a wiki of its own too.
 _VARIETIES = {"map-bms": "jv", "roa-tara": "nap", "simple": "en"}
 
@@ -147,3 +139,79 @@ def _wiki(path: Path, head: str) -> str:
     raise TiadError(
         f"Cannot tell which Wikipedia {path} comes from. Start its name as in frwiki-{path.name}."
     )
+
+
+class Article(NamedTuple):
+    """A page of the main namespace that is no redirect."""
+
+    title: str
+    page_id: str
+    item: str
+    """The number of its Wikidata item, or "" if the dump does not say."""
+    text: Callable[[], str]
+    """Gives the plain text, which is slow enough to be left until it is wanted."""
+
+
+def xml_articles(file: InputFile, leads_only: bool) -> Iterator[Article]:
+    """Yield each article as of its last revision."""
+    namespaces: set[str] = set()
+    wikitext = ""
+    for _, element in iterparse(file, tag=("{*}namespace", "{*}revision", "{*}page")):
+        name = element.tag.rpartition("}")[2] if isinstance(element.tag, str) else ""
+        if name == "namespace":
+            namespaces.add((element.text or "").lower())
+        elif name == "revision":
+            wikitext = element.findtext("{*}text", "")
+            element.clear()
+        else:
+            is_redirect = element.find("{*}redirect") is not None or wikitext[:9].upper() == "#REDIRECT"
+            if element.findtext("{*}ns", "0").strip() == "0" and not is_redirect:
+                text = partial(plain_text, wikitext, namespaces, lead_only=leads_only)
+                yield Article(
+                    element.findtext("{*}title", ""), element.findtext("{*}id", "").strip(), "", text
+                )
+            wikitext = ""
+            release(element)
+
+
+def cirrus_articles(file: InputFile, leads_only: bool) -> Iterator[Article]:
+    """Yield each article. Lines come in twos: an index action with the page's id, then the page."""
+    action = None
+    for number, line in enumerate(file.lines(MAX_TOPIC), 1):
+        if not line.strip():
+            continue
+        fields = _json_object(line, f"{file.label}, line {number}")
+        if isinstance(fields.get("index"), dict):
+            action = fields["index"]
+            continue
+        page_id, action = fields.get("page_id") or (action or {}).get("_id", ""), None
+        # An article with no heading has no opening text, and is all lead.
+        title, text = fields.get("title"), (leads_only and fields.get("opening_text")) or fields.get("text")
+        is_article = fields.get("namespace", 0) == 0 and fields.get("page_type") != "redirect"
+        if is_article and isinstance(title, str) and isinstance(text, str):
+            item = str(fields.get("wikibase_item") or "").upper().removeprefix("Q")
+            own_text = partial(_own_text, text, str(fields.get("source_text") or ""))
+            yield Article(_encodable(title), str(page_id), item, own_text)
+    if action is not None:
+        raise TiadError(f"{file.label} is cut short: its last page is missing. Download it again.")
+
+
+def _json_object(line: str, place: str) -> dict[str, Any]:
+    try:
+        fields = json.loads(line)
+    except (ValueError, RecursionError):
+        fields = None
+    if not isinstance(fields, dict):
+        raise TiadError(
+            f"{place}: not a JSON object, so the dump is cut short or damaged. Download it again."
+        )
+    return fields
+
+
+def _own_text(text: str, wikitext: str) -> str:
+    return without_notices(_encodable(text), wikitext)
+
+
+def _encodable(text: str) -> str:
+    """Drop the halves of surrogate pairs, which JSON can hold and UTF-8 cannot."""
+    return text.encode(errors="ignore").decode()

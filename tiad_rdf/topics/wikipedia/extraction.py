@@ -19,8 +19,7 @@ from tiad_rdf.model.wordgraph import Ids
 from tiad_rdf.runtime import progress
 from tiad_rdf.runtime.progress import ticking
 from tiad_rdf.runtime.workers import Workers
-from tiad_rdf.topics.wikipedia.articles import cirrus_articles, xml_articles
-from tiad_rdf.topics.wikipedia.dumps import Dump
+from tiad_rdf.topics.wikipedia.dumps import Dump, cirrus_articles, xml_articles
 from tiad_rdf.topics.wikipedia.links import item_key, page_key, read_items, read_langlinks, title_key
 
 _CHECKPOINT_SECONDS = 5
@@ -94,15 +93,8 @@ class DumpJob:
             item = item_key(article.item) if article.item else 0
             if page or item or _holds(linked, title):
                 text = article.text()
-                row = (
-                    place,
-                    title,
-                    page,
-                    item,
-                    len(text.split()),
-                    article.title,
-                    zlib.compress(text.encode(), 1),
-                )
+                packed = zlib.compress(text.encode(), 1)
+                row = place, title, page, item, len(text.split()), article.title, packed
                 articles.execute("INSERT OR REPLACE INTO articles VALUES (?, ?, ?, ?, ?, ?, ?)", row)
             if time.monotonic() - saved > _CHECKPOINT_SECONDS:
                 articles.commit()

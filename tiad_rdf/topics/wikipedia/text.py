@@ -6,6 +6,7 @@ from collections.abc import Collection, Iterator
 from typing import Any
 
 from tiad_rdf.errors import needs_extra
+from tiad_rdf.runtime.resources import table_beside
 
 MAX_UNCLOSED = 200
 """Brackets and tags left open in an article. The parser reads the rest of the page once more for each."""
@@ -109,28 +110,7 @@ _MARKUP = re.compile(
 _INNERMOST = re.compile(
     r"\{\{[^{}]*+\}\}|\{\|[^{}]*+\}|\[\[[^\[\]|:]*+:[^\[\]]*+\]\]|\[\[(?:[^\[\]|]*+\|)?([^\[\]]*+)\]\]"
 )
-# How the commonest notices' sentences start, in the five languages of the bundled dictionaries.
-_STARTS = (
-    "This (?:[^.]{1,80} )?(?:article|section) (?:[^.]{1,80} )?is a stub",
-    "You can help Wikipedia by",
-    "This (?:article|section) (?:needs additional citations|does not cite any|has multiple issues)",
-    "Please help improve (?:this article|this section|it)",
-    "Unsourced material may be challenged",
-    "(?:Cet article|Cette section) est (?:une ébauche|orphelin)",
-    "(?:Cet article|Cette section) ne (?:cite pas|cite aucune|s['’]appuie pas)",
-    "Vous pouvez partager vos connaissances en l",
-    "Si vous disposez d['’]ouvrages ou d",
-    "Si ce bandeau n['’]est plus pertinent",
-    "Cliquez ici pour en savoir plus",
-    r"En pratique\s?: Quelles sources sont attendues",
-    "Comment ajouter mes sources",
-    "Pour les articles homonymes, voir",
-    "Este artículo o sección (?:necesita|tiene) referencias",
-    "Este aviso fue puesto el",
-    "Aquest article (?:o secció )?no cita (?:les )?fonts",
-    "Este artigo (?:[^.]{1,80} )?(?:é um esboço|não cita fontes)",
-    "Você pode ajudar a Wikipédia",
-)
+_STARTS = [start for (start,) in table_beside(__file__, "notices.tsv")]
 _NOTICE = re.compile(rf"(?:{'|'.join(_STARTS)})(?:\([^()]{{0,40}}\)|[^.?!]){{0,400}}+[.?!]\s*")
 
 

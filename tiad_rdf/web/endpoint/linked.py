@@ -24,8 +24,8 @@ from tiad_rdf.rdf.vocab import TIAD, VARTRANS
 from tiad_rdf.runtime.resources import ONTOLOGY
 from tiad_rdf.web.background import in_turn
 from tiad_rdf.web.endpoint.protocol import service_statements
-from tiad_rdf.web.negotiation import HTML, rdf_response, representation
 from tiad_rdf.web.pages import search, views
+from tiad_rdf.web.parameters import HTML, rdf_response, representation
 from tiad_rdf.web.rendering import page, word_path
 from tiad_rdf.web.runs import ServedRun
 from tiad_rdf.web.site import Site, site_of
@@ -105,11 +105,8 @@ def _void(site: Site) -> list[ox.Quad]:
     )
     entries = {language: span.stop - span.start for language, span in site.graph.spans.items()}
     example = site.iris.word(site.starters[0]) if site.starters else ""
-    return list(
-        parsed(
-            [filled("void.ttl", document=document, dataset=replace(whole, entries=entries, example=example))]
-        )
-    )
+    whole = replace(whole, entries=entries, example=example)
+    return list(parsed([filled("void.ttl", document=document, dataset=whole)]))
 
 
 def _about(iri: str, statements: list[ox.Quad]) -> list[ox.Quad]:

@@ -9,7 +9,7 @@ from starlette.responses import RedirectResponse, Response
 
 from tiad_rdf.rdf.iris import is_iri
 from tiad_rdf.rdf.turtle import filled, parsed
-from tiad_rdf.web import negotiation
+from tiad_rdf.web import parameters
 from tiad_rdf.web.endpoint.worker import QueryRequest
 from tiad_rdf.web.limits import MAX_QUERY_BYTES, MAX_REQUEST_BYTES, MAX_UPLOAD_MB, MB
 from tiad_rdf.web.site import Site, site_of
@@ -35,14 +35,8 @@ async def sparql(request: Request) -> Response:
     default_graphs, named_graphs = fields.get("default-graph-uri", []), fields.get("named-graph-uri", [])
     if not all(map(is_iri, default_graphs + named_graphs)):
         raise HTTPException(400, "default-graph-uri and named-graph-uri must be absolute IRIs.")
-    job = QueryRequest(
-        fields["query"][0],
-        site.iris.base,
-        default_graphs,
-        named_graphs,
-        negotiation.accepted(request, negotiation.TABLES),
-        negotiation.accepted(request, negotiation.GRAPHS),
-    )
+    types = (parameters.accepted(request, offers) for offers in (parameters.TABLES, parameters.GRAPHS))
+    job = QueryRequest(fields["query"][0], site.iris.base, default_graphs, named_graphs, *types)
     index = await site.index.awaited()
     answer = await request.app.state.pool.run(index, job, request.is_disconnected)
     return Response(answer.body, answer.status, media_type=answer.media_type)
@@ -85,10 +79,10 @@ async def _fields(request: Request) -> dict[str, list[str]]:
 
 
 def _service_description(request: Request, site: Site) -> Response:
-    media_type = negotiation.representation(request, html_first=False)
-    if media_type == negotiation.HTML:
+    media_type = parameters.representation(request, html_first=False)
+    if media_type == parameters.HTML:
         return RedirectResponse("query", 303)
-    return negotiation.rdf_response(service_statements(site.iris.base), media_type)
+    return parameters.rdf_response(service_statements(site.iris.base), media_type)
 
 
 def service_statements(base: str) -> list[ox.Quad]:

@@ -6,7 +6,6 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor, wait
 from functools import cache
 from itertools import groupby
-from pathlib import Path
 from typing import NamedTuple
 
 from starlette.requests import Request
@@ -18,6 +17,7 @@ from tiad_rdf.model.normal import find_language, normal_form
 from tiad_rdf.model.pos import find_pos
 from tiad_rdf.model.tokens import lemmatiser
 from tiad_rdf.model.words import Word
+from tiad_rdf.runtime.resources import table_beside
 from tiad_rdf.web.pages.word_index import Hit, WordIndex, fold
 from tiad_rdf.web.rendering import hundredths, page, word_path
 from tiad_rdf.web.site import Site, site_of
@@ -80,27 +80,16 @@ def suggest(request: Request) -> Response:
     ]
     chosen = list(dict.fromkeys(ranked))[: max(_SUGGESTIONS, sum(map(len, shares)))]
     hows = ("", "dictionary form", "another language", "", "similar spelling")
-    return JSONResponse(
-        [
-            _suggestion(site, word, how, language)
-            for words, how in zip(found, hows, strict=True)
-            for word in words
-            if word in chosen
-        ]
-    )
+    kept = ((word, how) for words, how in zip(found, hows, strict=True) for word in words if word in chosen)
+    return JSONResponse([_suggestion(site, word, how, language) for word, how in kept])
 
 
 def _listing(request: Request, text: str, language: str, found: Matches, status: int = 200) -> Response:
     site, shown = site_of(request), found._replace(longer=found.longer[:_MATCHES])
+    glosses = {word: _glosses(site, word, language) for words in shown for word in words}
+    more = len(found.longer) > _MATCHES
     return page(
-        request,
-        "search",
-        status,
-        text=text,
-        chosen=language,
-        found=shown,
-        glosses={word: _glosses(site, word, language) for words in shown for word in words},
-        more=len(found.longer) > _MATCHES,
+        request, "search", status, text=text, chosen=language, found=shown, glosses=glosses, more=more
     )
 
 
@@ -166,20 +155,12 @@ def _lemmas(
         code for run in site.runs.values() for code in (run.result.source, run.result.target)
     )
     accented = {code: site.accented.get(code, []) for code in (*main, *site.graph.languages)}
-    ranked = [
-        (
-            hit.word.language not in main,
-            reading.needs_pos,
-            reading.pos != hit.word.pos,
-            hit.word.form != reading.form,
-            hit.rarity,
-            hit.word,
-        )
-        for reading in readings(text, accented, len(set(main)) or len(accented), seconds)
-        for index in indexes
-        for hit in index.equal(reading.form)
-        if hit.word.language == reading.language and (not reading.needs_pos or hit.word.pos == reading.pos)
-    ]
+    ranked = []
+    for reading in readings(text, accented, len(set(main)) or len(accented), seconds):
+        for _, rarity, word in (hit for index in indexes for hit in index.equal(reading.form)):
+            if word.language == reading.language and (not reading.needs_pos or word.pos == reading.pos):
+                misfits = reading.needs_pos, reading.pos != word.pos, word.form != reading.form
+                ranked.append((word.language not in main, misfits, rarity, word))
     return [word for *_, word in sorted(ranked)]
 
 
@@ -255,8 +236,7 @@ def _with_accent(word: str, letters: Sequence[str]) -> Iterator[str]:
 def _endings() -> dict[str, list[tuple[str, re.Pattern[str], str]]]:
     """Read the rules for what the lemmatiser misses, since it gives each form only one lemma."""
     rules = defaultdict(list)
-    for line in Path(__file__).with_name("endings.tsv").read_text("utf-8").splitlines()[1:]:
-        languages, pos, ending, replacement = line.split("\t")
+    for languages, pos, ending, replacement in table_beside(__file__, "endings.tsv"):
         for language in languages.split():
             rules[language].append((pos, re.compile(f"(?:{ending})$"), replacement.strip("-")))
     return rules

@@ -4,7 +4,7 @@ import tempfile
 from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Iterator
-from typing import IO, NamedTuple
+from typing import IO
 
 from starlette.exceptions import HTTPException
 from starlette.requests import Request
@@ -27,11 +27,6 @@ from tiad_rdf.writers import OUTPUTS
 _MARGIN = 12
 
 
-class Example(NamedTuple):
-    title: str
-    query: str
-
-
 def home(request: Request) -> Response:
     site = site_of(request)
     return page(
@@ -45,14 +40,9 @@ def word_page(request: Request, word: Word) -> Response:
         (language, runs, next((run for run in runs if run.result.name == chosen), runs[0]))
         for language, runs in site.runs_of(word).items()
     ]
-    return page(
-        request,
-        "word",
-        word=word,
-        sections=sections,
-        homographs=site.homographs(word),
-        languages=sorted({code for run in site.runs.values() if (code := run.other_language(word))}),
-    )
+    others = site.homographs(word)
+    codes = {run.other_language(word) or "" for run in site.runs.values()} - {""}
+    return page(request, "word", word=word, sections=sections, homographs=others, languages=sorted(codes))
 
 
 def dictionary_page(request: Request, part: Part) -> Response:
@@ -63,14 +53,10 @@ def dictionary_page(request: Request, part: Part) -> Response:
     entries = site.kept(("entries", part.key, language), lambda: _entries(site, part, language))
     start = fold(normal_form(asked.get("start", "")[:200]))
     place = bisect_left(entries, start, key=lambda entry: fold(entry[0].form))
+    sought = entries[place][0] if start and place < len(entries) else None
+    shown = paged(request, entries, place)
     return page(
-        request,
-        "dictionary",
-        part=part,
-        languages=languages,
-        chosen=language,
-        shown=paged(request, entries, place),
-        sought=entries[place][0] if start and place < len(entries) else None,
+        request, "dictionary", part=part, languages=languages, chosen=language, shown=shown, sought=sought
     )
 
 
@@ -105,12 +91,8 @@ def download(request: Request) -> Response:
 
 
 def query_editor(request: Request) -> Response:
-    examples = []
-    for path in sorted(
-        (QUERIES / "examples").glob("*.rq"), key=lambda path: (path.stem != "translations-of-a-word", path)
-    ):
-        text = path.read_text(encoding="utf-8")
-        examples.append(Example(path.stem.replace("-", " ").capitalize(), text))
+    paths = sorted(QUERIES.glob("examples/*.rq"), key=lambda own: (own.stem != "translations-of-a-word", own))
+    examples = [(path.stem.replace("-", " ").capitalize(), path.read_text("utf-8")) for path in paths]
     return page(request, "query", examples=examples, prefixes=PREFIXES)
 
 

@@ -3,7 +3,7 @@
 import heapq
 from collections.abc import Callable, Sequence
 from itertools import islice
-from typing import NamedTuple
+from typing import Any, NamedTuple
 from urllib.parse import urlencode
 
 from starlette.requests import Request
@@ -64,22 +64,11 @@ def quality(request: Request) -> Response:
     def query(**more: int) -> str:
         return "?" + urlencode({"run": run.result.key, "threshold": lowest, **more})
 
-    return _ask(
-        request,
-        "quality",
-        run,
-        *_pair_at(order.rows, at, query),
-        lowest=lowest,
-        # Thresholds below the run's least confidence all say the same.
-        estimates=[
-            one
-            for one, above in zip(estimates, [*estimates[1:], None], strict=True)
-            if one is own or (one.rows and (above is None or above.rows < one.rows))
-        ],
-        own=own,
-        is_held_up=passed - own.judged - own.skipped >= GAP,
-        restart=query(),
-    )
+    # Thresholds below the run's least confidence all say the same.
+    above = [*(one.rows for one in estimates[1:]), 0]
+    shown = [one for one, rows in zip(estimates, above, strict=True) if one is own or one.rows > rows]
+    values = _pair_at(order.rows, at, query) | {"is_held_up": passed - own.judged - own.skipped >= GAP}
+    return _ask(request, "quality", run, lowest=lowest, estimates=shown, own=own, restart=query(), **values)
 
 
 def _pairs(request: Request, chosen: Selection, **values: object) -> Response:
@@ -93,8 +82,8 @@ def _pairs(request: Request, chosen: Selection, **values: object) -> Response:
     first = place_of(run.queue, chosen.lowest)
     at = _first_waiting(run.queue, number_in(request, "at", first), verdicts, is_wanted)
     is_finished = at == len(run.queue) == _first_waiting(run.queue, first, verdicts, is_wanted)
-    position, row = _pair_at(run.queue, at, chosen.query)
-    return _ask(request, "review-pair", run, position, row, is_finished=is_finished, **values)
+    values |= _pair_at(run.queue, at, chosen.query)
+    return _ask(request, "review-pair", run, is_finished=is_finished, **values)
 
 
 def _words(request: Request, chosen: Selection, **values: object) -> Response:
@@ -117,41 +106,17 @@ def _words(request: Request, chosen: Selection, **values: object) -> Response:
         position = Position(chosen.query(word=slug(word)), chosen.query(after=slug(word)), previous)
     # Only a word with a verdict can have stopped waiting.
     touched = {word for ends in run.own(verdicts) for word in ends if word in places}
-    return _ask(
-        request,
-        "review-word",
-        run,
-        position,
-        None,
-        word=word if position.next else None,
-        is_finished=not any(chosen.is_waiting(one, verdicts) for one in words),
-        everyday=_everyday(site, run, verdicts),
-        selected=len(words),
-        done=sum(not chosen.is_waiting(one, verdicts) for one in touched),
-        **values,
-    )
+    values |= {"selected": len(words), "done": sum(not chosen.is_waiting(one, verdicts) for one in touched)}
+    values |= {"position": position, "row": None, "word": word if position.next else None}
+    is_finished = not any(chosen.is_waiting(one, verdicts) for one in words)
+    everyday = _everyday(site, run, verdicts)
+    return _ask(request, "review-word", run, is_finished=is_finished, everyday=everyday, **values)
 
 
-def _ask(
-    request: Request,
-    template: str,
-    run: ServedRun,
-    position: Position,
-    row: Translation | None,
-    **values: object,
-) -> Response:
-    site = site_of(request)
-    verdicts = site.verdicts.now()
-    return page(
-        request,
-        template,
-        200,
-        run=run,
-        position=position,
-        row=row,
-        latest=heapq.nlargest(_LATEST, run.own(verdicts).values(), key=site.verdicts.age),
-        **values,
-    )
+def _ask(request: Request, template: str, run: ServedRun, **values: Any) -> Response:
+    verdicts = site_of(request).verdicts
+    latest = heapq.nlargest(_LATEST, run.own(verdicts.now()).values(), key=verdicts.age)
+    return page(request, template, run=run, latest=latest, **values)
 
 
 def _first_waiting(
@@ -161,12 +126,10 @@ def _first_waiting(
     return next((at for at, row in rest if is_wanted(row) and not verdicts.on(*row[:2])), len(rows))
 
 
-def _pair_at(
-    rows: Sequence[Translation], at: int, query: Callable[..., str]
-) -> tuple[Position, Translation | None]:
+def _pair_at(rows: Sequence[Translation], at: int, query: Callable[..., str]) -> dict[str, object]:
     if at == len(rows):
-        return Position(query(at=at)), None
-    return Position(query(at=at), query(at=at + 1)), rows[at]
+        return {"position": Position(query(at=at)), "row": None}
+    return {"position": Position(query(at=at), query(at=at + 1)), "row": rows[at]}
 
 
 def _everyday(site: Site, run: ServedRun, verdicts: VerdictState) -> EverydayProgress:

@@ -52,7 +52,7 @@ def _commonness(site: Site, language: str) -> Commonness:
     if zipf is None:
         ordered = [words[place] for place in np.argsort(-counts, kind="stable")]
         return Commonness(ordered, frozenset(ordered[:BEST_CONNECTED]), is_counted=False)
-    # Frequencies know neither part of speech nor case, so the noun `in` would be as common as the preposition.
+    # Frequencies know neither part of speech nor case, so the noun `in` would rank with the preposition.
     share = np.log10(np.append(site.graph.share_of_form(language), np.ones(len(words) - len(given))))
     # A phrase's frequency is only a guess from its parts, and that of `WHO` is that of `who`.
     share -= [_DOUBT * (" " in word.form or (word.form.isupper() and len(word.form) > 1)) for word in words]

@@ -8,20 +8,8 @@ from itertools import pairwise
 import numpy as np
 
 from tiad_rdf.model.wordgraph import Floats, Ids, keys
-from tiad_rdf.scoring.matrices import (
-    Matrix,
-    Pairs,
-    masked,
-    membership,
-    pruned_product,
-    rows_of,
-    sample,
-    shared_entries,
-    strongest,
-    union,
-    unit_rows,
-    valued,
-)
+from tiad_rdf.scoring import matrices
+from tiad_rdf.scoring.matrices import Matrix, Pairs, masked, membership, rows_of, strongest, valued
 from tiad_rdf.scoring.oneta.scorer import CORPUS_SOLVER
 from tiad_rdf.scoring.oneta.spaces import CorpusSpace
 from tiad_rdf.scoring.ranker.evidence.base import Candidates, EvidenceKind, Feature
@@ -73,7 +61,7 @@ class Cooccurrence(EvidenceKind):
         ]
         self._corpus = np.repeat(np.arange(len(aligned.topics)), list(map(len, aligned.topics)))[::stride]
         first, second = (terms.vectors for terms in self._terms)
-        near = pruned_product(first, second.T.tocsr(), 3 * _ASSOCIATES, _MIN_COSINE)
+        near = matrices.pruned_product(first, second.T.tocsr(), 3 * _ASSOCIATES, _MIN_COSINE)
         self._near = strongest(near, _ASSOCIATES).maximum(strongest(near.T.tocsr(), _ASSOCIATES).T)
 
     @classmethod
@@ -94,9 +82,11 @@ class Cooccurrence(EvidenceKind):
         (first, second), pairs = self._terms, candidates.pairs
         asked = first.of_word[pairs[0]], second.of_word[pairs[1]]
         # Each term's associates compete for its documents too, though they may be no candidates.
-        rows, columns = union(asked, (rows_of(self._near), self._near.indices))
+        rows, columns = matrices.union(asked, (rows_of(self._near), self._near.indices))
         own = np.searchsorted(keys(rows, columns), keys(*asked))
-        pair, document, cell, other_cell = shared_entries(first.vectors, second.vectors, (rows, columns))
+        pair, document, cell, other_cell = matrices.shared_entries(
+            first.vectors, second.vectors, (rows, columns)
+        )
         sizes = first.documents[rows] + 1.0, second.documents[columns] + 1.0
 
         met = np.bincount(pair, minlength=len(rows))
@@ -144,6 +134,8 @@ def _terms(counted: CorpusHalf, forms: list[str], weights: Floats, stride: int) 
     for place in range(1, min(sizes.max(initial=0), _MAX_LEMMAS)):
         rows, kept = rows_of(held), np.ones(held.nnz, bool)
         longer = np.flatnonzero(sizes[rows] > place)
-        kept[longer] = sample(present, rarest_first[starts[rows[longer]] + place], held.indices[longer]) > 0
+        kept[longer] = (
+            matrices.sample(present, rarest_first[starts[rows[longer]] + place], held.indices[longer]) > 0
+        )
         held = masked(held, kept)
-    return _Terms(of_word, unit_rows(valued(held, weights[::stride][held.indices])))
+    return _Terms(of_word, matrices.unit_rows(valued(held, weights[::stride][held.indices])))

@@ -68,10 +68,8 @@ class Similarity(EvidenceKind):
         # A synonym of a word's likeliest translations is likely too.
         joined = self.pairing.pivoted[self._words[0]][:, self._words[1]].power(2)
         usual = _unit(joined @ self._vectors[1]), _unit(joined.T @ self._vectors[0])
-        one, other = (
-            dense_dots(usual[0], self._vectors[1], rows),
-            dense_dots(self._vectors[0], usual[1], rows),
-        )
+        one = dense_dots(usual[0], self._vectors[1], rows)
+        other = dense_dots(self._vectors[0], usual[1], rows)
         yield "like its translations", spread(one), spread(other)
         yield "translations alike", spread(dense_dots(*usual, rows))
         total = spread(np.maximum(one + other + cosine, 0))

@@ -1,4 +1,4 @@
-"""Evidence from a dictionary's own entries: which of a headword's senses and gloss words lead to a candidate."""
+"""Evidence from a headword's own entry: which of its senses and gloss words lead to a candidate."""
 
 from collections.abc import Iterator
 

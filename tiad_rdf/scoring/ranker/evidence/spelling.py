@@ -7,17 +7,8 @@ from rapidfuzz import distance, process
 from scipy import sparse
 
 from tiad_rdf.model.wordgraph import Floats, Ids, keys
-from tiad_rdf.scoring.matrices import (
-    Matrix,
-    Pairs,
-    batches,
-    membership,
-    pruned_product,
-    sample,
-    strongest,
-    union,
-    valued,
-)
+from tiad_rdf.scoring import matrices
+from tiad_rdf.scoring.matrices import Matrix, Pairs, batches, membership, pruned_product, sample, strongest
 from tiad_rdf.scoring.ranker.evidence.base import Candidates, EvidenceKind, Feature
 from tiad_rdf.scoring.ranker.letters import KEY_LETTERS, first_letters, folded
 from tiad_rdf.scoring.ranker.pairing import Pairing, Side
@@ -62,7 +53,7 @@ class Spelling(EvidenceKind):
         yield from candidates.against_rivals("look-alike", one + other)
 
     def _earned(self, candidates: Candidates, edits: Floats) -> Floats:
-        """Return how often the graph confirms look-alikes as close as each candidate, in these two languages."""
+        """Return how often the graph confirms look-alikes as close as each candidate."""
         is_joined = candidates.closeness > _JOINED
         testable = np.minimum(candidates.best(0, is_joined), candidates.best(1, is_joined))
         alike = sample(self._alike[0] + self._alike[1], *candidates.pairs) > 0
@@ -88,7 +79,7 @@ class Spelling(EvidenceKind):
                 near = order.take(places + step, mode="clip")
                 kept = (letters.likeness(asked, near) >= _MIN_LIKENESS) & graph.agree(asked, near)
                 found.append((asked[kept], near[kept]))
-        rows, columns = union(*found)
+        rows, columns = matrices.union(*found)
         cells = letters.likeness(rows, columns) ** 4, (rows, columns - other.span.start)
         return names @ strongest(Matrix(cells, shape=(len(graph), len(other.words))), 2)
 
@@ -155,7 +146,7 @@ class Families(EvidenceKind):
 
     def proposals(self) -> Iterator[Pairs]:
         first, second = (
-            strongest(valued(own, np.log(2 + self.pairing.degree[side.span])).T.tocsr(), _MEMBERS)
+            strongest(matrices.valued(own, np.log(2 + self.pairing.degree[side.span])).T.tocsr(), _MEMBERS)
             for own, side in zip(self._members, self.pairing.sides, strict=True)
         )
         mutual = strongest(self._joined, _RELATIVES_PROPOSED).minimum(
