@@ -157,7 +157,7 @@ def word_pairs(path: Path) -> set[tuple[tiad_rdf.Word, tiad_rdf.Word]]:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("part", choices=["triangle", "pipeline"])
-    parser.add_argument("--scorer", default="oneta")
+    parser.add_argument("--scorer", default="ranker")
     parser.add_argument("--threshold", type=float)
     parser.add_argument("--keep", type=Path, help="a folder to leave the dictionaries in")
     options = parser.parse_args()

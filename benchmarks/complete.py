@@ -1,7 +1,7 @@
 """Measure the tables of docs/complete.md, on the 27 dictionaries.
 
 The first sets `complete` against its pairs inferred one by one. The second sets the precision that it expects
-against the precision that is found, and ONETA's curve is fitted on the way.
+against the precision that is found.
 
 Usage: TIAD_RDF_DATA=FOLDER python benchmarks/complete.py [speed|precision] [SCORER...]
 """
@@ -19,15 +19,14 @@ from tiad_rdf.inference.filters import Filters
 from tiad_rdf.inference.pipeline import Request, draft, finish
 from tiad_rdf.open_store import snapshot_of
 
-TARGET = 0.5
 WITH_GOLD = ("en-fr", "en-pt", "fr-pt")
 HIDDEN = ("ca-it", "en-eu", "en-gl", "eo-fr", "fr-oc")
 
 
 def speed(loaded: Path, scorers: list[str]) -> None:
     scratch = loaded.parent
-    print("| Scorer | Pairs | One by one | `complete` | Ratio, wall | Target | Ratio, CPU | Peak memory |")
-    print("|---|---|---|---|---|---|---|---|")
+    print("| Scorer | Pairs | One by one | `complete` | Ratio, wall | Ratio, CPU | Peak memory |")
+    print("|---|---|---|---|---|---|---|")
     for scorer in scorers:
         # Each way starts from the store as `load` left it, with nothing cached by the other.
         together, apart = (shutil.copytree(loaded, scratch / scorer / way) for way in ("together", "apart"))
@@ -43,9 +42,7 @@ def speed(loaded: Path, scorers: list[str]) -> None:
                 sys.exit(f"{file.name} differs from the same pair inferred alone, with {scorer}.")
         wall, cpu = sum(cost.wall for cost in costs), sum(cost.cpu for cost in costs)
         times = f"{wall:.0f} s", f"{whole.wall:.0f} s"
-        table_row(
-            scorer, len(costs), *times, whole.wall / wall, TARGET, whole.cpu / cpu, f"{whole.memory:.2f} GB"
-        )
+        table_row(scorer, len(costs), *times, whole.wall / wall, whole.cpu / cpu, f"{whole.memory:.2f} GB")
 
 
 def precision(loaded: Path, scorers: list[str]) -> None:
@@ -73,5 +70,5 @@ if __name__ == "__main__":
         for table in [tables[word] for word in sys.argv[1:] if word in tables] or tables.values():
             table(
                 Path(name, "loaded"),
-                [word for word in sys.argv[1:] if word not in tables] or ["oneta", "ranker"],
+                [word for word in sys.argv[1:] if word not in tables] or ["ranker"],
             )

@@ -2,9 +2,10 @@
 
 Usage: TIAD_RDF_DATA=FOLDER python benchmarks/speed.py [GROUP...]
 
-With no argument it runs every group: load, zips, submit, save, explain, write, bundled, help and sparql.
+With no argument it runs them all: load, zips, submit, save, explain, write, bundled, run, help, sparql.
 """
 
+import os
 import shutil
 import sys
 import tempfile
@@ -18,6 +19,7 @@ from measure import Cost, measure, real_data, tiad
 import tiad_rdf
 from tiad_rdf.open_store import verdicts_of
 
+EXAMPLES = Path(__file__).parents[1] / "data" / "examples" / "apertium"
 EN_FR = ("--from", "en", "--to", "fr")
 QUERY = ("--query", 'SELECT ?form WHERE { ?form ontolex:writtenRep "bench"@en }')
 
@@ -26,8 +28,8 @@ def yardstick(*arguments: str | Path) -> Cost:
     return measure(sys.executable, Path(__file__).with_name("yardsticks.py"), *arguments)
 
 
-def row(work: str, amount: str, ratio: str, target: object = "", memory: float | None = None) -> None:
-    print(f"| {work} | {amount} | {ratio} | {target} | {f'{memory:.2f} GB' if memory else ''} |", flush=True)
+def row(work: str, amount: str, ratio: str, memory: float | None = None) -> None:
+    print(f"| {work} | {amount} | {ratio} | {f'{memory:.2f} GB' if memory else ''} |", flush=True)
 
 
 def megabytes(*places: Path) -> float:
@@ -41,65 +43,79 @@ class Benchmarks:
 
     def __init__(self, scratch: Path) -> None:
         self._scratch = scratch
+        os.environ["XDG_CACHE_HOME"] = str(scratch / "user")
         self._archives = sorted((real_data() / "apertium-rdf").glob("*.zip"))
         self._p = yardstick("parse", *self._archives).wall
         print(f"P = {self._p:.1f} s\n")
-        print("| Work | Measured | Ratio | Target | Peak memory |\n|---|---|---|---|---|")
+        print("| Work | Measured | Ratio | Peak memory |\n|---|---|---|---|")
 
     def load(self) -> None:
-        self._in_p("`load`, 27 dictionaries, wall", self._loading, "2, in 1 GB")
+        self._in_p("`load`, 27 dictionaries, wall", self._loading)
         size = megabytes(self._store)
         row(
             "That store, before any SPARQL",
             f"{size:.0f} MB",
             f"{size / megabytes(*self._archives):.3g} × its zips",
-            4,
         )
 
     def zips(self) -> None:
         cost = tiad("submit", *self._archives, "--scorer", "oneta", "-o", self._scratch / "zips")
-        self._in_p("`submit --scorer oneta` from the zips, CPU", cost, 1.8, cpu=True)
+        self._in_p("`submit --scorer oneta` from the zips, CPU", cost, cpu=True)
 
     def submit(self) -> None:
-        for scorer, target in (("oneta", 0.7), ("ranker", 1.0)):
-            cost = tiad("submit", self._cold(), "--scorer", scorer, "-o", self._scratch / scorer)
-            self._in_p(f"`submit --scorer {scorer}` from the store, CPU", cost, target, cpu=True)
+        for options in ([], ["--no-corpus"], ["--scorer", "oneta"]):
+            cost = tiad("submit", self._cold(), *options, "-o", self._scratch / "submission")
+            self._in_p(f"`{' '.join(['submit', *options])}` from the store, CPU", cost, cpu=True)
 
     def save(self) -> None:
         infer = "infer", self._store, *EN_FR
         tiad(*infer, "--save")
         plain = tiad(*infer, "-o", self._scratch / "x.tsv").wall
-        for work, more in (("the same run again", ()), ("that run with other rows", ("--threshold", "0.01"))):
+        for work, more in (("the same run again", ()), ("that run with other rows", ("--threshold", "0.3"))):
             cost = tiad(*infer, *more, "--save")
             ratio = f"{cost.wall / plain:.3g} × `-o x.tsv`"
-            row(f"`infer --save` of {work}, wall", f"{cost.wall:.2f} s", ratio, "1.5, in 1 GB", cost.memory)
+            row(f"`infer --save` of {work}, wall", f"{cost.wall:.2f} s", ratio, cost.memory)
 
     def explain(self) -> None:
         tiad("explain", self._store, *EN_FR, "--word", "bank")
         cost = tiad("explain", self._store, *EN_FR, "--word", "bench")
-        self._in_p("`explain`, after the first time, wall", cost, 0.07)
+        self._in_p("`explain`, after the first time, wall", cost)
 
     def write(self) -> None:
         yardstick("write", self._store, self._scratch / "times")
         first, again, dump = map(float, (self._scratch / "times").read_text().split())
         for work, seconds in (("Writing Turtle", again), ("The same, with tracing its evidence", first)):
-            row(work, f"{seconds:.2f} s", f"{seconds / dump:.3g} × `dump`", 2)
+            row(work, f"{seconds:.2f} s", f"{seconds / dump:.3g} × `dump`")
 
     def bundled(self) -> None:
-        self._in_p("`infer` on the bundled data, wall", tiad("infer", *EN_FR), 0.5)
-        self._in_p(
-            "`load` of the bundled data, wall", tiad("load", "--store", self._scratch / "bundled"), 0.75
-        )
+        self._in_p("`infer` of en-fr from the bundled data, wall", self._with_no_cache("infer", *EN_FR))
+        self._in_p("The same again, wall", tiad("infer", *EN_FR))
+        self._in_p("`infer` on `data/examples`, wall", self._with_no_cache("infer", EXAMPLES, *EN_FR))
+        welsh = real_data() / "one-dictionary/cy-en.tsv.gz", "--from", "cy", "--to", "fr"
+        self._in_p("`infer` of cy-fr from one real dictionary, wall", self._with_no_cache("infer", *welsh))
+
+    def run(self) -> None:
+        store = self._scratch / "bundled"
+        self._in_p("`load` of the bundled data, wall", self._with_no_cache("load", "--store", store))
+        for scorer in ("ranker", "oneta"):
+            tiad("infer", store, *EN_FR, "--scorer", scorer, "--save")
+        query = "query", store, "--run", "en-fr/ranker"
+        self._in_p("The first `query --run` of its en-fr, wall", tiad(*query, *QUERY))
+        self._in_p("The next, wall", tiad(*query, *QUERY))
+        self._in_p("`coverage-by-part-of-speech`, wall", tiad(*query, "--file", "coverage-by-part-of-speech"))
+        both = *query, "--run", "en-fr/oneta"
+        tiad(*both, *QUERY)
+        self._in_p("`where-runs-disagree`, for two runs, wall", tiad(*both, "--file", "where-runs-disagree"))
 
     def help(self) -> None:
-        self._in_p("`--help`, wall", tiad("--help"), 0.01)
+        self._in_p("`--help`, wall", tiad("--help"))
 
     def sparql(self) -> None:
         store = tiad_rdf.Store.open(self._store)
         for run in store.runs:
             store.remove(run)
         query = "query", self._store, *QUERY
-        self._in_p("The first SPARQL query, index included, wall", tiad(*query), 6)
+        self._in_p("The first query of all 27, index included, wall", tiad(*query))
         row("That index", f"{megabytes(self._store / 'index'):,.0f} MB", "")
         self._in_p("The next query, wall", tiad(*query))
         tiad("infer", self._store, *EN_FR, "--save")
@@ -129,9 +145,13 @@ class Benchmarks:
         shutil.copytree(self._scratch / "cache", self._store / "cache")
         return self._store
 
-    def _in_p(self, work: str, cost: Cost, target: object = "", *, cpu: bool = False) -> None:
+    def _with_no_cache(self, *arguments: str | Path) -> Cost:
+        shutil.rmtree(self._scratch / "user", ignore_errors=True)
+        return tiad(*arguments)
+
+    def _in_p(self, work: str, cost: Cost, *, cpu: bool = False) -> None:
         seconds = cost.cpu if cpu else cost.wall
-        row(work, f"{seconds:.2f} s", f"{seconds / self._p:.3g} P", target, cost.memory)
+        row(work, f"{seconds:.2f} s", f"{seconds / self._p:.3g} P", cost.memory)
 
 
 GROUPS: dict[str, Callable[[Benchmarks], None]] = {

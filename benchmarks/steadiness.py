@@ -17,7 +17,7 @@ DATA = real_data()
 with tempfile.TemporaryDirectory() as folder:
     for source in (DATA / "sample-source").glob("*.tsv.gz"):
         shutil.copyfile(source, Path(folder, source.name))
-    before = infer(Store.from_sources(folder), source="en", target="fr", scorer="ranker")
+    before = infer(Store.from_sources(folder), source="en", target="fr")
 
     # Two English words exchange their Spanish translations.
     edited = Path(folder, "en-es.tsv.gz")
@@ -25,7 +25,7 @@ with tempfile.TemporaryDirectory() as folder:
     one, other = (next(row for row in rows if row[:2] == [form, "noun"]) for form in ("house", "dog"))
     one[3], other[3] = other[3], one[3]
     edited.write_bytes(gzip.compress("".join("\t".join(row) + "\n" for row in rows).encode()))
-    after = infer(Store.from_sources(folder), source="en", target="fr", scorer="ranker")
+    after = infer(Store.from_sources(folder), source="en", target="fr")
 
 table_row("Pairs kept", len(before))
 table_row("Pairs that come or go", len({row[:2] for row in before} ^ {row[:2] for row in after}))

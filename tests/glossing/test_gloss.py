@@ -138,7 +138,8 @@ def test_the_command_reports_and_never_overwrites_its_input(cli, examples, tmp_p
     (path := tmp_path / "a.lift").write_text(LIFT, encoding="utf-8")
     command = "gloss", path, examples, "--to", "fr", "-o"
     assert (
-        "2 senses got a gloss" in cli(*command, tmp_path / "b.lift", "--missing", tmp_path / "m.tsv").stdout
+        "3 of 4 senses (75%) got a translation"
+        in cli(*command, tmp_path / "b.lift", "--missing", tmp_path / "m.tsv").stdout
     )
     assert "mainc" in (tmp_path / "m.tsv").read_text()
     assert "reads that file" in cli(*command, path, status=1).stderr

@@ -79,6 +79,14 @@ def test_a_stale_run_is_called_stale(store, cli, tmp_path):
     assert "The run en-fr/oneta is stale: en-ca was removed" in said
 
 
+def test_a_run_is_stale_when_its_file_of_evidence_changes(store, cli, tmp_path):
+    (scores := tmp_path / "mt.en-fr.tsv").write_text("bench\tbanc\t0.9\nbench\tbanque\t0.1\n")
+    cli("infer", store.path, "--from", "en", "--to", "fr", "--evidence", scores, "--save")
+    scores.write_text("bench\tbanc\t0.2\n")
+    said = cli("publish", store.path, "-o", tmp_path / "site", *PUBLIC).stderr
+    assert "en-fr/ranker is stale: mt.en-fr.tsv has changed" in said
+
+
 def test_a_release_never_replaces_the_file_that_it_is_made_from(cli, tmp_path):
     publish(public(), folder=tmp_path)
     before = contents(tmp_path)

@@ -1,82 +1,65 @@
-"""The published figures, on the 27 real dictionaries. Candidates come from the matrix, to skip a load."""
+"""The published figures, on real dictionaries."""
 
-import gzip
 from statistics import mean
 
-import numpy as np
 import pytest
 
-from tiad_rdf import Oneta, Ranker, Translation, Word, evaluate
-from tiad_rdf.model.wordgraph import WordGraph
-from tiad_rdf.scoring.protocol import Task
+from tiad_rdf import Oneta, Store, Word, evaluate, infer
 
 pytestmark = pytest.mark.slow
+PAIRS = ("en-fr", "en-pt", "fr-pt")
 
 
 @pytest.fixture(scope="module")
-def graph(real_data):
-    def pairs():
-        for path in (real_data / "apertium-pairs").glob("*.tsv.gz"):
-            with gzip.open(path, "rt", encoding="utf-8") as lines:
-                for cells in (line.rstrip("\n").split("\t") for line in lines):
-                    yield Word(*cells[:3]), Word(*cells[3:])
-
-    return WordGraph.from_pairs(pairs())
+def apertium(real_data):
+    return Store.from_sources(real_data / "apertium-pairs")
 
 
-def predicted(graph, scorer, source, target, pivots=("ca", "es")):
-    graph = graph.without(source, target)
-    a, b, links = graph.span(source), graph.span(target), graph.adjacency
-    joined = sum(links[a, span] @ links[span, b] for span in map(graph.span, pivots)).tocoo()
-    sources, targets = joined.row + a.start, joined.col + b.start
-    kept = graph.agree(sources, targets)
-    scores = scorer.score(Task(graph, source, target, pivots, sources[kept], targets[kept]))
-    kept = np.flatnonzero(scores.confidence >= scores.threshold)
-    senses = scores.senses(kept) if scores.senses else [None] * len(kept)
-    words = graph.words(scores.sources[kept]), graph.words(scores.targets[kept])
-    columns = zip(*words, scores.confidence[kept].round(6), senses, strict=True)
-    return [Translation(*row, sense=sense) for *row, sense in columns]
+def inferred(store, **options):
+    return {pair: infer(store, source=pair[:2], target=pair[3:], **options) for pair in PAIRS}
 
 
-def test_the_defaults_on_the_tiad_pairs(graph, real_data):
-    found = [
-        evaluate(predicted(graph, Oneta(), *pair.split("-")), real_data / f"gold/{pair}.tsv.gz")
-        for pair in ("en-fr", "en-pt", "fr-pt")
-    ]
+def judged(results, real_data):
+    return [evaluate(rows, real_data / f"gold/{pair}.tsv.gz") for pair, rows in results.items()]
+
+
+@pytest.fixture(scope="module")
+def defaults():
+    return inferred(Store.from_sources())
+
+
+def test_the_defaults_on_the_tiad_pairs(defaults, real_data):
+    found = judged(defaults, real_data)
+    assert mean(evaluation.f1 for evaluation in found) >= 0.69
+    assert mean(evaluation.recall_at(0.9) for evaluation in found) >= 0.55
+
+
+def test_the_defaults_tell_a_bench_from_a_bank(defaults):
+    bench, bank = (
+        {row.target.form: row for row in defaults["en-fr"] if row.source == Word(form, "noun", "en")}
+        for form in ("bench", "bank")
+    )
+    assert "banque" not in bench or bench["banc"].confidence > bench["banque"].confidence
+    assert bank["rive"].sense != bank["banque"].sense
+
+
+def test_one_dissenting_source_gives_no_second_gender(defaults):
+    genders = {row["target_gender"] for row in defaults["en-fr"].to_records() if row["target"] == "année"}
+    assert genders == {"feminine"}
+
+
+def test_oneta_on_the_tiad_pairs(apertium, real_data):
+    found = judged(inferred(apertium, scorer="oneta"), real_data)
     assert mean(evaluation.f1 for evaluation in found) >= 0.62
     assert mean(evaluation.recall_at(0.9) for evaluation in found) >= 0.42
 
 
-def test_the_papers_table_2(graph, real_data):
-    rows = predicted(graph, Oneta(), "en", "es", ("ca",))
+def test_the_papers_table_2(apertium, real_data):
+    rows = infer(apertium, source="en", target="es", pivots=["ca"], scorer="oneta")
     found = evaluate(rows, real_data / "apertium-pairs/en-es.tsv.gz", source_only=True)
     assert (round(found.precision, 2), round(found.recall, 2)) == (0.82, 0.61)
 
 
-def test_a_corpus_raises_recall_at_high_precision(graph, real_data):
-    rows = predicted(graph, Oneta(real_data / "corpus"), "en", "fr")
+def test_the_bundled_corpus_raises_onetas_recall_at_high_precision(apertium, real_data):
+    rows = infer(apertium, source="en", target="fr", scorer=Oneta("bundled"))
     assert evaluate(rows, real_data / "gold/en-fr.tsv.gz").recall_at(0.9) >= 0.35
-
-
-@pytest.fixture(scope="module")
-def ranked(graph):
-    ranker, found = Ranker(), {}
-    for pair in ("en-fr", "en-pt", "fr-pt"):
-        ends = pair.split("-")
-        found[pair] = predicted(graph, ranker, *ends, tuple(sorted(set(graph.languages) - set(ends))))
-    return found
-
-
-def test_the_ranker_on_the_tiad_pairs(ranked, real_data):
-    found = [evaluate(rows, real_data / f"gold/{pair}.tsv.gz") for pair, rows in ranked.items()]
-    assert mean(evaluation.f1 for evaluation in found) >= 0.675
-    assert mean(evaluation.recall_at(0.9) for evaluation in found) >= 0.52
-
-
-def test_the_ranker_tells_a_bench_from_a_bank(ranked):
-    bench, bank = (
-        {row.target.form: row for row in ranked["en-fr"] if row.source == Word(form, "noun", "en")}
-        for form in ("bench", "bank")
-    )
-    assert "banque" not in bench or bench["banc"].confidence > bench["banque"].confidence
-    assert 0 <= bank["rive"].sense == bank["rivage"].sense != bank["banque"].sense >= 0

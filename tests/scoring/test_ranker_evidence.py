@@ -227,3 +227,11 @@ def test_labse_tells_a_bench_from_a_bank(tmp_path):
         pytest.skip(str(error))
     assert {row.source.form: row.target.form for row in reversed(result.translations)} == pairs
     assert result.settings["encoder"] == LABSE
+
+
+@pytest.mark.parametrize("name", ["./models/labse", "/no/such/folder", "data/labse"])
+def test_a_mistyped_folder_is_not_sought_on_the_hub(name, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "data").mkdir()
+    with pytest.raises(TiadError, match="is not a folder"):
+        Ranker(encoder=name)

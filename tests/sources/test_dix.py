@@ -163,3 +163,8 @@ def test_a_file_cut_anywhere_is_refused(data):
     content = dix(EN_ES).encode().rstrip()
     with pytest.raises(TiadError):
         read(content[: data.draw(st.integers(0, len(content) - 1))])
+
+
+def test_an_entry_with_over_50_tags_a_side_is_skipped():
+    links, skipped = read(dix_of(f"{CAT}<e><p><l>dog{N * 51}</l><r>perro{N}</r></p></e>"))
+    assert (len(links), skipped.total()) == (1, 1)

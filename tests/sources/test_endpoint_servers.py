@@ -6,6 +6,7 @@ import pytest
 import servers
 from editions import EN_ES, EN_FR, ES_FR, PREFIXES, SHAPES, turtle
 from reading import candidates, expected, links_in, pair, pairs, pairs_in, saved
+from SPARQLWrapper import SPARQLWrapper
 
 from tiad_rdf import Store, TiadError, infer
 from tiad_rdf.sources.endpoint import reader
@@ -133,3 +134,10 @@ def test_real_dictionaries_at_full_size(real_data, program, tmp_path, name):
     assert sorted(links_in(remote)) == sorted(links_in(local))
     inferred = [infer(store, source="en", target="fr").translations for store in (remote, local)]
     assert inferred[0] == inferred[1]
+
+
+def test_a_sparqlwrapper_is_read_with_its_graphs(server, publish, tmp_path):
+    wrapper = SPARQLWrapper(server.query_url)
+    publish(turtle(EN_ES, ("en", "es")), turtle(ES_FR, ("es", "fr")))
+    wrapper.addParameter("default-graph-uri", f"urn:test:{tmp_path.name}:0")
+    assert pairs(wrapper) == expected(EN_ES)

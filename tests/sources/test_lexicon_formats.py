@@ -515,3 +515,23 @@ def test_json_with_a_value_of_another_type_is_read_or_refused(tmp_path_factory, 
     with suppress(TiadError):
         links, _ = read(saved(path, json.dumps(record)))
         assert all(f"{end.word}{end.literal}{link.sense}".isprintable() for link in links for end in link[:2])
+
+
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [
+        (
+            "eng-spa.tei",
+            '<TEI xmlns="http://www.tei-c.org/ns/1.0"><text><body>\n<entry><form><orth>MARKS</orth></form>'
+            '<sense><cit type="trans"><quote>gato</quote></cit></sense></entry></body></text></TEI>',
+        ),
+        (
+            "words.jsonl",
+            '\n{"word": "MARKS", "lang_code": "en", "pos": "noun", '
+            '"translations": [{"code": "es", "word": "gato"}]}\n',
+        ),
+    ],
+)
+def test_too_many_combining_marks_are_refused_with_their_line(tmp_path, name, text):
+    with pytest.raises(TiadError, match=r"line 2.* combining marks"):
+        read(saved(tmp_path / name, text.replace("MARKS", "a" + "\u0301\u0316" * 60)))

@@ -2,6 +2,7 @@
 
 import gc
 import json
+import shutil
 
 import pytest
 from store_views import BANC, BANQUE, BENCH, content, links, names, statements, table, unpacked
@@ -81,6 +82,26 @@ def test_a_word_that_was_edited_in_an_export_is_taken(tmp_path, caplog):
     (tmp_path / "all.nq").write_text((tmp_path / "all.nq").read_text().replace('"gato"', '"gata"'))
     assert links(Store.from_sources(tmp_path / "all.nq"))["en-es"][0].right.word.form == "gata"
     assert "en-es was edited" in caplog.text
+
+
+def test_an_edit_of_an_exports_default_graph_alone_is_refused(tmp_path):
+    Store.from_sources(table(tmp_path / "en-es.tsv", "cat gato")).export(tmp_path / "all.nq")
+    (tmp_path / "all.nq").write_text((tmp_path / "all.nq").read_text().replace('"gato"@es .', '"gata"@es .'))
+    with pytest.raises(TiadError, match=r"default graph of .* was edited"):
+        Store.from_sources(tmp_path / "all.nq")
+
+
+def test_a_copy_with_an_older_manifest_loses_no_data(store, tmp_path):
+    copy = tmp_path / "copy"
+    copy.mkdir()
+    shutil.copy(store.path / "manifest.json", copy)
+    store.add(infer(store, source="en", target="pt"))
+    gc.collect()
+    shutil.copytree(store.path / "data", copy / "data")
+    before = sorted(copy.rglob("*.zip"))
+    with pytest.raises(TiadError, match="missing or incomplete"):
+        load(table(tmp_path / "en-it.tsv", "cat gatto"), store=copy)
+    assert before and sorted(copy.rglob("*.zip")) == before
 
 
 def test_format_1_opens_whole_and_migrates_on_its_first_change(tmp_path):

@@ -10,8 +10,8 @@ from hypothesis import strategies as st
 from serving import MARKUP, eventually, served
 
 import tiad_rdf
+from tiad_rdf.runtime.wording import hundredths
 from tiad_rdf.web.pages.word_index import fold
-from tiad_rdf.web.rendering import hundredths
 
 WORDS = f"""
 maybe|quizás|peut-être|adverb

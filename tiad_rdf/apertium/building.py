@@ -24,6 +24,7 @@ from tiad_rdf.model.words import Link, Translation, Word
 from tiad_rdf.open_store import Store, snapshot_of, verdicts_of
 from tiad_rdf.runtime import progress
 from tiad_rdf.runtime.garbage import without_collector
+from tiad_rdf.runtime.wording import hundredths
 from tiad_rdf.scoring.named import DEFAULT_SCORER
 from tiad_rdf.scoring.protocol import ScorerLike
 from tiad_rdf.store.snapshot import Snapshot
@@ -335,7 +336,7 @@ class _Builder:
     def _comment(self, row: Translation) -> str:
         if pair(row.source, row.target) in self._result.verdicts:
             return "accepted in review"
-        return f"confidence {row.confidence:.2f}"
+        return f"confidence {hundredths(row.confidence)}"
 
     def _credits(self) -> list[str]:
         """Return comments that name the sources, whose licences apply to the entries."""

@@ -8,7 +8,7 @@ import click
 import tiad_rdf
 from tiad_rdf.cli import options as shared
 from tiad_rdf.cli.options import check_outputs, missing_option, option, picked, report_missing, source_options
-from tiad_rdf.runtime.wording import counted, some
+from tiad_rdf.runtime.wording import some
 
 _FILE = click.Path(exists=True, dir_okay=False)
 
@@ -43,9 +43,8 @@ def gloss(file: str, output: str, missing: str | None, **options: Any) -> None:
     made = tiad_rdf.gloss(file, store, **reading, **picked(options, "source", "target", "top", "threshold"))
     check_outputs(output, missing)
     made.write(output)
-    kept = f", and {made.kept:,} already had one" * bool(made.kept)
     share = report_missing(made.added + made.kept, made.missing, "sense", missing)
-    click.echo(f"{output}: {counted(made.added, 'sense')} got a gloss{kept}. {share}")
+    click.echo(f"{output}: {share}" + f" Of those, {made.kept:,} already had one." * bool(made.kept))
 
 
 @click.command()

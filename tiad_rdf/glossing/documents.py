@@ -13,6 +13,7 @@ from tiad_rdf.files import safe_xml
 from tiad_rdf.files.inputs import InputFile
 from tiad_rdf.files.safe_xml import XML_ID, XML_LANG, name_of
 from tiad_rdf.model.words import Link, Translation
+from tiad_rdf.runtime.wording import hundredths
 from tiad_rdf.sources.formats import READERS
 from tiad_rdf.sources.protocol import Findings, ReadOptions
 
@@ -69,7 +70,7 @@ class Document:
         return whole.decode().encode(encoding, "xmlcharrefreplace")
 
     def _markup(self, row: Translation, meanings: list[safe_xml.Element]) -> str:
-        word, language, confidence = escape(row.target.form), row.target.language, f"{row.confidence:.2f}"
+        word, language, confidence = escape(row.target.form), row.target.language, hundredths(row.confidence)
         if self._kind == "lift":
             notes = '<annotation name="inferred" value="tiad-rdf"/>'
             notes += f'<annotation name="confidence" value="{confidence}"/>'

@@ -12,6 +12,7 @@ from tiad_rdf.files.inputs import InputFile
 from tiad_rdf.files.safe_xml import Element
 from tiad_rdf.model.languages import language_name
 from tiad_rdf.model.words import Link, Translation
+from tiad_rdf.runtime.wording import hundredths
 from tiad_rdf.sources.protocol import Findings, ReadOptions
 from tiad_rdf.sources.tables.cells import read_sheets
 from tiad_rdf.sources.tables.reader import table_readers
@@ -51,7 +52,7 @@ class Table:
                 new[name][number] = f"{language_name(language)} (inferred)", f"{mark}confidence"
         for sense, rows in senses.items():
             line, _, name = sense.partition(" ")
-            confidences = "; ".join(f"{row.confidence:.2f}" for row in rows)
+            confidences = "; ".join(hundredths(row.confidence) for row in rows)
             new[name][int(line)] = "; ".join(row.target.form for row in rows), mark + confidences
         with self._file.open() as stream:
             content = stream.read()

@@ -8,6 +8,11 @@ def counted(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
 
 
+def hundredths(confidence: float) -> str:
+    """Round a confidence down, so that no guess shows as 1.00, and a 0.70 passes that threshold."""
+    return f"{round(confidence * 100, 6) // 1 / 100:.2f}"
+
+
 def some(names: Sequence[str], most: int = 5) -> str:
     """List the first few names, and count the rest."""
     return ", ".join(names[:most]) + f" and {len(names) - most:,} more" * (len(names) > most)

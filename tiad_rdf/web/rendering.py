@@ -1,7 +1,6 @@
 """Filling the page templates. Jinja escapes every value. Links are relative, to suit any proxy."""
 
 import hashlib
-import math
 import re
 from functools import partial
 from urllib.parse import quote, unquote, urlencode
@@ -21,11 +20,6 @@ from tiad_rdf.web.verdicts import token_of
 from tiad_rdf.writers.markup import templates
 
 word_path = Iris("").word
-
-
-def hundredths(confidence: float) -> str:
-    """Round a confidence down, so that a pair shown as 0.70 is in the download at 0.70."""
-    return f"{math.floor(round(confidence * 100, 6)) / 100:.2f}"
 
 
 def attachment(name: str, suffix: str) -> dict[str, str]:
@@ -62,7 +56,7 @@ def _link(iri: str, root: str, iris: Iris, engine: ox.Store | None) -> str:
 
 
 _TEMPLATES = templates("tiad_rdf.web", path=word_path, token=token_of, id=_element_id, senses=runs.senses)
-_TEMPLATES.filters |= {"percent": "{:.0%}".format, "hundredths": hundredths}
+_TEMPLATES.filters |= {"percent": "{:.0%}".format}
 _TEMPLATES.globals |= {"draw": drawing.draw, "box_height": drawing.HEIGHT, "version": __version__}
 
 

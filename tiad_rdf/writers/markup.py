@@ -8,6 +8,7 @@ import jinja2
 from tiad_rdf.model.languages import language_name
 from tiad_rdf.rdf.iris import is_address
 from tiad_rdf.rdf.licenses import license_name
+from tiad_rdf.runtime.wording import hundredths
 
 _GENDERS = {"masculine": "m.", "feminine": "f.", "neuter": "n.", "commonGender": "c."}
 
@@ -23,7 +24,12 @@ def templates(package: str, **filters: Callable[..., object]) -> jinja2.Environm
         lstrip_blocks=True,
     )
     environment.filters |= {"language": language_name, "pos": pos_name, "gender_marks": _gender_marks}
-    environment.filters |= {"number": "{:,}".format, "license": license_name, **filters}
+    environment.filters |= {
+        "number": "{:,}".format,
+        "hundredths": hundredths,
+        "license": license_name,
+        **filters,
+    }
     environment.tests["address"] = is_address
     return environment
 

@@ -1,10 +1,12 @@
 import io
 import zipfile
 from contextlib import suppress
+from datetime import date
 from types import SimpleNamespace
 
 import openpyxl
 import pytest
+import reading
 from hypothesis import given
 from hypothesis import strategies as st
 from reading import saved, words
@@ -214,3 +216,12 @@ def test_word_lists(tmp_path, text):
 )
 def test_word_counts(tmp_path, text):
     assert list(read_counts(saved(tmp_path / "counts.txt", text))) == [("the", 1200), ("of", 8)]
+
+
+def test_dates_and_booleans_are_no_words(tmp_path):
+    book = openpyxl.Workbook()
+    for row in (["English", "Spanish"], ["cat", "gato"], ["may", date(2024, 5, 1)], [True, "cierto"]):
+        book.active.append(row)
+    book.save(tmp_path / "words.xlsx")
+    links, findings = reading.read(tmp_path / "words.xlsx")
+    assert words(links) == ["cat en = gato es"] and findings.skipped.total() == 2

@@ -31,7 +31,7 @@ _log = logging.getLogger(__name__)
 
 FLOOR = 0.02
 """A candidate that no single pivot joins is dropped under this confidence."""
-PATHLESS = 0.75
+PATHLESS = 0.8
 """From a dictionary of glosses, a pair with no path is kept by default only with this confidence."""
 SENSE_FLOOR = 0.05
 """Each sense of a glossed word keeps its best translation by default, if that has this confidence."""

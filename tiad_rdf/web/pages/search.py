@@ -18,8 +18,9 @@ from tiad_rdf.model.pos import find_pos
 from tiad_rdf.model.tokens import lemmatiser
 from tiad_rdf.model.words import Word
 from tiad_rdf.runtime.resources import table_beside
+from tiad_rdf.runtime.wording import hundredths
 from tiad_rdf.web.pages.word_index import Hit, WordIndex, fold
-from tiad_rdf.web.rendering import hundredths, page, word_path
+from tiad_rdf.web.rendering import page, word_path
 from tiad_rdf.web.site import Site, site_of
 from tiad_rdf.writers.markup import pos_name
 

@@ -15,10 +15,11 @@ from tiad_rdf.model.run import reviewed
 from tiad_rdf.model.words import Word
 from tiad_rdf.rdf.vocab import PREFIXES
 from tiad_rdf.runtime.resources import QUERIES
+from tiad_rdf.runtime.wording import hundredths
 from tiad_rdf.store.parts import Part
 from tiad_rdf.web.pages.word_index import fold
 from tiad_rdf.web.parameters import confidence_in, paged, run_of
-from tiad_rdf.web.rendering import attachment, hundredths, page
+from tiad_rdf.web.rendering import attachment, page
 from tiad_rdf.web.review.precision import random_order
 from tiad_rdf.web.runs import STEPS, ServedRun, place_of
 from tiad_rdf.web.site import Site, site_of

@@ -20,12 +20,13 @@ from tiad_rdf.model.normal import normal_form
 from tiad_rdf.model.pos import label_pos
 from tiad_rdf.model.verdicts import Pair, Verdict, described, mark_of, pair
 from tiad_rdf.model.words import Translation, Word
+from tiad_rdf.runtime.wording import hundredths
 from tiad_rdf.sources.tables.cells import Sheet, read_sheets
 from tiad_rdf.store.verdicts import Transaction
 from tiad_rdf.web.access import posting, reviewing
 from tiad_rdf.web.endpoint.protocol import read_upload
 from tiad_rdf.web.parameters import number_in
-from tiad_rdf.web.rendering import attachment, hundredths
+from tiad_rdf.web.rendering import attachment
 from tiad_rdf.web.review.posting import LONGEST_WORD, added_word
 from tiad_rdf.web.review.queues import matching, turned
 from tiad_rdf.web.review.selection import Selection
