@@ -1,6 +1,6 @@
-"""Infer English-French from the bundled data, and show two scorers' first choices for common words."""
+"""Infer English-French from the bundled data, and show the translations of the commonest words."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from pathlib import Path
 
 from wordfreq import word_frequency
@@ -9,8 +9,9 @@ import tiad_rdf
 from tiad_rdf import Result, Word
 
 FOLDER = Path("demo")
+FILES = ("en-fr.tsv", "en-fr.ttl", "en-fr.html")
 PARTS_OF_SPEECH = ("noun", "verb", "adjective")
-WORDS_OF_EACH = 4
+WORDS_OF_EACH = 3
 
 
 def commonest(result: Result) -> list[Word]:
@@ -27,31 +28,20 @@ def commonest(result: Result) -> list[Word]:
     return [word for pos in PARTS_OF_SPEECH for word in [w for w in ranked if w.pos == pos][:WORDS_OF_EACH]]
 
 
-def first_choices(result: Result) -> dict[Word, str]:
-    return {row.source: row.target.form for row in reversed(result.translations)}
-
-
 def main() -> None:
     FOLDER.mkdir(exist_ok=True)
-    print(
-        "Inferring English-French from the bundled dictionaries, with ONETA and with the ranker...",
-        flush=True,
-    )
-    store = tiad_rdf.Store.from_sources()
-    oneta, ranker = (
-        tiad_rdf.infer(store, source="en", target="fr", scorer=name) for name in ("oneta", "ranker")
-    )
-    oneta.write(FOLDER / "en-fr.tsv")
-    oneta.write(FOLDER / "en-fr.ttl")
-    ranker.write(FOLDER / "en-fr-ranker.tsv")
+    print("Inferring English-French from the bundled dictionaries...", flush=True)
+    result = tiad_rdf.infer(tiad_rdf.Store.from_sources(), source="en", target="fr")
+    for name in FILES:
+        result.write(FOLDER / name)
 
-    choices = first_choices(oneta), first_choices(ranker)
-    rows = [(word.form, word.pos, *(own.get(word, "-") for own in choices)) for word in commonest(oneta)]
-    print("\nThe first choices for the commonest nouns, verbs and adjectives:\n")
-    for row in [("English", "", "ONETA", "Ranker"), *rows]:
-        print("{:10}{:11}{:18}{}".format(*row))
-    print(f"\nONETA's {len(oneta):,} translations are in {FOLDER}/en-fr.tsv and {FOLDER}/en-fr.ttl.")
-    print(f"The ranker's {len(ranker):,} are in {FOLDER}/en-fr-ranker.tsv.")
+    translations = defaultdict(list)
+    for row in result.above(0.5):
+        translations[row.source].append(f"{row.target.form} {int(row.confidence * 100)}%")
+    print("\nThe best translations of the commonest nouns, verbs and adjectives:\n")
+    for word in commonest(result):
+        print(f"{word.form:8}{word.pos:11}{', '.join(translations[word][:2])}")
+    print(f"\nAll {len(result):,} translations are in {FOLDER}/, as {', '.join(FILES)}.")
 
 
 if __name__ == "__main__":

@@ -105,7 +105,7 @@ PATTERNS = "patterns"
 _CLASS = 20
 """So many letters that lead from one state to one other are a class. So are the ten digits."""
 _CROSSING = 30
-"""A state is part of a pattern if this many beginnings and this many endings of lemmas meet in it."""
+"""A state is part of a pattern if this many prefixes lead to it, and this many suffixes lead on from it."""
 
 Arcs = dict[int, list[tuple[int, int]]]
 
