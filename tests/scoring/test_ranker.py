@@ -140,7 +140,8 @@ def test_added_and_preferred_translations_teach_it(world, tmp_path):
     def taught(name, rows, **marks):
         store = Store.open(shutil.copytree(world.path, tmp_path / name))
         with verdicts_of(store).edit() as held:
-            held.update({row[:2]: Verdict(*row[:2], True, "2026-01-01T00:00:00Z", **marks) for row in rows})
+            for row in rows:
+                held.put(row[:2], Verdict(*row[:2], True, "2026-01-01T00:00:00Z", **marks))
         return confidences(rank(world, threshold=0, train_gold=store.path))
 
     accepted, preferred = (

@@ -31,7 +31,7 @@ from tiad_rdf.sources.glosses import parsed_links
 from tiad_rdf.sources.protocol import Findings, ReadOptions
 from tiad_rdf.store.tables import Numbering
 
-_NOTE_ODDS = 10
+_NOTE_ODDS = 30
 """How much a note's support adds to a candidate's odds, at most."""
 
 

@@ -102,7 +102,10 @@ def _follow(
         inner = replace(graph.unlinked(*direct), glosses=graph.glosses[:0])
         first, second, confidence, is_joined = rank(inner, language, target)
         joined = stated + Matrix((is_joined, (first, second)), shape=stated.shape)
-        inferred = Matrix((confidence.astype(np.float32), (first, second)), shape=stated.shape)
+        # A noun class such as 2, or an affix such as -er, meets words in a corpus only by chance.
+        is_word = np.array([form[0].isalpha() for form in graph.forms.tolist()])
+        trusted = (confidence * (is_joined | is_word[first])).astype(np.float32)
+        inferred = Matrix((trusted, (first, second)), shape=stated.shape)
         table = table + inferred - _DIRECT * inferred.multiply(stated)
     table = strongest(table.tocsr(), _TRANSLATIONS)
     best = table.max(axis=1).toarray()

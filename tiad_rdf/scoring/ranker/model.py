@@ -93,12 +93,17 @@ class Model:
     def confidence(self, table: FeatureTable, encoder_trust: float) -> Floats:
         outputs = self.outputs(table, self.head, encoder_trust)
         log_odds = self._calibrated(outputs)
-        if len(table):
-            # Spelling alone suggests rare words by the thousand, which the lenient output never learnt to
-            # doubt. It is also trusted no further than the graph confirms it in these two languages.
-            earned = np.expm1(table.columns["spelling.earned"].astype(np.float64)) ** 2
-            doubted = np.minimum(outputs[:, 1], logit(earned.clip(1e-3, 0.999)))
-            log_odds = np.where(_is_supported(table, encoder_trust), log_odds, np.minimum(log_odds, doubted))
+        # Spelling alone suggests rare words by the thousand, which the lenient output never learnt to doubt.
+        # It is also trusted no further than the graph confirms it in these two languages.
+        doubted = np.minimum(outputs[:, 1], _log_odds(table, "spelling.earned"))
+        log_odds = np.where(_is_supported(table, encoder_trust), log_odds, np.minimum(log_odds, doubted))
+        if "glosses" in table.proposed:
+            # With no path, a headword's translation is no surer than that of the gloss that it came from.
+            surest = np.max(
+                [_log_odds(table, f"glosses.{how}") for how in ("exact", "variant", "head word")], 0
+            )
+            is_joined = table.is_joined | (_log_odds(table, "glosses.joined") > 0)
+            log_odds = np.where(is_joined, log_odds, np.minimum(log_odds, surest))
         return np.asarray(expit(log_odds + supplied.log_odds(table.columns, log_odds)))
 
     def encoder_trust(self, table: FeatureTable) -> float:
@@ -136,3 +141,9 @@ def _is_supported(table: FeatureTable, encoder_trust: float) -> Flags:
     """Tell which pairs have more than spelling for them: a path, a gloss, a corpus or an encoder."""
     kinds = {"glosses", "corpus", *["encoder"] * (encoder_trust >= TRUSTED)} & table.proposed.keys()
     return np.asarray(np.any([table.is_joined, *(table.proposed[kind] for kind in kinds)], axis=0))
+
+
+def _log_odds(table: FeatureTable, name: str) -> Floats:
+    """Return a feature that is a chance, without the scaling that the network's inputs have."""
+    chances = np.expm1(table.columns.get(name, np.zeros(len(table))), dtype=np.float64) ** 2
+    return np.asarray(logit(chances.clip(1e-3, 0.999)))

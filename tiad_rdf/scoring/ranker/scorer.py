@@ -31,7 +31,7 @@ _log = logging.getLogger(__name__)
 
 FLOOR = 0.02
 """A candidate that no single pivot joins is dropped under this confidence."""
-PATHLESS = 0.8
+PATHLESS = 0.65
 """From a dictionary of glosses, a pair with no path is kept by default only with this confidence."""
 SENSE_FLOOR = 0.05
 """Each sense of a glossed word keeps its best translation by default, if that has this confidence."""
@@ -274,7 +274,8 @@ class _Ranked:
             return self._routes.between(source, target)
         other, start = source + target - head, tuple(dict.fromkeys((gloss, base)))
         onward = [()] if other in self._task.graph.neighbours(base) else self._routes.between(base, other)
-        return [(*start, *path)[:: 1 if head == source else -1] for path in onward if head not in path]
+        paths = [(*start, *path)[:: 1 if head == source else -1] for path in onward if head not in path]
+        return paths or self._routes.between(source, target)
 
 
 def _sorted(task: Task) -> tuple[str, str]:
