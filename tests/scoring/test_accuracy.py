@@ -1,5 +1,6 @@
 """The published figures, on real dictionaries."""
 
+import json
 from statistics import mean
 
 import pytest
@@ -43,9 +44,10 @@ def test_the_defaults_tell_a_bench_from_a_bank(defaults):
     assert bank["rive"].sense != bank["banque"].sense
 
 
-def test_one_dissenting_source_gives_no_second_gender(defaults):
-    genders = {row["target_gender"] for row in defaults["en-fr"].to_records() if row["target"] == "année"}
-    assert genders == {"feminine"}
+def test_one_dissenting_source_gives_no_second_gender(defaults, tmp_path):
+    defaults["en-fr"].write(tmp_path / "en-fr.jsonl")
+    rows = map(json.loads, (tmp_path / "en-fr.jsonl").read_bytes().splitlines())
+    assert {row["target_gender"] for row in rows if row["target"] == "année"} == {"feminine"}
 
 
 def test_oneta_on_the_tiad_pairs(apertium, real_data):
