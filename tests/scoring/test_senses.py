@@ -35,3 +35,10 @@ def test_translations_are_grouped_where_the_evidence_allows():
     apart = GRAPH.unlinked(numbers("bank@en"), numbers("orilla@es"))
     assert senses.group(apart, sources, targets).tolist() == [0, 1, 1, -1, -1]
     assert senses.group(GRAPH, sources[:0], targets[:0]).tolist() == []
+
+
+def test_a_hub_joins_no_senses():
+    spokes = " ".join(f"cosa@es=chose{n}@fr" for n in range(senses.MAX_LINKS + 1))
+    graph = graph_of(f"{spokes} thing@en=afero@eo")
+    words = np.array([graph.find(noun(word)) for word in ("thing@en", "chose0@fr", "chose1@fr")])
+    assert senses.group(graph, words[[0, 0]], words[1:]).tolist() == [-1, -1]

@@ -9,6 +9,8 @@ from tiad_rdf.scoring.matrices import row_dots
 
 MAX_TRANSLATIONS = 100
 """A word with more is not grouped."""
+MAX_LINKS = 200
+"""A word with more links says nothing of senses, and steps through it would take quadratic room."""
 
 
 def group(graph: WordGraph, sources: Ids, targets: Ids) -> Ids:
@@ -17,7 +19,7 @@ def group(graph: WordGraph, sources: Ids, targets: Ids) -> Ids:
     Two translations share a sense if, in one or two steps, they reach a common word beside their source. One
     gets -1 if it is its word's only one, or if it is alone in its sense and too little is known of it.
     """
-    links = graph.adjacency
+    links = graph.adjacency @ sparse.diags_array((np.diff(graph.adjacency.indptr) <= MAX_LINKS) * 1.0)
     _, word, sizes = np.unique(sources, return_inverse=True, return_counts=True)
     several = np.flatnonzero((sizes[word] > 1) & (sizes[word] <= MAX_TRANSLATIONS))
     senses = np.full(len(sources), -1)
