@@ -1,8 +1,10 @@
 """A language pair's candidates with their features, as a table and as a CSV file."""
 
-from collections.abc import Collection
+from collections.abc import Callable, Collection
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import TypeVar
 
 import numpy as np
 
@@ -11,9 +13,11 @@ from tiad_rdf.model.wordgraph import Flags, Floats, Ids, keys
 from tiad_rdf.scoring.matrices import Pairs, union
 from tiad_rdf.scoring.oneta.scorer import ALPHA
 from tiad_rdf.scoring.ranker.evidence import KINDS
-from tiad_rdf.scoring.ranker.evidence.base import Candidates
+from tiad_rdf.scoring.ranker.evidence.base import Candidates, EvidenceKind
 from tiad_rdf.scoring.ranker.pairing import Pairing
 from tiad_rdf.writers.tables import as_text, csv_lines
+
+_T = TypeVar("_T")
 
 
 @dataclass(frozen=True, eq=False)
@@ -65,27 +69,44 @@ def mirrored(column: str) -> str:
 def tabulate(pairing: Pairing, also: Pairs | None = None) -> FeatureTable:
     """Find and describe the candidates. Those in `also`, as numbers in the graph, are always among them."""
     first, second = pairing.sides
-    kinds = {name: kind(pairing) for name, kind in KINDS.items() if kind.present(pairing)}
     none = np.empty(0, np.int32), np.empty(0, np.int32)
-    proposals = {name: union(none, *evidence.proposals()) for name, evidence in kinds.items()}
+    kinds: dict[str, EvidenceKind] = {}
+
+    def propose(name: str) -> Pairs:
+        kinds[name] = KINDS[name](pairing)
+        return union(none, *kinds[name].proposals())
+
+    present = [name for name, kind in KINDS.items() if kind.present(pairing)]
+    proposals = _in_two_threads(propose, present, here=("corpus", "encoder"))
     given = none if also is None else (also[0] - first.span.start, also[1] - second.span.start)
     candidates = Candidates(pairing, union(given, *proposals.values()))
-
-    columns, proposed, order = {}, {}, keys(*candidates.pairs)
-    for kind, pairs in proposals.items():
-        evidence = kinds.pop(kind)
-        proposed[kind] = np.zeros(len(candidates), bool)
-        proposed[kind][np.searchsorted(order, keys(*pairs))] = True
-        for name, *sides in evidence.features(candidates) if len(candidates) else ():
-            for suffix, values in zip((".1", ".2") if len(sides) == 2 else ("",), sides, strict=True):
-                own = np.asarray(values, np.float32)
-                if evidence.long_tailed:
-                    own = np.copysign(np.log1p(np.sqrt(np.abs(own))), own)
-                columns[f"{kind}.{name}{suffix}"] = own.astype(np.float16)
-    cosines = np.full(len(candidates), np.nan)
-    for own in candidates.cosines.values():
-        cosines = np.where(np.isnan(cosines), own, cosines)
+    found = _in_two_threads(
+        lambda name: _columns(name, kinds.pop(name), candidates), present, here=["corpus"]
+    )
+    columns = {name: values for own in found.values() for name, values in own.items()}
+    proposed = {kind: np.isin(keys(*candidates.pairs), keys(*own), True) for kind, own in proposals.items()}
+    cosines = candidates.cosines.get("oneta", np.empty(0))
+    cosines = np.where(np.isnan(cosines), candidates.cosines.get("corpus", np.nan), cosines)
     return FeatureTable(*candidates.words, columns, proposed, cosines**ALPHA)
+
+
+def _in_two_threads(work: Callable[[str], _T], kinds: list[str], here: Collection[str]) -> dict[str, _T]:
+    """Do the slow kinds here, where Ctrl-C reaches them. The rest take turns, as they share matrices."""
+    with ThreadPoolExecutor(1) as helper:
+        beside = {kind: helper.submit(work, kind) for kind in kinds if kind not in here}
+        done = {kind: work(kind) for kind in kinds if kind in here}
+    return {kind: done[kind] if kind in done else beside[kind].result() for kind in kinds}
+
+
+def _columns(kind: str, evidence: EvidenceKind, candidates: Candidates) -> dict[str, Floats]:
+    columns = {}
+    for name, *sides in evidence.features(candidates) if len(candidates) else ():
+        for suffix, values in zip((".1", ".2") if len(sides) == 2 else ("",), sides, strict=True):
+            own = np.asarray(values, np.float32)
+            if evidence.long_tailed:
+                own = np.copysign(np.log1p(np.sqrt(np.abs(own))), own)
+            columns[f"{kind}.{name}{suffix}"] = own.astype(np.float16)
+    return columns
 
 
 _BATCH_ROWS = 10_000

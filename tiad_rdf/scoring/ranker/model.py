@@ -1,6 +1,7 @@
 """The ranker's neural network, from a table of features to confidences."""
 
 import hashlib
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from functools import cache, cached_property
 from pathlib import Path
@@ -32,15 +33,22 @@ class Network:
         names = [name for name in self.columns if name in table.columns]
         places = {name: place for place, name in enumerate(self.columns)}
         starts = [self.layers[0][[*(places[order(n)] for n in names), -1]] for order in (str, mirrored)]
-        found = np.empty((len(table), head.shape[1]), np.float32)
-        # On matrices this small, more threads cost more than they save.
-        with threadpool_limits(1, "blas"):
-            for start in range(0, len(table), _BATCH_ROWS):
-                rows = slice(start, start + _BATCH_ROWS)
-                inputs = np.array([table.columns[name][rows] for name in names], np.float32).T
-                one, other = (_forward(inputs, first, *self.layers[1:]) for first in starts)
-                found[rows] = (one + other) / 2 @ head[:-1] + head[-1]
-        return found
+
+        def batch(start: int) -> Floats:
+            inputs = np.array(
+                [table.columns[name][start : start + _BATCH_ROWS] for name in names], np.float32
+            ).T
+            one, other = (_forward(inputs, first, *self.layers[1:]) for first in starts)
+            return np.asarray((one + other) / 2 @ head[:-1] + head[-1], np.float32)
+
+        # On matrices this small, the BLAS's own threads cost more than they save.
+        with threadpool_limits(1, "blas"), ThreadPoolExecutor(2) as pool:
+            return np.vstack(
+                [
+                    np.empty((0, head.shape[1]), np.float32),
+                    *pool.map(batch, range(0, len(table), _BATCH_ROWS)),
+                ]
+            )
 
     def save(self, path: Path, **more: np.ndarray) -> None:
         layers = {f"layer{depth}": layer for depth, layer in enumerate(self.layers)}

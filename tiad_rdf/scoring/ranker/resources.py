@@ -8,6 +8,8 @@ from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 
+import numpy as np
+
 from tiad_rdf.errors import TiadError
 from tiad_rdf.files.inputs import InputFile, StrPath
 from tiad_rdf.model.verdicts import Pair, pair
@@ -103,12 +105,12 @@ class Resources:
         self.frequencies = Frequencies(map(read_word_counts, frequencies), self.corpora.lemma_counts)
         self.encoder = Encoder(encoder) if encoder else None
         self.scores = [read_pair_scores(path) for path in evidence]
-        self._letters: dict[str, Letters] = {}
+        self._letters: tuple[np.ndarray, Letters] | None = None
 
     def letters(self, graph: WordGraph) -> Letters:
-        if graph.digest not in self._letters:
-            self._letters = {graph.digest: Letters.of(graph.forms.tolist())}
-        return self._letters[graph.digest]
+        if self._letters is None or not np.array_equal(self._letters[0], graph.forms):
+            self._letters = graph.forms, Letters.of(graph.forms.tolist())
+        return self._letters[1]
 
     def scores_for(self, languages: tuple[str, str]) -> list[PairScores]:
         return [scores for scores in self.scores if scores.languages == languages]
