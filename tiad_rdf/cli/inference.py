@@ -38,6 +38,7 @@ _log = logging.getLogger(__name__)
 @option("--publisher TEXT", "Its publisher: a name or an IRI.")
 @option("--license ID", "Its licence: an SPDX identifier or an IRI.")
 @source_options
+@without_collector()
 def infer(source: str, target: str, outputs: tuple[str, ...], save: bool, **options: Any) -> None:
     """Infer the dictionary from one language to another.
 

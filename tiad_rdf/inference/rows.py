@@ -153,7 +153,8 @@ def trace(snapshot: Snapshot, translations: Sequence[Translation]) -> Evidence:
             near += table.links(forms)
         for link in near:
             left, right = link.left.word, link.right.word
-            links.setdefault((left, right), []).append(link.iri or iris.translation(left, right))
+            if left.form in forms and right.form in forms:
+                links.setdefault((left, right), []).append(link.iri or iris.translation(left, right))
             if link.gloss:
                 glosses.setdefault((left, right.form), {})[link.gloss] = None
             for entry in link[:2]:
@@ -187,7 +188,7 @@ def trace(snapshot: Snapshot, translations: Sequence[Translation]) -> Evidence:
         )
         for row in (translations if glosses else ())
     }
-    entries = {word: whole(word) for word in words}
+    entries = {word: whole(word) for word in sorted(words)}
     return Evidence(iris.base, entries, origins, analyses, {ends: own for ends, own in texts.items() if own})
 
 
