@@ -122,7 +122,8 @@ class Benchmarks:
         self._in_p("The query after a saved run, wall", tiad(*query))
         graph, rows = store.graph, store.result("en-fr").translations
         for judged in rows[:2]:  # A server has read the run by its second verdict.
-            verdicts_of(store).record(judged.source, judged.target, accepted=False)
+            with verdicts_of(store).edit() as edit:
+                edit.put(judged[:2], edit.chosen(judged.source, judged.target, "rejected", ""))
             start = time.perf_counter()
             graph.query(QUERY[1])
             seconds = time.perf_counter() - start

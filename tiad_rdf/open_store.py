@@ -1,7 +1,7 @@
 """`Store`, through which programs load, query and change their dictionaries."""
 
 import logging
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence, Set
+from collections.abc import Callable, Iterable, Mapping, Sequence, Set
 from contextlib import suppress
 from os import PathLike
 from pathlib import Path
@@ -18,7 +18,7 @@ from tiad_rdf.rdf.licenses import license_iri
 from tiad_rdf.runtime.resources import BUNDLED_PAIRS, DICTIONARIES
 from tiad_rdf.sources.protocol import ReadOptions
 from tiad_rdf.store import manifest, runs
-from tiad_rdf.store.parts import Contents, DamagedError, Part
+from tiad_rdf.store.parts import Contents, DamagedError
 from tiad_rdf.store.snapshot import Snapshot
 from tiad_rdf.store.transactions import Folder
 from tiad_rdf.store.verdicts import Verdicts
@@ -49,9 +49,9 @@ class Dictionary(NamedTuple):
 class Store:
     """Source dictionaries and saved runs in one RDF graph. `from_sources`, `open` and `load` give one."""
 
-    def __init__(self, folder: Folder) -> None:
+    def __init__(self, folder: Folder, *, may_join: bool = True) -> None:
         self._open: Folder | None = folder
-        self._may_join = True
+        self._may_join = may_join
         """Whether `connecting` may add the bundled dictionaries."""
 
     @classmethod
@@ -86,16 +86,14 @@ class Store:
         options = ReadOptions.given(languages, columns, split)
         if isinstance(only, str | PathLike) and manifest.is_store(Path(only)):
             options.warn_unused((), ())
-            return Store.open(only)._joining(bundled is None)
+            store = Store.open(only)
+            store._may_join = bundled is None
+            return store
         needed = None if touching is None else frozenset(map(normal_language, touching))
         folder = Folder()
         with folder.change() as contents:
             _read(folder, Merge(contents), sources, options=options, touching=needed, adopts_base=True)
-        return Store(folder)._joining(bundled is None and bool(sources))
-
-    def _joining(self, may_join: bool) -> Self:
-        self._may_join = may_join
-        return self
+        return Store(folder, may_join=bundled is None and bool(sources))
 
     def __enter__(self) -> Self:
         return self
@@ -114,17 +112,17 @@ class Store:
 
     @property
     def base_iri(self) -> str:
-        return self._snapshot.contents.base_iri
+        return snapshot_of(self).contents.base_iri
 
     @property
     def dictionaries(self) -> list[Dictionary]:
-        parts = self._snapshot.contents.of_kind("dictionary")
+        parts = snapshot_of(self).contents.of_kind("dictionary")
         return [Dictionary(part.name, part.sizes, part.skipped, part.license, part.credit) for part in parts]
 
     @property
     def runs(self) -> list[str]:
         """The keys of the saved runs, such as `en-fr/oneta`."""
-        return [part.name for part in self._snapshot.contents.of_kind("run")]
+        return [part.name for part in snapshot_of(self).contents.of_kind("run")]
 
     @property
     def graph(self) -> "rdflib.Graph":
@@ -139,7 +137,7 @@ class Store:
         from tiad_rdf.sparql.graph import read_only_graph
         from tiad_rdf.sparql.index import index_of
 
-        folder, snapshot = self._folder, self._snapshot
+        folder, snapshot = self._folder, snapshot_of(self)
         for name in runs:
             snapshot.contents.find(name, "run")
         return read_only_graph(
@@ -154,7 +152,7 @@ class Store:
 
     def result(self, name: str) -> Result:
         """Return a saved run under the verdicts of this moment. `en-fr` will do if only one fits."""
-        snapshot = self._snapshot
+        snapshot = snapshot_of(self)
         return reviewed(snapshot.run(snapshot.contents.find(name, "run")), snapshot.verdicts.all())
 
     def remove(self, name: str) -> str:
@@ -167,7 +165,7 @@ class Store:
         """Write it all as `.nq` or `.trig`, which `load` restores, or as a plain `.nt` or `.ttl` graph."""
         from tiad_rdf.loading.exports import export
 
-        export(self._snapshot, path)
+        export(snapshot_of(self), path)
 
     @property
     def _folder(self) -> Folder:
@@ -175,17 +173,13 @@ class Store:
             raise TiadError("The store is closed. Open it again.")
         return self._open
 
-    @property
-    def _snapshot(self) -> Snapshot:
-        return self._folder.snapshot()
-
 
 Place: TypeAlias = "StrPath | Endpoint | SPARQLWrapper | Store | rdflib.Graph"
 
 
 def snapshot_of(store: Store) -> Snapshot:
     """Return a store as it is now. This and the next two are for the package, not for its users."""
-    return store._snapshot
+    return store._folder.snapshot()
 
 
 def verdicts_of(store: Store) -> Verdicts:
@@ -204,12 +198,6 @@ def connecting(store: Store, ends: Sequence[str], connects: Callable[[Set[tuple[
         " and ".join(map(language_name, ends)),
     )
     return Store.from_sources(store, bundled=True)
-
-
-def links_of(store: Store) -> list[tuple[Part, Callable[[], Iterator[bytes]]]]:
-    """Return each file of links, with a way to read its statements."""
-    contents = store._snapshot.contents
-    return [(part, contents.files(part).read_given) for part in contents.of_kind("links")]
 
 
 def load(

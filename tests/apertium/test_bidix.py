@@ -8,6 +8,7 @@ from hypothesis import strategies as st
 from lttoolbox import compiled, dictionary, translate
 from lxml import etree
 from reading import pairs, saved
+from worlds import give_verdict
 
 from tiad_rdf import Store, TiadError, Word, bidix, infer, load
 from tiad_rdf.model.verdicts import Verdict
@@ -125,7 +126,7 @@ def test_a_reviewers_choice_is_the_default(store, tmp_path, marks):
 
 
 def test_a_rejected_pair_is_not_written(store, tmp_path):
-    verdicts_of(store).record(Word("milk", "noun", "en"), Word("leite", "noun", "gl"), accepted=False)
+    give_verdict(store, Word("milk", "noun", "en"), Word("leite", "noun", "gl"), "rejected")
     assert b"leite" not in written(store, tmp_path)[0].content
 
 

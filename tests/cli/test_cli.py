@@ -4,10 +4,10 @@ import subprocess
 import sys
 
 import pytest
+from worlds import give_verdict
 
 import tiad_rdf
 from tiad_rdf.cli.console import COMMANDS
-from tiad_rdf.open_store import verdicts_of
 from tiad_rdf.runtime.resources import QUERIES
 
 PAIR = ("--from", "en", "--to", "fr")
@@ -70,7 +70,7 @@ def test_submit_writes_six_files(cli, examples, tmp_path):
 def test_every_bundled_query_finds_something(cli, store, tmp_path, path):
     (tmp_path / "en-es.tsv").write_text("en\tes\nhome\tcasa\n")
     tiad_rdf.load(tmp_path / "en-es.tsv", store=store.path)
-    verdicts_of(store).record(*store.result("en-fr").translations[0][:2], accepted=True)
+    give_verdict(store, *store.result("en-fr").translations[0][:2], "accepted")
     store.add(
         tiad_rdf.infer(store, source="en", target="fr", name="mine", scores=[("house", "logis", "noun", 1)])
     )

@@ -6,11 +6,10 @@ from functools import partial
 
 import numpy as np
 import pytest
-from worlds import make_world
+from worlds import give_verdict, make_world
 
 import tiad_rdf
 from tiad_rdf import Oneta, Ranker, Scores, Store, TiadError, infer
-from tiad_rdf.open_store import verdicts_of
 
 MISSING = ["ca-es", "en-fr", "en-pt", "fr-pt"]
 complete = partial(tiad_rdf.complete, scorer="oneta")
@@ -64,7 +63,7 @@ def test_only_what_has_changed_is_made_again(store, tmp_path):
     (folder / "en-pt.tsv").unlink()
     assert made_anew(complete(store, folder)) == ["en-pt"]
     assert files(folder) == whole
-    verdicts_of(store).record(*store.result("en-fr").translations[0][:2], accepted=False)
+    give_verdict(store, *store.result("en-fr").translations[0][:2], "rejected")
     assert made_anew(complete(store, folder)) == ["en-fr"]
     for change in ({"top": 1}, {"scorer": Oneta(alpha=1)}, {"scorer": "otic"}, {}):
         assert made_anew(complete(store, folder, **change)) == MISSING

@@ -4,6 +4,7 @@ from itertools import groupby
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from worlds import give_verdict
 
 from tiad_rdf import Store, TiadError, Translation, Word, infer, submit
 from tiad_rdf.inference.filters import Filters
@@ -71,7 +72,7 @@ def test_a_rejected_pair_uses_no_place_and_stays_in_the_saved_run(store):
     result = oneta(store, **EN_FR, top=1, name="best")
     assert targets(result, "spring") == ["printemps"]
     store.add(result)
-    verdicts_of(store).withdraw(rejected.first, rejected.second)
+    give_verdict(store, rejected.first, rejected.second, "")
     assert targets(store.result("en-fr/best"), "spring")[0] == "ressort"
 
 

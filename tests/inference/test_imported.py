@@ -1,8 +1,8 @@
 import pytest
 from reading import saved
+from worlds import give_verdict
 
 from tiad_rdf import Store, TiadError, infer
-from tiad_rdf.open_store import verdicts_of
 
 EN_FR = ("--from", "en", "--to", "fr")
 ROWS = (
@@ -23,7 +23,7 @@ def test_another_systems_table_is_saved_reviewed_and_published(cli, store, tmp_p
     cli("validate", tmp_path / "rival.ttl")
 
     logis = run.translations[1]
-    verdicts_of(store).record(logis.source, logis.target, accepted=False)
+    give_verdict(store, logis.source, logis.target, "rejected")
     assert [row.target.form for row in store.result("rival")] == ["maison", "zèbre"]
     release = "-o", tmp_path / "release", "--base-iri", "https://example.org/", "--license", "GPL-3.0-only"
     cli("publish", store.path, *release)

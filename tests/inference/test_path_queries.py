@@ -98,7 +98,7 @@ def test_the_ranker_scores_the_querys_candidates_and_no_others(tmp_path):
 @pytest.mark.parametrize(
     ("query", "message"),
     [
-        ("missing.rq", "no such file"),
+        ("missing.rq", "does not exist.*two-pivots-agree"),
         ("SELECT ?source { ?source", "no SPARQL query"),
         ("SELECT ?a ?b { ?a ?p ?b }", r"must SELECT \?source and \?target"),
         ("SELECT * { ?source ontolex:lexicalForm ?target }", "must be a word node"),

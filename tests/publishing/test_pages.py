@@ -18,7 +18,7 @@ from published import AWKWARD, contents, graph_of, minted, public, triples
 from tiad_rdf import TiadError, load, publish, validate
 from tiad_rdf.model.words import Word
 from tiad_rdf.publishing.edition import off_page, on_page
-from tiad_rdf.rdf.iris import Iris, slug
+from tiad_rdf.rdf.iris import Iris, run_path, slug
 
 ODD = (
     *AWKWARD,
@@ -170,7 +170,7 @@ def test_a_run_whose_name_is_no_folder_is_refused(names, tmp_path):
 @given(st.text(min_size=1), st.sampled_from(["", "noun", "properNoun"]), st.sampled_from(["en", "zh-Hant"]))
 def test_an_iri_on_a_page_tells_which_it_was(form, pos, language):
     word, iris = Word(form, pos, language), Iris("")
-    run = iris.run(language, "fr", "sense")
+    run = run_path(f"{language}-fr/sense")
     paths = (
         iris.word(word),
         iris.form(word),

@@ -9,10 +9,11 @@ import pyoxigraph as ox
 import pytest
 import rdflib
 from published import AWKWARD, BASE, GPL, answers, contents, dictionary, graph_of, public, triples, triples_of
+from worlds import give_verdict
 
 from tiad_rdf import Store, TiadError, publish, validate
 from tiad_rdf.model.run import Input
-from tiad_rdf.open_store import snapshot_of, verdicts_of
+from tiad_rdf.open_store import snapshot_of
 from tiad_rdf.publishing import void
 from tiad_rdf.rdf.licenses import SPDX
 from tiad_rdf.rdf.turtle import filled, parsed
@@ -61,8 +62,8 @@ def test_a_file_a_store_and_a_result_give_the_same_release(store, tmp_path):
 
 def test_verdicts_since_the_save_are_published(store, tmp_path):
     rejected, accepted, *_ = store.result("en-fr")
-    verdicts_of(store).record(rejected.source, rejected.target, accepted=False)
-    verdicts_of(store).record(accepted.source, accepted.target, accepted=True, reviewer="R1")
+    give_verdict(store, rejected.source, rejected.target, "rejected")
+    give_verdict(store, accepted.source, accepted.target, "accepted", reviewer="R1")
     publish(store, folder=tmp_path / "site", base_iri=BASE, license=GPL)
     table = (tmp_path / "site" / "en-fr-oneta.tsv").read_text(encoding="utf-8")
     assert table.startswith(f"{accepted.source.form}\t{accepted.target.form}\t")

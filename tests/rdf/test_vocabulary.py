@@ -28,7 +28,9 @@ def everything(examples, tmp_path_factory):
     result = infer(store, source="en", target="fr").described(publisher="A press", license="MIT")
     long = Word("casa", "noun", "es"), Word("casa", "noun", "ca")
     rows = tuple(row._replace(paths=(*row.paths, long), known=True, sense=0, fallback=True) for row in result)
-    store.add(replace(result, translations=rows, evidence=lambda: trace(snapshot_of(store), rows)))
+    store.add(
+        replace(result, translations=rows, evidence=lambda: trace(snapshot_of(store), rows, derived=True))
+    )
     assert store.result("en-fr").translations == rows
     words = pair(Word("bank", "noun", "en"), Word("rive", "noun", "fr"))
     verdict = Verdict(*words, True, "2025-01-01T10:00:00Z", "R", added=True, preferred_for=("en",))

@@ -5,7 +5,7 @@ from itertools import pairwise
 
 import numpy as np
 import pytest
-from worlds import make_world, write_rows
+from worlds import give_verdict, make_world, write_rows
 
 from tiad_rdf import Ranker, Store, TiadError, Word, evaluate, infer, load
 from tiad_rdf.model.verdicts import Verdict
@@ -122,13 +122,17 @@ def test_gold_may_be_reversed_or_lack_parts_of_speech(world, gold, tmp_path):
     assert confidences(rank(world, train_gold=plain)) == confidences(rank(world, train_gold=gold))
 
 
+def test_files_may_be_given_by_a_generator(world, gold):
+    assert confidences(rank(world, train_gold=iter([gold]))) == confidences(rank(world, train_gold=gold))
+
+
 def test_verdicts_teach_it(world, tmp_path):
     reviewed = Store.open(shutil.copytree(world.path, tmp_path / "store"))
     before = rank(world, threshold=0)
     with pytest.raises(TiadError, match="no verdicts"):
         Ranker(train_gold=reviewed.path)
     for row in [row for row in before if 0.4 < row.confidence < 0.9][:30]:
-        verdicts_of(reviewed).record(row.source, row.target, accepted=False)
+        give_verdict(reviewed, row.source, row.target, "rejected")
     assert 0 < len(rank(world, train_gold=reviewed.path)) < len(rank(world))
 
 

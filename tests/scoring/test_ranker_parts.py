@@ -11,7 +11,7 @@ from tiad_rdf.scoring import matrices
 from tiad_rdf.scoring.ranker import training
 from tiad_rdf.scoring.ranker.features import FeatureTable
 from tiad_rdf.scoring.ranker.letters import Letters, folded
-from tiad_rdf.scoring.ranker.model import Network
+from tiad_rdf.scoring.ranker.model import Model, Network
 
 
 @given(st.integers(0, 1000), st.integers(1, 4), st.sampled_from([5, 10**6]))
@@ -65,8 +65,8 @@ def test_calibration_follows_many_labels_and_resists_few():
 def test_the_network_treats_both_words_alike_and_absent_evidence_as_zero(tmp_path):
     random = np.random.default_rng(0)
     layer, head = random.normal(size=(4, 5)), random.normal(size=(6, 2))
-    Network(("a.x.1", "a.x.2", "b.y"), (layer,)).save(tmp_path / "network.npz")
-    network, _ = Network.load(tmp_path / "network.npz")
+    Model(Network(("a.x.1", "a.x.2", "b.y"), (layer,)), head, np.ones(2)).save(tmp_path / "model.npz")
+    network = Model.load(tmp_path / "model.npz").network
     one, other = random.random((2, 9))
     table = FeatureTable(
         np.arange(9), np.arange(9), {"c.unknown": one, "a.x.2": other, "a.x.1": one}, {}, one

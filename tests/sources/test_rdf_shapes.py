@@ -88,7 +88,10 @@ def test_a_lexicon_lists_its_entries_without_translations(tmp_path):
     facts = Facts()
     for block in read_statements(InputFile.at(saved(tmp_path / "a.ttl", PREFIXES + text)), "urn:node:"):
         facts.add(block)
-    assert [entry.word for entry in facts.entries()] == [("dog", "noun", "en"), ("Hund", "noun", "de")]
+    assert [entry.word for entry in facts.lexicon.entries()] == [
+        ("dog", "noun", "en"),
+        ("Hund", "noun", "de"),
+    ]
 
 
 def test_a_private_use_character_in_an_iri_is_encoded_and_in_a_word_kept(tmp_path):

@@ -5,9 +5,9 @@ from pathlib import Path
 
 import pytest
 from store_views import BANQUE, BENCH, unpacked
+from worlds import give_verdict
 
 from tiad_rdf import Store, infer, load
-from tiad_rdf.open_store import verdicts_of
 
 EXAMPLES = Path(__file__).parents[2] / "queries" / "examples"
 WORDS = ("spring", "bench", "webcam")
@@ -80,7 +80,7 @@ def test_a_query_of_one_run_sees_no_other_and_follows_verdicts(store, cli):
 
     assert '"banque"@fr' in asked() and "@pt" not in asked()
     before = asked().count('"banque"')
-    verdicts_of(store).record(BENCH, BANQUE, accepted=False)
+    give_verdict(store, BENCH, BANQUE, "rejected")
     assert asked().count('"banque"') == before - 1
 
 

@@ -6,6 +6,7 @@ import shutil
 
 import pytest
 from store_views import BANC, BANQUE, BENCH, content, links, names, statements, table, unpacked
+from worlds import give_verdict
 
 from tiad_rdf import Store, TiadError, Word, infer, load
 from tiad_rdf.model.verdicts import Verdict
@@ -30,7 +31,7 @@ def reviewed(examples, tmp_path):
     added = Verdict(BENCH, Word("établi", "noun", "fr"), True, TIME, "First reviewer", True, ("en",))
     with verdicts_of(store).edit() as held:
         held.put(added[:2], added)
-    verdicts_of(store).record(BENCH, BANQUE, accepted=False)
+    give_verdict(store, BENCH, BANQUE, "rejected")
     store.add(
         infer(store, source="en", target="fr", scorer="oneta").described(title="A title", publisher="A press")
     )
@@ -170,5 +171,5 @@ def test_format_2_and_its_exports_open_whole(tmp_path, source):
         assert [row.target.form for row in result if row.source == BENCH] == ["établi", "banc"]
         assert ("jack<n>", "cric<n><m>") in result.evidence().analyses.values()
         assert store.graph.query("ASK { ?word owl:sameAs <https://example.net/jack> }")
-        verdicts_of(store).withdraw(BENCH, BANQUE)
+        give_verdict(store, BENCH, BANQUE, "")
         assert len(store.result("en-fr")) == 13

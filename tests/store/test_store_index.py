@@ -6,6 +6,7 @@ import shutil
 import pyoxigraph as ox
 import pytest
 from store_views import BANC, BANQUE, BENCH, indexed, statements, table
+from worlds import give_verdict
 
 from tiad_rdf import Store, Word, infer, load
 from tiad_rdf.model.verdicts import Verdict, pair
@@ -29,12 +30,12 @@ def afresh(store):
 def test_the_next_query_sees_a_verdict_and_its_withdrawal_after_a_new_save(store):
     graph = store.graph
     assert len(graph.query(BANQUES)) == 1
-    verdicts_of(Store.open(store.path)).record(BANQUE, BENCH, accepted=False)
+    give_verdict(Store.open(store.path), BANQUE, BENCH, "rejected")
     assert len(graph.query(BANQUES)) == 0
     assert graph.query("ASK { ?v a tiad:Verdict ; tiad:accepted false }").askAnswer
     store.add(infer(store, source="en", target="fr", scorer="oneta").described(title="Saved again"))
     assert len(store.result("en-fr")) == 11
-    verdicts_of(store).withdraw(BENCH, BANQUE)
+    give_verdict(store, BENCH, BANQUE, "")
     assert (len(store.result("en-fr")), len(store.graph.query(BANQUES))) == (12, 1)
 
 
@@ -75,7 +76,7 @@ def test_after_any_changes_the_index_is_what_a_new_one_would_be(store, tmp_path,
         if store.runs:
             store.remove(chance.choice(store.runs))
 
-    for change in [judge, judge, edit, save, remove, lambda: verdicts_of(store).withdraw(*pairs[0])] * 3:
+    for change in [judge, judge, edit, save, remove, lambda: give_verdict(store, *pairs[0], "")] * 3:
         change()
         assert indexed(store) == afresh(store)
     assert len(list(store.path.glob("index/*/graph"))) <= 2
@@ -83,8 +84,8 @@ def test_after_any_changes_the_index_is_what_a_new_one_would_be(store, tmp_path,
 
 def test_the_slices_of_a_run_make_up_its_own_file(store, tmp_path, monkeypatch):
     monkeypatch.setattr(shards, "_ROWS_A_SLICE", 3)
-    verdicts_of(store).record(BENCH, BANQUE, accepted=False)
-    verdicts_of(store).record(BENCH, BANC, accepted=True)
+    give_verdict(store, BENCH, BANQUE, "rejected")
+    give_verdict(store, BENCH, BANC, "accepted")
     store.result("en-fr").write(tmp_path / "run.nt")
     for dictionary in store.dictionaries:
         store.remove(dictionary.name)
@@ -115,7 +116,7 @@ def test_a_deleted_or_damaged_index_is_built_again(store):
 
 @pytest.mark.slow
 def test_an_index_under_another_base_follows_verdicts_and_few_bases_are_kept(store):
-    verdicts_of(store).record(BENCH, BANQUE, accepted=False)
+    give_verdict(store, BENCH, BANQUE, "rejected")
     for name in "abc":
         base = f"https://example.org/{name}/"
         moved = indexed(Store.open(store.path), base)

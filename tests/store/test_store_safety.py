@@ -11,9 +11,9 @@ from pathlib import Path
 
 import pytest
 from store_views import BANQUE, BENCH, content, indexed, table, unpacked
+from worlds import give_verdict
 
 from tiad_rdf import Store, load
-from tiad_rdf.open_store import verdicts_of
 
 pytestmark = pytest.mark.slow
 
@@ -80,7 +80,7 @@ def listing(folder, language, size):
 @pytest.mark.parametrize("command", ["load", "save", "remove", "migrate"])
 def test_a_kill_at_any_step_leaves_the_old_content_or_the_new(store, tmp_path, command):
     other = Store.from_sources(listing(tmp_path, "de", 5))
-    verdicts_of(other).record(BENCH, BANQUE, accepted=False)
+    give_verdict(other, BENCH, BANQUE, "rejected")
     other.export(tmp_path / "other.nq")
     folder = unpacked("store-format-1-tables", tmp_path / "old") if command == "migrate" else store.path
     arguments = {
@@ -110,7 +110,7 @@ def test_a_killed_first_load_can_be_run_again(tmp_path):
 def test_a_kill_while_indexing_leaves_no_half_index(store, tmp_path, update):
     if update:
         indexed(store)
-    verdicts_of(store).record(BENCH, BANQUE, accepted=False)
+    give_verdict(store, BENCH, BANQUE, "rejected")
     copies = killed(store.path, tmp_path / "copies", 9, "query", store.path, "--query", COUNT)
     assert len(copies) > 4
     assert all(indexed(Store.open(copy)) == indexed(store) for copy in copies)

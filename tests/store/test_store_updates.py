@@ -5,6 +5,7 @@ import shutil
 
 import pytest
 from store_views import BANC, BANQUE, BENCH, forms, names, statements, table
+from worlds import give_verdict
 
 from tiad_rdf import Store, TiadError, infer, load
 from tiad_rdf.open_store import snapshot_of, verdicts_of
@@ -114,12 +115,12 @@ def test_a_run_from_a_file_is_not_stale_with_or_without_its_sources(store, examp
 def test_an_old_backup_leaves_newer_work_alone(store, tmp_path, caplog, kind):
     load(table(tmp_path / "de-es.tsv", "Katze gato"), store=store.path)
     verdicts = verdicts_of(store)
-    verdicts.record(BENCH, BANQUE, accepted=False)
-    verdicts.record(BENCH, BANC, accepted=False)
+    give_verdict(verdicts, BENCH, BANQUE, "rejected")
+    give_verdict(verdicts, BENCH, BANC, "rejected")
     backup = tmp_path / "backup.nq"
     store.export(backup) if kind == "export" else shutil.copytree(store.path, backup)
-    verdicts.withdraw(BENCH, BANQUE)
-    verdicts.record(BENCH, BANC, accepted=True)
+    give_verdict(verdicts, BENCH, BANQUE, "")
+    give_verdict(verdicts, BENCH, BANC, "accepted")
     load(table(tmp_path / "de-es.tsv", "Hund perro"), store=store.path)
     store.add(infer(store, source="en", target="fr", scorer="oneta", threshold=0.95))
     newer = statements(store)
@@ -153,5 +154,5 @@ def test_the_runs_in_a_plain_export_still_follow_verdicts(store, tmp_path):
     store.export(tmp_path / "all.nt")
     loaded = Store.from_sources(tmp_path / "all.nt")
     assert (names(loaded), loaded.runs) == (["all"], ["en-fr/oneta"])
-    verdicts_of(loaded).record(BENCH, BANQUE, accepted=False)
+    give_verdict(loaded, BENCH, BANQUE, "rejected")
     assert not any(b"oneta/bench-noun/banque-noun" in line for line in statements(loaded))

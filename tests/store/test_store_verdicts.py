@@ -5,6 +5,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from store_views import BANC, BANQUE, BENCH
+from worlds import give_verdict
 
 from tiad_rdf import TiadError, Word, infer, load, publish
 from tiad_rdf.model.verdicts import Verdict, mark_of
@@ -40,14 +41,14 @@ def test_edits_from_several_threads_lose_nothing_and_each_changes_the_stamp(verd
         list(pool.map(sign, range(12)))
     assert verdicts.all()[BENCH, BANC].reviewer == "x" * 12
     stamp = verdicts.stamp()
-    verdicts.withdraw(BENCH, BANC)
+    give_verdict(verdicts, BENCH, BANC, "")
     assert verdicts.stamp() != stamp
 
 
 def test_only_a_later_verdict_from_elsewhere_undoes_a_withdrawal(verdicts):
-    verdicts.record(BENCH, BANC, accepted=False)
+    give_verdict(verdicts, BENCH, BANC, "rejected")
     (first,) = verdicts.all().values()
-    verdicts.withdraw(BENCH, BANC)
+    give_verdict(verdicts, BENCH, BANC, "")
     later = first._replace(time="2999-01-01T00:00:00Z")
     for offered, expected in ((first, None), (later, later)):
         with verdicts.edit() as held:

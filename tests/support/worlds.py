@@ -5,8 +5,10 @@ import random
 from dataclasses import dataclass
 from itertools import product
 
+from tiad_rdf import Store
 from tiad_rdf.model.wordgraph import WordGraph
 from tiad_rdf.model.words import Word
+from tiad_rdf.open_store import verdicts_of
 
 ENDINGS = {"en": "y", "fr": "eau", "es": "o", "ca": "", "eo": "oj", "it": "ino", "ro": "ul"}
 DICTIONARIES = (
@@ -83,3 +85,9 @@ def make_world(concepts=400, seed=0):
         sides = zip(*(names[language] for language in name.split("-")), strict=True)
         dictionaries[name] = [(rng.choice(a), rng.choice(b)) for a, b in sides if rng.random() < 0.7]
     return World(names, dictionaries)
+
+
+def give_verdict(store, one, other, choice, reviewer=""):
+    """Give a verdict, such as "rejected", in a store or a file of verdicts. An empty choice withdraws it."""
+    with (verdicts_of(store) if isinstance(store, Store) else store).edit() as edit:
+        edit.put((one, other), edit.chosen(one, other, choice, reviewer))

@@ -186,7 +186,7 @@ def bidix(
     )
     rows = list(result)
     if existing and existing.left_language == target:
-        rows = [_reversed(row) for row in rows]
+        rows = [row.turned() for row in rows]
     with progress.step("Composing the entries"), without_collector():
         return _Builder(result, SourceTags(_links(snapshot, source, target)), existing, known).build(rows)
 
@@ -205,10 +205,6 @@ def _links(snapshot: Snapshot, source: str, target: str) -> Iterator[Link]:
         for link in table.links():
             if {link.left.word.language, link.right.word.language} != {source, target}:
                 yield link
-
-
-def _reversed(row: Translation) -> Translation:
-    return row._replace(source=row.target, target=row.source, paths=tuple(path[::-1] for path in row.paths))
 
 
 class _Builder:

@@ -103,18 +103,14 @@ def _by_pair(found: dict[str, dict[str, "Evaluation"]]) -> str:
 
 def _text(path: str, result: "Evaluation", sweep: bool) -> str:
     points = sorted({result.at(result.threshold), *(result.sweep() if sweep else ())})
-    return "\n".join(
-        [
-            f"{click.format_filename(path)}, against {result.gold_size:,} gold translations",
-            "threshold  precision  recall     F1  coverage      kept   correct",
-            *(
-                f"{p.threshold:9g}  {p.precision:9.3f}  {p.recall:6.3f}  {p.f1:5.3f}  {p.coverage:8.3f}"
-                f"  {p.kept:8,}  {p.correct:8,}"
-                for p in points
-            ),
-            f"First choice {result.first_choice:.3f}; average precision {result.average_precision:.3f}; "
-            f"recall at precision 0.9: {result.recall_at(0.9):.3f}",
-        ]
+    rows = [
+        (f"{p.threshold:g}", *(f"{x:.3f}" for x in p[1:5]), f"{p.kept:,}", f"{p.correct:,}") for p in points
+    ]
+    table = aligned([("threshold", "precision", "recall", "F1", "coverage", "kept", "correct"), *rows], 0)
+    return (
+        f"{click.format_filename(path)}, against {result.gold_size:,} gold translations\n{table}\n"
+        f"First choice {result.first_choice:.3f}; average precision {result.average_precision:.3f}; "
+        f"recall at precision 0.9: {result.recall_at(0.9):.3f}"
     )
 
 

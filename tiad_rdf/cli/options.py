@@ -100,9 +100,6 @@ def picked(options: Options, *names: str) -> dict[str, Any]:
     return {name: options[name] for name in names}
 
 
-FILTER_SETTINGS = ("top", "pos", "words", "require_path")
-"""The flags' parameter names, which are keyword arguments of `infer`."""
-
 filter_options = together(
     option("--top N", "Keep each source word's best N translations.", type=click.IntRange(min=1)),
     option("--pos NAME...", "Keep only this part of speech."),
@@ -115,7 +112,7 @@ def filters_from(options: Options) -> dict[str, Any]:
     """Return the filters as keyword arguments, having checked them before any long work."""
     from tiad_rdf.inference.filters import Filters
 
-    settings = {name: options[name] for name in FILTER_SETTINGS}
+    settings = picked(options, "top", "pos", "words", "require_path")
     # The words as they were read, since a pipe cannot be read twice.
     return settings | {"words": Filters.given(**settings).words}
 
@@ -237,13 +234,6 @@ worker_options = together(
     option("--workers N", "Processes. [default: one a core]", type=click.IntRange(min=1)),
     option("--scheduler ADDRESS", "Work on this Dask cluster."),
 )
-scorer_option = option(
-    "--scorer",
-    "What gives the confidence. ONETA's own options imply oneta. otic is TIAD's baseline.",
-    type=SCORER_NAMES,
-    default=named.DEFAULT_SCORER,
-    show_default=True,
-)
 
 corpus_option = together(
     option("--corpus PATH...", "An aligned corpus: a file, a folder, fitted topics, or `bundled`."),
@@ -252,7 +242,13 @@ corpus_option = together(
 
 scoring_options = together(
     pivot_option,
-    scorer_option,
+    option(
+        "--scorer",
+        "What gives the confidence. ONETA's own options imply oneta. otic is TIAD's baseline.",
+        type=SCORER_NAMES,
+        default=named.DEFAULT_SCORER,
+        show_default=True,
+    ),
     corpus_option,
     ranker_options,
     option(

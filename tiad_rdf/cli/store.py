@@ -5,15 +5,12 @@ import logging
 import sys
 from collections.abc import Iterator, Sequence
 from itertools import combinations
-from pathlib import Path
 from typing import Any
 
 import click
 
 import tiad_rdf
 from tiad_rdf.cli.options import READ_SETTINGS, option, picked, places_from, source_options, store_from
-from tiad_rdf.errors import TiadError
-from tiad_rdf.runtime.resources import QUERIES
 from tiad_rdf.runtime.wording import aligned, counted
 
 _log = logging.getLogger(__name__)
@@ -164,22 +161,10 @@ def query(
 
     if (text is None) == (file is None):
         raise click.UsageError("Give the query with either --query or --file.")
-    text = _read(file) if file is not None else text or ""
+    text = queries.read(file, "examples")[1] if file is not None else text or ""
     queries.check(text)
     snapshot = snapshot_of(store_from(options))
     queries.write(index_of(snapshot, runs=runs).engine, text, format, sys.stdout.buffer)
-
-
-def _read(name: str) -> str:
-
-    from tiad_rdf.files.inputs import InputFile
-    from tiad_rdf.rdf.sparql import MAX_CHARACTERS
-
-    examples = {path.stem: path for path in sorted((QUERIES / "examples").glob("*.rq"))}
-    path = Path(name) if Path(name).exists() else examples.get(name.removesuffix(".rq"))
-    if path is None:
-        raise TiadError(f"{name} does not exist. Give a file, or one of the examples: {', '.join(examples)}.")
-    return "".join(InputFile.at(path).lines(MAX_CHARACTERS))
 
 
 @click.command()

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from tiad_rdf.errors import TiadError
 from tiad_rdf.evaluation.measures import Rows
-from tiad_rdf.files.inputs import is_hidden
+from tiad_rdf.files.inputs import visible_files
 from tiad_rdf.files.outputs import format_suffix
 from tiad_rdf.inference.paths import Languages
 from tiad_rdf.sources.formats import TABLE_SUFFIXES
@@ -68,10 +68,11 @@ def _by_languages(place: str) -> dict[Languages, str]:
     path = Path(place)
     if not path.exists():
         raise TiadError(f"{place}: no such file or folder. Check the path.")
-    files = [path]
-    if path.is_dir():
-        visible = (file for file in sorted(path.iterdir()) if file.is_file() and not is_hidden(file.name))
-        files = [file for file in visible if format_suffix(file) in TABLE_SUFFIXES]
+    files = (
+        [own for own in visible_files(path) if format_suffix(own) in TABLE_SUFFIXES]
+        if path.is_dir()
+        else [path]
+    )
     found: dict[Languages, str] = {}
     for file in files:
         languages = languages_in_name(file.name)

@@ -8,7 +8,7 @@ import sys
 import tempfile
 import time
 import weakref
-from contextlib import suppress
+from contextlib import ExitStack, suppress
 from pathlib import Path
 
 import portalocker
@@ -17,28 +17,22 @@ _log = logging.getLogger(__name__)
 
 
 class Lock:
-    """Held until it is released or dropped."""
+    """A locked file, which is held until it is released or dropped."""
 
-    def __init__(self, path: Path, *, shared: bool) -> None:
-        file = path.open("rb" if shared else "ab")
-        self.release = weakref.finalize(self, file.close)
-        kind = portalocker.LockFlags.SHARED if shared else portalocker.LockFlags.EXCLUSIVE
-        try:
-            portalocker.lock(file, kind | portalocker.LockFlags.NON_BLOCKING)
-            # Whoever held it before may have deleted the file.
-            if not os.path.samestat(os.fstat(file.fileno()), path.stat()):
-                raise FileNotFoundError(path)
-        except BaseException:
-            self.release()
-            raise
+    def __init__(self, held: ExitStack) -> None:
+        self.release = weakref.finalize(self, held.close)
 
 
 def try_lock(path: Path, *, shared: bool) -> Lock | None:
     """Lock a file, unless another process has it or has deleted it."""
-    try:
-        return Lock(path, shared=shared)
-    except (portalocker.AlreadyLocked, FileNotFoundError):
-        return None
+    kind = portalocker.LockFlags.SHARED if shared else portalocker.LockFlags.EXCLUSIVE
+    with suppress(portalocker.AlreadyLocked, FileNotFoundError), ExitStack() as stack:
+        file = stack.enter_context(path.open("rb" if shared else "ab"))
+        portalocker.lock(file, kind | portalocker.LockFlags.NON_BLOCKING)
+        # Whoever held it before may have deleted the file.
+        if os.path.samestat(os.fstat(file.fileno()), path.stat()):
+            return Lock(stack.pop_all())
+    return None
 
 
 def wait_for_lock(path: Path, notice: str) -> Lock:

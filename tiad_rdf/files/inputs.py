@@ -189,6 +189,12 @@ def is_hidden(relative_path: str) -> bool:
     return any(part.startswith((".", "~$")) and part != ".." for part in parts) or "__MACOSX" in parts
 
 
+def visible_files(folder: Path, pattern: str = "*") -> list[Path]:
+    """Return a folder's files in order, without the hidden ones. `**/*` also finds those further down."""
+    paths = (path for path in folder.glob(pattern) if not is_hidden(path.relative_to(folder).as_posix()))
+    return sorted(filter(Path.is_file, paths))
+
+
 class _Guarded(io.RawIOBase):
     """A stream whose faults name the file, and which stops when it grows out of proportion."""
 

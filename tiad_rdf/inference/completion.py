@@ -25,7 +25,7 @@ from tiad_rdf.model.wordgraph import WordGraph, connected
 from tiad_rdf.open_store import Store, check_languages, snapshot_of, verdicts_of
 from tiad_rdf.runtime import progress
 from tiad_rdf.runtime.wording import some
-from tiad_rdf.runtime.workers import Failure, workers_at
+from tiad_rdf.runtime.workers import workers_at
 from tiad_rdf.scoring.named import DEFAULT_SCORER
 from tiad_rdf.scoring.protocol import ScorerLike
 from tiad_rdf.version import __version__
@@ -196,8 +196,8 @@ def complete(
         with closing(pool.outcomes(work, todo, worthwhile=worthwhile)) as outcomes:
             for pair, drafted in outcomes:
                 try:
-                    if isinstance(drafted, Failure):
-                        raise TiadError(drafted.message)
+                    if isinstance(drafted, TiadError):
+                        raise drafted
                     result = finish(snapshot, drafted, request.filters, verdicts)
                     report[pair] = summary(result, drafted)
                     ledger.keep(result, report[pair])

@@ -71,7 +71,11 @@ class ScoredTable(NamedTuple):
             raise TiadError(
                 f"{self.label} holds no translations. Give source, target, part of speech and confidence."
             )
-        _check_direction(self.label, list(best), graph)
+        if graph.are_reversed(list(best)):
+            raise TiadError(
+                f"{self.label} seems to lead from {target} to {source}, to judge by the dictionaries' words. "
+                f"Give --from {target} --to {source}."
+            )
         rows = sorted((Translation(*ends, best[ends], _paths(graph, *ends)) for ends in best), key=in_order)
         numbers = np.array([[graph.find(row.source), graph.find(row.target)] for row in rows])
         held = np.flatnonzero(numbers.min(axis=1) >= 0)
@@ -95,23 +99,6 @@ def _row(record: Any) -> Row:
     except (TypeError, ValueError, AttributeError):
         pass
     raise TiadError(f"{str(record)[:200]} is not a source, a target, a part of speech and a confidence.")
-
-
-def _check_direction(path: str, pairs: list[tuple[Word, Word]], graph: WordGraph) -> None:
-    """Refuse a table whose first column is plainly in the target language."""
-
-    def held(form: str, language: str) -> bool:
-        return bool(graph.homographs(form, language))
-
-    sample = pairs[:: len(pairs) // 1000 + 1]
-    forth = sum(held(a.form, a.language) + held(b.form, b.language) for a, b in sample)
-    back = sum(held(a.form, b.language) + held(b.form, a.language) for a, b in sample)
-    if back > 2 * forth and back >= len(sample) / 2:
-        source, target = (word.language for word in pairs[0])
-        raise TiadError(
-            f"{path} seems to lead from {target} to {source}, to judge by the dictionaries' words. "
-            f"Give --from {target} --to {source}."
-        )
 
 
 def _paths(graph: WordGraph, source: Word, target: Word) -> PivotPaths:

@@ -3,21 +3,18 @@
 import logging
 import re
 from collections.abc import Iterator
-from os import PathLike
-from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
 import pyoxigraph as ox
 
 from tiad_rdf.errors import TiadError
-from tiad_rdf.files.inputs import InputFile, StrPath
+from tiad_rdf.files.inputs import StrPath
 from tiad_rdf.model.wordgraph import Flags, Ids, WordGraph
 from tiad_rdf.rdf import sparql
 from tiad_rdf.rdf.sparql import skeleton
 from tiad_rdf.rdf.vocab import PREFIXES
 from tiad_rdf.runtime import progress
-from tiad_rdf.runtime.resources import QUERIES
 from tiad_rdf.runtime.wording import some
 from tiad_rdf.scoring.matrices import row_dots
 from tiad_rdf.sparql import queries
@@ -44,13 +41,8 @@ class PathQuery(NamedTuple):
         """Take a file, the name of an example in queries/paths/, or the text of a query, and check it."""
         if isinstance(paths, PathQuery):
             return paths
-        examples = {path.stem: path for path in (QUERIES / "paths").glob("*.rq")}
-        if not isinstance(paths, PathLike) and _SELECT.search(paths):
-            query = cls("query", paths)
-        else:
-            path = Path(paths)
-            file = InputFile.at(path if path.exists() else examples.get(str(path).removesuffix(".rq"), path))
-            query = cls(file.name, "".join(file.lines()))
+        is_text = isinstance(paths, str) and _SELECT.search(paths)
+        query = cls("query", str(paths)) if is_text else cls(*queries.read(paths, "paths"))
         try:
             queries.check(query.text)
         except TiadError as error:

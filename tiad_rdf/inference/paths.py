@@ -27,6 +27,7 @@ from tiad_rdf.runtime import progress
 from tiad_rdf.runtime.garbage import without_collector
 from tiad_rdf.runtime.resources import BUNDLED_LANGUAGES
 from tiad_rdf.runtime.wording import some
+from tiad_rdf.scoring.matrices import union
 from tiad_rdf.scoring.protocol import PivotPaths
 from tiad_rdf.store.snapshot import Snapshot
 
@@ -69,9 +70,7 @@ class Paths:
 
     def candidates(self) -> tuple[Ids, Ids]:
         """Return the distinct pairs of ends."""
-        first = np.ones(len(self.sources), bool)
-        first[1:] = (np.diff(self.sources) != 0) | (np.diff(self.targets) != 0)
-        return self.sources[first], self.targets[first]
+        return union((self.sources, self.targets))
 
     def between(self, graph: WordGraph, sources: Ids, targets: Ids) -> list[PivotPaths]:
         """Return each pair's paths as words."""
@@ -187,8 +186,11 @@ def _select(graph: WordGraph, route: Route, hubs: Sequence[int]) -> Arrays:
         engine.bulk_load(statements, ox.RdfFormat.N_TRIPLES, lenient=True)
         for name in names:
             query = sparql.load_query(name, route, [f"w:{hub}" for hub in hubs])
-            for batch in sparql.select_iris(engine, query):
-                found.append(np.array([int(iri[2:]) for iri in batch], np.int32))
+            solutions = engine.query(query)
+            assert isinstance(solutions, ox.QuerySolutions)
+            # Oxigraph writes a whole table several times faster than it makes a Python object for each value.
+            rows = (solutions.serialize(format=ox.QueryResultsFormat.TSV) or b"").partition(b"\n")[2]
+            found.append(np.fromstring(rows.translate(None, b"<w:>").decode(), np.int32, sep=" "))
     return {"rows": np.concatenate(found).reshape(-1, 3)}
 
 

@@ -26,7 +26,7 @@ from tiad_rdf.inference.paths import (
 )
 from tiad_rdf.inference.rows import held_directly, inputs_of, trace, translations
 from tiad_rdf.model.normal import normal_form, normal_language
-from tiad_rdf.model.run import Evidence, reviewed
+from tiad_rdf.model.run import reviewed
 from tiad_rdf.model.verdicts import Pair, Verdict
 from tiad_rdf.model.wordgraph import connected
 from tiad_rdf.model.words import Translation
@@ -260,16 +260,10 @@ def finish(snapshot: Snapshot, drafted: Draft, filters: Filters, verdicts: Mappi
         files=drafted.files or {},
         version=__version__,
         base_iri=snapshot.contents.base_iri,
-        evidence=cache(partial(_trace, snapshot, rows, derived=drafted.scorer != imported.SCORER)),
+        evidence=cache(partial(trace, snapshot, rows, derived=drafted.scorer != imported.SCORER)),
     )
     result = reviewed(result, verdicts)
     if result.verdicts:  # The pairs that reviewers added are filtered too, and use places.
         result = replace(result, translations=filters.apply(result.translations, forms, verdicts))
     filters.report_missing(result, result.target)
     return replace(result, untranslated=cache(partial(untranslated, snapshot, result, filters)))
-
-
-def _trace(snapshot: Snapshot, rows: tuple[Translation, ...], *, derived: bool) -> Evidence:
-    evidence = trace(snapshot, rows)
-    # The paths of another system's rows are there for reviewers. The rows did not come from them.
-    return evidence if derived else evidence._replace(origins={})

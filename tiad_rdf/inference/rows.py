@@ -131,8 +131,11 @@ def inputs_of(snapshot: Snapshot, source: str, target: str, rows: Sequence[Trans
 
 
 @without_collector()
-def trace(snapshot: Snapshot, translations: Sequence[Translation]) -> Evidence:
-    """Find each word's entry, of several the one with the smallest IRI, and each row's links and tags."""
+def trace(snapshot: Snapshot, translations: Sequence[Translation], *, derived: bool) -> Evidence:
+    """Find each word's entry, of several the one with the smallest IRI, and each row's links and tags.
+
+    Another system's rows are not `derived` from their paths, which are there for reviewers.
+    """
     iris = snapshot.contents.iris
     steps = [
         [step for path in row.paths for step in pairwise((row.source, *path, row.target))]
@@ -181,6 +184,7 @@ def trace(snapshot: Snapshot, translations: Sequence[Translation]) -> Evidence:
             sorted({iri for step in own for iri in stated(*step) or untagged(step)})
         )
         for row, own in zip(translations, steps, strict=True)
+        if derived
     }
     texts = {
         row[:2]: tuple(

@@ -19,9 +19,9 @@ from tiad_rdf.sources.glosses import parsed_links
 from tiad_rdf.sources.locate import Source
 from tiad_rdf.sources.names import languages_in_name
 from tiad_rdf.sources.protocol import Findings, ReadOptions, sample_pair
-from tiad_rdf.sources.rdf.parsing import read_statements
 from tiad_rdf.sources.rdf.shapes import Facts
 from tiad_rdf.sparql import layer
+from tiad_rdf.sparql.links import source_statements
 from tiad_rdf.store import tables
 from tiad_rdf.store.parts import Part, PartFiles, new_key
 from tiad_rdf.store.tables import LinkTable
@@ -58,7 +58,7 @@ class Reading:
 
 def read_unless_held(job: ReadingJob) -> Reading:
     """Read a source, unless the store has it whole, read with the same options."""
-    digest, plain = job.source.fingerprint[0], replace(job.options, skip_inferred=False) == ReadOptions()
+    digest, plain = job.source.digest, replace(job.options, skip_inferred=False) == ReadOptions()
     held = [old for old in job.same_name if old.digest == digest and PartFiles(job.folder, old).is_intact()]
     same = [old for old in held if old.method == job.part.method]
     try:
@@ -77,7 +77,7 @@ def read_unless_held(job: ReadingJob) -> Reading:
 @without_collector()
 def read(job: ReadingJob) -> Reading:
     source, findings = job.source, Findings()
-    part = replace(job.part, digest=source.fingerprint[0], files=tuple(file.name for file in source.files))
+    part = replace(job.part, digest=source.digest, files=tuple(file.name for file in source.files))
     try:
         if source.kind == "rdf":
             reading = _read_rdf(job, part, findings)
@@ -135,20 +135,15 @@ def _between_languages(links: Iterable[Link], findings: Findings) -> Iterator[Li
 
 def _read_rdf(job: ReadingJob, part: Part, findings: Findings) -> Reading:
     files = PartFiles(job.folder, replace(part, has_statements=True))
-    facts = keep_statements(files, _statements(job.source, job.iris))
+    facts = keep_statements(files, source_statements(job.source, job.iris))
     for describer in job.describers:
-        for block in _statements(describer, job.iris):
+        for block in source_statements(describer, job.iris):
             facts.borrow(block)
     languages = languages_in_name(job.source.name) or job.options.languages
     part = keep_links(files, facts.links(languages, findings.skipped), findings)
     part = replace(part, in_ontolex=part.in_ontolex and facts.in_ontolex and not job.describers)
     findings.license, findings.credit = facts.rights()
     return Reading(part, frozenset(facts.missing), tuple(facts.instances(f"{TIAD}Run")))
-
-
-def _statements(source: Source, iris: Iris) -> Iterator[bytes]:
-    for number, file in enumerate(source.files, 1):
-        yield from read_statements(file, f"{iris.nodes(source.fingerprint[0])}{number}/")
 
 
 def completed(jobs: Sequence[ReadingJob], readings: Sequence[Reading]) -> list[tuple[ReadingJob, Reading]]:

@@ -3,7 +3,7 @@
 import base64
 import json
 import logging
-from collections import Counter
+from collections import Counter, defaultdict, deque
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, replace
 from itertools import chain, groupby
@@ -64,11 +64,11 @@ class _Export:
     contents: Contents
     _record: dict[str, Any] = field(default_factory=dict)
     _keys: dict[str, str] = field(default_factory=dict)
-    _checksums: dict[str, str] = field(default_factory=dict)
+    _checksums: dict[str, xxh3_64] = field(default_factory=lambda: defaultdict(xxh3_64))
+    _counts: Counter[str] = field(default_factory=Counter)
 
     def split(self) -> None:
         """Write each named graph and each table to a file of its own."""
-        counts, whole = Counter[str](), xxh3_64()
         for name, quads in groupby(read_quads(self.file, RECORDS), attrgetter("graph_name")):
             graph = getattr(name, "value", "")
             if graph == RECORDS:
@@ -76,20 +76,14 @@ class _Export:
                     self._note(quad)
             elif graph:
                 self._keys[graph] = new_key()
-                counts[graph] += self._keep(graph, quads)
+                with ntriples.create(self._path(graph)) as file:
+                    file.writelines(self._counted(graph, quads))
             else:
-                for block in ntriples.blocks_of(quad.triple for quad in quads):
-                    counts[graph] += block.count(b"\n")
-                    whole.update(block)
-        self._checksums[""] = whole.hexdigest()
-        if Counter(self._record["counts"]) != counts:
+                deque(self._counted(graph, quads), maxlen=0)
+        if Counter(self._record["counts"]) != self._counts:
             raise ValueError("The counts differ.")
-        edited = {
-            graph
-            for graph, own in self._record.get("checksums", {}).items()
-            if own != self._checksums.get(graph, own)
-        }
-        if edited == {""}:
+        stated = self._record.get("checksums", {})
+        if {graph for graph, own in stated.items() if own != self._checksums[graph].hexdigest()} == {""}:
             raise TiadError(
                 f"The default graph of {self.file.label} was edited, but a store is restored from the named "
                 "graphs. Make the edit there too, or delete the first statement to load it as plain RDF."
@@ -129,22 +123,19 @@ class _Export:
         else:
             self._record = json.loads(text)
 
-    def _keep(self, graph: str, quads: Iterable[ox.Quad]) -> int:
-        count, checksum = 0, xxh3_64()
-        with ntriples.create(self._path(graph)) as file:
-            for block in ntriples.blocks_of(quad.triple for quad in quads):
-                count += block.count(b"\n")
-                checksum.update(block)
-                file.write(block)
-        self._checksums[graph] = checksum.hexdigest()
-        return count
+    def _counted(self, graph: str, quads: Iterable[ox.Quad]) -> Iterator[bytes]:
+        checksum = self._checksums[graph]
+        for block in ntriples.blocks_of(quad.triple for quad in quads):
+            self._counts[graph] += block.count(b"\n")
+            checksum.update(block)
+            yield block
 
     def _is_unchanged(self, graph: str, part: Part) -> bool:
         """Tell whether a part has a table that still says what its statements do. Format 1 had no tables."""
-        expected = self._record.get("checksums", {}).get(graph)
-        if expected and expected != self._checksums[graph]:
+        expected, found = self._record.get("checksums", {}).get(graph), self._checksums[graph].hexdigest()
+        if expected and expected != found:
             _log.warning("%s was edited in %s, so it is read from its RDF alone.", part.name, self.file.label)
-        return bool(expected == self._checksums[graph])
+        return bool(expected == found)
 
     def _with_table(self, graph: str, part: Part) -> Part:
         files = self.contents.files(part)

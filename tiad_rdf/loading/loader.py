@@ -1,5 +1,6 @@
 """Turning what a user names into parts: files, endpoints, rdflib graphs, other stores and exports."""
 
+import hashlib
 import logging
 import os
 import re
@@ -8,9 +9,8 @@ import sys
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
-from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, cast
+from typing import TYPE_CHECKING, Any
 
 from tiad_rdf.errors import TiadError
 from tiad_rdf.files.cache import short_hash, user_cache
@@ -21,7 +21,6 @@ from tiad_rdf.loading.dictionaries import Reading, ReadingJob, completed
 from tiad_rdf.loading.replacing import Merge
 from tiad_rdf.model.normal import TooManyMarksError, normal_form
 from tiad_rdf.model.verdicts import Verdict
-from tiad_rdf.rdf import ntriples
 from tiad_rdf.rdf.vocab import LEXINFO, ONTOLEX
 from tiad_rdf.runtime import progress
 from tiad_rdf.runtime.resources import DICTIONARIES
@@ -30,6 +29,7 @@ from tiad_rdf.runtime.workers import Workers
 from tiad_rdf.sources.locate import Source, is_graph, locate, write_graph
 from tiad_rdf.sources.names import languages_in_name
 from tiad_rdf.sources.protocol import INFERRED, Findings, ReadOptions
+from tiad_rdf.sparql import links
 from tiad_rdf.store import manifest, runs
 from tiad_rdf.store.format1 import stored_code
 from tiad_rdf.store.inferred import Description
@@ -39,7 +39,7 @@ from tiad_rdf.version import __version__
 from tiad_rdf.writers.result import Result
 
 if TYPE_CHECKING:
-    from tiad_rdf.sources.endpoint.reader import EndpointReader
+    from tiad_rdf.sources.endpoint.reader import Endpoint, EndpointReader
 
 _log = logging.getLogger(__name__)
 
@@ -73,21 +73,21 @@ class Loader:
     def load(self, places: Sequence[Any]) -> None:
         """Read paths, URLs, endpoints, rdflib graphs and the `Folder`s of open stores."""
         scratch = self._scratch()
-        places = list(map(_wrapped, places))
-        endpoints = [place for place in places if _is_endpoint(place)]
-        paths, sources = [], []
+        paths, sources, endpoints = [], [], []
         for place in places:
             if isinstance(place, Folder):
                 self._adopt_store(place)
+            elif endpoint := _endpoint_in(place):
+                endpoints.append(endpoint)
             elif is_graph(place):
                 (source,) = locate([write_graph(place, scratch)], scratch)
                 file = replace(source.files[0], label="The rdflib graph")
                 sources.append(replace(source, files=(file,), origin=""))
             elif place == DICTIONARIES and (bundled := self._bundled()):
                 self._adopt(bundled, "the bundled dictionaries")
-            elif not _is_endpoint(place) and manifest.is_store(as_path(place)):
+            elif manifest.is_store(as_path(place)):
                 self._adopt_store(Folder(Path(place)))
-            elif not _is_endpoint(place):
+            else:
                 paths.append(place)
         for source in locate(paths, scratch):
             trusted = source.name.startswith("apertium-") or _is_bundled(source)
@@ -106,20 +106,18 @@ class Loader:
 
     def load_links(self, places: Sequence[Any]) -> None:
         """Read lexicons to link to, and the user's own links."""
-        from tiad_rdf.sparql import links
-
         scratch = self._scratch()
         paths = [write_graph(place, scratch) if is_graph(place) else place for place in places]
         for path in paths:
             as_path(path)
-        for source, blocks in links.read_sources(paths, scratch, self.contents.iris):
+        for source in locate(paths, scratch):
             draft = replace(self._draft(source.name, source.origin), kind="links", has_statements=True)
             files = self.contents.files(draft)
-            files.write_given(blocks)
+            files.write_given(links.source_statements(source, self.contents.iris))
             read = links.Links.read(files.read_given(), label=source.label)
             part = replace(
                 draft,
-                digest=source.fingerprint[0],
+                digest=source.digest,
                 files=tuple(file.name for file in source.files),
                 understood=read.summary,
                 license=read.license,
@@ -161,15 +159,14 @@ class Loader:
         return ReadingJob(source, part, self.contents.folder, self.contents.iris, options, same_name)
 
     def _files(self, sources: Sequence[Source]) -> None:
-        jobs, sizes = list(map(self._job, sources)), list(map(_stored_size, sources))
-        found: dict[int, Reading] = {}
-        work, workers = partial(_read_job, jobs), Workers(limit=_MAX_WORKERS)
-        with progress.step("Reading dictionaries", sum(sizes)) as advance:
-            is_large = sum(sizes) > _BYTES_WORTH_WORKERS
-            for at, outcome in workers.results(work, range(len(jobs)), worthwhile=is_large):
-                found[at] = outcome
-                advance(sizes[at])
-        readings = [found[at] for at in range(len(jobs))]
+        jobs, found, total = list(map(self._job, sources)), {}, sum(map(_stored_size, sources))
+        with progress.step("Reading dictionaries", total) as advance:
+            for job, outcome in Workers(limit=_MAX_WORKERS).results(
+                dictionaries.read_unless_held, jobs, worthwhile=total > _BYTES_WORTH_WORKERS
+            ):
+                found[job.part.key] = outcome
+                advance(_stored_size(job.source))
+        readings = [found[job.part.key] for job in jobs]
         empty = []
         for job, outcome in completed(jobs, readings):
             source, part = job.source, outcome.part
@@ -225,7 +222,7 @@ class Loader:
                 raise error.at(endpoint.label) from None
             part = dictionaries.keep_links(self.contents.files(draft), links, findings)
             if part.sizes:
-                digest = ntriples.digest(ascii(tuple(link)).encode() for link in links)
+                digest = hashlib.sha256("".join(ascii(tuple(link)) for link in links).encode()).hexdigest()
                 self._add(replace(part, digest=digest, in_ontolex=False), f"{part.name} at {endpoint.label}")
 
     def _bundled(self) -> Contents | None:
@@ -281,9 +278,14 @@ def as_path(place: Any) -> Path:
     return Path(place)
 
 
-def _is_endpoint(place: object) -> bool:
-    """Its module is slow to import, and no Endpoint exists before someone has."""
-    return isinstance(place, getattr(sys.modules.get("tiad_rdf.sources.endpoint.reader"), "Endpoint", ()))
+def _endpoint_in(place: Any) -> "Endpoint | None":
+    """Return an `Endpoint`, or that of a SPARQLWrapper. Both need a library that is slow to import."""
+    if "SPARQLWrapper" not in sys.modules:
+        return None
+    from tiad_rdf.sources.endpoint.reader import Endpoint, endpoint_of
+
+    is_wrapper = isinstance(place, sys.modules["SPARQLWrapper"].SPARQLWrapper)
+    return endpoint_of(place) if is_wrapper else place if isinstance(place, Endpoint) else None
 
 
 def _is_bundled(source: Source) -> bool:
@@ -340,16 +342,3 @@ def _own(runs: Iterable[str]) -> str:
     """Return a pattern for the subjects that lie under some runs, or under the verdicts of their bases."""
     starts = {start for run in runs for start in (f"{run}>", f"{run}/", f"{run.rsplit('run/', 1)[0]}review/")}
     return "|".join(f"<{re.escape(start)}" for start in sorted(starts))
-
-
-def _read_job(jobs: Sequence[ReadingJob], at: int) -> Reading:
-    return dictionaries.read_unless_held(jobs[at])
-
-
-def _wrapped(place: Any) -> Any:
-    """Return a user's SPARQLWrapper as an `Endpoint`, and any other source as it is."""
-    if not isinstance(place, getattr(sys.modules.get("SPARQLWrapper"), "SPARQLWrapper", ())):
-        return place
-    from tiad_rdf.sources.endpoint.reader import endpoint_of
-
-    return endpoint_of(cast(Any, place))

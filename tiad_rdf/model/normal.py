@@ -15,7 +15,7 @@ _CONTROLS = re.compile("[\x00-\x08\x0e-\x1b\ufffe\uffff]")
 
 MAX_MARKS = 100
 """Combining marks in a row. Putting them in order takes quadratic time, and no script stacks over ten."""
-_SIGNS = re.compile(rf"[^\w\s\x00-\u02ff]{{{MAX_MARKS + 1},}}")
+LONG_SIGNS = re.compile(rf"[^\w\s\x00-\u02ff]{{{MAX_MARKS + 1},}}")
 # langcodes replaces these with sr-Latn, which leaves out Bosnian, Croatian and Montenegrin.
 _SERBO_CROATIAN = re.compile(r"(?:sh|hbs)(?![a-z])", re.IGNORECASE)
 
@@ -33,7 +33,7 @@ def normal_form(text: str) -> str:
         return unicodedata.normalize("NFC", text)
     text = " ".join(_CONTROLS.sub("", text).split()).strip(_EDGES)
     if len(text) > MAX_MARKS:
-        for signs in _SIGNS.findall(text):
+        for signs in LONG_SIGNS.findall(text):
             if sum(unicodedata.category(sign)[0] == "M" for sign in signs) > MAX_MARKS:
                 raise TooManyMarksError(
                     f"A word has over {MAX_MARKS} combining marks in a row, the limit. Correct or remove it."

@@ -6,7 +6,7 @@ import unicodedata
 from collections.abc import Callable, Mapping
 from functools import cache
 
-from tiad_rdf.model.normal import MAX_MARKS
+from tiad_rdf.model.normal import LONG_SIGNS
 
 log = logging.getLogger(__name__)
 
@@ -20,8 +20,6 @@ _SIMPLEMMA_CODES = {**dict.fromkeys(("bs", "cnr", "hbs", "hr", "sh", "sr"), "hbs
 _GEMINATE = re.compile("l[.•‧∙⋅]l(?=[aeiouàèéíïòóúü])|ŀl")
 # Soft hyphens and word joiners stand inside words.
 _INVISIBLE = re.compile("[\u00ad\u2060\ufeff]")
-# Putting a run of combining marks in order takes quadratic time. No word holds so long a run of signs.
-_SIGNS = re.compile(rf"[^\w\s\x00-\u02ff]{{{MAX_MARKS + 1},}}")
 
 
 @cache
@@ -33,7 +31,7 @@ def _token_pattern() -> re.Pattern[str]:
 
 def tokenise(text: str, language: str) -> list[str]:
     """Split text into lower-case words. Apostrophes and hyphens divide words; the dot of `l·l` does not."""
-    text = unicodedata.normalize("NFC", _SIGNS.sub(" ", _INVISIBLE.sub("", text))).lower()
+    text = unicodedata.normalize("NFC", LONG_SIGNS.sub(" ", _INVISIBLE.sub("", text))).lower()
     if language == "ca":
         text = _GEMINATE.sub("l·l", text)
     # U+02BC is an apostrophe that Unicode classes as a letter.

@@ -171,6 +171,13 @@ class WordGraph:
         same_form = self.homographs(word.form, word.language)
         return next((number for number in same_form if self.pos_names[self.pos[number]] == word.pos), -1)
 
+    def are_reversed(self, pairs: Sequence[Pair]) -> bool:
+        """Tell whether the forms of some pairs are plainly each in the other word's language."""
+        words = [ends for pair in pairs[:: len(pairs) // 1000 + 1] for ends in (pair, pair[::-1])]
+        forth = sum(bool(self.homographs(one.form, one.language)) for one, _ in words)
+        back = sum(bool(self.homographs(one.form, other.language)) for one, other in words)
+        return back > 2 * forth and back >= len(words) / 4
+
     def links(self, first: str, second: str) -> tuple[Ids, Ids]:
         """Return the two ends of every link from one language to another."""
         rows, columns = self.span(first), self.span(second)

@@ -67,3 +67,8 @@ class Translation(NamedTuple):
     def pos(self) -> str:
         """The row's part of speech: that of whichever end has one."""
         return self.source.pos or self.target.pos
+
+    def turned(self) -> "Translation":
+        """Return it from target to source. Its sense was one of the source word's."""
+        paths = tuple(path[::-1] for path in self.paths)
+        return self._replace(source=self.target, target=self.source, paths=paths, sense=None)

@@ -143,10 +143,6 @@ class Edition:
         return Iris(self.base)
 
 
-def run_iri(run: Run) -> str:
-    return Iris(run.base_iri).run(run.source, run.target, run.name)
-
-
 def file_stems(names: Iterable[str]) -> Iterator[str]:
     """Yield a stem for each name's files, which needs no escaping in a URL and is distinct on any disk."""
     taken = set()

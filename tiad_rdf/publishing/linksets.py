@@ -8,7 +8,7 @@ from os.path import commonprefix
 from typing import NamedTuple
 
 from tiad_rdf.model.words import Word
-from tiad_rdf.open_store import Store, links_of
+from tiad_rdf.open_store import Store, snapshot_of
 from tiad_rdf.publishing.edition import Edition, off_page
 from tiad_rdf.rdf.iris import Iris
 from tiad_rdf.runtime import progress
@@ -45,17 +45,18 @@ class Linkset(NamedTuple):
 
 def find_linksets(stores: Iterable[Store], edition: Edition) -> list[Linkset]:
     """Return the links in some stores that start or end in the published runs."""
-    sources = [(store, part, blocks) for store in stores for part, blocks in links_of(store)]
+    held = (snapshot_of(store).contents for store in stores)
+    sources = [(contents, part) for contents in held for part in contents.of_kind("links")]
     if not sources:
         return []
     entries = {word: iri for run in edition.runs for word, iri in edition.entries(run).items()}
     linksets = []
-    for store, part, blocks in sources:
+    for contents, part in sources:
         with progress.step(f"Linking to {part.name}"):
-            links = Links.read(blocks())
+            links = Links.read(contents.files(part).read_given())
         groups: dict[tuple[str, bool], set[Triple]] = defaultdict(set)
         matched = ((link, False) for link in links.matches(entries.items()))
-        for link, is_inward in (*matched, *_stated(links.stated, Iris(store.base_iri), entries, edition)):
+        for link, is_inward in (*matched, *_stated(links.stated, contents.iris, entries, edition)):
             groups[link[1], is_inward].add(link)
         if not groups:
             _log.warning("Nothing in the published runs links to %s, so it gives no linkset.", part.name)

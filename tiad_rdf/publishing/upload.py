@@ -11,10 +11,11 @@ from tiad_rdf.errors import TiadError
 from tiad_rdf.files.cache import short_hash
 from tiad_rdf.files.remote import Remote
 from tiad_rdf.model.run import Run
-from tiad_rdf.publishing.edition import StatementCount, run_iri
+from tiad_rdf.publishing.edition import StatementCount
 from tiad_rdf.rdf import ntriples
 from tiad_rdf.rdf.client import Client
 from tiad_rdf.rdf.iris import is_iri
+from tiad_rdf.rdf.runs import run_iri
 from tiad_rdf.rdf.turtle import parsed
 from tiad_rdf.rdf.vocab import ONTOLEX, TIAD, VOID
 from tiad_rdf.runtime import progress

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from tiad_rdf.publishing.edition import Version
-from tiad_rdf.rdf.iris import segment
+from tiad_rdf.rdf.iris import Iris, run_path
 from tiad_rdf.store.parts import Contents, Part
 
 
@@ -52,15 +52,10 @@ def store_dataset(contents: Contents, document: str, *, sparql_endpoint: str, ba
     base = base_iri or contents.base_iri
 
     def subset(part: Part) -> Dataset:
-        if part.kind == "run":
-            languages, _, name = part.name.partition("/")
-            iri = f"{base}run/{languages}/{segment(name)}"
-        else:
-            iri = contents.iris.rebase(contents.iris.dictionary(part.name), base)
         return Dataset(
-            iri=iri,
+            iri=base + run_path(part.name) if part.kind == "run" else Iris(base).dictionary(part.name),
             title=part.name,
-            languages=sorted({language for pair in part.sizes for language in pair}),
+            languages=sorted(part.languages),
             license=part.license,
             credit=part.credit,
             translations=sum(part.sizes.values()),

@@ -103,10 +103,6 @@ class Iris:
         """Return the namespace for the blank nodes and relative IRIs of the file with this digest."""
         return f"{self.base}node/{digest[:16]}/"
 
-    def run(self, source: str, target: str, name: str) -> str:
-        """Name a run's translation set. All that the run alone owns lies under it."""
-        return f"{self.base}run/{source}-{target}/{segment(name)}"
-
     def verdict(self, first: Word, second: Word) -> str:
         return f"{self.base}review/{first.language}/{slug(first)}/{second.language}/{slug(second)}"
 
@@ -132,11 +128,15 @@ class Iris:
 
 def valid_iri(cell: str) -> str:
     """Return the cell's IRI, or "" for an invalid one, which would make the whole graph unreadable."""
-    try:
-        return ox.NamedNode(cell.strip().removeprefix("<").removesuffix(">")).value if cell else ""
-    except ValueError:
-        return ""
+    iri = cell.strip().removeprefix("<").removesuffix(">")
+    return iri if iri and is_iri(iri) else ""
 
 
 def is_address(text: str) -> bool:
     return text.startswith(("http://", "https://")) and is_iri(text)
+
+
+def run_path(key: str) -> str:
+    """Return the path under the base of the run with a key, such as `en-fr/oneta`."""
+    languages, _, name = key.partition("/")
+    return f"run/{languages}/{segment(name)}"

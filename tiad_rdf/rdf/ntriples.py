@@ -4,7 +4,6 @@ Every line is written by Oxigraph or as Oxigraph writes it, so equal statements 
 """
 
 import gzip
-import hashlib
 import json
 import re
 from collections.abc import Iterable, Iterator
@@ -57,13 +56,6 @@ def read_blocks(paths: Iterable[Path]) -> Iterator[bytes]:
         with gzip.open(path) as file:
             while block := file.read(_BLOCK_BYTES):
                 yield block + file.readline()
-
-
-def digest(blocks: Iterable[bytes]) -> str:
-    total = hashlib.sha256()
-    for block in blocks:
-        total.update(block)
-    return total.hexdigest()
 
 
 @contextmanager

@@ -7,7 +7,7 @@ from itertools import chain, count, groupby
 from tiad_rdf.model.run import Run
 from tiad_rdf.model.verdicts import Verdict, pair
 from tiad_rdf.model.words import Translation, Word
-from tiad_rdf.rdf.iris import Iris, short_digest, slug
+from tiad_rdf.rdf.iris import Iris, run_path, short_digest, slug
 from tiad_rdf.rdf.ntriples import literal
 from tiad_rdf.rdf.turtle import entry_turtle, filled, pieces, sense_turtle, text_property, translation_turtle
 
@@ -18,6 +18,11 @@ def turtle(run: Run, release: object = None) -> Iterator[str]:
     """Yield the run in whole pieces of Turtle, without the prefixes."""
     verdicts = verdict_turtle(run.verdicts.values(), Iris(run.base_iri))
     return pieces(chain([metadata(run, release)], _Paragraphs(run), verdicts))
+
+
+def run_iri(run: Run) -> str:
+    """Name a run's translation set. All that the run alone owns lies under it."""
+    return run.base_iri + run_path(run.key)
 
 
 def rows_turtle(run: Run) -> Iterator[str]:
@@ -64,7 +69,7 @@ class _Paragraphs:
     def __init__(self, run: Run) -> None:
         self._run = run
         self._iris = Iris(run.base_iri)
-        self._set = self._iris.run(run.source, run.target, run.name)
+        self._set = run_iri(run)
         self._evidence = run.evidence()
         self._minter = Iris(self._evidence.base_iri)
         self._entries: dict[Word, str] = {}
@@ -146,11 +151,10 @@ class _Paragraphs:
         return text
 
 
-def default_title(run: Run) -> str:
-    return f"Inferred {run.source}-{run.target} dictionary ({run.name})"
+def title_of(run: Run) -> str:
+    return run.title or f"Inferred {run.source}-{run.target} dictionary ({run.name})"
 
 
 def metadata(run: Run, release: object = None) -> str:
     """Return the translation set, with the version of any release, its activity and its inputs."""
-    iri = Iris(run.base_iri).run(run.source, run.target, run.name)
-    return filled("run.ttl", run=run, iri=iri, title=run.title or default_title(run), release=release)
+    return filled("run.ttl", run=run, iri=run_iri(run), title=title_of(run), release=release)

@@ -1,9 +1,8 @@
 """SPARQL text: the queries in queries/, and the size limits that keep a user's from crashing Oxigraph."""
 
-import io
 import re
-from collections.abc import Iterator, Sequence
-from itertools import accumulate, islice
+from collections.abc import Sequence
+from itertools import accumulate
 
 import pyoxigraph as ox
 
@@ -28,19 +27,6 @@ def load_query(name: str, values: Sequence[str] = (), excluded: Sequence[str] = 
 def with_languages(query: str, source: str, target: str) -> str:
     """Return a user's query with two languages as the row of each `VALUES (?from ?to)` in it."""
     return _LANGUAGES.sub(lambda match: f"{match[1]} ({literal(source)} {literal(target)}) ", query)
-
-
-def select_iris(engine: ox.Store, query: str) -> Iterator[list[str]]:
-    """Yield a query's rows, all of whose values are IRIs, as flat batches.
-
-    Oxigraph writes the whole table in one call, which is several times faster than a Python object a value.
-    """
-    solutions = engine.query(query)
-    assert isinstance(solutions, ox.QuerySolutions)
-    table = io.BytesIO(solutions.serialize(format=ox.QueryResultsFormat.TSV) or b"")
-    table.readline()
-    while lines := b"".join(islice(table, 50_000)):
-        yield lines.translate(None, b"<>").decode().split()
 
 
 MAX_CHARACTERS = 10_000_000

@@ -19,3 +19,8 @@ TIAD = PREFIXES["tiad"] = "urn:tiad-rdf:vocab:"
 VARTRANS = PREFIXES["vartrans"] = "http://www.w3.org/ns/lemon/vartrans#"
 VOID = PREFIXES["void"] = "http://rdfs.org/ns/void#"
 XSD = PREFIXES["xsd"] = "http://www.w3.org/2001/XMLSchema#"
+
+
+def prefixed(iri: str) -> str:
+    """Return an IRI as a name such as `tiad:rank`, or "" if it is in none of the namespaces."""
+    return next((f"{name}:{iri[len(own) :]}" for name, own in PREFIXES.items() if iri.startswith(own)), "")

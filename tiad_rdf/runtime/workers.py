@@ -61,13 +61,6 @@ _SENT_WITH_EACH_ITEM = 1 << 10
 
 
 @dataclass(frozen=True)
-class Failure:
-    """Why an item has no outcome. It is text because an exception's cause may not survive pickling."""
-
-    message: str
-
-
-@dataclass(frozen=True)
 class Workers:
     """Where work runs: on a Dask client's cluster, or else on some processes, by default one a core."""
 
@@ -82,7 +75,7 @@ class Workers:
 
     def outcomes(
         self, work: Callable[[Item], Outcome], items: Sequence[Item], *, worthwhile: bool
-    ) -> Generator[tuple[Item, Outcome | Failure], None, None]:
+    ) -> Generator[tuple[Item, Outcome | TiadError], None, None]:
         """Start the items in order, and yield each with its outcome as it ends. Closing this stops them."""
         if not items or not self.are_elsewhere(len(items), worthwhile=worthwhile):
             yield from ((item, _attempt(work, item)) for item in items)
@@ -97,8 +90,8 @@ class Workers:
         """As `outcomes`, but the first failure stops the work and is raised."""
         with closing(self.outcomes(work, items, worthwhile=worthwhile)) as outcomes:
             for item, outcome in outcomes:
-                if isinstance(outcome, Failure):
-                    raise TiadError(outcome.message)
+                if isinstance(outcome, TiadError):
+                    raise outcome
                 yield item, outcome
 
     def _processes(self, items: int) -> int:
@@ -169,17 +162,20 @@ class _Parcel:
         return self._unpacked.work(item)
 
 
-def _attempt(work: Callable[[Item], Outcome], item: Item) -> Outcome | Failure:
+def _attempt(work: Callable[[Item], Outcome], item: Item) -> Outcome | TiadError:
+    """Return any failure as a new error, since an exception's cause may not survive pickling."""
     try:
         return work(item)
     except TiadError as error:
-        return Failure(str(error))
+        return TiadError(str(error))
     except OSError as error:
         place = f"{error.filename}: " if error.filename else ""
-        return Failure(f"{place}{error.strerror or error}. Check the disk's free space and permissions.")
+        return TiadError(f"{place}{error.strerror or error}. Check the disk's free space and permissions.")
     except Exception as error:
         frame = traceback.extract_tb(error.__traceback__)[-1]
-        return Failure(f"{type(error).__name__} at {Path(frame.filename).name}, line {frame.lineno}: {error}")
+        return TiadError(
+            f"{type(error).__name__} at {Path(frame.filename).name}, line {frame.lineno}: {error}"
+        )
 
 
 _received: list[_Parcel] = []
@@ -210,7 +206,7 @@ def _on_processes(count: int, parcel: _Parcel, items: Sequence[Item]) -> Iterato
             _log.warning("%s The rest goes on in one process.", KILLED)
             count = 1
         elif left:  # A lone process takes the items in order, so it died of the first.
-            yield left.pop(min(left)), Failure(KILLED)
+            yield left.pop(min(left)), TiadError(KILLED)
 
 
 def _on_cluster(client: Any, parcel: _Parcel, items: Sequence[Item]) -> Iterator[tuple[Item, Any]]:
@@ -228,7 +224,7 @@ def _on_cluster(client: Any, parcel: _Parcel, items: Sequence[Item]) -> Iterator
             try:
                 outcome = _relay(*future.result())
             except (distributed.KilledWorker, distributed.CancelledError) as error:
-                outcome = Failure(f"The Dask cluster lost the work ({error}). Run the command again.")
+                outcome = TiadError(f"The Dask cluster lost the work ({error}). Run the command again.")
             future.release()
             yield futures.pop(future), outcome
     finally:

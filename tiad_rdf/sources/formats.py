@@ -215,13 +215,11 @@ class Head:
 
     def other_data(self) -> str:
         """Describe XML or JSON that is not RDF. What is malformed is left for a parser to explain."""
-        if self.file.suffix == ".xml" and self.tag and self.root != "RDF" and not self._mentions_rdf():
-            return f"XML that starts with <{self.root}>"
+        if self.file.suffix == ".xml" and self.tag:
+            is_rdf = self.root == "RDF" or (self.tag[0] == "{" and "22-rdf-syntax-ns#" in self.text)
+            return "" if is_rdf else f"XML that starts with <{self.root}>"
         if self.file.suffix in _JSON and self.keys:
             if self.file.suffix == ".json" and any(key.startswith("@") for key in self.keys):
                 return ""
             return f"JSON with the keys {', '.join(list(dict.fromkeys(_KEY.findall(self.text)))[:5])}"
         return ""
-
-    def _mentions_rdf(self) -> bool:
-        return self.tag.startswith("{") and "22-rdf-syntax-ns#" in self.text

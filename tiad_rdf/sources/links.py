@@ -2,7 +2,7 @@
 
 import logging
 import re
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence, Sized
 from functools import lru_cache
 from itertools import combinations, product
 
@@ -152,7 +152,7 @@ class LinkMaker:
         return list(groups.values())
 
 
-def count_pairs(groups: Sequence[Sequence[Entry]]) -> int:
+def count_pairs(groups: Collection[Sized]) -> int:
     """Return the number of pairs of words from different groups."""
     return (sum(map(len, groups)) ** 2 - sum(len(group) ** 2 for group in groups)) // 2
 

@@ -52,15 +52,14 @@ class Source:
         return some([file.label for file in self.files])
 
     @cached_property
-    def fingerprint(self) -> tuple[str, int]:
-        """The SHA-256 and size of its files, decompressed and joined."""
-        digest, size = hashlib.sha256(), 0
+    def digest(self) -> str:
+        """The SHA-256 of its files, decompressed and joined."""
+        digest = hashlib.sha256()
         for file in self.files:
             with file.open() as stream:
                 while block := stream.read(1 << 20):
                     digest.update(block)
-                    size += len(block)
-        return digest.hexdigest(), size
+        return digest.hexdigest()
 
 
 Listing = dict[PurePosixPath, Source]

@@ -2,9 +2,8 @@
 
 import re
 from collections.abc import Callable, Iterator, Mapping
-from typing import Any, NoReturn, Protocol
+from typing import Any, NoReturn
 
-import pyoxigraph as ox
 import rdflib
 from oxrdflib import OxigraphStore
 from rdflib.plugins.sparql.sparql import Query
@@ -14,18 +13,12 @@ from rdflib.term import Identifier, Variable
 from tiad_rdf.errors import TiadError
 from tiad_rdf.rdf.sparql import check_query, skeleton
 from tiad_rdf.rdf.vocab import PREFIXES
+from tiad_rdf.sparql.index import Index
 
 _SELECT = re.compile(r"(?<![\w?$:])SELECT\b(\s*(DISTINCT|REDUCED)\b)?", re.IGNORECASE)
 
 
-class Indexed(Protocol):
-    """An engine, whose files last as long as this object does."""
-
-    @property
-    def engine(self) -> ox.Store: ...
-
-
-def read_only_graph(current: Callable[[], Indexed]) -> rdflib.Graph:
+def read_only_graph(current: Callable[[], Index]) -> rdflib.Graph:
     """Return a graph that reads, at each call, the default graph of whichever index is then current."""
     graph = rdflib.Graph(_ReadOnlyStore(current), rdflib.graph.DATASET_DEFAULT_GRAPH_ID)
     for prefix, namespace in PREFIXES.items():
@@ -34,7 +27,7 @@ def read_only_graph(current: Callable[[], Indexed]) -> rdflib.Graph:
 
 
 class _ReadOnlyStore(OxigraphStore):
-    def __init__(self, current: Callable[[], Indexed]) -> None:
+    def __init__(self, current: Callable[[], Index]) -> None:
         super().__init__()
         self._current = current
 

@@ -2,12 +2,12 @@
 
 import re
 from collections.abc import Iterable, Iterator
-from itertools import islice
 
 from tiad_rdf.model.pos import POS_KINDS
 from tiad_rdf.model.words import Word
 from tiad_rdf.rdf.iris import Iris
 from tiad_rdf.rdf.ntriples import literal
+from tiad_rdf.rdf.turtle import pieces
 from tiad_rdf.rdf.vocab import LEXINFO, RDFS, TIAD
 from tiad_rdf.store.tables import LinkTable
 
@@ -22,9 +22,7 @@ _LAYER_LINE = re.compile(f"(?m)^({'|'.join(_LAYER_STARTS)}) .*\n".encode())
 
 def statements(pairs: Iterable[tuple[str, str]], table: LinkTable, iris: Iris) -> Iterator[bytes]:
     """Yield the layer of a dictionary with some language pairs, as blocks of lines."""
-    lines = _lines(pairs, table, iris)
-    while block := "".join(islice(lines, 10_000)):
-        yield block.encode()
+    return map(str.encode, pieces(_lines(pairs, table, iris)))
 
 
 def words(some: Iterable[Word], iris: Iris) -> Iterator[bytes]:
@@ -56,7 +54,7 @@ def _lines(pairs: Iterable[tuple[str, str]], table: LinkTable, iris: Iris) -> It
     words = table.words
     nodes = [f"<{iris.word(word)}>" for word in words]
     yield from map(_word_lines, words, nodes)
-    for number, iri in table.entry_iris():
+    for number, iri in table.of_words("iri"):
         yield f"{nodes[number]} <{TIAD}entry> {f'<{iri}>' if iri else nodes[number]} .\n"
     for one, other in table.pairs():
         languages = words[one].language, words[other].language

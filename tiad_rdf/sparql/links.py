@@ -3,12 +3,10 @@
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from itertools import islice
-from pathlib import Path
 from typing import Self
 
 from tiad_rdf.errors import TiadError
-from tiad_rdf.files.inputs import InputFile, StrPath
+from tiad_rdf.files.inputs import InputFile
 from tiad_rdf.model.words import Entry, Word
 from tiad_rdf.rdf import ntriples
 from tiad_rdf.rdf.iris import Iris
@@ -17,7 +15,7 @@ from tiad_rdf.rdf.ntriples import literal
 from tiad_rdf.rdf.turtle import entry_turtle, parsed, pieces
 from tiad_rdf.rdf.vocab import OWL, RDF
 from tiad_rdf.runtime.garbage import without_collector
-from tiad_rdf.sources.locate import Source, locate
+from tiad_rdf.sources.locate import Source
 from tiad_rdf.sources.rdf.parsing import read_statements
 from tiad_rdf.sources.rdf.shapes import Facts
 from tiad_rdf.sources.wikidata import CREDIT, lexeme_entries
@@ -29,16 +27,8 @@ Triple = tuple[str, str, str]
 
 _SKOS = "http://www.w3.org/2004/02/skos/core#"
 _MAPPINGS = {SAME_AS, *(f"{_SKOS}{kind}Match" for kind in ("exact", "close", "broad", "narrow", "related"))}
-_LINES_A_BLOCK = 20_000
 _BLANK = re.compile(r"/node/[0-9a-f]{16}/\d+/blank-\d+")
 """The IRI that a source's blank node was given, which is nothing for the world to follow."""
-
-
-def read_sources(
-    places: Iterable[StrPath], scratch: Path, iris: Iris
-) -> Iterator[tuple[Source, Iterator[bytes]]]:
-    """Yield each source at some places, with its statements as blocks of N-Triples."""
-    return ((source, lexicon_statements(source, iris)) for source in locate(places, scratch))
 
 
 @dataclass(frozen=True)
@@ -63,7 +53,7 @@ class Links:
                 facts.add(block)
                 has_forms |= b"#writtenRep> " in block or b"#lemma> " in block
                 stated |= dict.fromkeys(_between_iris(block, only_mappings=has_forms))
-            found = list(facts.entries())
+            found = list(facts.lexicon.entries())
         nodes: dict[Word, set[str]] = {}
         for entry in found:
             if entry.word.pos:
@@ -97,9 +87,8 @@ class Links:
     def statements(self, entries: Iterable[Entry], iris: Iris) -> Iterator[bytes]:
         """Yield the matches of a store's entries as blocks of N-Triples."""
         known = (entry for entry in entries if entry.word in self.entries)
-        links = iter(self.matches((entry.word, entry.iri or iris.word(entry.word)) for entry in known))
-        while block := lines(islice(links, _LINES_A_BLOCK)):
-            yield block.encode()
+        links = self.matches((entry.word, entry.iri or iris.word(entry.word)) for entry in known)
+        return map(str.encode, pieces(lines([link]) for link in links))
 
 
 def lines(links: Iterable[Triple]) -> str:
@@ -116,7 +105,7 @@ def _between_iris(block: bytes, *, only_mappings: bool) -> Iterator[Triple]:
             yield subject[1:-1], predicate[1:-1], object_[1:-1]
 
 
-def lexicon_statements(source: Source, iris: Iris) -> Iterator[bytes]:
+def source_statements(source: Source, iris: Iris) -> Iterator[bytes]:
     """Yield RDF as it is, and Wikidata's JSON as the OntoLex entries of its lexemes."""
     if source.kind not in ("rdf", "wikidata"):
         raise TiadError(
@@ -124,7 +113,7 @@ def lexicon_statements(source: Source, iris: Iris) -> Iterator[bytes]:
             "To read its translations, load it without --links."
         )
     for number, file in enumerate(source.files, 1):
-        nodes = f"{iris.nodes(source.fingerprint[0])}{number}/"
+        nodes = f"{iris.nodes(source.digest)}{number}/"
         if source.kind == "rdf":
             yield from read_statements(file, nodes)
         else:

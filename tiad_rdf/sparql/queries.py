@@ -3,15 +3,18 @@
 import re
 from collections.abc import Iterator
 from itertools import chain, islice
+from pathlib import Path
 from typing import IO
 
 import pyoxigraph as ox
 from rich.cells import cell_len
 
 from tiad_rdf.errors import TiadError
-from tiad_rdf.rdf.sparql import check_query
+from tiad_rdf.files.inputs import InputFile, StrPath
+from tiad_rdf.rdf.sparql import MAX_CHARACTERS, check_query
 from tiad_rdf.rdf.turtle import SYNTAXES
-from tiad_rdf.rdf.vocab import PREFIXES, XSD
+from tiad_rdf.rdf.vocab import PREFIXES, XSD, prefixed
+from tiad_rdf.runtime.resources import QUERIES
 from tiad_rdf.writers.tables import as_text, csv_lines
 
 _RESULTS = {name: getattr(ox.QueryResultsFormat, name.upper()) for name in ("tsv", "json", "xml")}
@@ -27,6 +30,16 @@ def check(query: str) -> None:
     check_query(query)
     if "service" not in query.lower():  # An empty graph would still call the service.
         _run(ox.Store(), query)
+
+
+def read(name: StrPath, folder: str) -> tuple[str, str]:
+    """Return the file name and the text of a query, which may be an example in a folder of queries/."""
+    examples = {path.stem: path for path in sorted((QUERIES / folder).glob("*.rq"))}
+    path = Path(name) if Path(name).exists() else examples.get(str(name).removesuffix(".rq"))
+    if path is None:
+        raise TiadError(f"{name} does not exist. Give a file, or one of the examples: {', '.join(examples)}.")
+    file = InputFile.at(path)
+    return file.name, "".join(file.lines(MAX_CHARACTERS))
 
 
 def write(engine: ox.Store, query: str, format: str | None, file: IO[bytes]) -> None:
@@ -86,10 +99,5 @@ def _shown(term: object) -> str:
     if isinstance(term, ox.Literal):
         return term.value if term.value.isprintable() else repr(term.value)[1:-1]
     if isinstance(term, ox.NamedNode):
-        short = (
-            f"{prefix}:{term.value[len(iri) :]}"
-            for prefix, iri in PREFIXES.items()
-            if term.value.startswith(iri)
-        )
-        return next(short, term.value)
+        return prefixed(term.value) or term.value
     return str(term or "")

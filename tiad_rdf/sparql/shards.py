@@ -78,7 +78,7 @@ class Shards:
                 self._by_languages[next(iter(part.sizes))], attrgetter("first"), _VERDICT_SLICES
             ):
                 words = sorted({word for verdict in own for word in verdict[:2]})
-                yield Shard(("verdicts", own), partial(self._verdict_statements, own), 5 * len(own))
+                yield self._of_verdicts(own)
                 yield Shard(("words", words), partial(layer.words, words, self._contents.iris))
 
     def of(self, part: Part) -> Iterator[Shard]:
@@ -98,9 +98,8 @@ class Shards:
             yield from self._of_run(part)
 
     def of_verdicts(self) -> Iterator[Shard]:
-        for own in _sliced(self._verdicts.values(), lambda verdict: verdict.first, _VERDICT_SLICES):
-            if own:
-                yield Shard(("verdicts", own), partial(self._verdict_statements, own), 5 * len(own))
+        slices = _sliced(self._verdicts.values(), attrgetter("first"), _VERDICT_SLICES)
+        return map(self._of_verdicts, filter(None, slices))
 
     def _of_run(self, part: Part) -> Iterator[Shard]:
         verdicts = self._by_languages[next(iter(part.sizes))]
@@ -120,8 +119,9 @@ class Shards:
         rows = tuple(row for row in run.translations if _slice(row.source, count) == number)
         return _blocks(rows_turtle(replace(run, translations=rows)))
 
-    def _verdict_statements(self, verdicts: list[Verdict]) -> Iterator[bytes]:
-        return _blocks(pieces(verdict_turtle(verdicts, self._contents.iris)))
+    def _of_verdicts(self, own: list[Verdict]) -> Shard:
+        iris = self._contents.iris
+        return Shard(("verdicts", own), lambda: _blocks(pieces(verdict_turtle(own, iris))), 5 * len(own))
 
     def _layer(self, part: Part) -> Iterator[bytes]:
         return layer.statements(part.sizes, self._contents.files(part).link_table(), self._contents.iris)

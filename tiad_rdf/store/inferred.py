@@ -13,7 +13,7 @@ from tiad_rdf.model.verdicts import Pair, Verdict, pair
 from tiad_rdf.model.words import Entry, Translation, Word
 from tiad_rdf.rdf import ntriples
 from tiad_rdf.rdf.iris import Iris, word_in_slug
-from tiad_rdf.rdf.runs import default_title
+from tiad_rdf.rdf.runs import title_of
 from tiad_rdf.rdf.vocab import PREFIXES, XSD
 from tiad_rdf.runtime.garbage import without_collector
 from tiad_rdf.writers.result import Result
@@ -113,7 +113,7 @@ class Description:
             license=self._text(node, "dct:license"),
         )
         title = self._text(node, "dct:title")
-        return reviewed(result if title == default_title(result) else replace(result, title=title), verdicts)
+        return reviewed(result if title == title_of(result) else replace(result, title=title), verdicts)
 
     def _input(self, node: str) -> Input:
         names = "dct:title", "tiad:sha256", "dct:license", "tiad:credit"

@@ -15,11 +15,10 @@ from tiad_rdf.writers.result import Result
 
 def save(contents: Contents, result: Result, store: Path) -> None:
     """Put a run, with all its rows, in place of its namesake."""
-    run = unreviewed(result)
-    table = RunColumns(run)
+    table, part = _tabled(contents, result)
     method = short_hash([part.key for part in contents.of_kind("dictionary")])
-    files = {os.path.relpath(path, store.resolve()): digest for path, digest in run.files.items()}
-    part = replace(_part(contents, run, table), method=method, evidence_files=files)
+    files = {os.path.relpath(path, store.resolve()): digest for path, digest in result.files.items()}
+    part = replace(part, method=method, evidence_files=files)
     old = contents.parts.get(part.name)
     # The same rows from the same dictionaries have the same evidence, so it need not be traced again.
     if not (old and replace(old, key=part.key) == part and contents.files(old).is_intact()):
@@ -29,9 +28,7 @@ def save(contents: Contents, result: Result, store: Path) -> None:
 
 def write(contents: Contents, result: Result, key: str = "") -> Part:
     """Write the file of a run that came from elsewhere, and return its part."""
-    run = unreviewed(result)
-    table = RunColumns(run)
-    part = replace(_part(contents, run, table), key=key or new_key())
+    table, part = _tabled(contents, result, key)
     tables.write(contents.files(part).table, table.with_evidence())
     return part
 
@@ -46,10 +43,11 @@ def staleness(contents: Contents, run: Part, store: Path) -> str:
     return ", ".join(changes)
 
 
-def _part(contents: Contents, run: Result, table: RunColumns) -> Part:
+def _tabled(contents: Contents, result: Result, key: str = "") -> tuple[RunColumns, Part]:
+    table = RunColumns(run := unreviewed(result))
     first, second = sorted((run.source, run.target))
-    sources = _sources(contents, {first, second}, run.inputs)
-    return Part(run.key, "run", new_key(), table.digest, sizes={(first, second): len(run)}, sources=sources)
+    sizes, sources = {(first, second): len(run)}, _sources(contents, {first, second}, run.inputs)
+    return table, Part(run.key, "run", key or new_key(), table.digest, sizes=sizes, sources=sources)
 
 
 def _state(part: Part) -> str:

@@ -58,8 +58,10 @@ class Snapshot:
         def count() -> dict[str, Any]:
             votes: dict[Word, Counter[str]] = defaultdict(Counter)
             for table in self.tables():
-                for word, name in {(word, name) for word, names in table.genders() for name in names.split()}:
-                    votes[word][name] += 1
+                for at, name in {
+                    (at, name) for at, names in table.of_words("gender") for name in names.split()
+                }:
+                    votes[table.words[at]][name] += 1
             names = [
                 " ".join(sorted(name for name, count in own.items() if 2 * count > max(own.values())))
                 for own in votes.values()

@@ -146,14 +146,6 @@ class LinkTable:
             links, (wanted[left] or wanted[right] for left, right in zip(*self.ends, strict=True))
         )
 
-    def entry_iris(self) -> Iterable[tuple[int, str]]:
-        """Return each word's place in `words` with each `Entry.iri` that it has."""
-        return self._of_words("iri")
-
-    def genders(self) -> Iterator[tuple[Word, str]]:
-        """Yield the word and the gender of each entry that has one."""
-        return ((self.words[number], gender) for number, gender in self._of_words("gender") if gender)
-
     def unglossed(self) -> list[Word]:
         """Return the headwords that have no link, since none of their glosses holds a word."""
         return [Word(*word) for word in self.columns.get("unglossed", ())]
@@ -169,7 +161,8 @@ class LinkTable:
             for name, column in self.columns.items()
         }
 
-    def _of_words(self, field: str) -> Iterable[tuple[int, str]]:
+    def of_words(self, field: str) -> Iterable[tuple[int, str]]:
+        """Return each word's place in `words` with each value that its entries have in a field."""
         (column,) = texts(self.columns, "entry", [field])
         return dict.fromkeys(zip(self.columns["entry.word"], column, strict=False))
 

@@ -15,7 +15,6 @@ from pathlib import Path
 from typing import Any
 
 from tiad_rdf.errors import TiadError
-from tiad_rdf.files.inputs import StrPath
 from tiad_rdf.model.verdicts import Pair, Verdict, pair
 from tiad_rdf.model.words import Word
 from tiad_rdf.store import manifest
@@ -203,14 +202,6 @@ class Verdicts:
                 connection.execute(f"PRAGMA user_version = {transaction.number + 1}")
         self._set_mark()
 
-    def record(self, one: Word, other: Word, *, accepted: bool, reviewer: str = "") -> None:
-        with self.edit() as edit:
-            edit.put((one, other), edit.chosen(one, other, "accepted" if accepted else "rejected", reviewer))
-
-    def withdraw(self, one: Word, other: Word) -> None:
-        with self.edit() as edit:
-            edit.put((one, other), edit.chosen(one, other, "", ""))
-
     @property
     def _mark(self) -> Path:
         """An empty file that says that the store has had verdicts, so that their loss is noticed."""
@@ -261,16 +252,3 @@ def _verdict(*row: Any) -> Verdict:
 
 def _count(connection: sqlite3.Connection) -> int:
     return int(connection.execute("PRAGMA user_version").fetchone()[0])
-
-
-def holds_verdicts(path: StrPath) -> bool:
-    """Tell whether a path is a store or its verdicts file, as opposed to a dictionary."""
-    return Path(path).suffix == ".sqlite" or (Path(path) / "manifest.json").is_file()
-
-
-def read_verdicts(path: StrPath) -> list[Verdict]:
-    """Return the verdicts of a store, given its folder or its verdicts file."""
-    path = Path(path)
-    if not path.exists():
-        raise TiadError(f"{path}: no such file. Check the path.")
-    return list(Verdicts(path / FILE_NAME if path.is_dir() else path).all().values())

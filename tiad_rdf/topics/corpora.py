@@ -7,7 +7,7 @@ from pathlib import Path, PurePosixPath
 
 from tiad_rdf.errors import TiadError
 from tiad_rdf.files.cache import content_digest
-from tiad_rdf.files.inputs import InputFile, StrPath, is_hidden, protect
+from tiad_rdf.files.inputs import InputFile, StrPath, protect, visible_files
 from tiad_rdf.files.outputs import check_writable
 from tiad_rdf.model.normal import normal_language
 from tiad_rdf.runtime.resources import CORPUS
@@ -118,8 +118,7 @@ def _named(path: Path) -> list[AlignedText | Path]:
 
 
 def _in_folder(folder: Path) -> list[AlignedText | Path]:
-    paths = (path for path in folder.rglob("*") if not is_hidden(path.relative_to(folder).as_posix()))
-    found = _among(sorted(path for path in paths if path.is_file()))
+    found = _among(visible_files(folder, "**/*"))
     fitted = {source.with_suffix(""): source for source in found if isinstance(source, Path)}
     for file in (source.files[0] for source in found if not isinstance(source, Path)):
         if twin := fitted.get(Path(file.label).with_name(file.plain_name).with_suffix("")):

@@ -76,7 +76,7 @@ def create_app(store: Store, settings: Settings) -> Starlette:
     @asynccontextmanager
     async def lifespan(app: Starlette) -> AsyncIterator[None]:
         app.state.pool = Pool(settings.limits)
-        app.state.turns = Turns()
+        app.state.turns = Turns("downloads", 1)
         app.state.site.index.start()
         following = asyncio.create_task(_follow(app, store))
         yield

@@ -4,8 +4,8 @@ import asyncio
 import logging
 import threading
 import time
-from collections.abc import Awaitable, Callable
-from functools import partial
+from collections.abc import AsyncIterator, Awaitable, Callable
+from contextlib import asynccontextmanager
 
 from starlette.concurrency import run_in_threadpool
 from starlette.exceptions import HTTPException
@@ -35,14 +35,10 @@ class BackgroundIndex:
     def start(self) -> None:
         threading.Thread(target=self._build, name="index", daemon=True).start()
 
-    @property
-    def is_built(self) -> bool:
-        return self._built.is_set()
-
     async def awaited(self) -> Index:
         """Return the index under the verdicts of this moment. Waiting holds no thread."""
         deadline = time.monotonic() + self._patience
-        while not self.is_built:
+        while not self._built.is_set():
             if time.monotonic() > deadline:
                 raise HTTPException(503, _BUILDING, {"Retry-After": "10"})
             await asyncio.sleep(0.05)
@@ -59,27 +55,36 @@ class BackgroundIndex:
 
 
 class Turns:
-    def __init__(self) -> None:
-        self._lock = asyncio.Lock()
-        self._waiting = 0
+    """Lets some jobs run at once. One is refused if too many are waiting, or after `patience` seconds."""
 
-    async def take(self, request: Request, job: Callable[[], Response]) -> Response:
+    def __init__(self, jobs: str, at_once: int, patience: float | None = None) -> None:
+        self._busy, self._patience = f"Too many {jobs} are waiting. Try again shortly.", patience
+        self._slots, self._waiting = asyncio.Semaphore(at_once), 0
+
+    @asynccontextmanager
+    async def take(self) -> AsyncIterator[None]:
         if self._waiting >= MAX_WAITING:
-            raise HTTPException(503, "Too many downloads are waiting. Try again shortly.")
+            raise HTTPException(503, self._busy)
         self._waiting += 1
         try:
-            async with self._lock:
-                is_gone = await request.is_disconnected()
-                return Response(status_code=400) if is_gone else await run_in_threadpool(job)
+            async with asyncio.timeout(self._patience):
+                await self._slots.acquire()
+        except TimeoutError:
+            raise HTTPException(503, self._busy) from None
         finally:
             self._waiting -= 1
+        try:
+            yield
+        finally:
+            self._slots.release()
 
 
 def in_turn(handler: Callable[[Request], Response]) -> Callable[[Request], Awaitable[Response]]:
     """Return the endpoint for a handler whose job is long."""
 
     async def endpoint(request: Request) -> Response:
-        turns: Turns = request.app.state.turns
-        return await turns.take(request, partial(handler, request))
+        async with request.app.state.turns.take():
+            is_gone = await request.is_disconnected()
+            return Response(status_code=400) if is_gone else await run_in_threadpool(handler, request)
 
     return endpoint

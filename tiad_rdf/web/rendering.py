@@ -10,7 +10,7 @@ from starlette.requests import Request
 from starlette.responses import HTMLResponse
 
 from tiad_rdf.rdf.iris import Iris
-from tiad_rdf.rdf.vocab import PREFIXES
+from tiad_rdf.rdf.vocab import prefixed
 from tiad_rdf.version import __version__
 from tiad_rdf.web import runs
 from tiad_rdf.web.access import may_review
@@ -30,13 +30,6 @@ def attachment(name: str, suffix: str) -> dict[str, str]:
 
 def _element_id(value: object) -> str:
     return f"e{hashlib.sha256(repr(value).encode()).hexdigest()[:12]}"
-
-
-def _short(iri: str, base: str) -> str:
-    for prefix, namespace in PREFIXES.items():
-        if iri.startswith(namespace):
-            return f"{prefix}:{iri.removeprefix(namespace)}"
-    return unquote(iri.removeprefix(base)) or iri
 
 
 def _link(iri: str, root: str, iris: Iris, engine: ox.Store | None) -> str:
@@ -70,7 +63,7 @@ def page(request: Request, template: str, status: int = 200, **values: object) -
         verdicts=site.verdicts.now(),
         asked=request.query_params,
         asking=lambda **changed: f"?{urlencode({**request.query_params, **changed})}",
-        short=partial(_short, base=site.iris.base),
+        short=lambda iri: prefixed(iri) or unquote(iri.removeprefix(site.iris.base)) or iri,
         link=partial(_link, root=root, iris=site.iris, engine=index and index.engine),
         **values,
     )

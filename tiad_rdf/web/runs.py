@@ -10,7 +10,7 @@ from typing import NamedTuple
 from tiad_rdf.model.run import reviewed, under_verdicts
 from tiad_rdf.model.verdicts import Pair, Verdict
 from tiad_rdf.model.words import Translation, Word
-from tiad_rdf.rdf.iris import Iris, slug
+from tiad_rdf.rdf.iris import run_path, slug
 from tiad_rdf.web.verdicts import VerdictState
 from tiad_rdf.writers.result import Result
 
@@ -43,7 +43,7 @@ class ServedRun:
         """As its scorer gave it, with no verdicts."""
         self.stale = stale
         """How its sources have changed since it was inferred, or ""."""
-        self.path = Iris("").run(result.source, result.target, result.name)
+        self.path = run_path(result.key)
         self.queue = _least_certain_first(result)
         self.by_word: dict[Word, list[Translation]] = {}
         for row in result.translations:
@@ -101,7 +101,7 @@ class ServedRun:
             v[:2]: v for other, v in verdicts.of(word).items() if other.language == self.other_language(word)
         }
         rows = {row[:2]: row for row in (*scored, *under_verdicts(scored, own, self.result.source)[0])}
-        return [row if row.source == word else _turned(row) for row in rows.values()]
+        return [row if row.source == word else row.turned() for row in rows.values()]
 
     def has_translation(self, word: Word, verdicts: VerdictState) -> bool:
         return bool(self.standing(word, verdicts)) if verdicts.of(word) else word in self.by_word
@@ -133,8 +133,3 @@ def _least_certain_first(rows: Iterable[Translation]) -> list[Translation]:
 def _at_least(confidences: Iterable[float]) -> list[int]:
     ordered = sorted(confidences)
     return [len(ordered) - bisect_left(ordered, step / STEPS) for step in range(STEPS + 1)]
-
-
-def _turned(row: Translation) -> Translation:
-    paths = tuple(path[::-1] for path in row.paths)
-    return row._replace(source=row.target, target=row.source, paths=paths, sense=None)

@@ -25,6 +25,9 @@ _LINE = re.compile(rf"^([0-9a-f]{{64}}) [ *]({_NAME}(?:/{_NAME}){{0,3}})$", re.M
 
 
 def sha256(path: Path) -> str:
+    """Return a file's digest, or "" if it is missing."""
+    if not path.is_file():
+        return ""
     # Not `hashlib.file_digest`, whose buffer costs more than a small page does.
     digest = hashlib.sha256()
     with path.open("rb", buffering=0) as file:
@@ -58,7 +61,7 @@ def dump_stems(folder: Path) -> list[str]:
     listed = checksums(folder)
     stems = [name.removesuffix(".tsv") for name in listed if name.endswith(".tsv") and "/" not in name]
     for name in (DEPRECATIONS, *(stem + suffix for stem in stems for suffix in (".tsv", ".nt.gz"))):
-        if name in listed and _digest(folder / name) != listed[name]:
+        if name in listed and sha256(folder / name) != listed[name]:
             fault = "has changed since it was published" if (folder / name).exists() else "is missing"
             raise TiadError(f"{folder / name} {fault}. Restore it, or start a new series with --replace.")
     return stems
@@ -76,7 +79,7 @@ class StagedRelease:
     def add(self, name: str, content: bytes) -> None:
         """Write one of the pages' many files, unless the folder has it already."""
         digest = self._digests[name] = hashlib.sha256(content).hexdigest()
-        if not (self._has_pages and _digest(self._folder / name) == digest):
+        if not (self._has_pages and sha256(self._folder / name) == digest):
             (self.path / name).parent.mkdir(parents=True, exist_ok=True)
             (self.path / name).write_bytes(content)
 
@@ -105,7 +108,7 @@ class StagedRelease:
         folder = self._folder
         earlier = checksums(folder) if is_release(folder) else {}
         held = {
-            name: _digest(folder / name)
+            name: sha256(folder / name)
             for name in new
             if (self.path / name).exists() and (folder / name).exists()
         }
@@ -119,7 +122,7 @@ class StagedRelease:
                 "or which was edited. Move that away, or choose another folder."
             )
         for name in {*new, *earlier}:
-            if "/" not in name and _digest(folder / name) != new.get(name):
+            if "/" not in name and sha256(folder / name) != new.get(name):
                 check_not_read(folder / name)
 
 
@@ -162,17 +165,13 @@ def _move_in(draft: Path, folder: Path) -> None:
             path.replace(folder / path.name)
     for name, digest in new.items():
         # A file that is the same keeps its time, so that a tool such as rsync need not send it again.
-        if (draft / name).exists() and _digest(folder / name) != digest:
+        if (draft / name).exists() and sha256(folder / name) != digest:
             (folder / name).parent.mkdir(parents=True, exist_ok=True)
             (draft / name).replace(folder / name)
     for name in earlier.keys() - new.keys():
-        if _digest(folder / name) == earlier[name]:
+        if sha256(folder / name) == earlier[name]:
             (folder / name).unlink()
             with suppress(OSError):
                 for parent in Path(name).parents[:-1]:
                     (folder / parent).rmdir()
     (draft / CHECKSUMS).replace(folder / CHECKSUMS)
-
-
-def _digest(path: Path) -> str:
-    return sha256(path) if path.is_file() else ""

@@ -15,14 +15,14 @@ import pyoxigraph as ox
 from tiad_rdf.model.normal import plain_letters
 from tiad_rdf.model.run import Run
 from tiad_rdf.model.words import Translation, Word
-from tiad_rdf.publishing.edition import Edition, Version, off_page, on_page, page_of, run_iri
+from tiad_rdf.publishing.edition import Edition, Version, off_page, on_page, page_of
 from tiad_rdf.publishing.linksets import Linkset
 from tiad_rdf.publishing.release.folder import StagedRelease
 from tiad_rdf.publishing.release.series import Deprecation, Series, deprecation_turtle
 from tiad_rdf.publishing.void import Dataset
 from tiad_rdf.rdf import ntriples
-from tiad_rdf.rdf.iris import Iris, slug, word_in_slug
-from tiad_rdf.rdf.runs import default_title
+from tiad_rdf.rdf.iris import Iris, run_path, slug, word_in_slug
+from tiad_rdf.rdf.runs import title_of
 from tiad_rdf.rdf.turtle import parsed, pieces
 from tiad_rdf.rdf.vocab import ONTOLEX, PREFIXES, VARTRANS
 from tiad_rdf.runtime import progress
@@ -37,14 +37,12 @@ def _href(word: Word, row: Translation | None = None, run: Run | None = None) ->
     """Return the address under the base of a word, or of one of its translations."""
     path = _PATHS.word(word)
     if row and run is not None:
-        path = f"{_PATHS.run(run.source, run.target, run.name)}/{slug(word)}/{slug(row.target)}"
+        path = f"{run_path(run.key)}/{slug(word)}/{slug(row.target)}"
     page, mark, fragment = on_page(path).partition("#")
     return f"{page}/{mark}{fragment}"
 
 
-_TEMPLATES = templates(
-    __package__, href=_href, unquote=unquote, run_title=lambda run: run.title or default_title(run)
-)
+_TEMPLATES = templates(__package__, href=_href, unquote=unquote, run_title=title_of)
 
 
 class _Site:
@@ -52,7 +50,7 @@ class _Site:
 
     def __init__(self, edition: Edition, linksets: Sequence[Linkset]) -> None:
         self.base = edition.base
-        self.runs = {run_iri(run).removeprefix(self.base): run for run in edition.runs}
+        self.runs = {run_path(run.key): run for run in edition.runs}
         self.entries = {word: iri for run in edition.runs for word, iri in edition.entries(run).items()}
         self.translations: dict[Word, dict[Run, list[Translation]]] = defaultdict(dict)
         self.words, self.entry_pages, self.into, self.through, self.links, self.gone = (

@@ -26,7 +26,7 @@ from tiad_rdf.publishing.release.folder import (
     is_release,
 )
 from tiad_rdf.rdf import ntriples
-from tiad_rdf.rdf.iris import segment
+from tiad_rdf.rdf.iris import run_path, segment
 from tiad_rdf.rdf.vocab import DCAT, DCT, OWL, VOID
 from tiad_rdf.runtime import progress
 from tiad_rdf.sources.rdf.parsing import read_statements
@@ -110,7 +110,9 @@ class Previous:
             dumps = ntriples.read_blocks(self.folder / f"{stem}.nt.gz" for stem in dump_stems(self.folder))
             held = {iri for block in dumps for iri in minted_in(block.decode(), self.base)}
         live = edition.minted.union(described)
-        renamed = {_path(one.old): _path(one.new) for one in changes.dictionaries if one.old and one.new}
+        renamed = {
+            run_path(one.old): run_path(one.new) for one in changes.dictionaries if one.old and one.new
+        }
         gone = {iri: old for iri, old in self.deprecations.items() if iri not in live}
         for iri in held.union(self.described) - live:
             steps = off_page(iri.removeprefix(self.base)).split("/")
@@ -220,9 +222,3 @@ def _history(graph: _Graph, base: str) -> Iterator[Version]:
         own = graph.get(node, {})
         yield Version(node, own.get(f"{DCAT}version", ""), own.get(f"{DCT}issued", ""), own.get(_NOTES, ""))
         node = own.get(f"{DCAT}previousVersion", "")
-
-
-def _path(key: str) -> str:
-    """Return the path under the base of the run with a key."""
-    languages, _, name = key.partition("/")
-    return f"run/{languages}/{segment(name)}"

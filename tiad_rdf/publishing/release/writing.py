@@ -10,7 +10,7 @@ from pathlib import Path
 from tiad_rdf.files.outputs import write_whole
 from tiad_rdf.model.run import Run
 from tiad_rdf.publishing import void
-from tiad_rdf.publishing.edition import Edition, StatementCount, file_stems, run_iri
+from tiad_rdf.publishing.edition import Edition, StatementCount, file_stems
 from tiad_rdf.publishing.linksets import Linkset
 from tiad_rdf.publishing.release.folder import (
     CHANGES,
@@ -23,7 +23,7 @@ from tiad_rdf.publishing.release.folder import (
 from tiad_rdf.publishing.release.pages import write_pages
 from tiad_rdf.publishing.release.series import Deprecation, Series, deprecation_turtle, series_iri
 from tiad_rdf.rdf.iris import segment, slug
-from tiad_rdf.rdf.runs import default_title
+from tiad_rdf.rdf.runs import run_iri, title_of
 from tiad_rdf.rdf.turtle import SYNTAXES, filled, write_rdf
 from tiad_rdf.runtime import progress
 from tiad_rdf.runtime.resources import ONTOLOGY
@@ -121,7 +121,7 @@ def _dataset(run: Run) -> void.Dataset:
     best = max(run.translations, key=lambda row: row.confidence)
     return void.Dataset(
         iri=iri,
-        title=run.title or default_title(run),
+        title=title_of(run),
         description=f"Translations from {run.source} to {run.target}, inferred from other dictionaries by "
         f"the {run.scorer} scorer of tiad-rdf {run.version}. Each has a confidence and its evidence.",
         languages=(run.source, run.target),

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from tiad_rdf.errors import TiadError
 from tiad_rdf.files.archives import is_archive, unpack
-from tiad_rdf.files.inputs import InputFile, StrPath, is_hidden
+from tiad_rdf.files.inputs import InputFile, StrPath, visible_files
 from tiad_rdf.publishing.release.folder import CHECKSUMS, DEPRECATIONS, LINKS, checksums, sha256
 from tiad_rdf.publishing.validation.report import Findings, Problem, Report
 from tiad_rdf.publishing.validation.shacl import check_graph
@@ -49,11 +49,7 @@ def _files(path: Path, scratch: Path) -> Iterator[InputFile]:
     if path.is_dir():
         if is_store(path):
             raise TiadError(f"{path} is a store. Validate its export: tiad-rdf export {path} -o all.nt.gz")
-        files = [
-            InputFile.on_disk(one)
-            for one in sorted(path.iterdir())
-            if one.is_file() and not is_hidden(one.name)
-        ]
+        files = list(map(InputFile.on_disk, visible_files(path)))
     elif not path.is_file():
         raise TiadError(f"{path} is not a regular file. Save its content to one first.")
     elif is_archive(path.name):

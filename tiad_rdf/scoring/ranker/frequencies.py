@@ -1,6 +1,5 @@
 """How common words are: from the user's counts, or else from wordfreq, or else from the corpus."""
 
-import hashlib
 import heapq
 import logging
 import re
@@ -36,10 +35,6 @@ class WordCounts:
     language: str
     counts: dict[str, float]
     """Positive, by lower-case form."""
-
-    @cached_property
-    def digest(self) -> str:
-        return hashlib.sha256(repr((self.language, self.counts)).encode()).hexdigest()
 
 
 @dataclass(frozen=True, eq=False)

@@ -50,19 +50,6 @@ class Network:
                 ]
             )
 
-    def save(self, path: Path, **more: np.ndarray) -> None:
-        layers = {f"layer{depth}": layer for depth, layer in enumerate(self.layers)}
-        with write_whole(path) as file:
-            np.savez_compressed(file, allow_pickle=False, columns=np.array(self.columns), **layers, **more)
-
-    @classmethod
-    def load(cls, path: Path) -> tuple["Network", dict[str, np.ndarray]]:
-        """Return a saved network, and the other arrays that were saved with it."""
-        with np.load(path) as file:
-            arrays = dict(file)
-        layers = tuple(arrays.pop(name) for name in sorted(arrays) if name.startswith("layer"))
-        return cls(tuple(arrays.pop("columns").tolist()), layers), arrays
-
 
 def _forward(signal: Floats, *layers: Floats) -> Floats:
     for layer in layers:
@@ -132,12 +119,22 @@ class Model:
         return np.asarray(slope * (outputs @ BLEND).astype(np.float64) + shift)
 
     def save(self, path: Path) -> None:
-        self.network.save(path, head=self.head, calibration=self.calibration)
+        arrays = {f"layer{depth}": layer for depth, layer in enumerate(self.network.layers)}
+        arrays |= {
+            "columns": np.array(self.network.columns),
+            "head": self.head,
+            "calibration": self.calibration,
+        }
+        with write_whole(path) as file:
+            np.savez_compressed(file, allow_pickle=False, **arrays)
 
     @classmethod
     def load(cls, path: Path) -> "Model":
-        network, arrays = Network.load(path)
-        return cls(network, arrays["head"], arrays["calibration"])
+        with np.load(path) as arrays:
+            layers = tuple(arrays[name] for name in sorted(arrays) if name.startswith("layer"))
+            return cls(
+                Network(tuple(arrays["columns"].tolist()), layers), arrays["head"], arrays["calibration"]
+            )
 
 
 @cache

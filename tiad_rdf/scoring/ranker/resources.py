@@ -1,6 +1,5 @@
 """What the ranker draws on beside the graph: corpora, frequencies, an encoder and a user's scores."""
 
-import hashlib
 import logging
 from collections import Counter
 from collections.abc import Collection, Iterable
@@ -11,6 +10,7 @@ from pathlib import Path
 import numpy as np
 
 from tiad_rdf.errors import TiadError
+from tiad_rdf.files.cache import short_hash
 from tiad_rdf.files.inputs import InputFile, StrPath
 from tiad_rdf.model.verdicts import Pair, pair
 from tiad_rdf.model.wordgraph import WordGraph
@@ -31,10 +31,6 @@ class PairScores:
     languages: tuple[str, str]
     """In alphabetical order, as are the words of each pair."""
     scores: dict[Pair, float]
-
-    @cached_property
-    def digest(self) -> str:
-        return hashlib.sha256(repr(self.scores).encode()).hexdigest()
 
 
 def read_pair_scores(path: StrPath) -> PairScores:
@@ -105,6 +101,7 @@ class Resources:
         self.frequencies = Frequencies(map(read_word_counts, frequencies), self.corpora.lemma_counts)
         self.encoder = Encoder(encoder) if encoder else None
         self.scores = [read_pair_scores(path) for path in evidence]
+        self._digest = short_hash([self.frequencies.given, self.scores])
         self._letters: tuple[np.ndarray, Letters] | None = None
 
     def letters(self, graph: WordGraph) -> Letters:
@@ -125,18 +122,12 @@ class Resources:
                     f"dictionary here holds. Name it after some of: {', '.join(graph.languages)}."
                 )
         for scores in self.scores_for(languages):
-            tried = list(scores.scores)[:: len(scores.scores) // 1000 + 1]
-            held = sum(all(graph.homographs(w.form, w.language) for w in words) for words in tried)
-            swapped = sum(
-                bool(graph.homographs(a.form, b.language) and graph.homographs(b.form, a.language))
-                for a, b in tried
-            )
-            if swapped > 2 * held:
+            if graph.are_reversed(list(scores.scores)):
                 raise TiadError(
                     f"The columns of {scores.name} are in the opposite order to the languages in its name. "
                     "Rename it."
                 )
-            if not held:
+            if not any(all(graph.homographs(w.form, w.language) for w in words) for words in scores.scores):
                 _log.warning("%s scores no pair of the dictionaries' words. Give lemmas.", scores.name)
 
     def names(self, languages: tuple[str, str]) -> dict[str, list[str]]:
@@ -150,5 +141,4 @@ class Resources:
 
     def key(self) -> tuple[object, ...]:
         """Return a key for caches that changes with what any of these holds."""
-        files = [own.digest for own in self.frequencies.given], [own.digest for own in self.scores]
-        return list(self.corpora.files.values()), files, self.encoder and self.encoder.digest
+        return list(self.corpora.files.values()), self._digest, self.encoder and self.encoder.digest

@@ -10,7 +10,7 @@ from pathlib import Path
 import numpy as np
 
 from tiad_rdf.errors import TiadError
-from tiad_rdf.files.cache import Arrays, cached, content_digest
+from tiad_rdf.files.cache import Arrays, cached, content_digest, short_hash
 from tiad_rdf.files.inputs import StrPath, each_path
 from tiad_rdf.files.outputs import check_folder
 from tiad_rdf.model.wordgraph import Flags, Floats, Ids, WordGraph, keys
@@ -72,16 +72,16 @@ class Ranker:
         self._export = None if export_features is None else Path(export_features)
         if self._export:
             check_folder(self._export)
-        self._resources = Resources(
-            each_path(corpus), each_path(frequencies), encoder, each_path(evidence), not no_corpus
-        )
-        tables = map(Path, each_path(frequencies) + each_path(evidence) + each_path(train_gold))
+        counts, scores, golds = map(each_path, (frequencies, evidence, train_gold))
+        self._resources = Resources(each_path(corpus), counts, encoder, scores, not no_corpus)
+        tables = map(Path, counts + scores + golds)
         self.files = {path.resolve(): content_digest([path]) for path in tables if path.is_file()}
         """Its files of evidence, with their digests."""
         self.files |= {
             path: own for path, own in self._resources.corpora.files.items() if path.parent != CORPUS
         }
-        self._labels = [labels for path in each_path(train_gold) for labels in read_labels(path)]
+        self._labels = [labels for path in golds for labels in read_labels(path)]
+        self._labels_digest = short_hash(self._labels)
         self._models: dict[str, Model] = {}
 
     @property
@@ -126,8 +126,7 @@ class Ranker:
         return repr((self._inputs(), graph.digest, more))
 
     def _inputs(self) -> tuple[object, ...]:
-        labels = [own.digest for own in self._labels]
-        return self.name, shipped_model().digest, self._resources.key(), labels
+        return self.name, shipped_model().digest, self._resources.key(), self._labels_digest
 
     def _check_inputs(self, graph: WordGraph, languages: tuple[str, str]) -> None:
         self._resources.check(graph, languages)

@@ -1,11 +1,9 @@
 """Fitting the model's last layer and its calibration to labels: trusted dictionaries, and verdicts."""
 
-import hashlib
 import logging
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
-from functools import cached_property
 from pathlib import Path
 
 import numpy as np
@@ -23,7 +21,8 @@ from tiad_rdf.scoring.ranker.model import BLEND, Model
 from tiad_rdf.scoring.ranker.pairing import Pairing
 from tiad_rdf.scoring.ranker.resources import Resources
 from tiad_rdf.sources.protocol import Findings, ReadOptions
-from tiad_rdf.store.verdicts import holds_verdicts, read_verdicts
+from tiad_rdf.store.manifest import is_store
+from tiad_rdf.store.verdicts import FILE_NAME, Verdicts
 
 
 @dataclass(frozen=True, eq=False)
@@ -48,10 +47,6 @@ class Labels:
     """None for a dictionary, where any other pair of its words counts as wrong."""
     preferred: list[tuple[Word, Word]] = field(default_factory=list)
     """Words, each with the translation that a reviewer put first."""
-
-    @cached_property
-    def digest(self) -> str:
-        return hashlib.sha256(repr((self.right, self.wrong, self.preferred)).encode()).hexdigest()
 
     def reviewed(self, graph: WordGraph) -> Pairs:
         """Return the pairs with a verdict, which are examples even if nothing proposes them."""
@@ -82,14 +77,14 @@ class Labels:
 
 def read_labels(path: StrPath) -> list[Labels]:
     """Read a table, a `.dix` file, or the verdicts of a store."""
-    name = Path(path).resolve().name
-    if not holds_verdicts(path):
+    name, is_whole_store = Path(path).resolve().name, is_store(Path(path))
+    if not (is_whole_store or (name.endswith(".sqlite") and Path(path).exists())):
         right = _by_languages(_dictionary(path))
         if not right:
             raise TiadError(f"{path} holds no translations to train on. Give a table of word pairs.")
         return [Labels(name, languages, pairs) for languages, pairs in right.items()]
     groups = defaultdict(list)
-    for verdict in sorted(read_verdicts(path)):
+    for verdict in sorted(Verdicts(Path(path, FILE_NAME * is_whole_store)).all().values()):
         groups[verdict.first.language, verdict.second.language].append(verdict)
     if not groups:
         raise TiadError(

@@ -9,7 +9,7 @@ from itertools import combinations, product
 from tiad_rdf.model.words import Entry, Link, Word
 from tiad_rdf.rdf import ntriples
 from tiad_rdf.sources import protocol
-from tiad_rdf.sources.links import LinkMaker
+from tiad_rdf.sources.links import LinkMaker, count_pairs
 from tiad_rdf.sources.protocol import MAX_PAIRS, Findings, ReadOptions
 from tiad_rdf.sources.rdf.entries import Lexicon, Objects, read_literal
 from tiad_rdf.sources.rdf.roles import (
@@ -50,7 +50,7 @@ class Facts:
     def links(self, languages: tuple[str, str] | None, skipped: Counter[str]) -> Iterator[Link]:
         """Yield every translation. `languages` serves for a source and target that have none."""
         first, second = languages or (None, None)
-        words_at, senses = self._lexicon.at, self._lexicon.senses
+        words_at, senses = self.lexicon.at, self.lexicon.senses
         has_notes = any(self._of[role] for role in ("analysis", "direction", "sense label", "place"))
         for node, left, right, directed in self._relations(skipped):
             lefts = words_at(left, first if directed else None)
@@ -76,22 +76,18 @@ class Facts:
         if not (self._of["written"] or self._of["lemma"]):
             yield from self._thesaurus_links(languages, skipped)
 
-    def entries(self) -> Iterator[Entry]:
-        """Yield every word that is described, whether or not it is translated."""
-        return self._lexicon.entries()
-
     @property
     def in_ontolex(self) -> bool:
         """Whether the statements already have the shape of Apertium RDF v2. Ask after `links`."""
         tags_give_pos = any(entry not in self._of["pos"] for entry in self._of["tag"])
-        is_plain = self._lexicon.is_plain and not self._by_concept
+        is_plain = self.lexicon.is_plain and not self._by_concept
         return is_plain and not tags_give_pos and not any(self._objects[term] for term in NOT_V2)
 
     @property
     def described(self) -> set[str]:
         """The senses, entries and forms that these statements could lend to another file."""
         roles = ("form", "canonical", "written", "lemma", "label")
-        return set(self._lexicon.senses).union(*(self._of[role] for role in roles))
+        return set(self.lexicon.senses).union(*(self._of[role] for role in roles))
 
     def instances(self, class_: str) -> list[str]:
         return [node[1:-1] for node, classes in self._of["type"].items() if f"<{class_}>" in classes]
@@ -145,12 +141,11 @@ class Facts:
         """Yield the senses or entries that share a concept and a part of speech, and differ in language."""
         concepts: dict[tuple[str, str], dict[str, dict[str, None]]] = {}
         for end, nodes in self._of[role].items():
-            for node, entry in product(nodes, self._lexicon.at(end, None)[:1]):
+            for node, entry in product(nodes, self.lexicon.at(end, None)[:1]):
                 key = self._of["index"].get(node, [node])[0], entry.word.pos
                 concepts.setdefault(key, {}).setdefault(entry.word.language, {})[end] = None
         for languages in concepts.values():
-            sizes = [len(ends) for ends in languages.values()]
-            if sum(sizes) ** 2 - sum(size**2 for size in sizes) > 2 * MAX_PAIRS:
+            if count_pairs(languages.values()) > MAX_PAIRS:
                 skipped[_TOO_MANY_ENDS] += 1
                 continue
             for lefts, rights in combinations(languages.values(), 2):
@@ -194,32 +189,32 @@ class Facts:
     def _dbnary_links(self, skipped: Counter[str]) -> Iterator[Link]:
         for node, origins in self._of["translation of"].items():
             literals = map(read_literal, self._of["written form"].get(node, ()))
-            default = self._lexicon.language(node, "target language")
+            default = self.lexicon.language(node, "target language")
             written = [
                 (form, language, text, tag)
                 for form, own, text, tag in literals
                 if form and (language := own if tag else default)
             ]
-            lefts = {entry: origin for origin in origins for entry in self._lexicon.at(origin, None)}
+            lefts = {entry: origin for origin in origins for entry in self.lexicon.at(origin, None)}
             if not lefts or not written:
                 skipped[
                     "translations with no written form or language" if lefts else self._fault(origins[0])
                 ] += 1
             for (left, origin), (form, language, text, tag) in product(lefts.items(), written):
-                sense = origin[1:-1] if origin in self._lexicon.senses else ""
+                sense = origin[1:-1] if origin in self.lexicon.senses else ""
                 gender = genders(tuple(self._of["gender"].get(node, ())))
                 right = Entry(Word(form, left.word.pos, language), text, tag, gender=gender)
                 label = sense or ntriples.value(self._of["gloss"].get(node, ['""'])[0])
                 yield Link(left, right, node[1:-1], sense, sense=" ".join(label.split()))
 
     @cached_property
-    def _lexicon(self) -> Lexicon:
+    def lexicon(self) -> Lexicon:
         return Lexicon(self._of)
 
     def _fault(self, end: str) -> str:
         """Say why an end gave no word, and note what another file might describe."""
-        entries = self._lexicon.senses.get(end) or [end]
-        forms = [form for entry in entries for form in self._lexicon.lemmas(entry)]
+        entries = self.lexicon.senses.get(end) or [end]
+        forms = [form for entry in entries for form in self.lexicon.lemmas(entry)]
         if end[0] == '"' or any(form in self._of["written"] for form in forms):
             return NO_WORD
         self.missing.update(forms or entries)

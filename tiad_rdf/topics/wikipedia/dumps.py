@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any, Literal, NamedTuple
 
 from tiad_rdf.errors import TiadError
-from tiad_rdf.files.inputs import InputFile, StrPath, is_hidden
+from tiad_rdf.files.inputs import InputFile, StrPath, visible_files
 from tiad_rdf.files.safe_xml import iterparse, release
 from tiad_rdf.model.normal import find_language
 from tiad_rdf.runtime.resources import table_beside
@@ -81,8 +81,7 @@ def find_dumps(places: Iterable[StrPath]) -> list[Dump]:
     found: dict[Path, Dump] = {}
     for place in map(Path, places):
         if place.is_dir():
-            paths = (path for path in place.rglob("*") if not is_hidden(path.relative_to(place).as_posix()))
-            dumps = [dump for path in sorted(paths) if path.is_file() and (dump := _identify(path))]
+            dumps = list(filter(None, map(_identify, visible_files(place, "**/*"))))
             if not dumps:
                 raise TiadError(f"The folder {place} holds no file that is {_KINDS}.")
         elif place.exists() and not place.is_file():

@@ -11,12 +11,12 @@ from dataclasses import dataclass
 import psutil
 
 from tiad_rdf.sparql.index import Index
+from tiad_rdf.web.background import Turns
 from tiad_rdf.web.endpoint.worker import QueryReply, QueryRequest, refusal
-from tiad_rdf.web.limits import MAX_RUNNING, MAX_WAITING, MB, Limits
+from tiad_rdf.web.limits import MAX_RUNNING, MB, Limits
 
 _WATCH_SECONDS = 0.05
 _ABANDONED = refusal(400, "The query was stopped because its client has gone.")
-_BUSY = refusal(503, "Too many queries are waiting. Try again shortly.")
 
 
 @dataclass
@@ -52,16 +52,14 @@ class Pool:
     def __init__(self, limits: Limits) -> None:
         self._limits = limits
         self._idle: list[_Worker] = []
-        self._slots = asyncio.Semaphore(MAX_RUNNING)
-        self._waiting = 0
+        # A query waits longer than one may run, so that those ahead have ended.
+        self._turns = Turns("queries", MAX_RUNNING, 2 * limits.seconds)
 
     async def run(
         self, index: Index, job: QueryRequest, is_abandoned: Callable[[], Awaitable[bool]]
     ) -> QueryReply:
         """Answer a query from an index, in a worker that is killed if it passes a limit."""
-        if not await self._take_slot():
-            return _BUSY
-        try:
+        async with self._turns.take():
             if await is_abandoned():
                 return _ABANDONED
             worker = await self._worker(index)
@@ -76,25 +74,10 @@ class Pool:
                     reply.cancel()
                     await asyncio.gather(reply, return_exceptions=True)
                     await worker.kill()
-        finally:
-            self._slots.release()
 
     async def close(self) -> None:
         while self._idle:
             await self._idle.pop().kill()
-
-    async def _take_slot(self) -> bool:
-        if self._waiting >= MAX_WAITING:
-            return False
-        self._waiting += 1
-        try:
-            # Longer than a query may run, so that those ahead have ended.
-            async with asyncio.timeout(2 * self._limits.seconds):
-                return await self._slots.acquire()
-        except TimeoutError:
-            return False
-        finally:
-            self._waiting -= 1
 
     async def _worker(self, index: Index) -> _Worker:
         while self._idle:

@@ -87,19 +87,17 @@ def refusal(status: int, message: str) -> QueryReply:
     return QueryReply(status, "text/plain", f"{message}\n".encode())
 
 
-class _TooLargeError(Exception):
-    pass
-
-
 class _Capped(io.BytesIO):
-    def __init__(self, limit: int) -> None:
+    def __init__(self, megabytes: int) -> None:
         super().__init__()
-        self._limit = limit
+        self._megabytes = megabytes
 
     def write(self, buffer: "ReadableBuffer", /) -> int:
         written = super().write(buffer)
-        if self.tell() > self._limit:
-            raise _TooLargeError
+        if self.tell() > self._megabytes * MB:
+            raise TiadError(
+                f"The result is over the limit of {self._megabytes:,} MB. Ask for less, with LIMIT."
+            )
         return written
 
 
@@ -137,7 +135,7 @@ def _parsed_up_to(query: str, base_iri: str) -> tuple[int, int]:
 
 def answer(engine: ox.Store, job: QueryRequest, result_mb: int) -> QueryReply:
     """Return a query's whole result, or else none of it."""
-    body = _Capped(result_mb * MB)
+    body = _Capped(result_mb)
     # A dataset in the request replaces the query's own (SPARQL 1.1 Protocol, 2.1.4).
     has_dataset = job.default_graphs or job.named_graphs
     try:
@@ -157,8 +155,6 @@ def answer(engine: ox.Store, job: QueryRequest, result_mb: int) -> QueryReply:
             result.serialize(body, ox.RdfFormat.from_media_type(media_type))
         else:
             result.serialize(body, ox.QueryResultsFormat.from_media_type(media_type))
-    except _TooLargeError:
-        return refusal(422, f"The result is over the limit of {result_mb:,} MB. Ask for less, with LIMIT.")
     except TiadError as error:
         return refusal(422, str(error))
     except SyntaxError as error:

@@ -39,17 +39,12 @@ class Box:
 
 
 @dataclass
-class Line:
-    curve: str
-    rows: set[int]
-
-
-@dataclass
 class Drawing:
     width: float
     height: float
     boxes: list[Box]
-    lines: list[Line]
+    lines: dict[str, set[int]]
+    """Each curve, with the translations whose paths follow it."""
     omitted: int
     """The number of paths that there was no room for."""
 
@@ -87,7 +82,7 @@ def draw(rows: Sequence[Translation], most_paths: int) -> Drawing:
             box.x = left + (0 if box.role == "target" else (width - box.width) / 2)
             box.y = height / 2 + _ROW * (level - (len(column) - 1) / 2)
         left += width + _GAP
-    lines = [Line(_curve(boxes[start], boxes[end]), numbers) for (start, end), numbers in steps.items()]
+    lines = {_curve(boxes[start], boxes[end]): numbers for (start, end), numbers in steps.items()}
     words = [box for box in boxes.values() if box.role != "lane"]
     return Drawing(left - _GAP + 2, height, words, lines, len(every) - len(shown))
 

@@ -176,8 +176,7 @@ def matching(request: Request) -> list[Verdict]:
 
 def turned(site: Site, verdict: Verdict) -> Pair:
     """Return a verdict's words in the direction of its preference, or else in that of a run."""
-    first, second = verdict.first, verdict.second
     if len(verdict.preferred_for) == 1:
-        return (first, second) if first.language in verdict.preferred_for else (second, first)
-    run = next((run for run in site.runs.values() if run.other_language(first) == second.language), None)
-    return run.ends(first, second) if run else (first, second)
+        return verdict.ends(verdict.preferred_for[0])
+    runs = (run for run in site.runs.values() if run.other_language(verdict.first) == verdict.second.language)
+    return verdict.ends(next((run.result.source for run in runs), verdict.first.language))

@@ -88,3 +88,9 @@ class EvidenceKind(ABC):
         if count is not None:
             weights = strongest(weights, count) + strongest(weights.T.tocsr(), count).T
         return rows_of(weights), weights.indices
+
+
+def among_others(groups: Ids, values: Floats) -> Floats:
+    """Return for each item the sum of the values of the others in its group."""
+    _, places = np.unique(groups, return_inverse=True)
+    return np.asarray(np.maximum(np.bincount(places, values)[places] - values, 0))

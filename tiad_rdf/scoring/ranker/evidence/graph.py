@@ -4,11 +4,10 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from tiad_rdf.model.wordgraph import Ids
 from tiad_rdf.scoring.matrices import Pairs, dots, pruned_product, rows_of, shares, valued
 from tiad_rdf.scoring.oneta.scorer import DICTIONARY_SOLVER
 from tiad_rdf.scoring.oneta.spaces import DictionarySpace
-from tiad_rdf.scoring.ranker.evidence.base import Candidates, EvidenceKind, Feature
+from tiad_rdf.scoring.ranker.evidence.base import Candidates, EvidenceKind, Feature, among_others
 from tiad_rdf.scoring.ranker.pairing import Side, has_pos
 
 
@@ -65,6 +64,7 @@ class Words(EvidenceKind):
         degree, languages = degrees[side.span], np.diff(side.by_language.indptr)
         onward = np.bincount(other.links.indices, minlength=len(degrees))
         kinship = letters.likeness(side.words[rows_of(side.links)], side.links.indices) ** 2
+        stems = letters.stems(np.clip(letters.length - 2, 4, 6))[side.span]
         return {
             "degree": degree,
             "languages": languages,
@@ -78,13 +78,8 @@ class Words(EvidenceKind):
             "blanks": np.minimum(letters.blanks[side.span], 4),
             "capital": letters.capital[side.span],
             "share of its form": side.share_of_form,
-            "relatives": _fellows(letters.stems(np.clip(letters.length - 2, 4, 6))[side.span]),
+            "relatives": 1 + among_others(stems, np.ones(len(stems))),
         }
-
-
-def _fellows(keys: Ids) -> Ids:
-    _, places, counts = np.unique(keys, return_inverse=True, return_counts=True)
-    return counts[places]
 
 
 class DictionaryTopics(EvidenceKind):

@@ -9,7 +9,7 @@ from scipy import sparse
 from tiad_rdf.model.wordgraph import Floats, Ids, keys
 from tiad_rdf.scoring import matrices
 from tiad_rdf.scoring.matrices import Matrix, Pairs, batches, membership, pruned_product, sample, strongest
-from tiad_rdf.scoring.ranker.evidence.base import Candidates, EvidenceKind, Feature
+from tiad_rdf.scoring.ranker.evidence.base import Candidates, EvidenceKind, Feature, among_others
 from tiad_rdf.scoring.ranker.letters import KEY_LETTERS, first_letters, folded
 from tiad_rdf.scoring.ranker.pairing import Pairing, Side
 
@@ -104,11 +104,11 @@ class Endings(EvidenceKind):
         letters, ends = self.pairing.letters, candidates.words
         trust = np.minimum(sample(self.pairing.pivoted, *candidates.pairs), 1)
         last = [letters.tail[words] >> 6 * (KEY_LETTERS - 3) for words in ends]
-        together = _among_others(keys(*last), trust)
+        together = among_others(keys(*last), trust)
         yield (
             "together",
-            together / (_among_others(last[0], trust) + 1),
-            together / (_among_others(last[1], trust) + 1),
+            together / (among_others(last[0], trust) + 1),
+            together / (among_others(last[1], trust) + 1),
         )
 
         start = letters.common_start(*ends)
@@ -116,15 +116,10 @@ class Endings(EvidenceKind):
         rests = (first_letters(letters.tail[w[akin]], letters.length[w[akin]] - start[akin]) for w in ends)
         change = keys(*(np.unique(rest, return_inverse=True)[1] for rest in rests))
         seen, tried = np.zeros((2, len(start)))
-        seen[akin] = _among_others(change, trust[akin])
-        tried[akin] = _among_others(change, np.ones(len(akin)))
+        seen[akin] = among_others(change, trust[akin])
+        tried[akin] = among_others(change, np.ones(len(akin)))
         yield "same change", seen
         yield "change's record", seen / (tried + 2)
-
-
-def _among_others(groups: Ids, values: Floats) -> Floats:
-    _, places = np.unique(groups, return_inverse=True)
-    return np.asarray(np.maximum(np.bincount(places, values)[places] - values, 0))
 
 
 _STEM = 5
