@@ -129,7 +129,7 @@ def _with_notes(
 
 def _note_links(link: Link) -> Iterator[Link]:
     word = link.right.word
-    for note in re.findall(r"\w{4,}", link.gloss.partition(" (")[2]):
+    for note in re.findall(r"\w{3,}", link.gloss.partition(" (")[2]):
         yield link._replace(right=link.right._replace(word=word._replace(form=note)))
 
 
