@@ -4,11 +4,10 @@ import subprocess
 import sys
 
 import pytest
+from contract import QUERIES
 from worlds import give_verdict
 
 import tiad_rdf
-from tiad_rdf.cli.console import COMMANDS
-from tiad_rdf.runtime.resources import QUERIES
 
 PAIR = ("--from", "en", "--to", "fr")
 
@@ -17,7 +16,9 @@ def test_help_imports_no_heavy_library():
     done = subprocess.run(
         [sys.executable, "-X", "importtime", "-m", "tiad_rdf", "--help"], capture_output=True, text=True
     )
-    assert all(f"  {command} " in done.stdout for command in COMMANDS)
+    commands = "infer complete submit explain gloss bidix evaluate holdout load remove info query export"
+    commands += " corpus fit serve publish diff validate"
+    assert all(f"  {command} " in done.stdout for command in commands.split())
     imported = {line.rpartition("|")[2].strip() for line in done.stderr.splitlines()}
     assert imported.isdisjoint({"numpy", "rdflib", "pyoxigraph", "rich", "lxml", "langcodes"})
 

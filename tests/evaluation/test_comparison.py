@@ -5,8 +5,9 @@ import numpy as np
 import pytest
 from reading import saved
 
-from tiad_rdf import TiadError, evaluate
-from tiad_rdf.evaluation.comparison import MEASURES, compare
+from tiad_rdf import TiadError, compare, evaluate
+
+MEASURES = ("precision", "recall", "f1", "coverage", "first_choice")
 
 GOLD = [(f"s{number}", f"t{number}", "noun") for number in range(400)]
 

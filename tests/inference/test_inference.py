@@ -2,6 +2,7 @@ import gzip
 from itertools import product
 
 import pytest
+from contract import QUERIES
 from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
@@ -10,7 +11,6 @@ from tiad_rdf import Store, TiadError, Word, infer
 from tiad_rdf.inference.pipeline import prepare
 from tiad_rdf.model.normal import normal_form
 from tiad_rdf.open_store import snapshot_of
-from tiad_rdf.runtime.resources import QUERIES
 from tiad_rdf.sparql.index import index_of
 
 

@@ -1,11 +1,11 @@
 from functools import partial
 
 import pytest
+from contract import QUERIES
 from worlds import make_world, write_rows
 
 from tiad_rdf import Store, TiadError, infer
 from tiad_rdf.inference import path_queries
-from tiad_rdf.runtime.resources import QUERIES
 
 EN_FR = {"source": "en", "target": "fr"}
 LINK = "?{0} ?{0}_{1} ?{1} . ?{0}_{1} rdfs:subPropertyOf tiad:link ."

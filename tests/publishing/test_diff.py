@@ -6,10 +6,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 from published import public
 
-from tiad_rdf import TiadError, infer, publish
+from tiad_rdf import TiadError, Translation, Word, diff, infer, publish
 from tiad_rdf.model.run import Input, in_order
-from tiad_rdf.model.words import Translation, Word
-from tiad_rdf.publishing.diff import diff
 
 OLD = {
     ("bank", "banque"): 0.9,

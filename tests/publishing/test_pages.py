@@ -15,8 +15,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from published import AWKWARD, contents, graph_of, minted, public, triples
 
-from tiad_rdf import TiadError, load, publish, validate
-from tiad_rdf.model.words import Word
+from tiad_rdf import TiadError, Word, load, publish, validate
 from tiad_rdf.publishing.edition import off_page, on_page
 from tiad_rdf.rdf.iris import Iris, run_path, slug
 

@@ -8,6 +8,7 @@ import lxml.html
 import pyoxigraph as ox
 import pytest
 import rdflib
+from contract import LIME, TIAD, VOID
 from published import AWKWARD, BASE, GPL, answers, contents, dictionary, graph_of, public, triples, triples_of
 from worlds import give_verdict
 
@@ -17,7 +18,6 @@ from tiad_rdf.open_store import snapshot_of
 from tiad_rdf.publishing import void
 from tiad_rdf.rdf.licenses import SPDX
 from tiad_rdf.rdf.turtle import filled, parsed
-from tiad_rdf.rdf.vocab import LIME, TIAD, VOID
 
 PUBLIC = ("--base-iri", BASE, "--license", "GPL-3.0-or-later")
 

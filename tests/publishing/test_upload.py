@@ -10,6 +10,7 @@ from urllib.parse import urlencode
 import pyoxigraph as ox
 import pytest
 import servers
+from contract import DCAT, OWL, VOID, XSD
 from published import BASE, dictionary, public, triples, triples_of
 from scripted import Answer, scripted
 
@@ -17,7 +18,6 @@ from tiad_rdf import TiadError, publish
 from tiad_rdf.files.remote import Remote
 from tiad_rdf.publishing import upload
 from tiad_rdf.rdf import ntriples
-from tiad_rdf.rdf.vocab import DCAT, OWL, VOID, XSD
 
 pytestmark = pytest.mark.slow
 

@@ -6,6 +6,7 @@ import pyoxigraph as ox
 import pyshacl
 import pytest
 import rdflib
+from contract import ONTOLOGY, PREFIXES
 from hypothesis import given
 from hypothesis import strategies as st
 from published import BASE, dictionary, public
@@ -15,8 +16,6 @@ from tiad_rdf import TiadError, publish, validate
 from tiad_rdf.model.normal import normal_form
 from tiad_rdf.publishing.validation import shacl
 from tiad_rdf.rdf.iris import short_digest
-from tiad_rdf.rdf.vocab import PREFIXES
-from tiad_rdf.runtime.resources import ONTOLOGY
 
 SHAPES = rdflib.Graph().parse(ONTOLOGY / "shapes.ttl")
 RUN = f"{BASE}run/en-fr/oneta"

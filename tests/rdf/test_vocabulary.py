@@ -4,14 +4,13 @@ from dataclasses import replace
 
 import pytest
 import rdflib
+from contract import LIME, ONTOLOGY, PREFIXES, TIAD, VARTRANS
 from rdflib.namespace import OWL, RDF, RDFS
 
 from tiad_rdf import Word, infer, load
 from tiad_rdf.inference.rows import trace
 from tiad_rdf.model.verdicts import Verdict, pair
 from tiad_rdf.open_store import snapshot_of, verdicts_of
-from tiad_rdf.rdf.vocab import LIME, PREFIXES, TIAD, VARTRANS
-from tiad_rdf.runtime.resources import ONTOLOGY
 
 
 @pytest.fixture(scope="module")

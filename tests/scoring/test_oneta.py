@@ -8,11 +8,9 @@ import numpy as np
 import pytest
 
 import tiad_rdf
-from tiad_rdf import Oneta, TiadError, Word
-from tiad_rdf.model.wordgraph import WordGraph
+from tiad_rdf import Oneta, Task, TiadError, Word, WordGraph
 from tiad_rdf.scoring.oneta.scorer import shared_topics
 from tiad_rdf.scoring.oneta.solvers import SOLVERS
-from tiad_rdf.scoring.protocol import Task
 
 CORPUS = Path(__file__).parents[2] / "data" / "examples" / "corpus.jsonl"
 PIVOTS = {

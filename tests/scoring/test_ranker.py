@@ -7,11 +7,9 @@ import numpy as np
 import pytest
 from worlds import give_verdict, make_world, write_rows
 
-from tiad_rdf import Ranker, Store, TiadError, Word, evaluate, infer, load
+from tiad_rdf import Ranker, Store, Task, TiadError, Word, WordGraph, evaluate, infer, load
 from tiad_rdf.model.verdicts import Verdict
-from tiad_rdf.model.wordgraph import WordGraph
 from tiad_rdf.open_store import verdicts_of
-from tiad_rdf.scoring.protocol import Task
 from tiad_rdf.scoring.ranker import scorer as ranker_scorer
 
 WORLD = make_world()

@@ -11,8 +11,7 @@ import numpy as np
 import pytest
 from worlds import make_world, write_rows
 
-from tiad_rdf import Ranker, Store, TiadError, Word, evaluate, infer
-from tiad_rdf.model.wordgraph import WordGraph
+from tiad_rdf import Ranker, Store, TiadError, Word, WordGraph, evaluate, infer
 from tiad_rdf.scoring.ranker import encoder
 from tiad_rdf.scoring.ranker.evidence import KINDS
 from tiad_rdf.scoring.ranker.features import kind_of, tabulate

@@ -1,7 +1,6 @@
 import numpy as np
 
-from tiad_rdf.model.wordgraph import WordGraph
-from tiad_rdf.model.words import Word
+from tiad_rdf import Word, WordGraph
 from tiad_rdf.scoring import senses
 
 

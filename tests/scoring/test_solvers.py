@@ -7,7 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy import sparse
 
-from tiad_rdf.errors import TiadError
+from tiad_rdf import TiadError
 from tiad_rdf.scoring.oneta.blocks import HUB_TOPIC, SMALL_BLOCK, block_vectors
 from tiad_rdf.scoring.oneta.solvers import SOLVERS, WEIGHTINGS, Solver, projected_cosines
 from tiad_rdf.topics.counts import weigh

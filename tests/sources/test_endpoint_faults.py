@@ -14,9 +14,8 @@ from reading import expected, pairs
 from scripted import Answer, scripted
 from servers import free_port
 
-from tiad_rdf import TiadError, load
+from tiad_rdf import Endpoint, TiadError, load
 from tiad_rdf.files import remote
-from tiad_rdf.sources.endpoint.reader import Endpoint
 
 
 def answering(cap=None, pages=None):

@@ -8,9 +8,8 @@ from editions import EN_ES, EN_FR, ES_FR, PREFIXES, SHAPES, turtle
 from reading import candidates, expected, links_in, pair, pairs, pairs_in, saved
 from SPARQLWrapper import SPARQLWrapper
 
-from tiad_rdf import Store, TiadError, infer
+from tiad_rdf import Endpoint, Store, TiadError, infer
 from tiad_rdf.sources.endpoint import reader
-from tiad_rdf.sources.endpoint.reader import Endpoint
 
 
 @pytest.fixture(scope="module", params=["oxigraph", "virtuoso"])

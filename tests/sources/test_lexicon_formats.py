@@ -13,7 +13,7 @@ from hypothesis import strategies as st
 from lxml import etree
 from reading import read, saved, words
 
-from tiad_rdf.errors import TiadError
+from tiad_rdf import TiadError
 from tiad_rdf.files.inputs import InputFile
 from tiad_rdf.rdf.licenses import find_license
 from tiad_rdf.sources import jsonl, links

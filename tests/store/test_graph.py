@@ -2,11 +2,11 @@
 
 import pytest
 import rdflib
+from contract import PREFIXES
 from rdflib.plugins.sparql import prepareQuery
 from reading import pairs
 
 from tiad_rdf import Store, TiadError, load
-from tiad_rdf.rdf.vocab import PREFIXES
 
 BANK = {"form": rdflib.Literal("bank", lang="en")}
 PATTERN = "{ ?word tiad:form ?form ; ?link ?other . ?link tiad:targetLanguage 'es' . ?other tiad:form ?text }"

@@ -5,14 +5,13 @@ import shutil
 
 import pyoxigraph as ox
 import pytest
+from contract import QUERIES
 from store_views import BANC, BANQUE, BENCH, indexed, statements, table
 from worlds import give_verdict
 
-from tiad_rdf import Store, Word, infer, load
+from tiad_rdf import Store, Word, WordGraph, infer, load
 from tiad_rdf.model.verdicts import Verdict, pair
-from tiad_rdf.model.wordgraph import WordGraph
 from tiad_rdf.open_store import snapshot_of, verdicts_of
-from tiad_rdf.runtime.resources import QUERIES
 from tiad_rdf.sparql import shards
 from tiad_rdf.sparql.index import index_of
 from tiad_rdf.store.verdicts import now

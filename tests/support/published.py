@@ -4,13 +4,13 @@ import gzip
 from dataclasses import replace
 
 import pyoxigraph as ox
+from contract import PREFIXES
 
+from tiad_rdf import Result, Translation, Word
 from tiad_rdf.model.run import Evidence, Input, in_order, reviewed
 from tiad_rdf.model.verdicts import Verdict, pair
-from tiad_rdf.model.words import Entry, Translation, Word
+from tiad_rdf.model.words import Entry
 from tiad_rdf.rdf.iris import DEFAULT_BASE, Iris
-from tiad_rdf.rdf.vocab import PREFIXES
-from tiad_rdf.writers.result import Result
 
 BASE = "https://example.org/dictionaries/"
 GPL = "https://spdx.org/licenses/GPL-3.0-or-later"

@@ -3,8 +3,8 @@
 import tempfile
 from pathlib import Path
 
-from tiad_rdf.inference.pipeline import infer
-from tiad_rdf.open_store import Store, snapshot_of
+from tiad_rdf import Store, infer
+from tiad_rdf.open_store import snapshot_of
 from tiad_rdf.sources.formats import READERS
 from tiad_rdf.sources.glosses import parsed_links
 from tiad_rdf.sources.locate import locate

@@ -5,9 +5,7 @@ import random
 from dataclasses import dataclass
 from itertools import product
 
-from tiad_rdf import Store
-from tiad_rdf.model.wordgraph import WordGraph
-from tiad_rdf.model.words import Word
+from tiad_rdf import Store, Word, WordGraph
 from tiad_rdf.open_store import verdicts_of
 
 ENDINGS = {"en": "y", "fr": "eau", "es": "o", "ca": "", "eo": "oj", "it": "ino", "ro": "ul"}

@@ -16,10 +16,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from tiad_rdf.errors import TiadError
+from tiad_rdf import TiadError, build_corpus
 from tiad_rdf.files.inputs import InputFile
 from tiad_rdf.runtime import progress
-from tiad_rdf.topics.building import build_corpus
 from tiad_rdf.topics.corpora import find_corpora
 from tiad_rdf.topics.wikipedia.dumps import xml_articles
 from tiad_rdf.topics.wikipedia.links import page_key, read_langlinks, title_key

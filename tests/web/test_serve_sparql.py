@@ -16,13 +16,13 @@ import pytest
 import rdflib
 import servers
 import SPARQLWrapper
+from contract import QUERIES
 from hypothesis import given
 from hypothesis import strategies as st
 from rdflib.plugins.stores.sparqlstore import SPARQLStore
 from serving import MARKUP, RUNAWAY, Reply, eventually, make_store, mock, served
 
 import tiad_rdf
-from tiad_rdf.runtime.resources import QUERIES
 from tiad_rdf.web.endpoint.worker import check_no_service
 from tiad_rdf.web.limits import MAX_QUERY_BYTES, MAX_RUNNING, MAX_WAITING
 

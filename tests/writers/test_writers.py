@@ -9,18 +9,18 @@ from pathlib import Path
 import pyoxigraph as ox
 import pytest
 import rdflib
+from contract import PREFIXES
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from rdflib.compare import isomorphic
 from reading import read
 
-from tiad_rdf import Store, TiadError, infer
+from tiad_rdf import Store, TiadError, Translation, Word, infer
 from tiad_rdf.model.normal import normal_form
 from tiad_rdf.model.pos import LEXINFO_POS
 from tiad_rdf.model.run import Evidence, reviewed
 from tiad_rdf.model.verdicts import Verdict
-from tiad_rdf.model.words import Entry, Translation, Word
-from tiad_rdf.rdf.vocab import PREFIXES
+from tiad_rdf.model.words import Entry
 
 GENDERS = ["", "neuter", "feminine masculine", "commonGender"]
 AWKWARD = ["<script>\"'", "=1+1", "a\\b", "..", "50% & más", "x#y?z", "l'eau", "two words", "𝔘"]

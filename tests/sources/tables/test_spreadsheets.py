@@ -11,10 +11,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 from reading import saved, words
 
-from tiad_rdf import TiadError
+from tiad_rdf import TiadError, Translation, Word
 from tiad_rdf.files.inputs import InputFile
 from tiad_rdf.model.normal import normal_form
-from tiad_rdf.model.words import Translation, Word
 from tiad_rdf.sources.protocol import Findings, ReadOptions
 from tiad_rdf.sources.tables.cells import read_sheets
 from tiad_rdf.sources.tables.reader import read_table
