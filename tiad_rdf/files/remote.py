@@ -166,9 +166,8 @@ class Remote:
         if not response.is_redirect:
             return
         here, there = urlsplit(response.url), urlsplit(urljoin(response.url, response.headers["Location"]))
-        is_upgrade = (there.scheme, there.hostname) == ("https", here.hostname) and not (
-            there.port or here.port
-        )
+        has_no_ports = there.port is None and here.port is None
+        is_upgrade = there.scheme == "https" and there.hostname == here.hostname and has_no_ports
         if there[:2] != here[:2] and not is_upgrade:
             place = self.excerpt(there._replace(netloc=there.netloc.rpartition("@")[2], query="").geturl())
             raise self.error(f"redirects to another server, {place}. If you trust it, give that address.")
@@ -247,7 +246,7 @@ def _first_cause(error: BaseException) -> BaseException:
 def _retry_after(headers: Mapping[str, str]) -> float:
     """Return the seconds to wait, which RFC 9110 lets a server give as a number or as a date."""
     text = headers.get("Retry-After", "").strip()
+    if re.fullmatch(r"[0-9]+(\.[0-9]+)?", text):
+        return float(text)
     date = parsedate_tz(text)
-    return (
-        float(text) if text.replace(".", "", 1).isdecimal() else mktime_tz(date) - time.time() if date else 0
-    )
+    return mktime_tz(date) - time.time() if date else 0.0

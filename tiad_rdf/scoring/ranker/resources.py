@@ -122,12 +122,18 @@ class Resources:
                     f"dictionary here holds. Name it after some of: {', '.join(graph.languages)}."
                 )
         for scores in self.scores_for(languages):
-            if graph.are_reversed(list(scores.scores)):
+            tried = list(scores.scores)[:: len(scores.scores) // 1000 + 1]
+            held = sum(all(graph.homographs(w.form, w.language) for w in words) for words in tried)
+            swapped = sum(
+                bool(graph.homographs(a.form, b.language) and graph.homographs(b.form, a.language))
+                for a, b in tried
+            )
+            if swapped > 2 * held:
                 raise TiadError(
                     f"The columns of {scores.name} are in the opposite order to the languages in its name. "
                     "Rename it."
                 )
-            if not any(all(graph.homographs(w.form, w.language) for w in words) for words in scores.scores):
+            if not held:
                 _log.warning("%s scores no pair of the dictionaries' words. Give lemmas.", scores.name)
 
     def names(self, languages: tuple[str, str]) -> dict[str, list[str]]:
