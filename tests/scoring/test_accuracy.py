@@ -41,7 +41,7 @@ def test_the_defaults_tell_a_bench_from_a_bank(defaults):
         for form in ("bench", "bank")
     )
     assert "banque" not in bench or bench["banc"].confidence > bench["banque"].confidence
-    assert bank["rive"].sense != bank["banque"].sense
+    assert 0 <= bank["rive"].sense != bank["banque"].sense >= 0
 
 
 def test_one_dissenting_source_gives_no_second_gender(defaults, tmp_path):

@@ -149,6 +149,13 @@ def test_own_scores_that_are_noise_do_no_harm(world, tmp_path):
     assert quality(world, evidence=write_rows(tmp_path / "fr-en.tsv", rows)) > quality(world) - 0.01
 
 
+def test_reversed_scores_are_refused_though_most_of_their_words_are_unknown(world, tmp_path):
+    known = [(row.source.form, row.target.form, row.pos, "0.9") for row in rank(world).translations[:20]]
+    unknown = [(f"left{n}", f"right{n}", "noun", "0.9") for n in range(200)]
+    with pytest.raises(TiadError, match="opposite order"):
+        rank(world, evidence=write_rows(tmp_path / "fr-en.tsv", known + unknown))
+
+
 @pytest.mark.parametrize(
     ("setting", "name", "message"),
     [

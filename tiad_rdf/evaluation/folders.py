@@ -68,11 +68,9 @@ def _by_languages(place: str) -> dict[Languages, str]:
     path = Path(place)
     if not path.exists():
         raise TiadError(f"{place}: no such file or folder. Check the path.")
-    files = (
-        [own for own in visible_files(path) if format_suffix(own) in TABLE_SUFFIXES]
-        if path.is_dir()
-        else [path]
-    )
+    files = [path]
+    if path.is_dir():
+        files = [own for own in visible_files(path) if format_suffix(own) in TABLE_SUFFIXES]
     found: dict[Languages, str] = {}
     for file in files:
         languages = languages_in_name(file.name)

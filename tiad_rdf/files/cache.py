@@ -63,6 +63,13 @@ def content_digest(paths: Iterable[Path]) -> str:
     return digest.hexdigest()[:24]
 
 
+def stream_digest(blocks: Iterable[bytes]) -> str:
+    digest = hashlib.sha256()
+    for block in blocks:
+        digest.update(block)
+    return digest.hexdigest()
+
+
 def user_cache() -> Path:
     """Return the user's cache folder, for work that belongs to no store on disk."""
     return user_cache_path("tiad-rdf")

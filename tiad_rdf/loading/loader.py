@@ -1,6 +1,5 @@
 """Turning what a user names into parts: files, endpoints, rdflib graphs, other stores and exports."""
 
-import hashlib
 import logging
 import os
 import re
@@ -13,7 +12,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from tiad_rdf.errors import TiadError
-from tiad_rdf.files.cache import short_hash, user_cache
+from tiad_rdf.files.cache import short_hash, stream_digest, user_cache
 from tiad_rdf.files.folders import link_or_copy
 from tiad_rdf.files.inputs import unprotect
 from tiad_rdf.loading import dictionaries, imports
@@ -222,7 +221,7 @@ class Loader:
                 raise error.at(endpoint.label) from None
             part = dictionaries.keep_links(self.contents.files(draft), links, findings)
             if part.sizes:
-                digest = hashlib.sha256("".join(ascii(tuple(link)) for link in links).encode()).hexdigest()
+                digest = stream_digest(ascii(tuple(link)).encode() for link in links)
                 self._add(replace(part, digest=digest, in_ontolex=False), f"{part.name} at {endpoint.label}")
 
     def _bundled(self) -> Contents | None:
@@ -284,8 +283,9 @@ def _endpoint_in(place: Any) -> "Endpoint | None":
         return None
     from tiad_rdf.sources.endpoint.reader import Endpoint, endpoint_of
 
-    is_wrapper = isinstance(place, sys.modules["SPARQLWrapper"].SPARQLWrapper)
-    return endpoint_of(place) if is_wrapper else place if isinstance(place, Endpoint) else None
+    if isinstance(place, sys.modules["SPARQLWrapper"].SPARQLWrapper):
+        return endpoint_of(place)
+    return place if isinstance(place, Endpoint) else None
 
 
 def _is_bundled(source: Source) -> bool:

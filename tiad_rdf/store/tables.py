@@ -6,7 +6,6 @@ import zipfile
 from collections import defaultdict
 from collections.abc import Callable, Container, Iterable, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager, contextmanager
-from dataclasses import fields
 from functools import cache, cached_property, partial
 from itertools import compress, count, repeat
 from pathlib import Path
@@ -167,7 +166,8 @@ class LinkTable:
         return dict.fromkeys(zip(self.columns["entry.word"], column, strict=False))
 
 
-_NOT_DESCRIPTION = {"base_iri", *(field.name for field in fields(Result) if not field.repr)} - {"inputs"}
+_DESCRIPTION = ("source", "target", "name", "scorer", "settings", "inputs", "version")
+_METADATA = ("title", "publisher", "license")
 _OF_PAIRS = Evidence._fields[2:]
 """The fields of the evidence that give some texts for each source and target."""
 
@@ -183,8 +183,8 @@ class RunColumns:
         for name in ("row.source", "row.target"):
             rows[name] = list(map(number, rows[name]))
         rows["row.paths"] = [[[*map(number, path)] for path in paths] for paths in rows["row.paths"]]
-        names = (field.name for field in fields(run) if field.name not in _NOT_DESCRIPTION)
-        description = {name: getattr(run, name) for name in names} | {"settings": dict(run.settings)}
+        description = {name: getattr(run, name) for name in _DESCRIPTION + _METADATA}
+        description["settings"] = dict(run.settings)
         self._columns = {"run": description, **rows}
         text = json.dumps([self._columns, list(self._words)], sort_keys=True)
         self.digest = hashlib.sha256(text.encode()).hexdigest()

@@ -46,12 +46,20 @@ def write_dix(run: Run, file: IO[bytes]) -> None:
 
 def document(tags: Iterable[str], lines: Iterable[str]) -> str:
     """Return a whole dictionary with some lines in its one section."""
-    definitions, body = (
-        "".join(f"    {line}\n" if line else "\n" for line in own) for own in (sdefs(tags), lines)
+    definitions = [f"    {line}" for line in sdefs(tags)]
+    return "\n".join(
+        [
+            '<?xml version="1.0" encoding="UTF-8"?>',
+            "<dictionary>",
+            "  <alphabet/>",
+            *(["  <sdefs>", *definitions, "  </sdefs>"] if definitions else []),
+            '  <section id="main" type="standard">',
+            *(f"    {line}" if line else "" for line in lines),
+            "  </section>",
+            "</dictionary>",
+            "",
+        ]
     )
-    head = '<?xml version="1.0" encoding="UTF-8"?>\n<dictionary>\n  <alphabet/>\n'
-    head += f"  <sdefs>\n{definitions}  </sdefs>\n" if definitions else ""
-    return f'{head}  <section id="main" type="standard">\n{body}  </section>\n</dictionary>\n'
 
 
 def sdefs(tags: Iterable[str]) -> Iterator[str]:

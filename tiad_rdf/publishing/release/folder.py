@@ -9,6 +9,7 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from tiad_rdf.errors import TiadError
+from tiad_rdf.files.cache import stream_digest
 from tiad_rdf.files.folders import exchange, link_or_copy, wait_for_lock
 from tiad_rdf.files.inputs import check_not_read
 from tiad_rdf.files.outputs import write_whole
@@ -29,11 +30,8 @@ def sha256(path: Path) -> str:
     if not path.is_file():
         return ""
     # Not `hashlib.file_digest`, whose buffer costs more than a small page does.
-    digest = hashlib.sha256()
     with path.open("rb", buffering=0) as file:
-        while block := file.read(1 << 16):
-            digest.update(block)
-    return digest.hexdigest()
+        return stream_digest(iter(lambda: file.read(1 << 16), b""))
 
 
 def checksums(folder: Path) -> dict[str, str]:

@@ -84,9 +84,12 @@ def tabulate(pairing: Pairing, also: Pairs | None = None) -> FeatureTable:
         lambda name: _columns(name, kinds.pop(name), candidates), present, here=["corpus"]
     )
     columns = {name: values for own in found.values() for name, values in own.items()}
-    proposed = {kind: np.isin(keys(*candidates.pairs), keys(*own), True) for kind, own in proposals.items()}
-    cosines = candidates.cosines.get("oneta", np.empty(0))
-    cosines = np.where(np.isnan(cosines), candidates.cosines.get("corpus", np.nan), cosines)
+    order, proposed = keys(*candidates.pairs), {kind: np.zeros(len(candidates), bool) for kind in present}
+    for kind, pairs in proposals.items():
+        proposed[kind][np.searchsorted(order, keys(*pairs))] = True
+    unscored = np.full(len(candidates), np.nan)
+    topics, corpus = (candidates.cosines.get(kind, unscored) for kind in ("oneta", "corpus"))
+    cosines = np.where(np.isnan(topics), corpus, topics)
     return FeatureTable(*candidates.words, columns, proposed, cosines**ALPHA)
 
 

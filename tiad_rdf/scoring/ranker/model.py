@@ -34,21 +34,18 @@ class Network:
         places = {name: place for place, name in enumerate(self.columns)}
         starts = [self.layers[0][[*(places[order(n)] for n in names), -1]] for order in (str, mirrored)]
 
-        def batch(start: int) -> Floats:
-            inputs = np.array(
-                [table.columns[name][start : start + _BATCH_ROWS] for name in names], np.float32
-            ).T
+        found = np.empty((len(table), head.shape[1]), np.float32)
+
+        def fill(start: int) -> None:
+            rows = slice(start, start + _BATCH_ROWS)
+            inputs = np.array([table.columns[name][rows] for name in names], np.float32).T
             one, other = (_forward(inputs, first, *self.layers[1:]) for first in starts)
-            return np.asarray((one + other) / 2 @ head[:-1] + head[-1], np.float32)
+            found[rows] = (one + other) / 2 @ head[:-1] + head[-1]
 
         # On matrices this small, the BLAS's own threads cost more than they save.
         with threadpool_limits(1, "blas"), ThreadPoolExecutor(2) as pool:
-            return np.vstack(
-                [
-                    np.empty((0, head.shape[1]), np.float32),
-                    *pool.map(batch, range(0, len(table), _BATCH_ROWS)),
-                ]
-            )
+            list(pool.map(fill, range(0, len(table), _BATCH_ROWS)))
+        return found
 
 
 def _forward(signal: Floats, *layers: Floats) -> Floats:

@@ -77,14 +77,14 @@ class Labels:
 
 def read_labels(path: StrPath) -> list[Labels]:
     """Read a table, a `.dix` file, or the verdicts of a store."""
-    name, is_whole_store = Path(path).resolve().name, is_store(Path(path))
-    if not (is_whole_store or (name.endswith(".sqlite") and Path(path).exists())):
+    name, file = Path(path).resolve().name, Path(path, FILE_NAME) if is_store(Path(path)) else Path(path)
+    if file.suffix != ".sqlite" or not Path(path).exists():
         right = _by_languages(_dictionary(path))
         if not right:
             raise TiadError(f"{path} holds no translations to train on. Give a table of word pairs.")
         return [Labels(name, languages, pairs) for languages, pairs in right.items()]
     groups = defaultdict(list)
-    for verdict in sorted(Verdicts(Path(path, FILE_NAME * is_whole_store)).all().values()):
+    for verdict in sorted(Verdicts(file).all().values()):
         groups[verdict.first.language, verdict.second.language].append(verdict)
     if not groups:
         raise TiadError(

@@ -106,11 +106,19 @@ def _words(request: Request, chosen: Selection, **values: object) -> Response:
         position = Position(chosen.query(word=slug(word)), chosen.query(after=slug(word)), previous)
     # Only a word with a verdict can have stopped waiting.
     touched = {word for ends in run.own(verdicts) for word in ends if word in places}
-    values |= {"selected": len(words), "done": sum(not chosen.is_waiting(one, verdicts) for one in touched)}
-    values |= {"position": position, "row": None, "word": word if position.next else None}
-    is_finished = not any(chosen.is_waiting(one, verdicts) for one in words)
-    everyday = _everyday(site, run, verdicts)
-    return _ask(request, "review-word", run, is_finished=is_finished, everyday=everyday, **values)
+    return _ask(
+        request,
+        "review-word",
+        run,
+        position=position,
+        row=None,
+        word=word if position.next else None,
+        is_finished=not any(chosen.is_waiting(one, verdicts) for one in words),
+        everyday=_everyday(site, run, verdicts),
+        selected=len(words),
+        done=sum(not chosen.is_waiting(one, verdicts) for one in touched),
+        **values,
+    )
 
 
 def _ask(request: Request, template: str, run: ServedRun, **values: Any) -> Response:
