@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from tiad_rdf.model.normal import normal_form
 from tiad_rdf.model.pos import label_gender
+from tiad_rdf.model.words import Gloss, Term
 
 MAX_WORDS = 50
 """Of one gloss. Further ones are left out."""
@@ -94,6 +95,12 @@ def parse(gloss: str, language: str, pos: str = "") -> list[GlossWord]:
             if (form := _word(text, language, pos, is_sentence)) and len(found) < MAX_WORDS:
                 found[form] = found.get(form) or gender
     return list(map(GlossWord, found, found.values()))
+
+
+def read_gloss(text: str, language: str, pos: str = "") -> Gloss:
+    """Return a gloss with its terms and its notes."""
+    terms = tuple(Term(word.form, word.gender, is_infinitive(text)) for word in parse(text, language, pos))
+    return Gloss(language, text, terms, tuple(re.findall(r"\(([^()]*)\)", text)))
 
 
 def without_marks(text: str) -> str:

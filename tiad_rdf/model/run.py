@@ -7,7 +7,7 @@ from types import MappingProxyType
 from typing import NamedTuple, TypeVar
 
 from tiad_rdf.model.verdicts import Pair, Verdict
-from tiad_rdf.model.words import Entry, Translation, Word
+from tiad_rdf.model.words import Entry, Sense, Translation, Word
 
 
 class Input(NamedTuple):
@@ -48,6 +48,8 @@ class Run:
     """The release of tiad-rdf that inferred it."""
     base_iri: str
     evidence: Callable[[], Evidence] = field(repr=False)
+    senses: tuple[Sense, ...] = field(default=(), repr=False)
+    """All the senses that the source dictionary states, translated or not, by headword and number."""
     title: str = ""
     publisher: str = ""
     license: str = ""

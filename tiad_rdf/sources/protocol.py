@@ -10,7 +10,7 @@ from tiad_rdf.errors import TiadError
 from tiad_rdf.files.inputs import InputFile
 from tiad_rdf.model.languages import language_name, language_of
 from tiad_rdf.model.normal import normal_language
-from tiad_rdf.model.words import Link, Word
+from tiad_rdf.model.words import Link, Marked, Word
 
 _log = logging.getLogger(__name__)
 
@@ -29,6 +29,8 @@ class ReadOptions:
     """What each column of a table holds."""
     split: bool | None = None
     """Whether glosses are parsed. By default they are, except in published tables and in our own output."""
+    headwords: str = ""
+    """The headwords' language, from `--from`, for files that do not say which it is."""
     skip_inferred: bool = False
     """Whether to leave out inferred translations, as in a file that was only found in a folder."""
 
@@ -70,6 +72,8 @@ class Findings:
     """How the file was read, with a sample pair: `Swahili dirisha = English window`."""
     unglossed: set[Word] = field(default_factory=set)
     """The headwords of glosses that hold no word."""
+    marked: list[Marked] = field(default_factory=list)
+    """The senses that `gloss` wrote into. Their words give no link: a guess is never evidence."""
     used: set[str] = field(default_factory=set)
     """Which of the options `columns` and `split` applied."""
 

@@ -209,7 +209,8 @@ def run_in(held: Columns, base_iri: str) -> Result:
     """Return the run in some columns. Its evidence is read on first use."""
     words = words_in(held)
     word = words.__getitem__
-    rows = {name: held.get(f"row.{name}", repeat(None)) for name in Translation._fields}
+    defaults = Translation._field_defaults
+    rows = {name: held.get(f"row.{name}", repeat(defaults.get(name))) for name in Translation._fields}
     rows["source"], rows["target"] = map(word, rows["source"]), map(word, rows["target"])
     rows["paths"] = (tuple(tuple(map(word, path)) for path in paths) for paths in rows["paths"])
     translations = tuple(joined(Translation, *rows.values()))
