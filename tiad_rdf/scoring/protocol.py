@@ -1,14 +1,14 @@
 """What every scorer is given and gives back."""
 
-from collections.abc import Callable, Iterable, Mapping
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, NamedTuple, Protocol
 
 import numpy as np
 
 from tiad_rdf.model.wordgraph import Flags, Floats, Ids, WordGraph
-from tiad_rdf.model.words import Word
+from tiad_rdf.model.words import Sense, Word
 
 PivotPaths = tuple[tuple[Word, ...], ...]
 """The pivot words of each path between two words."""
@@ -48,6 +48,8 @@ class Task:
     """Given some candidates' sources and targets, lists each one's paths."""
     require_path: bool = False
     """Whether every pair needs a path through `pivots`, because the user named them or asked for paths."""
+    senses: Sequence[Sense] = ()
+    """The stated senses of the source language's words. Each one's `number` is as in `graph.glosses`."""
 
     def rows(self) -> list[CandidateRow]:
         """Return the candidates as words, with their paths."""
@@ -82,14 +84,24 @@ class Scores:
     weights: Floats | None = None
     """Set only by a scorer whose confidences are probabilities. The precision to expect of some candidates is
     their mean confidence under these weights."""
+    sense_numbers: Ids | None = None
+    """For each candidate, the number of the source word's sense that it translates, from 1, or 0 for none.
+    Where this is set, a pair of words may come once for each sense."""
 
     def only(self, places: Ids) -> "Scores":
         """Return the scores of the candidates at some places."""
-        arrays = {name: own[places] for name, own in vars(self).items() if isinstance(own, np.ndarray)}
-        lookups = {name: own for name, own in vars(self).items() if callable(own)}
-        narrowed = {name: lambda inner, own=own: own(places[inner]) for name, own in lookups.items()}
-        fields: dict[str, Any] = vars(self) | arrays | narrowed
-        return Scores(**fields)
+        narrowed: dict[str, Any] = {}
+        for name, value in vars(self).items():
+            if isinstance(value, np.ndarray):
+                narrowed[name] = value[places]
+            elif callable(value):
+                narrowed[name] = _asking_at(places, value)
+        return replace(self, **narrowed)
+
+
+def _asking_at(places: Ids, lookup: Callable[[Ids], Any]) -> Callable[[Ids], Any]:
+    """Return a lookup by place for a list that keeps only the candidates at `places`."""
+    return lambda new_places: lookup(places[new_places])
 
 
 class Scorer(Protocol):
