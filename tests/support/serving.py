@@ -2,13 +2,14 @@
 
 import http.client
 import json
+import os
 import re
 import subprocess
 import sys
 import tempfile
 import threading
 import time
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 from typing import NamedTuple
@@ -34,6 +35,8 @@ PAIRS = {
     ("fr", "ca"): "banc banc|été estiu|printemps primavera|collège col·legi",
 }
 RUN = "en-fr/oneta"
+TOKEN = "the-token-of-every-test"
+"""A browser may review once it has opened any page with `?token=` and this."""
 RUNAWAY = "SELECT (COUNT(*) AS ?n) { ?a ?b ?c . ?d ?e ?f . ?g ?h ?i . ?j ?k ?l }"
 
 
@@ -77,16 +80,27 @@ class Reply(NamedTuple):
 
 
 class Client:
-    """Sends paths exactly as they are given, and follows no redirect."""
+    """Sends paths exactly as they are given, with the token if it has one, and follows no redirect."""
 
-    def __init__(self, port, process=None, log=None):
-        self.log = log
+    def __init__(self, port, process=None, log=None, token=""):
+        self.log, self.token = log, token
         self.port, self.process, self.url = port, process, f"http://127.0.0.1:{port}/"
+
+    @property
+    def link(self):
+        """The address that lets a browser review."""
+        return f"{self.url}?token={self.token}"
+
+    def stranger(self):
+        """Return a client of the same server that does not send the token."""
+        return Client(self.port, self.process, self.log)
 
     def send(self, path, body=None, method=None, **headers):
         connection = http.client.HTTPConnection("127.0.0.1", self.port, timeout=90)
         try:
             named = {name.replace("_", "-").title(): value for name, value in headers.items()}
+            if self.token:
+                named.setdefault("Authorization", f"token {self.token}")
             connection.request(method or ("GET" if body is None else "POST"), f"/{path}", body, named)
             response = connection.getresponse()
             return Reply(response.status, response.headers, response.read())
@@ -125,19 +139,20 @@ def eventually(condition, seconds=60):
 
 
 @contextmanager
-def served(store, *flags, first=""):
+def served(store, *flags, first="", token=TOKEN):
     """Yield a client of a new server, which runs some code first. A traceback in its log fails the test."""
     program = f"{first}\nfrom tiad_rdf.cli import main\nmain()"
     command = [sys.executable, "-c", program, "serve", store.path, "--port", "0", *map(str, flags)]
     with tempfile.TemporaryDirectory() as folder, Path(folder, "log").open("wb") as output:
-        log, process = Path(output.name), subprocess.Popen(command, stderr=output)
+        environment = {**os.environ, "TIAD_RDF_REVIEW_TOKEN": token}
+        log, process = Path(output.name), subprocess.Popen(command, stderr=output, env=environment)
 
         def port():
             assert process.poll() is None, log.read_text()
             return re.search(r"Serving on http://127.0.0.1:(\d+)/", log.read_text())
 
         try:
-            yield Client(int(eventually(port)[1]), process, log)
+            yield Client(int(eventually(port)[1]), process, log, token)
         finally:
             process.terminate()
             process.wait(30)
@@ -165,3 +180,33 @@ def mock(respond):
             yield Client(server.server_port)
         finally:
             server.shutdown()
+
+
+@contextmanager
+def running(*command):
+    with subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL) as process:
+        try:
+            yield
+        finally:
+            process.terminate()
+
+
+@contextmanager
+def proxied(nginx, folder, port, server, path="/"):
+    """Yield a client of an nginx that passes a path on to a server, with none of its settings changed."""
+    kinds = ("client_body", "proxy", "fastcgi", "uwsgi", "scgi")
+    temporary = " ".join(f"{kind}_temp_path {kind};" for kind in kinds)
+    location = f"location {path} {{ proxy_pass http://127.0.0.1:{server.port}; }}"
+    (folder / "nginx.conf").write_text(
+        "daemon off; master_process off; pid nginx.pid; events {}\n"
+        f"http {{ access_log off; {temporary} server {{ listen 127.0.0.1:{port}; {location} }} }}"
+    )
+    client = Client(port)
+
+    def is_up():
+        with suppress(OSError):
+            return client.send(path[1:])
+
+    with running(nginx, "-p", folder, "-c", "nginx.conf", "-e", "stderr"):
+        eventually(is_up)
+        yield client

@@ -2,7 +2,7 @@
 
 import pytest
 from playwright.sync_api import expect, sync_playwright
-from serving import forget_verdicts, make_store, mock, served
+from serving import TOKEN, forget_verdicts, make_store, mock, served
 
 expect.set_options(timeout=30_000)
 
@@ -23,7 +23,9 @@ def site(browser, tmp_path_factory):
     def forward(request, body):
         assert request.path.startswith("/lexicon/")
         headers = {name: value for name, value in request.headers.items() if name != "Host"}
-        return server.send(request.path.removeprefix("/lexicon/"), body, request.command, **headers)
+        return server.stranger().send(
+            request.path.removeprefix("/lexicon/"), body, request.command, **headers
+        )
 
     with mock(forward) as proxy:
         store = make_store(tmp_path_factory.mktemp("browser"), f"{proxy.url}lexicon/")
@@ -33,7 +35,7 @@ def site(browser, tmp_path_factory):
 
 @pytest.fixture
 def page(browser, site):
-    """The home page, with no verdicts. A script's error, a dialog or an outside request fails the test."""
+    """A reviewer's home page, with no verdicts. A script's error, a dialog or an outside request fails."""
     forget_verdicts(site[1])
     faults, context = [], browser.new_context(has_touch=True)
     context.on(
@@ -46,7 +48,7 @@ def page(browser, site):
         "console", lambda message: "Content Security Policy" in message.text and faults.append(message.text)
     )
     page = context.new_page()
-    page.goto(site[0])
+    page.goto(f"{site[0]}?token={TOKEN}")
     yield page
     context.close()
     assert not faults

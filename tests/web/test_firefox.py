@@ -2,21 +2,17 @@
 
 import json
 import socket
-import subprocess
-from contextlib import contextmanager, suppress
-from urllib.request import ProxyHandler, build_opener
+from contextlib import suppress
 
 import pytest
-from serving import RUN, eventually, make_store, marks, served
+from servers import free_port
+from serving import RUN, TOKEN, eventually, make_store, marks, proxied, running, served
 
 pytestmark = pytest.mark.slow
 
 ENTER, CONTROL = "\ue007", "\ue009"
 # With no DNS, Firefox reaches only the addresses that a test gives it.
 PREFERENCES = {"marionette.port": 0, "network.dns.disabled": True, "network.proxy.type": 0}
-NGINX = """daemon off; master_process off; pid nginx.pid; events {{}}
-http {{ access_log off; {temporary}
-  server {{ listen 127.0.0.1:{port}; location /lexicon/ {{ proxy_pass http://127.0.0.1:{inner}; }} }} }}"""
 
 
 class Firefox:
@@ -68,15 +64,6 @@ class Firefox:
         return json.loads(self._stream.read(int(length)))
 
 
-@contextmanager
-def running(*command):
-    with subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL) as process:
-        try:
-            yield
-        finally:
-            process.terminate()
-
-
 @pytest.fixture(scope="module")
 def firefox(program, tmp_path_factory):
     profile = tmp_path_factory.mktemp("firefox")
@@ -92,27 +79,18 @@ def firefox(program, tmp_path_factory):
 @pytest.fixture(scope="module")
 def site(program, tmp_path_factory):
     folder = tmp_path_factory.mktemp("nginx")
-    with socket.create_server(("127.0.0.1", 0)) as free:
-        port = free.getsockname()[1]
+    port = free_port()
     base, store = f"http://127.0.0.1:{port}/lexicon/", make_store(folder)
-    temporary = " ".join(
-        f"{name}_temp_path {name};" for name in ("client_body", "proxy", "fastcgi", "uwsgi", "scgi")
-    )
-
-    def is_up():
-        with suppress(OSError), build_opener(ProxyHandler({})).open(base):
-            return True
-
-    with served(store, "--review", "--base-iri", base) as server:
-        (folder / "nginx.conf").write_text(NGINX.format(port=port, inner=server.port, temporary=temporary))
-        with running(program("nginx"), "-p", folder, "-c", "nginx.conf", "-e", "stderr"):
-            eventually(is_up)
-            yield base, store
+    with (
+        served(store, "--review", "--base-iri", base) as server,
+        proxied(program("nginx"), folder, port, server, "/lexicon/"),
+    ):
+        yield base, store
 
 
 def test_search_review_and_go_back(firefox, site):
     base, store = site
-    firefox.send("Navigate", url=base)
+    firefox.send("Navigate", url=f"{base}?token={TOKEN}")
     firefox.click("[name=q]")
     firefox.keys("and/o")
     firefox.shows("#suggestions", "et/ou")
@@ -141,7 +119,7 @@ def test_search_review_and_go_back(firefox, site):
 def test_a_spreadsheet_and_a_query(firefox, site, tmp_path):
     base, _ = site
     (tmp_path / "done.csv").write_text("source,target,verdict\nbench,banquette,no\n")
-    firefox.send("Navigate", url=f"{base}verdicts")
+    firefox.send("Navigate", url=f"{base}verdicts?token={TOKEN}")
     (chooser,) = firefox.send("FindElement", using="css selector", value="[type=file]").values()
     firefox.send("ElementSendKeys", id=chooser, text=str(tmp_path / "done.csv"))
     firefox.click("#sheet button")

@@ -241,7 +241,7 @@ def test_the_language_of_added_words_stays_as_chosen(browser, tmp_path):
     store = make_store(tmp_path)
     store.add(tiad_rdf.infer(store, source="en", target="es", scorer="oneta", threshold=0))
     with served(store, "--review") as server, browser.new_page() as page:
-        page.goto(f"{server.url}word/en/summer-noun")
+        page.goto(f"{server.url}word/en/summer-noun?token={server.token}")
         page.get_by_label("Its language").select_option("es")
         for form in ("estío", "canícula"):
             page.get_by_label("A missing translation").fill(form)

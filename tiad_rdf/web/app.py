@@ -24,6 +24,7 @@ from starlette.staticfiles import StaticFiles
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from tiad_rdf.errors import TiadError
+from tiad_rdf.model.normal import TooManyMarksError
 from tiad_rdf.open_store import Store, snapshot_of
 from tiad_rdf.rdf.iris import SECTIONS
 from tiad_rdf.web.access import gate, is_public
@@ -114,6 +115,8 @@ async def _follow(app: Starlette, store: Store) -> None:
 
 
 def _failure(request: Request, error: Exception) -> Response:
+    if isinstance(error, TooManyMarksError):
+        error = HTTPException(400, str(error))  # A store holds no such word, so it came with the request.
     if not isinstance(error, HTTPException):
         # The message may name the store's place on disk, which is for the operator alone.
         if isinstance(error, TiadError):
@@ -213,7 +216,11 @@ def _announce(listener: socket.socket, base: str, settings: Settings) -> None:
         and base != f"http://localhost:{port}/"
     ):
         _log.info("The store's IRIs start with %s. For IRIs that lead here, add --base-iri %s", base, address)
-    has_public_base = not is_loopback(urlsplit(base).hostname)
-    if settings.review and (settings.is_public or has_public_base):
-        link = f"{base if has_public_base else address}?token={settings.secret}"
-        _log.warning("To give verdicts from another machine, open this link: %s", link)
+    if settings.review:
+        has_own_address = bool(settings.base_iri) or not is_loopback(urlsplit(base).hostname)
+        # These are warnings so that a quiet server prints them too: nobody can review without them.
+        _log.warning(
+            "To review, open this link, and give it only to reviewers: %s?token=%s", address, settings.token
+        )
+        if has_own_address and base != address:
+            _log.warning("At the public address, the link is: %s?token=%s", base, settings.token)

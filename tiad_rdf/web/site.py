@@ -2,12 +2,11 @@
 
 import ipaddress
 import re
-import secrets
 import threading
 from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable
 from dataclasses import dataclass, field
-from functools import cached_property, partial
+from functools import cached_property
 from typing import Any, TypeVar
 from urllib.parse import urlsplit
 
@@ -39,8 +38,8 @@ class Settings:
     review: bool
     reviewer: str
     limits: Limits
-    secret: str = field(default_factory=partial(secrets.token_urlsafe, 24))
-    """Beyond this machine, only those who have it may review."""
+    token: str = field(repr=False)
+    """Only those who have it may review."""
 
     @property
     def is_public(self) -> bool:

@@ -14,7 +14,7 @@ from starlette.exceptions import HTTPException
 from starlette.requests import Request
 from starlette.responses import RedirectResponse, Response
 
-from tiad_rdf.model.normal import find_language, normal_form
+from tiad_rdf.model.normal import TooManyMarksError, find_language, normal_form
 from tiad_rdf.model.verdicts import pair
 from tiad_rdf.model.words import Translation
 from tiad_rdf.publishing import void
@@ -133,7 +133,10 @@ def _document(request: Request, title: str, namespace: str, statements: list[ox.
 
 def _canonical(path: str) -> str:
     """Clients and proxies differ in what they percent-encode, but a minted IRI has one spelling."""
-    return "/".join(segment(normal_form(unquote(part))) for part in path.split("/"))
+    try:
+        return "/".join(segment(normal_form(unquote(part))) for part in path.split("/"))
+    except TooManyMarksError:
+        return path  # No word is spelt so, and nothing will be found there.
 
 
 def _own_page(request: Request, site: Site, path: str) -> Response | None:

@@ -4,6 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor, wait
+from contextlib import suppress
 from functools import cache
 from itertools import groupby
 from typing import NamedTuple
@@ -13,7 +14,7 @@ from starlette.responses import JSONResponse, RedirectResponse, Response
 
 from tiad_rdf.model.glosses import without_article
 from tiad_rdf.model.languages import language_name
-from tiad_rdf.model.normal import find_language, normal_form
+from tiad_rdf.model.normal import LONG_SIGNS, TooManyMarksError, find_language, normal_form
 from tiad_rdf.model.pos import find_pos
 from tiad_rdf.model.tokens import lemmatiser
 from tiad_rdf.model.words import Word
@@ -116,12 +117,14 @@ def _in_a_line(glosses: list[Gloss]) -> str:
 
 def _asked(request: Request) -> tuple[str, str]:
     language = request.query_params.get("language", "")
-    text = normal_form(request.query_params.get("q", "")[:200].strip(_QUOTES).rstrip("/"))
+    text = request.query_params.get("q", "")[:200].strip(_QUOTES).rstrip("/")
+    with suppress(TooManyMarksError):
+        text = normal_form(text)
     return text, language and (find_language(language[:35]) or language)
 
 
 def _matches(site: Site, text: str, language: str, count: int, seconds: float | None) -> Matches:
-    if not text:
+    if not text or LONG_SIGNS.search(text):
         return Matches([], [], [], [], [])
     indexes, seen = site.indexes(), set[Word]()
 
