@@ -17,6 +17,7 @@ from pathlib import Path
 from measure import Cost, measure, real_data, tiad
 
 import tiad_rdf
+from tiad_rdf.model.verdicts import verdict_key
 from tiad_rdf.open_store import verdicts_of
 
 EXAMPLES = Path(__file__).parents[1] / "data" / "examples" / "apertium"
@@ -123,7 +124,7 @@ class Benchmarks:
         graph, rows = store.graph, store.result("en-fr").translations
         for judged in rows[:2]:  # A server has read the run by its second verdict.
             with verdicts_of(store).edit() as edit:
-                edit.put(judged[:2], edit.chosen(judged.source, judged.target, "rejected", ""))
+                edit.put(verdict_key(*judged.pair), edit.chosen(judged.source, judged.target, "rejected", ""))
             start = time.perf_counter()
             graph.query(QUERY[1])
             seconds = time.perf_counter() - start

@@ -11,7 +11,7 @@ from reading import pairs, saved
 from worlds import give_verdict
 
 from tiad_rdf import Store, TiadError, Word, bidix, infer, load
-from tiad_rdf.model.verdicts import Verdict
+from tiad_rdf.model.verdicts import Verdict, verdict_key
 from tiad_rdf.open_store import verdicts_of
 
 EN_ES = (
@@ -121,7 +121,7 @@ def test_a_noun_of_unknown_gender_is_set_aside_with_the_reason(tmp_path):
 def test_a_reviewers_choice_is_the_default(store, tmp_path, marks):
     words = Word("house", "noun", "en"), Word("vivenda", "noun", "gl")
     with verdicts_of(store).edit() as held:
-        held.put(words, Verdict(*words, True, "2026-01-01T00:00:00Z", **marks))
+        held.put(verdict_key(*words), Verdict(*words, True, "2026-01-01T00:00:00Z", **marks))
     assert translate(written(store, tmp_path)[1], "lr", "house<n><sg>") == ["vivenda<n><f><sg>"]
 
 

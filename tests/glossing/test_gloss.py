@@ -9,6 +9,7 @@ from lxml import etree
 from openpyxl.chart import BarChart, Reference
 
 from tiad_rdf import Store, TiadError, Word, gloss, load
+from tiad_rdf.model.verdicts import verdict_key
 from tiad_rdf.open_store import verdicts_of
 
 LIFT = """<?xml version="1.0" encoding="UTF-8"?>
@@ -128,7 +129,9 @@ def test_a_stores_verdicts_are_followed(tmp_path, examples):
     store, head = load(examples, store=tmp_path / "store"), Word("mainc", "noun", "cy")
     with verdicts_of(store).edit() as held:
         for form, choice in (("banc", "rejected"), ("établi", "added")):
-            held.put((head, other := Word(form, "noun", "fr")), held.chosen(head, other, choice, ""))
+            held.put(
+                verdict_key(head, other := Word(form, "noun", "fr")), held.chosen(head, other, choice, "")
+            )
     root = etree.fromstring(glossed(tmp_path / "a.lift", LIFT.encode(), store).content)
     found = root.xpath("//sense[@id='s']/gloss[@lang='fr']/text/text()")
     assert found[0] == "établi" and "banc" not in found

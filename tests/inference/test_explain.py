@@ -2,7 +2,7 @@ import pytest
 from worlds import make_world, write_rows
 
 from tiad_rdf import Store, TiadError, Word, explain, infer, load
-from tiad_rdf.model.verdicts import Verdict
+from tiad_rdf.model.verdicts import Verdict, verdict_key
 from tiad_rdf.open_store import verdicts_of
 
 
@@ -72,7 +72,7 @@ def test_it_shows_what_reviewers_added_and_preferred(cli, benches, tmp_path):
     with verdicts_of(store).edit() as held:
         for form, marks in (("établi", {"added": True}), ("banque", {"preferred_for": ("en",)})):
             word = Word(form, "noun", "fr")
-            held.put((bench, word), Verdict(bench, word, True, "2026-01-01T00:00:00Z", **marks))
+            held.put(verdict_key(bench, word), Verdict(bench, word, True, "2026-01-01T00:00:00Z", **marks))
     found = explain(store, "bench", source="en", target="fr")
     inferred = infer(store, source="en", target="fr", scorer="ranker", words=["bench"])
     assert [c.translation[:3] for c in found if c.kept] == [row[:3] for row in inferred]

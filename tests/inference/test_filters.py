@@ -9,7 +9,7 @@ from worlds import give_verdict
 from tiad_rdf import Store, TiadError, Translation, Word, infer, submit
 from tiad_rdf.inference.filters import Filters
 from tiad_rdf.model.run import in_order
-from tiad_rdf.model.verdicts import Verdict
+from tiad_rdf.model.verdicts import Verdict, verdict_key
 from tiad_rdf.open_store import verdicts_of
 
 EN_FR = {"source": "en", "target": "fr"}
@@ -33,7 +33,7 @@ def verdict(english, french, accepted=True, **more):
 def judge(store, *verdicts):
     with verdicts_of(store).edit() as table:
         for own in verdicts:
-            table.put(own[:2], own)
+            table.put(own.key, own)
 
 
 def test_filters_drop_rows_and_change_none(small):
@@ -114,10 +114,10 @@ def test_top_keeps_each_words_first_rows_that_are_not_rejected(drawn, top):
     for (source, target, pos), (confidence, rejected) in drawn.items():
         rows.append(Translation(Word(source, pos, "en"), Word(target, pos, "fr"), confidence))
         if rejected:
-            verdicts[rows[-1][:2]] = Verdict(*rows[-1][:2], False, TIME)
+            verdicts[verdict_key(*rows[-1].pair)] = Verdict(*rows[-1][:2], False, TIME)
     rows.sort(key=in_order)
-    by_word = groupby((row for row in rows if row[:2] not in verdicts), lambda row: row.source)
+    by_word = groupby((row for row in rows if verdict_key(*row.pair) not in verdicts), lambda row: row.source)
     kept = Filters(top=top).apply(rows, None, verdicts)
-    assert [row for row in kept if row[:2] not in verdicts] == [
+    assert [row for row in kept if verdict_key(*row.pair) not in verdicts] == [
         r for _, own in by_word for r in list(own)[:top]
     ]

@@ -9,7 +9,7 @@ from rdflib.namespace import OWL, RDF, RDFS
 
 from tiad_rdf import Word, infer, load
 from tiad_rdf.inference.rows import trace
-from tiad_rdf.model.verdicts import Verdict, pair
+from tiad_rdf.model.verdicts import Verdict, pair, verdict_key
 from tiad_rdf.open_store import snapshot_of, verdicts_of
 
 
@@ -34,7 +34,7 @@ def everything(examples, tmp_path_factory):
     words = pair(Word("bank", "noun", "en"), Word("rive", "noun", "fr"))
     verdict = Verdict(*words, True, "2025-01-01T10:00:00Z", "R", added=True, preferred_for=("en",))
     with verdicts_of(store).edit() as verdicts:
-        verdicts.put(words, verdict)
+        verdicts.put(verdict_key(*words), verdict)
     store.export(folder / "all.nt")
     return rdflib.Graph().parse(folder / "all.nt")
 

@@ -8,7 +8,7 @@ import pytest
 from worlds import give_verdict, make_world, write_rows
 
 from tiad_rdf import Ranker, Store, Task, TiadError, Word, WordGraph, evaluate, infer, load
-from tiad_rdf.model.verdicts import Verdict
+from tiad_rdf.model.verdicts import Verdict, verdict_key
 from tiad_rdf.open_store import verdicts_of
 from tiad_rdf.scoring.ranker import scorer as ranker_scorer
 
@@ -143,7 +143,7 @@ def test_added_and_preferred_translations_teach_it(world, tmp_path):
         store = Store.open(shutil.copytree(world.path, tmp_path / name))
         with verdicts_of(store).edit() as held:
             for row in rows:
-                held.put(row[:2], Verdict(*row[:2], True, "2026-01-01T00:00:00Z", **marks))
+                held.put(verdict_key(*row.pair), Verdict(*row[:2], True, "2026-01-01T00:00:00Z", **marks))
         return confidences(rank(world, threshold=0, train_gold=store.path))
 
     accepted, preferred = (

@@ -10,7 +10,7 @@ from store_views import BANC, BANQUE, BENCH, indexed, statements, table
 from worlds import give_verdict
 
 from tiad_rdf import Store, Word, WordGraph, infer, load
-from tiad_rdf.model.verdicts import Verdict, pair
+from tiad_rdf.model.verdicts import Verdict, pair, verdict_key
 from tiad_rdf.open_store import snapshot_of, verdicts_of
 from tiad_rdf.sparql import shards
 from tiad_rdf.sparql.index import index_of
@@ -61,7 +61,7 @@ def test_after_any_changes_the_index_is_what_a_new_one_would_be(store, tmp_path,
         preferred = ("en",) * (accepted and chance.random() < 0.5)
         with verdicts_of(store).edit() as held:
             is_added = accepted and words == pairs[-1]
-            held.put(words, Verdict(*pair(*words), accepted, now(), "", is_added, preferred))
+            held.put(verdict_key(*words), Verdict(*pair(*words), accepted, now(), "", is_added, preferred))
 
     def edit():
         rows = chance.sample(["bench banco", "house casa", "cat gato", "seat banco"], 2)

@@ -128,7 +128,7 @@ def test_an_old_backup_leaves_newer_work_alone(store, tmp_path, caplog, kind):
     assert caplog.text.count("use --replace") == 2
     load(backup, store=store.path, replace=True)
     assert (len(store.result("en-fr")), "Hund" in forms(store)) == (12, False)
-    assert {words: verdict.accepted for words, verdict in verdicts.all().items()} == {(BENCH, BANC): True}
+    assert {one.pair: one.accepted for one in verdicts.all().values()} == {(BENCH, BANC): True}
 
 
 def test_our_own_output_loads_as_a_run_and_not_as_evidence(store, examples, tmp_path):

@@ -8,7 +8,7 @@ from store_views import BANC, BANQUE, BENCH
 from worlds import give_verdict
 
 from tiad_rdf import TiadError, Word, infer, load, publish
-from tiad_rdf.model.verdicts import Verdict, mark_of
+from tiad_rdf.model.verdicts import Verdict, mark_of, verdict_key
 from tiad_rdf.open_store import verdicts_of
 from tiad_rdf.store.verdicts import Verdicts, now
 from tiad_rdf.web.review.posting import CHOICES
@@ -22,24 +22,24 @@ def verdicts(tmp_path):
 def test_an_edit_is_whole_or_nothing(verdicts):
     preferred = Verdict(BENCH, BANC, True, now(), "R1", True, ("en", "fr"))
     with verdicts.edit() as held:
-        held.put((BANC, BENCH), preferred)
+        held.put(verdict_key(BANC, BENCH), preferred)
     stamp = verdicts.stamp()
     with pytest.raises(KeyError), verdicts.edit() as held:
-        held.put((BENCH, BANC), None)
+        held.put(verdict_key(BENCH, BANC), None)
         raise KeyError
-    assert (verdicts.all(), verdicts.stamp()) == ({(BENCH, BANC): preferred}, stamp)
+    assert (verdicts.all(), verdicts.stamp()) == ({preferred.key: preferred}, stamp)
 
 
 def test_edits_from_several_threads_lose_nothing_and_each_changes_the_stamp(verdicts):
     def sign(_):
         with verdicts.edit() as held:
-            old = held.get(BENCH, BANC) or Verdict(BENCH, BANC, True, now())
-            held.put((BENCH, BANC), old._replace(reviewer=f"{old.reviewer}x"))
+            old = held.get(verdict_key(BENCH, BANC)) or Verdict(BENCH, BANC, True, now())
+            held.put(verdict_key(BENCH, BANC), old._replace(reviewer=f"{old.reviewer}x"))
         return verdicts.all()
 
     with ThreadPoolExecutor(4) as pool:
         list(pool.map(sign, range(12)))
-    assert verdicts.all()[BENCH, BANC].reviewer == "x" * 12
+    assert verdicts.all()[verdict_key(BENCH, BANC)].reviewer == "x" * 12
     stamp = verdicts.stamp()
     give_verdict(verdicts, BENCH, BANC, "")
     assert verdicts.stamp() != stamp
@@ -53,24 +53,24 @@ def test_only_a_later_verdict_from_elsewhere_undoes_a_withdrawal(verdicts):
     for offered, expected in ((first, None), (later, later)):
         with verdicts.edit() as held:
             held.take_in([offered])
-            assert held.get(BENCH, BANC) == expected
+            assert held.get(verdict_key(BENCH, BANC)) == expected
 
 
 def choose(verdicts, other, choice, reviewer="R1"):
     with verdicts.edit() as held:
-        held.put((BENCH, other), held.chosen(BENCH, other, choice, reviewer))
+        held.put(verdict_key(BENCH, other), held.chosen(BENCH, other, choice, reviewer))
 
 
 @given(st.lists(st.tuples(st.sampled_from([BANC, BANQUE]), st.sampled_from(CHOICES))))
 def test_a_word_never_has_two_stars_and_a_rejection_can_be_withdrawn(steps):
     with Verdicts(Path("absent.sqlite")).copy() as held:
         for other, choice in steps:
-            held.put((BENCH, other), held.chosen(BENCH, other, choice, "R1"))
+            held.put(verdict_key(BENCH, other), held.chosen(BENCH, other, choice, "R1"))
             assert len(held.select("WHERE preferred_for != ''")) <= 1
-        before = held.get(BENCH, BANC)
+        before = held.get(verdict_key(BENCH, BANC))
         for choice in ("rejected", "") if before is None or before.accepted else ():
-            held.put((BENCH, BANC), held.chosen(BENCH, BANC, choice, "R2"))
-        assert held.get(BENCH, BANC) == before
+            held.put(verdict_key(BENCH, BANC), held.chosen(BENCH, BANC, choice, "R2"))
+        assert held.get(verdict_key(BENCH, BANC)) == before
 
 
 def test_a_verdict_takes_no_more_work_among_thousands():
@@ -78,10 +78,10 @@ def test_a_verdict_takes_no_more_work_among_thousands():
         with Verdicts(Path("absent.sqlite")).copy() as held:
             for number in range(count):
                 words = Word(f"w{number}", "noun", "en"), Word(f"m{number}", "noun", "fr")
-                held.put(words, Verdict(*words, True, now()))
+                held.put(verdict_key(*words), Verdict(*words, True, now()))
             taken = []
             held._run.__self__.set_progress_handler(lambda: taken.append(1), 1)
-            held.put((BENCH, BANC), held.chosen(BENCH, BANC, "preferred", ""))
+            held.put(verdict_key(BENCH, BANC), held.chosen(BENCH, BANC, "preferred", ""))
             return len(taken)
 
     assert steps(2000) < 1.2 * steps(2)
@@ -99,10 +99,13 @@ def test_loading_another_reviewers_store_overrules_no_one_in_silence(store, exam
     theirs = load(examples, store=tmp_path / "theirs")
     with verdicts_of(theirs).edit() as held:
         for other, star in ((BANQUE, ("en",)), (rive, ())):
-            held.put((BENCH, other), Verdict(BENCH, other, True, "2999-01-01T00:00:00Z", "R2", False, star))
+            held.put(
+                verdict_key(BENCH, other),
+                Verdict(BENCH, other, True, "2999-01-01T00:00:00Z", "R2", False, star),
+            )
 
     def marks(merged):
-        return {other.form: mark_of(own, BENCH) for (_, other), own in verdicts_of(merged).all().items()}
+        return {one.second.form: mark_of(one, BENCH) for one in verdicts_of(merged).all().values()}
 
     assert marks(load(theirs, store=store.path)) == {"banc": "preferred", "rive": "rejected"}
     assert "bench → rive was rejected by R1, but bench → rive was accepted by R2" in caplog.text

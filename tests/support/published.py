@@ -54,7 +54,7 @@ def dictionary(forms=AWKWARD, *, target="fr", name="oneta"):
         Verdict(*pair(bench, banc), True, "2025-01-01T10:00:00Z", "R1"),
         Verdict(*pair(bench, banque), False, "2025-01-01T10:00:01Z"),
     )
-    return reviewed(result, {(verdict.first, verdict.second): verdict for verdict in verdicts})
+    return reviewed(result, {verdict.key: verdict for verdict in verdicts})
 
 
 def public(*arguments, **options):

@@ -62,7 +62,7 @@ def marks(store):
 def forget_verdicts(store):
     with verdicts_of(store).edit() as edit:
         for verdict in edit.select(""):
-            edit.put(verdict[:2], None)
+            edit.put(verdict.key, None)
 
 
 class Reply(NamedTuple):

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from itertools import product
 
 from tiad_rdf import Store, Word, WordGraph
+from tiad_rdf.model.verdicts import verdict_key
 from tiad_rdf.open_store import verdicts_of
 
 ENDINGS = {"en": "y", "fr": "eau", "es": "o", "ca": "", "eo": "oj", "it": "ino", "ro": "ul"}
@@ -88,4 +89,4 @@ def make_world(concepts=400, seed=0):
 def give_verdict(store, one, other, choice, reviewer=""):
     """Give a verdict, such as "rejected", in a store or a file of verdicts. An empty choice withdraws it."""
     with (verdicts_of(store) if isinstance(store, Store) else store).edit() as edit:
-        edit.put((one, other), edit.chosen(one, other, choice, reviewer))
+        edit.put(verdict_key(one, other), edit.chosen(one, other, choice, reviewer))

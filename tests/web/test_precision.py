@@ -7,7 +7,7 @@ import pytest
 from scipy.stats import binomtest
 
 from tiad_rdf import Translation, Word
-from tiad_rdf.model.verdicts import Verdict
+from tiad_rdf.model.verdicts import Verdict, verdict_key
 from tiad_rdf.web.review.precision import Estimate, RandomOrder
 from tiad_rdf.web.verdicts import VerdictState
 
@@ -22,7 +22,7 @@ def world(seed, size=1000):
 
 
 def judging(rows, right):
-    return VerdictState({row[:2]: Verdict(*row[:2], row in right, "") for row in rows})
+    return VerdictState({verdict_key(*row.pair): Verdict(*row[:2], row in right, "") for row in rows})
 
 
 @pytest.mark.parametrize(("right", "size"), [(0, 10), (3, 4), (81, 100), (400, 400)])

@@ -9,7 +9,7 @@ from playwright.sync_api import expect, sync_playwright
 
 from tiad_rdf import Store, Translation, Word, infer
 from tiad_rdf.model.run import reviewed
-from tiad_rdf.model.verdicts import Verdict, pair
+from tiad_rdf.model.verdicts import Verdict, pair, verdict_key
 
 ODD = "<b>été</b> & co"
 
@@ -23,7 +23,7 @@ def result(examples):
 
 def judged(result, source, target, accepted):
     words = pair(Word(source, "noun", "en"), Word(target, "noun", "fr"))
-    return reviewed(result, {words: Verdict(*words, accepted, "2026-01-01T00:00:00Z")})
+    return reviewed(result, {verdict_key(*words): Verdict(*words, accepted, "2026-01-01T00:00:00Z")})
 
 
 @pytest.mark.parametrize("license", [None, "GPL-3.0-or-later"])

@@ -10,7 +10,7 @@ from published import dictionary
 
 from tiad_rdf import Word
 from tiad_rdf.model.run import reviewed, unreviewed
-from tiad_rdf.model.verdicts import Verdict, pair
+from tiad_rdf.model.verdicts import Verdict, pair, verdict_key
 from tiad_rdf.rdf import ntriples
 from tiad_rdf.rdf.runs import sense_groups, turtle
 from tiad_rdf.rdf.turtle import parsed
@@ -25,7 +25,7 @@ def verdict(form, accepted=True, **more):
 
 
 def by_pair(*verdicts):
-    return {verdict[:2]: verdict for verdict in verdicts}
+    return {verdict.key: verdict for verdict in verdicts}
 
 
 def bench(result):
@@ -64,7 +64,7 @@ def test_rdf_keeps_the_verdicts_and_the_scorers_confidences(verdicts):
     result = reviewed(SCORED, verdicts)
     back = Description(ntriples.blocks_of(parsed(turtle(result)))).run()
     assert (back.translations, back.verdicts) == (result.translations, verdicts)
-    kept = [row for row in SCORED if verdicts.get(row[:2], verdict("")).accepted]
+    kept = [row for row in SCORED if verdicts.get(verdict_key(*row.pair), verdict("")).accepted]
     assert list(unreviewed(back)) == kept
 
 

@@ -122,7 +122,7 @@ def test_words_grammar_and_senses_read_back(awkward, tmp_path_factory, suffix, r
 def test_json_lines_give_paths_and_verdicts(awkward, tmp_path):
     source, added = awkward.translations[0].source, Word("ajouté", "noun", "fr")
     verdict = Verdict(source, added, True, "2024-01-01T00:00:00Z", added=True, preferred_for=("en",))
-    reviewed(awkward, {(source, added): verdict}).write(tmp_path / "out.jsonl")
+    reviewed(awkward, {verdict.key: verdict}).write(tmp_path / "out.jsonl")
     first, second = map(json.loads, (tmp_path / "out.jsonl").read_bytes().splitlines()[:2])
     assert (first["target"], first["verdict"], first["preferred"], first["paths"]) == (
         "ajouté",

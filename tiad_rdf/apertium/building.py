@@ -19,7 +19,6 @@ from tiad_rdf.model.analyses import Analysis, Tags, part_of_speech, usual_tags
 from tiad_rdf.model.inflections import Rule, overlap
 from tiad_rdf.model.normal import normal_language
 from tiad_rdf.model.tagging import Forms, SourceTags, Tagged
-from tiad_rdf.model.verdicts import pair
 from tiad_rdf.model.words import Link, Translation, Word
 from tiad_rdf.open_store import Store, snapshot_of, verdicts_of
 from tiad_rdf.runtime import progress
@@ -286,7 +285,7 @@ class _Builder:
 
     def _rank(self, row: Translation, start: Word, paths: list[tuple[Word, ...]]) -> Rank | None:
         """Rank a row among one of its words' translations. Reviewers overrule the sources' directions."""
-        verdict = self._result.verdicts.get(pair(row.source, row.target))
+        verdict = self._result.verdict_on(row)
         accepted = verdict is not None and verdict.accepted
         preferred = verdict is not None and start.language in verdict.preferred_for
         followed = sum(map(self._tags.follows, paths))
@@ -330,7 +329,7 @@ class _Builder:
         return _TRANSLATED if self._existing and all(taken) else _OUTRANKED
 
     def _comment(self, row: Translation) -> str:
-        if pair(row.source, row.target) in self._result.verdicts:
+        if self._result.verdict_on(row):
             return "accepted in review"
         return f"confidence {hundredths(row.confidence)}"
 

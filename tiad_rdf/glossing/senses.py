@@ -19,7 +19,7 @@ from tiad_rdf.inference.paths import Detached
 from tiad_rdf.inference.pipeline import check_threshold, language_pair, prepare
 from tiad_rdf.model.glosses import is_infinitive, reference
 from tiad_rdf.model.run import under_verdicts
-from tiad_rdf.model.verdicts import Pair, Verdict, mark_of, pair
+from tiad_rdf.model.verdicts import Verdict, VerdictKey, VerdictsByKey, key_of, mark_of
 from tiad_rdf.model.wordgraph import WordGraph, connected
 from tiad_rdf.model.words import Link, Translation, Word
 from tiad_rdf.open_store import Store, check_languages, connecting, snapshot_of, verdicts_of
@@ -178,22 +178,22 @@ def _translated(
 def _chosen(
     found: Mapping[str, list[Translation]],
     senses: Mapping[str, list[Link]],
-    verdicts: Mapping[Pair, Verdict],
+    verdicts: VerdictsByKey,
     top: int,
     threshold: float | None,
 ) -> dict[str, list[Translation]]:
     """Return each sense's best. An accepted pair that no sense proposes goes to its word's first sense."""
-    proposed = {pair(*row[:2]) for rows in found.values() for row in rows}
-    unplaced: dict[Word, dict[Pair, Verdict]] = defaultdict(dict)
+    proposed = {key_of(row) for rows in found.values() for row in rows}
+    unplaced: dict[Word, dict[VerdictKey, Verdict]] = defaultdict(dict)
     for words in verdicts.keys() - proposed:
-        for word in words:
+        for word in words.pair:
             unplaced[word][words] = verdicts[words]
     chosen = {}
     for sense, links in filter(itemgetter(1), senses.items()):
         head, rows = links[0].left.word, found.get(sense, [])
-        own = {words: verdicts[words] for row in rows if (words := pair(*row[:2])) in verdicts}
+        own = {words: verdicts[words] for row in rows if (words := key_of(row)) in verdicts}
         rows = under_verdicts(rows, (own := own | unplaced.pop(head, {})), head.language)[0]
-        marks = {row: mark_of(own.get(pair(*row[:2])), head) for row in rows}
+        marks = {row: mark_of(own.get(key_of(row)), head) for row in rows}
         rows.sort(key=lambda row: (marks[row] != "preferred", not marks[row], -row.confidence))
         cut = THRESHOLD if threshold is None else threshold
         kept = [row for row in rows if marks[row] or row.confidence >= cut]

@@ -5,7 +5,7 @@ import hashlib
 import io
 import json
 import logging
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from contextlib import closing, suppress
 from functools import partial
 from itertools import combinations
@@ -20,7 +20,7 @@ from tiad_rdf.files.outputs import check_folder, write_whole
 from tiad_rdf.inference.filters import Filters, WordList
 from tiad_rdf.inference.paths import Detached, Languages, PathSource, linking
 from tiad_rdf.inference.pipeline import Draft, Request, draft, finish, languages_in
-from tiad_rdf.model.verdicts import Pair, Verdict
+from tiad_rdf.model.verdicts import VerdictsByKey
 from tiad_rdf.model.wordgraph import WordGraph, connected
 from tiad_rdf.open_store import Store, check_languages, snapshot_of, verdicts_of
 from tiad_rdf.runtime import progress
@@ -65,7 +65,7 @@ class Ledger:
         folder: Path | None,
         save: bool,
         request: Request,
-        verdicts: Mapping[Pair, Verdict],
+        verdicts: VerdictsByKey,
     ) -> None:
         self._store, self._folder, self._save, self._name = store, folder, save, request.name
         self._verdicts = verdicts

@@ -15,7 +15,7 @@ from tiad_rdf.inference.rows import translations
 from tiad_rdf.model.normal import normal_form
 from tiad_rdf.model.pos import find_pos
 from tiad_rdf.model.run import in_order, under_verdicts
-from tiad_rdf.model.verdicts import mark_of, pair
+from tiad_rdf.model.verdicts import VerdictIndex, mark_of
 from tiad_rdf.model.wordgraph import Ids, WordGraph
 from tiad_rdf.model.words import Translation, Word
 from tiad_rdf.open_store import Store, snapshot_of, verdicts_of
@@ -84,14 +84,15 @@ def explain(
         for row in translations(snapshot, task, paths, replace(ranked, pathless_threshold=0.0), 0.0)[0]
     ]
     between, own_words = verdicts_of(store).between(task.source, task.target), set(graph.words(asked))
-    verdicts = {words: verdict for words, verdict in between.items() if own_words.intersection(words)}
+    verdicts = {key: verdict for key, verdict in between.items() if own_words.intersection(key.pair)}
+    index = VerdictIndex(verdicts)
     standing, overruled = under_verdicts(rows, verdicts, task.source)
-    standing += [row for row in overruled if not verdicts[pair(*row[:2])].accepted]
+    standing += [row for row in overruled if mark_of(index.on(row), row.source) == "rejected"]
 
     pivot_senses = cache(partial(_senses_of, graph))
 
     def describe(row: Translation) -> Candidate:
-        place, verdict = places.get(row[:2]), verdicts.get(pair(row.source, row.target))
+        place, verdict = places.get(row[:2]), index.on(row)
         scored = {} if place is None else {name: own.confidence[place] for name, own in values.items()}
         rivals = {path[0]: pivot_senses(path[0]) for path in row.paths}
         return Candidate(

@@ -2,7 +2,7 @@
 
 import logging
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import groupby
 from numbers import Integral
@@ -13,15 +13,13 @@ from tiad_rdf.errors import TiadError
 from tiad_rdf.files.inputs import StrPath
 from tiad_rdf.model.normal import normal_form
 from tiad_rdf.model.pos import POS_KINDS, label_pos
-from tiad_rdf.model.verdicts import Pair, Verdict, mark_of, pair
+from tiad_rdf.model.run import group_of
+from tiad_rdf.model.verdicts import VerdictIndex, VerdictsByKey
 from tiad_rdf.model.words import Translation
 from tiad_rdf.runtime.wording import some
 from tiad_rdf.sources.tables.rows import read_words
 
 _log = logging.getLogger(__name__)
-
-_STANDING = ("preferred", "added", "accepted")
-"""The verdicts that keep a pair, in the order in which such pairs take a word's places."""
 
 WordList = StrPath | Iterable[str]
 """The path of a file with one word a line, or the words themselves."""
@@ -50,7 +48,7 @@ class NamedWords:
 
 @dataclass(frozen=True)
 class Filters:
-    """Which rows to keep. A source word is a written form with its part of speech."""
+    """Which rows to keep. `top` counts within a sense or, where there are none, a form and part of speech."""
 
     top: int | None = None
     pos: tuple[str, ...] = ()
@@ -105,10 +103,11 @@ class Filters:
         return frozenset(form for word, forms in alike for form in ({word} if word in forms else forms))
 
     def apply(
-        self, rows: Sequence[Translation], forms: frozenset[str] | None, verdicts: Mapping[Pair, Verdict]
+        self, rows: Sequence[Translation], forms: frozenset[str] | None, verdicts: VerdictsByKey
     ) -> tuple[Translation, ...]:
         """Keep the wanted rows of a run, in order. A rejected row stays, for a verdict can be withdrawn."""
         kept: Iterable[Translation] = rows
+        index = VerdictIndex(verdicts)
         if self.only_new:
             kept = (row for row in kept if not row.known)
         if forms is not None:
@@ -116,14 +115,11 @@ class Filters:
         if tags := self.tags:
             kept = (row for row in kept if row.pos in tags)
         if self.require_path:
-            kept = (
-                row
-                for row in kept
-                if row.paths or mark_of(verdicts.get(pair(*row[:2])), row.source) in _STANDING
-            )
+            kept = (row for row in kept if row.is_supported or _is_accepted(row, index))
         if self.top is not None:
-            by_word = groupby(kept, lambda row: (row.source.form, row.pos))
-            kept = (row for _, own in by_word for row in _best(list(own), self.top, verdicts))
+            kept = (
+                row for _, rivals in groupby(kept, group_of) for row in _best(list(rivals), self.top, index)
+            )
         return tuple(kept)
 
     def report_missing(self, rows: Iterable[Translation], target: str) -> None:
@@ -136,12 +132,21 @@ class Filters:
             _log.warning("%s got no translation into %s: %s.", share, target, some(list(map(repr, missing))))
 
 
-def _best(rows: list[Translation], top: int, verdicts: Mapping[Pair, Verdict]) -> list[Translation]:
-    """Return one word's best rows. The reviewers' own come first, and a rejected one uses no place."""
-    marks = {row: mark_of(verdicts.get(pair(row.source, row.target)), row.source) for row in rows}
-    chosen, free = set(), top
-    for row in sorted(rows, key=lambda row: _STANDING.index(marks[row]) if marks[row] in _STANDING else 3):
-        if free:
-            chosen.add(row)
-            free -= marks[row] != "rejected"
-    return [row for row in rows if row in chosen]
+def _is_accepted(row: Translation, index: VerdictIndex) -> bool:
+    verdict = index.on(row)
+    return verdict is not None and verdict.accepted
+
+
+def _best(rivals: list[Translation], top: int, index: VerdictIndex) -> list[Translation]:
+    """Return every accepted row, and the best others while places are left. A rejected one uses no place."""
+    free_places = top - sum(_is_accepted(row, index) for row in rivals)
+    chosen = []
+    for row in rivals:
+        verdict = index.on(row)
+        if verdict is not None:
+            if verdict.accepted or free_places > 0:
+                chosen.append(row)
+        elif free_places > 0:
+            chosen.append(row)
+            free_places -= 1
+    return chosen

@@ -27,7 +27,7 @@ from tiad_rdf.inference.paths import (
 from tiad_rdf.inference.rows import held_directly, inputs_of, trace, translations
 from tiad_rdf.model.normal import normal_form, normal_language
 from tiad_rdf.model.run import reviewed
-from tiad_rdf.model.verdicts import Pair, Verdict
+from tiad_rdf.model.verdicts import VerdictsByKey
 from tiad_rdf.model.wordgraph import connected
 from tiad_rdf.model.words import Translation
 from tiad_rdf.open_store import Store, check_languages, connecting, snapshot_of, verdicts_of
@@ -237,7 +237,7 @@ def _draft_from(
     return Draft(*names, rows, {**table.settings, "threshold": cut}, len(read), None, table.files)
 
 
-def finish(snapshot: Snapshot, drafted: Draft, filters: Filters, verdicts: Mapping[Pair, Verdict]) -> Result:
+def finish(snapshot: Snapshot, drafted: Draft, filters: Filters, verdicts: VerdictsByKey) -> Result:
     """Filter a scorer's rows, give them their provenance, and lay the verdicts over them."""
     graph = snapshot.word_graph
     held = (*graph.forms[graph.span(drafted.source)], *(row.source.form for row in drafted.rows))

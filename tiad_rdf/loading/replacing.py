@@ -95,18 +95,20 @@ class Merge:
         stayed, overruled = [], []
         with verdicts.copy() as trial:
             for new in sorted(offered, key=lambda verdict: verdict.time):
-                displaced = trial.displaced(new[:2], new)
-                clashes = {words: old for words, old in displaced.items() if old and new.contradicts(old)}
-                is_later = all(new.time > trial.last_time(words) for words in displaced)
+                displaced = trial.displaced(new.key, new)
+                clashes = {key: old for key, old in displaced.items() if old and new.contradicts(old)}
+                is_later = all(new.time > trial.last_time(key) for key in displaced)
                 is_own = bool(new.reviewer) and all(old.reviewer == new.reviewer for old in clashes.values())
-                told = [f"{described(*old)}, but {described(new[:2], new)}" for old in clashes.items()]
+                told = [
+                    f"{described(old.pair, old)}, but {described(new.pair, new)}" for old in clashes.values()
+                ]
                 if is_later and (not clashes or is_own or self.replacing):
-                    new = new._replace(added=any(one and one.added for one in (new, displaced[new[:2]])))
+                    new = new._replace(added=any(one and one.added for one in (new, displaced[new.key])))
                     trial.take_in([new])
                     self.contents.verdicts += (new,)
                     overruled += told
                 else:
-                    stayed += told or [described(new[:2], None)] * (displaced[new[:2]] is None)
+                    stayed += told or [described(new.pair, None)] * (displaced[new.key] is None)
         _report(stayed, "The store's verdict stays on %s. With --replace, the later verdict would.")
         _report(
             overruled, "Later verdicts overrule %s. Withdraw one, or prefer again, to put the first back."

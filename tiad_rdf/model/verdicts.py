@@ -1,14 +1,33 @@
-"""Reviewers' verdicts on word pairs, and what one verdict does to another."""
+"""Reviewers' verdicts, which of them holds for a row, and what one verdict does to another."""
 
+from collections.abc import Mapping
 from typing import NamedTuple
 
-from tiad_rdf.model.words import Word
+from tiad_rdf.model.words import Translation, Word
 
 Pair = tuple[Word, Word]
 
 
+class VerdictKey(NamedTuple):
+    """What a verdict is about. `verdict_key` puts the two words in order."""
+
+    first: Word
+    """The word whose language comes first in the alphabet."""
+    second: Word
+    sense: str = ""
+    """The `Sense.key` of a sense of either word, or "" for every sense."""
+
+    @property
+    def pair(self) -> Pair:
+        return self.first, self.second
+
+    def ends(self, source: str) -> Pair:
+        """Return its two words, that of the language `source` first."""
+        return (self.first, self.second) if self.first.language == source else (self.second, self.first)
+
+
 class Verdict(NamedTuple):
-    """A judgement on two words, which holds in both directions and for every run."""
+    """A judgement on two words, in one sense or in all. It holds for every run between their languages."""
 
     first: Word
     """The word whose language comes first in the alphabet."""
@@ -21,25 +40,74 @@ class Verdict(NamedTuple):
     """Whether a reviewer supplied the pair. A rejection keeps this, so that it can be withdrawn."""
     preferred_for: tuple[str, ...] = ()
     """The sorted languages of the words for which the other is the preferred translation. It is accepted."""
+    sense: str = ""
+    """The `Sense.key` of the sense that was judged, or "" for every sense."""
+
+    @property
+    def key(self) -> VerdictKey:
+        return VerdictKey(self.first, self.second, self.sense)
+
+    @property
+    def pair(self) -> Pair:
+        return self.first, self.second
 
     def is_certain_from(self, language: str) -> bool:
         """Tell whether the pair has confidence 1 in every dictionary from a language, whatever its score."""
         return self.accepted and (self.added or language in self.preferred_for)
 
     def ends(self, source: str) -> Pair:
-        """Return its two words, that of a language first."""
-        return (self.first, self.second) if self.first.language == source else (self.second, self.first)
+        """Return its two words, that of the language `source` first."""
+        return self.key.ends(source)
 
     def contradicts(self, earlier: "Verdict") -> bool:
-        """Tell whether it would undo an earlier verdict on its own pair, or a rival's preference."""
-        is_same_pair = self[:2] == earlier[:2]
-        keeps_preferences = set(self.preferred_for) >= set(earlier.preferred_for)
-        return not (is_same_pair and self.accepted == earlier.accepted and keeps_preferences)
+        """Tell whether it would undo an earlier verdict with its own key, or a rival's preference."""
+        if self.key != earlier.key or self.accepted != earlier.accepted:
+            return True
+        return not set(self.preferred_for).issuperset(earlier.preferred_for)
+
+
+VerdictsByKey = Mapping[VerdictKey, Verdict]
 
 
 def pair(one: Word, other: Word) -> Pair:
-    """Return the key of two words' verdict."""
+    """Return two words in the order of their languages."""
     return (one, other) if one.language < other.language else (other, one)
+
+
+def verdict_key(one: Word, other: Word, sense: str = "") -> VerdictKey:
+    """Return the key of a verdict on two words, which may be given in either order."""
+    return VerdictKey(*pair(one, other), sense)
+
+
+def key_of(row: Translation) -> VerdictKey:
+    """Return the key of a verdict on exactly this row."""
+    return verdict_key(row.source, row.target, row.sense_key)
+
+
+class VerdictIndex:
+    """Finds the verdict that holds for a row.
+
+    A verdict on the row's own sense beats one on the pair. A row that has no sense, as in the reverse
+    direction, is right if any sense accepts its pair, but is not wrong because one sense rejects it.
+    """
+
+    def __init__(self, verdicts: VerdictsByKey) -> None:
+        self._verdicts = verdicts
+        self._accepted_in_a_sense: dict[Pair, Verdict] = {}
+        for verdict in sorted(verdict for verdict in verdicts.values() if verdict.sense and verdict.accepted):
+            self._accepted_in_a_sense.setdefault(verdict.pair, verdict)
+
+    def on(self, row: Translation) -> Verdict | None:
+        if not self._verdicts:
+            return None
+        return self.on_words(row.source, row.target, row.sense_key)
+
+    def on_words(self, one: Word, other: Word, sense: str = "") -> Verdict | None:
+        words = pair(one, other)
+        on_pair = self._verdicts.get(VerdictKey(*words))
+        if sense:
+            return self._verdicts.get(VerdictKey(*words, sense)) or on_pair
+        return on_pair or self._accepted_in_a_sense.get(words)
 
 
 def mark_of(verdict: Verdict | None, word: Word) -> str:
@@ -48,13 +116,17 @@ def mark_of(verdict: Verdict | None, word: Word) -> str:
         return ""
     if not verdict.accepted:
         return "rejected"
-    return "preferred" if word.language in verdict.preferred_for else "added" if verdict.added else "accepted"
+    if word.language in verdict.preferred_for:
+        return "preferred"
+    return "added" if verdict.added else "accepted"
 
 
 def described(words: Pair, verdict: Verdict | None) -> str:
     """Say what was last done to a pair, such as `bank → banc was rejected by Ana`."""
-    if verdict and len(verdict.preferred_for) == 1:
-        words = verdict.ends(verdict.preferred_for[0])
-    done = f"was {mark_of(verdict, words[0])}" if verdict else "had its verdict withdrawn"
-    by = f" by {verdict.reviewer}" if verdict and verdict.reviewer else ""
-    return f"{words[0].form} → {words[1].form} {done}{by}"
+    word, other = words
+    if verdict is None:
+        return f"{word.form} → {other.form} had its verdict withdrawn"
+    if len(verdict.preferred_for) == 1:
+        word, other = verdict.ends(verdict.preferred_for[0])
+    by = f" by {verdict.reviewer}" if verdict.reviewer else ""
+    return f"{word.form} → {other.form} was {mark_of(verdict, word)}{by}"

@@ -141,6 +141,11 @@ class Translation(NamedTuple):
     """Whether a person accepted it. All other rows are guesses."""
 
     @property
+    def pair(self) -> tuple[Word, Word]:
+        """Its source and target words."""
+        return self.source, self.target
+
+    @property
     def pos(self) -> str:
         """The row's part of speech: that of whichever end has one."""
         return self.source.pos or self.target.pos

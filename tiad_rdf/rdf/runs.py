@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from itertools import chain, count, groupby
 
 from tiad_rdf.model.run import Run
-from tiad_rdf.model.verdicts import Verdict, pair
+from tiad_rdf.model.verdicts import Verdict
 from tiad_rdf.model.words import Translation, Word
 from tiad_rdf.rdf.iris import Iris, run_path, short_digest, slug
 from tiad_rdf.rdf.ntriples import literal
@@ -120,8 +120,8 @@ class _Paragraphs:
             more += " ;\n  tiad:known true"
         if row.fallback:
             more += " ;\n  tiad:fallback true"
-        if self._run.verdicts and (judged := pair(row.source, row.target)) in self._run.verdicts:
-            more += f" ;\n  tiad:verdict <{self._iris.verdict(*judged)}>"
+        if verdict := self._run.verdict_on(row):
+            more += f" ;\n  tiad:verdict <{self._iris.verdict(*verdict.pair)}>"
             if (scored := self._scored.get((row.source, row.target))) is not None:
                 more += f" ;\n  tiad:scorerConfidence {scored:.6f}"
         if row.sense is not None:

@@ -6,14 +6,14 @@ The index and the exports are both made from them. The index keeps the shards wh
 import re
 import zlib
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
 from functools import lru_cache, partial
 from operator import attrgetter
 from pathlib import Path
 
 from tiad_rdf.model.run import reviewed
-from tiad_rdf.model.verdicts import Pair, Verdict
+from tiad_rdf.model.verdicts import Verdict, VerdictsByKey
 from tiad_rdf.model.words import Word
 from tiad_rdf.rdf import ntriples
 from tiad_rdf.rdf.ntriples import literal
@@ -48,12 +48,12 @@ class Shard:
 class Shards:
     """The graph of some contents under some verdicts. Listing its shards reads no part."""
 
-    def __init__(self, snapshot: Snapshot, verdicts: Mapping[Pair, Verdict]) -> None:
+    def __init__(self, snapshot: Snapshot, verdicts: VerdictsByKey) -> None:
         contents = self._contents = snapshot.contents
         self._verdicts = verdicts
         self._by_languages: dict[tuple[str, str], list[Verdict]] = defaultdict(list)
-        for (first, second), verdict in verdicts.items():
-            self._by_languages[first.language, second.language].append(verdict)
+        for verdict in verdicts.values():
+            self._by_languages[verdict.first.language, verdict.second.language].append(verdict)
         latest = lru_cache(maxsize=1)(lambda name: reviewed(snapshot.run(contents.parts[name]), verdicts))
         self._reviewed: Callable[[str], Result] = latest
 
@@ -77,7 +77,7 @@ class Shards:
             for own in _sliced(
                 self._by_languages[next(iter(part.sizes))], attrgetter("first"), _VERDICT_SLICES
             ):
-                words = sorted({word for verdict in own for word in verdict[:2]})
+                words = sorted({word for verdict in own for word in verdict.pair})
                 yield self._of_verdicts(own)
                 yield Shard(("words", words), partial(layer.words, words, self._contents.iris))
 

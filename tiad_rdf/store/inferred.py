@@ -9,7 +9,7 @@ from functools import cache
 from tiad_rdf.errors import TiadError
 from tiad_rdf.model.normal import normal_form, normal_language
 from tiad_rdf.model.run import Evidence, Input, in_order, reviewed
-from tiad_rdf.model.verdicts import Pair, Verdict, pair
+from tiad_rdf.model.verdicts import Pair, Verdict, VerdictIndex, VerdictsByKey, pair
 from tiad_rdf.model.words import Entry, Translation, Word
 from tiad_rdf.rdf import ntriples
 from tiad_rdf.rdf.iris import Iris, word_in_slug
@@ -70,12 +70,12 @@ class Description:
     def runs(self) -> list[Result]:
         """Return each run that the statements describe, with the verdicts among them."""
         try:
-            verdicts = {(verdict.first, verdict.second): verdict for verdict in self.verdicts()}
+            verdicts = {verdict.key: verdict for verdict in self.verdicts()}
             return [self._run(node, verdicts) for node in sorted(self._instances("tiad:Run"))]
         except (ValueError, IndexError, TypeError) as error:
             raise TiadError(_INCOMPLETE) from error
 
-    def _run(self, node: str, verdicts: dict[Pair, Verdict]) -> Result:
+    def _run(self, node: str, verdicts: VerdictsByKey) -> Result:
         self._entries, self._pivots, self._analyses, self._glosses = {}, {}, {}, {}
         source, target = self._text(node, "tiad:sourceLanguage"), self._text(node, "tiad:targetLanguage")
         base, activity = node[1:].rsplit("run/", 1)[0], self._all(node, "prov:wasGeneratedBy")[0]
@@ -86,8 +86,9 @@ class Description:
             (row.source, row.target): tuple(term[1:-1] for term in self._all(iri, "prov:wasDerivedFrom"))
             for iri, row in rows.items()
         }
+        index = VerdictIndex(verdicts)
         for iri, row in list(rows.items()) if verdicts else ():
-            verdict = verdicts.get(pair(row.source, row.target))
+            verdict = index.on(row)
             if scored := self._text(iri, "tiad:scorerConfidence"):
                 rows[iri] = row._replace(confidence=float(scored))
             elif (

@@ -48,8 +48,8 @@ def read(folder: Path) -> Contents:
             raise ValueError("a key is not 16 hexadecimal digits")
         files = folder / "data" / record["generation"] / "parts"
         verdicts = tuple(
-            Verdict(Word(*first), Word(*second), accepted, when, reviewer, added, tuple(preferred))
-            for first, second, accepted, when, reviewer, added, preferred in record.get("verdicts", ())
+            Verdict(Word(*first), Word(*second), accepted, when, reviewer, added, tuple(preferred), *rest)
+            for first, second, accepted, when, reviewer, added, preferred, *rest in record.get("verdicts", ())
         )
         return Contents(
             record["base_iri"], {part.name: part for part in parts}, files, verdicts, record["version"] == 1

@@ -2,7 +2,7 @@
 
 import threading
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -11,7 +11,7 @@ from tiad_rdf.files.cache import cached, user_cache
 from tiad_rdf.files.folders import TemporaryFolder
 from tiad_rdf.model.glosses import is_infinitive
 from tiad_rdf.model.run import reviewed
-from tiad_rdf.model.verdicts import Pair, Verdict
+from tiad_rdf.model.verdicts import VerdictsByKey
 from tiad_rdf.model.words import Word
 from tiad_rdf.runtime import progress
 from tiad_rdf.runtime.garbage import without_collector
@@ -86,9 +86,9 @@ class Snapshot:
             self._last_run = {part.key: run}  # A review asks for the same run after each verdict.
         return run
 
-    def reviewed_size(self, part: Part, verdicts: Mapping[Pair, Verdict]) -> int:
+    def reviewed_size(self, part: Part, verdicts: VerdictsByKey) -> int:
         """Return how many translations a run has under some verdicts. It is read only if any bears on it."""
-        judged = any((first.language, second.language) in part.sizes for first, second in verdicts)
+        judged = any((key.first.language, key.second.language) in part.sizes for key in verdicts)
         return len(reviewed(self.run(part), verdicts)) if judged else part.size
 
     def stale(self, part: Part) -> str:

@@ -1,6 +1,6 @@
 """Reviewers' verdicts in SQLite, and the one rule by which pages, spreadsheets and loads change them.
 
-A change displaces the verdict on its own pair and, if it is a preference, the word's earlier one.
+A change displaces the verdict with its own key and, if it is a preference, the earlier one in its sense.
 `Transaction.displaced` lists those, so that whoever has not seen them is told. `Transaction.put` keeps what
 it contradicts, and withdrawing the new verdict puts that back.
 """
@@ -15,23 +15,23 @@ from pathlib import Path
 from typing import Any
 
 from tiad_rdf.errors import TiadError
-from tiad_rdf.model.verdicts import Pair, Verdict, pair
+from tiad_rdf.model.verdicts import Verdict, VerdictKey, verdict_key
 from tiad_rdf.model.words import Word
 from tiad_rdf.store import manifest
 
 FILE_NAME = "verdicts.sqlite"
 
-_FIRST, _SECOND = "first_form, first_pos, first_language", "second_form, second_pos, second_language"
-_KEY = f"{_FIRST}, {_SECOND}"
-_IS_PAIR = f"({_KEY}) = (?, ?, ?, ?, ?, ?)"
-# The first statement is all that format 1 has. Its user_version is 0, and later that counts the transactions.
-_SCHEMA = (
-    f"CREATE TABLE IF NOT EXISTS verdicts ({_KEY}, accepted, time, reviewer, PRIMARY KEY ({_KEY}))",
-    "ALTER TABLE verdicts ADD added DEFAULT 0",
-    "ALTER TABLE verdicts ADD preferred_for DEFAULT ''",
-    f"CREATE INDEX by_second ON verdicts ({_SECOND})",
-    f"CREATE TABLE edits ({_KEY}, time, PRIMARY KEY ({_KEY}))",
-)
+_FIRST = "first_form, first_pos, first_language"
+_SECOND = "second_form, second_pos, second_language"
+_KEY = f"{_FIRST}, {_SECOND}, sense"
+_HAS_KEY = f"({_KEY}) = (?, ?, ?, ?, ?, ?, ?)"
+_TABLES = {
+    "verdicts": "accepted, time, reviewer, added DEFAULT 0, preferred_for DEFAULT ''",
+    "edits": "time",  # When each key was last changed, even if it has no verdict now.
+    "overruled": "verdict",  # What withdrawing the present verdict puts back, as a JSON list.
+}
+"""The columns of each table, after those of the key."""
+_JUDGEMENT = "accepted, time, reviewer, added, preferred_for"
 
 
 def now() -> str:
@@ -46,105 +46,126 @@ class Transaction:
         self._run = connection.execute
         self.number = _count(connection)
         """How many transactions have changed the file before this one."""
-        self.before: dict[Pair, Verdict | None] = {}
-        """The earlier verdict of each pair that it has touched."""
-        for statement in () if self.number else _SCHEMA:
-            self._run(statement)
-        if not self._run("SELECT 1 FROM sqlite_master WHERE name = 'overruled'").fetchone():
-            self._run(f"CREATE TABLE overruled ({_KEY}, verdict, PRIMARY KEY ({_KEY}))")
-            # In a file without that table, a word may have several preferences. The latest stays.
-            for verdict in self.select("WHERE preferred_for != '' ORDER BY time"):
-                self._write(verdict)
+        self.before: dict[VerdictKey, Verdict | None] = {}
+        """The earlier verdict under each key that it has touched."""
+        if "sense" not in self._columns("verdicts"):
+            self._upgrade()
 
-    def get(self, one: Word, other: Word) -> Verdict | None:
-        return next(iter(self.select(f"WHERE {_IS_PAIR}", *_key(one, other))), None)
+    def get(self, key: VerdictKey) -> Verdict | None:
+        """Return the verdict with exactly this key."""
+        return next(iter(self.select(f"WHERE {_HAS_KEY}", *_key_cells(key))), None)
 
     def select(self, clauses: str, *values: str) -> list[Verdict]:
-        return [_verdict(*row) for row in self._run(f"SELECT * FROM verdicts {clauses}", values)]
+        rows = self._run(f"SELECT {_KEY}, {_JUDGEMENT} FROM verdicts {clauses}", values)
+        return [_verdict(*row) for row in rows]
 
-    def displaced(self, words: Pair, new: Verdict | None) -> dict[Pair, Verdict | None]:
-        """Return what a new verdict, or a withdrawal, would replace: its pair's verdict, and rivals'."""
+    def displaced(self, key: VerdictKey, new: Verdict | None) -> dict[VerdictKey, Verdict | None]:
+        """Return what a new verdict, or a withdrawal, would replace: its key's verdict, and rivals'."""
         rivals = [] if new is None else [rival for rival, _ in self._rivals(new)]
-        return {pair(*words): self.get(*words), **{rival[:2]: rival for rival in rivals}}
+        return {key: self.get(key), **{rival.key: rival for rival in rivals}}
 
-    def chosen(self, word: Word, other: Word, choice: str, reviewer: str) -> Verdict | None:
+    def chosen(self, word: Word, other: Word, choice: str, reviewer: str, sense: str = "") -> Verdict | None:
         """Return the verdict that a choice would leave: a name from `mark_of`, or "" to withdraw.
 
         A preference is that of `word`, and leaves the other direction as it is.
         """
-        held = self.get(word, other)
-        added = choice == "added" or bool(held and held.added)
+        key = verdict_key(word, other, sense)
+        held = self.get(key)
         if not choice:
             return self._beneath(held) if held else None
-        languages = set(held.preferred_for if held and choice != "rejected" else ())
-        if choice != "added":
-            (languages.add if choice == "preferred" else languages.discard)(word.language)
-        return Verdict(
-            *pair(word, other), choice != "rejected", now(), reviewer, added, tuple(sorted(languages))
-        )
+        accepted = choice != "rejected"
+        added = choice == "added" or bool(held and held.added)
+        languages = set(held.preferred_for) if held and accepted else set()
+        if choice == "preferred":
+            languages.add(word.language)
+        elif choice == "accepted":
+            languages.discard(word.language)
+        return Verdict(*key.pair, accepted, now(), reviewer, added, tuple(sorted(languages)), sense)
 
-    def put(self, words: Pair, new: Verdict | None, *, overruling: bool = False) -> None:
-        """Set or remove a pair's verdict.
+    def put(self, key: VerdictKey, new: Verdict | None, *, overruling: bool = False) -> None:
+        """Set or remove the verdict under a key.
 
         A rejection, or any verdict that is `overruling` another reviewer's, keeps what it contradicts.
         """
-        held, key = self.get(*words), _key(*words)
+        held, cells = self.get(key), _key_cells(key)
         if held == new:
             return
-        is_return = held is not None and new == self._beneath(held)
-        if held and new and not is_return and (overruling or not new.accepted) and new.contradicts(held):
-            self._run(
-                "REPLACE INTO overruled VALUES (?, ?, ?, ?, ?, ?, ?)", (*key, json.dumps(_row(held)[6:]))
-            )
-        elif is_return or not (held and new and held.accepted == new.accepted):
-            self._run(f"DELETE FROM overruled WHERE {_IS_PAIR}", key)
-        self._touch(words, new.time if new else now())
-        self.before.setdefault(pair(*words), held)
-        self._run(f"DELETE FROM verdicts WHERE {_IS_PAIR}", key)
+        if held is None or new is None or new == self._beneath(held):
+            self._run(f"DELETE FROM overruled WHERE {_HAS_KEY}", cells)
+        elif new.contradicts(held) and (overruling or not new.accepted):
+            self._replace("overruled", *cells, json.dumps(_judgement_cells(held)))
+        elif held.accepted != new.accepted:
+            self._run(f"DELETE FROM overruled WHERE {_HAS_KEY}", cells)
+        self._touch(key, new.time if new else now())
+        self.before.setdefault(key, held)
+        self._run(f"DELETE FROM verdicts WHERE {_HAS_KEY}", cells)
         if new:
             self._write(new)
 
-    def last_time(self, words: Pair) -> str:
-        """Return when a pair was last judged, or its verdict withdrawn, or "" if never."""
-        times = " UNION ".join(f"SELECT time FROM {name} WHERE {_IS_PAIR}" for name in ("verdicts", "edits"))
-        return self._run(f"SELECT max(time) FROM ({times})", _key(*words) * 2).fetchone()[0] or ""
+    def last_time(self, key: VerdictKey) -> str:
+        """Return when a key was last judged, or its verdict withdrawn, or "" if never."""
+        times = " UNION ".join(f"SELECT time FROM {name} WHERE {_HAS_KEY}" for name in ("verdicts", "edits"))
+        (latest,) = self._run(f"SELECT max(time) FROM ({times})", _key_cells(key) * 2).fetchone()
+        return latest or ""
 
     def take_in(self, loaded: Sequence[Verdict]) -> None:
-        """Put the verdicts that a load has committed, except on pairs that have changed since."""
+        """Put the verdicts that a load has committed, except under keys that have changed since."""
         for verdict in loaded:
-            if verdict.time > self.last_time(verdict[:2]):
-                self.put(verdict[:2], verdict, overruling=True)
+            if verdict.time > self.last_time(verdict.key):
+                self.put(verdict.key, verdict, overruling=True)
 
-    def _touch(self, words: Pair, time: str) -> None:
-        latest = max(time, self.last_time(words))
-        self._run("REPLACE INTO edits VALUES (?, ?, ?, ?, ?, ?, ?)", (*_key(*words), latest))
+    def _columns(self, table: str) -> list[str]:
+        return [name for (name,) in self._run("SELECT name FROM pragma_table_info(?)", (table,))]
+
+    def _upgrade(self) -> None:
+        """Create the tables, with the rows of any from before senses. Those rows cover every sense."""
+        had_rule_of_one_preference = bool(self._columns("overruled"))
+        for table, columns in _TABLES.items():
+            old_columns = ", ".join(self._columns(table))
+            self._run(f"CREATE TABLE new ({_KEY} DEFAULT '', {columns}, PRIMARY KEY ({_KEY}))")
+            if old_columns:
+                self._run(f"INSERT INTO new ({old_columns}) SELECT {old_columns} FROM {table}")
+                self._run(f"DROP TABLE {table}")
+            self._run(f"ALTER TABLE new RENAME TO {table}")
+        self._run(f"CREATE INDEX by_second ON verdicts ({_SECOND})")
+        if not had_rule_of_one_preference:
+            for verdict in self.select("WHERE preferred_for != '' ORDER BY time"):
+                self._write(verdict)  # Of a word's several preferences, the latest stays.
+
+    def _replace(self, table: str, *cells: object) -> None:
+        self._run(f"REPLACE INTO {table} VALUES ({', '.join('?' for _ in cells)})", cells)
+
+    def _touch(self, key: VerdictKey, time: str) -> None:
+        self._replace("edits", *_key_cells(key), max(time, self.last_time(key)))
 
     def _write(self, verdict: Verdict) -> None:
         for rival, language in self._rivals(verdict):
-            self.before.setdefault(rival[:2], rival)
+            self.before.setdefault(rival.key, rival)
             rest = " ".join(code for code in rival.preferred_for if code != language)
-            self._run(f"UPDATE verdicts SET preferred_for = ? WHERE {_IS_PAIR}", (rest, *_key(*rival[:2])))
-            self._touch(rival[:2], verdict.time)
-        self._run(f"REPLACE INTO verdicts VALUES ({', '.join('?' * 11)})", _row(verdict))
+            update = f"UPDATE verdicts SET preferred_for = ? WHERE {_HAS_KEY}"
+            self._run(update, (rest, *_key_cells(rival.key)))
+            self._touch(rival.key, verdict.time)
+        self._replace("verdicts", *_key_cells(verdict.key), *_judgement_cells(verdict))
 
     def _rivals(self, verdict: Verdict) -> list[tuple[Verdict, str]]:
-        """Return the other preferences of the words that a verdict is the preference of."""
+        """Return the preferences that a preference displaces in its sense, each with its word's language."""
         found = []
         for language in verdict.preferred_for:
             word, other = verdict.ends(language)
             side = _FIRST if word == verdict.first else _SECOND
-            for rival in self.select(f"WHERE ({side}) = (?, ?, ?)", *word):
-                choice = rival.ends(language)[1]
+            for rival in self.select(f"WHERE ({side}, sense) = (?, ?, ?, ?)", *word, verdict.sense):
+                _, choice = rival.ends(language)
                 if language in rival.preferred_for and choice.language == other.language and choice != other:
                     found.append((rival, language))
         return found
 
     def _beneath(self, held: Verdict) -> Verdict | None:
         """Return what withdrawing a verdict restores. A preference that has gone to a rival stays there."""
-        row = self._run(f"SELECT verdict FROM overruled WHERE {_IS_PAIR}", _key(*held[:2])).fetchone()
+        cells = _key_cells(held.key)
+        row = self._run(f"SELECT verdict FROM overruled WHERE {_HAS_KEY}", cells).fetchone()
         if not row:
             return held._replace(accepted=True) if held.added and not held.accepted else None
-        earlier = _verdict(*_key(*held[:2]), *json.loads(row[0]))
+        earlier = _verdict(*cells, *json.loads(row[0]))
         taken = {language for _, language in self._rivals(earlier)}
         return earlier._replace(preferred_for=tuple(sorted(set(earlier.preferred_for) - taken)))
 
@@ -158,13 +179,16 @@ class Verdicts:
 
     path: Path
 
-    def all(self) -> dict[Pair, Verdict]:
+    def all(self) -> dict[VerdictKey, Verdict]:
         with self.copy() as transaction:
-            return {verdict[:2]: verdict for verdict in transaction.select(f"ORDER BY {_KEY}")}
+            return {verdict.key: verdict for verdict in transaction.select(f"ORDER BY {_KEY}")}
 
-    def between(self, *languages: str) -> dict[Pair, Verdict]:
+    def between(self, one: str, other: str) -> dict[VerdictKey, Verdict]:
+        """Return the verdicts on two languages."""
         return {
-            words: own for words, own in self.all().items() if {w.language for w in words} == {*languages}
+            key: verdict
+            for key, verdict in self.all().items()
+            if {key.first.language, key.second.language} == {one, other}
         }
 
     @contextmanager
@@ -235,19 +259,22 @@ class Verdicts:
             raise TiadError(f"The verdicts in {self.path} cannot be read or written: {error}.") from error
 
 
-def _key(one: Word, other: Word) -> tuple[str, ...]:
-    first, second = pair(one, other)
-    return *first, *second
+def _key_cells(key: VerdictKey) -> tuple[str, ...]:
+    return *key.first, *key.second, key.sense
 
 
-def _row(verdict: Verdict) -> tuple[object, ...]:
-    return *_key(*verdict[:2]), *verdict[2:6], " ".join(verdict.preferred_for)
+def _judgement_cells(verdict: Verdict) -> tuple[object, ...]:
+    return verdict.accepted, verdict.time, verdict.reviewer, verdict.added, " ".join(verdict.preferred_for)
 
 
-def _verdict(*row: Any) -> Verdict:
-    accepted, time, reviewer, added, preferred_for = row[6:]
-    words = Word(*row[:3]), Word(*row[3:6])
-    return Verdict(*words, bool(accepted), time, reviewer, bool(added), tuple(preferred_for.split()))
+def _verdict(first_form: str, first_pos: str, first_language: str, *cells: Any) -> Verdict:
+    """Return the verdict in a row that has the columns of the key, and then those of the judgement."""
+    second_form, second_pos, second_language, sense, accepted, time, reviewer, added, preferred_for = cells
+    first = Word(first_form, first_pos, first_language)
+    second = Word(second_form, second_pos, second_language)
+    return Verdict(
+        first, second, bool(accepted), time, reviewer, bool(added), tuple(preferred_for.split()), sense
+    )
 
 
 def _count(connection: sqlite3.Connection) -> int:

@@ -3,12 +3,12 @@
 import math
 from bisect import bisect_left
 from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
 from tiad_rdf.model.run import reviewed, under_verdicts
-from tiad_rdf.model.verdicts import Pair, Verdict
+from tiad_rdf.model.verdicts import Pair, Verdict, VerdictsByKey
 from tiad_rdf.model.words import Translation, Word
 from tiad_rdf.rdf.iris import run_path, slug
 from tiad_rdf.web.verdicts import VerdictState
@@ -49,7 +49,7 @@ class ServedRun:
         for row in result.translations:
             self.by_word.setdefault(row.source, []).append(row)
             self.by_word.setdefault(row.target, []).append(row)
-        self._download: tuple[Mapping[Pair, Verdict], DownloadCounts] | None = None
+        self._download: tuple[VerdictsByKey, DownloadCounts] | None = None
 
     def other_language(self, word: Word) -> str | None:
         """Return the language that it translates a word to or from, if any."""
@@ -71,9 +71,9 @@ class ServedRun:
 
     def judged(self, verdicts: VerdictState) -> list[Verdict]:
         """Return the verdicts on the scorer's rows."""
-        return [verdict for words, verdict in self.own(verdicts).items() if self.find(*words)]
+        return [verdict for words, verdict in self.own(verdicts).items() if self.find(*words.pair)]
 
-    def own(self, verdicts: VerdictState) -> Mapping[Pair, Verdict]:
+    def own(self, verdicts: VerdictState) -> VerdictsByKey:
         """Return the verdicts on its two languages."""
         return verdicts.between(self.result.source, self.result.target)
 
@@ -97,9 +97,7 @@ class ServedRun:
         Rejected rows are among them, and no verdict moves one. Confidences are those of a download.
         """
         scored = sorted(self.by_word.get(word, ()), key=lambda row: (-row.confidence, row[:2]))
-        own = {
-            v[:2]: v for other, v in verdicts.of(word).items() if other.language == self.other_language(word)
-        }
+        own = {key: verdict for key, verdict in verdicts.of(word).items() if key in self.own(verdicts)}
         rows = {row[:2]: row for row in (*scored, *under_verdicts(scored, own, self.result.source)[0])}
         return [row if row.source == word else row.turned() for row in rows.values()]
 

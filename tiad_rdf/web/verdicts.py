@@ -7,12 +7,11 @@ from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from datetime import datetime
-from typing import Any
 
 import numpy as np
 
 from tiad_rdf.model.normal import normal_form
-from tiad_rdf.model.verdicts import Pair, Verdict, mark_of, pair
+from tiad_rdf.model.verdicts import Verdict, VerdictIndex, VerdictKey, VerdictsByKey, mark_of, pair
 from tiad_rdf.model.words import Word
 from tiad_rdf.store.verdicts import Transaction, Verdicts
 from tiad_rdf.web.pages.word_index import WordIndex
@@ -24,49 +23,52 @@ _TIME = re.compile(r"\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d(\.\d+)?(Z|[+-]\d\d:\d\d)?", 
 class VerdictState:
     """The verdicts of one moment."""
 
-    all: dict[Pair, Verdict] = field(default_factory=dict)
-    _by_word: dict[Word, dict[Word, Verdict]] = field(default_factory=dict)
-    _by_languages: dict[tuple[str, str], dict[Pair, Verdict]] = field(default_factory=dict)
+    all: dict[VerdictKey, Verdict] = field(default_factory=dict)
+    _by_word: dict[Word, dict[VerdictKey, Verdict]] = field(default_factory=dict)
+    _by_languages: dict[tuple[str, str], dict[VerdictKey, Verdict]] = field(default_factory=dict)
 
-    def updated(self, changes: Mapping[Pair, Verdict | None]) -> "VerdictState":
+    def updated(self, changes: Mapping[VerdictKey, Verdict | None]) -> "VerdictState":
         """Return a later state. Other requests may be reading this one, so what changes is copied."""
-        by_word = {word: dict(self.of(word)) for words in changes for word in words}
-        touched = {(one.language, other.language) for one, other in changes}
+        by_word = {word: dict(self.of(word)) for key in changes for word in key.pair}
+        touched = {(key.first.language, key.second.language) for key in changes}
         by_languages = {codes: dict(self.between(*codes)) for codes in touched}
         state = VerdictState(dict(self.all), self._by_word | by_word, self._by_languages | by_languages)
-        for words, verdict in changes.items():
-            first, second = words
-            places: list[tuple[dict[Any, Verdict], object]] = [
-                (state.all, words),
-                (by_languages[first.language, second.language], words),
-                (by_word[first], second),
-                (by_word[second], first),
-            ]
-            for table, key in places:
+        for key, verdict in changes.items():
+            of_languages = by_languages[key.first.language, key.second.language]
+            for table in (state.all, of_languages, by_word[key.first], by_word[key.second]):
                 if verdict:
                     table[key] = verdict
                 else:
                     table.pop(key, None)
         return state
 
-    def on(self, one: Word, other: Word) -> Verdict | None:
-        return self.all.get(pair(one, other))
+    def on(self, one: Word, other: Word, sense: str = "") -> Verdict | None:
+        """Return the verdict that holds for two words, in a sense or as a pair."""
+        of_word = self.of(one)
+        return VerdictIndex(of_word).on_words(one, other, sense) if of_word else None
 
-    def of(self, word: Word) -> Mapping[Word, Verdict]:
-        """Return a word's verdicts, by the other word."""
+    def of(self, word: Word) -> VerdictsByKey:
+        """Return the verdicts that name a word."""
         return self._by_word.get(word, {})
 
-    def between(self, one: str, other: str) -> Mapping[Pair, Verdict]:
+    def between(self, one: str, other: str) -> VerdictsByKey:
         """Return the verdicts on two languages."""
         return self._by_languages.get((min(one, other), max(one, other)), {})
 
-    def mark(self, word: Word, other: Word) -> str:
-        return mark_of(self.on(word, other), word)
+    def mark(self, word: Word, other: Word, sense: str = "") -> str:
+        return mark_of(self.on(word, other, sense), word)
 
-    def star(self, word: Word, language: str) -> Word | None:
-        """Return a word's preferred translation into a language."""
-        preferred = (other for other, own in self.of(word).items() if word.language in own.preferred_for)
-        return next((other for other in preferred if other.language == language), None)
+    def star(self, word: Word, language: str, sense: str = "") -> Word | None:
+        """Return the preferred translation into a language of one sense of a word, or of the whole word."""
+        for verdict in self.of(word).values():
+            _, other = verdict.ends(word.language)
+            if (
+                verdict.sense == sense
+                and other.language == language
+                and word.language in verdict.preferred_for
+            ):
+                return other
+        return None
 
 
 class LiveVerdicts:
@@ -75,7 +77,7 @@ class LiveVerdicts:
     def __init__(self, file: Verdicts, is_known: Callable[[Word], bool]) -> None:
         self._file, self._is_known, self._lock = file, is_known, threading.RLock()
         self._stamp, self._state, self._supplied = (-1, 0), VerdictState(), WordIndex([], np.zeros(0))
-        self._order: dict[Pair, int] = {}
+        self._order: dict[VerdictKey, int] = {}
 
     def now(self) -> VerdictState:
         with self._lock:
@@ -94,12 +96,12 @@ class LiveVerdicts:
         """Give a transaction. Afterwards, `changes` has each changed pair with its tokens, for undoing."""
         with self._file.edit() as edit:
             yield edit
-            after = {words: edit.get(*words) for words in edit.before}
+            after = {words: edit.get(words) for words in edit.before}
         with self._lock:
             for words, before in edit.before.items():
                 if before != after[words]:
                     changes.append(
-                        {"words": words, "before": token_of(before), "after": token_of(after[words])}
+                        {"words": words.pair, "before": token_of(before), "after": token_of(after[words])}
                     )
                     self._order[words] = edit.number
             if after and self._stamp[0] == edit.number:
@@ -107,18 +109,18 @@ class LiveVerdicts:
 
     def age(self, verdict: Verdict) -> tuple[str, int]:
         """Return a key that sorts the newest verdict last. Times alone are only to the second."""
-        return verdict.time, self._order.get(verdict[:2], 0)
+        return verdict.time, self._order.get(verdict.key, 0)
 
-    def _apply(self, changes: Mapping[Pair, Verdict | None], stamp: tuple[int, int]) -> None:
+    def _apply(self, changes: Mapping[VerdictKey, Verdict | None], stamp: tuple[int, int]) -> None:
         self._stamp, self._state = stamp, self._state.updated(changes)
-        if new := {word for words in changes for word in words if not self._is_known(word)}:
+        if new := {word for words in changes for word in words.pair if not self._is_known(word)}:
             words = [word for word in new.union(self._supplied.words) if self._state.of(word)]
             self._supplied = WordIndex(words, np.zeros(len(words)))
 
 
 def token_of(verdict: Verdict | None) -> str:
     """Return a verdict without its words, as text that a page or a spreadsheet can hand back."""
-    return json.dumps(verdict[2:], ensure_ascii=False, separators=(",", ":")) if verdict else ""
+    return json.dumps(verdict[2:7], ensure_ascii=False, separators=(",", ":")) if verdict else ""
 
 
 def verdict_in(token: str, one: Word, other: Word) -> Verdict | None:

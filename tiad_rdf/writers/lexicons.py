@@ -13,7 +13,7 @@ from tiad_rdf.model.languages import language_name
 from tiad_rdf.model.normal import plain_letters
 from tiad_rdf.model.run import Run, unreviewed
 from tiad_rdf.model.tokens import inflected_forms
-from tiad_rdf.model.verdicts import mark_of, pair
+from tiad_rdf.model.verdicts import mark_of
 from tiad_rdf.model.words import Translation, Word
 from tiad_rdf.writers.markup import templates
 
@@ -76,7 +76,7 @@ def _values(run: Run) -> dict[str, Any]:
         "credits": credits,
         "words": list(headwords(run)),
         "genders": genders_in(run),
-        "verdict": lambda row: mark_of(run.verdicts.get(pair(*row[:2])), row.source),
+        "verdict": lambda row: mark_of(run.verdict_on(row), row.source),
     }
 
 

@@ -8,7 +8,7 @@ from tiad_rdf.files.inputs import StrPath
 from tiad_rdf.files.outputs import write_whole
 from tiad_rdf.model.normal import normal_form
 from tiad_rdf.model.run import Run, reviewed, unreviewed
-from tiad_rdf.model.verdicts import pair
+from tiad_rdf.model.verdicts import key_of
 from tiad_rdf.model.words import Translation
 from tiad_rdf.rdf import ntriples
 from tiad_rdf.rdf.iris import normal_base
@@ -75,8 +75,9 @@ class Result(Run):
 
     def above(self, threshold: float) -> Self:
         """Return it with only the translations that reach a threshold, or that a reviewer has accepted."""
-        plain, accepted = unreviewed(self), {words for words, own in self.verdicts.items() if own.accepted}
-        rows = (row for row in plain if row.confidence >= threshold or pair(*row[:2]) in accepted)
+        plain = unreviewed(self)
+        accepted = {key_of(row) for row in self if row.checked}
+        rows = (row for row in plain if row.confidence >= threshold or key_of(row) in accepted)
         settings = {**self.settings, "threshold": max(float(self.settings.get("threshold", 0)), threshold)}
         return reviewed(replace(plain, translations=tuple(rows), settings=settings), self.verdicts)
 

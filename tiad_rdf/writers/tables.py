@@ -12,7 +12,6 @@ from tiad_rdf.errors import TiadError
 from tiad_rdf.files.inputs import StrPath
 from tiad_rdf.files.outputs import format_suffix, write_whole
 from tiad_rdf.model.run import Run
-from tiad_rdf.model.verdicts import pair
 from tiad_rdf.model.words import Translation
 from tiad_rdf.writers.lexicons import genders_in
 
@@ -109,7 +108,7 @@ def write_sheet(rows: Iterable[Sequence[str | float]], file: IO[bytes]) -> None:
 def write_jsonl(run: Run, file: IO[bytes]) -> None:
     genders, encode = genders_in(run), json.JSONEncoder(ensure_ascii=False).encode
     for row in run.translations:
-        verdict = run.verdicts.get(pair(row.source, row.target))
+        verdict = run.verdict_on(row)
         record = {
             "source": row.source.form,
             "target": row.target.form,

@@ -11,7 +11,7 @@ from scipy.special import expit
 
 from tiad_rdf.errors import TiadError
 from tiad_rdf.files.inputs import InputFile, StrPath
-from tiad_rdf.model.verdicts import Pair, Verdict, pair
+from tiad_rdf.model.verdicts import Pair, Verdict, VerdictIndex, pair
 from tiad_rdf.model.wordgraph import Flags, Floats, Ids, WordGraph, keys, numbered
 from tiad_rdf.model.words import Word
 from tiad_rdf.runtime import progress
@@ -84,7 +84,10 @@ def read_labels(path: StrPath) -> list[Labels]:
             raise TiadError(f"{path} holds no translations to train on. Give a table of word pairs.")
         return [Labels(name, languages, pairs) for languages, pairs in right.items()]
     groups = defaultdict(list)
-    for verdict in sorted(Verdicts(file).all().values()):
+    held = Verdicts(file).all()
+    index = VerdictIndex(held)
+    # The ranker learns from pairs, so a pair that is only wrong for one sense is no example.
+    for verdict in sorted(one for one in held.values() if index.on_words(*one.pair) == one):
         groups[verdict.first.language, verdict.second.language].append(verdict)
     if not groups:
         raise TiadError(

@@ -20,7 +20,7 @@ from starlette.responses import JSONResponse, Response
 
 from tiad_rdf.model.normal import find_language, normal_form
 from tiad_rdf.model.pos import find_pos
-from tiad_rdf.model.verdicts import Pair, Verdict, described, pair
+from tiad_rdf.model.verdicts import Verdict, VerdictKey, described, verdict_key
 from tiad_rdf.model.words import Word
 from tiad_rdf.store.verdicts import Transaction
 from tiad_rdf.web.access import posting
@@ -83,11 +83,11 @@ def _apply(site: Site, posted: list[_Posted]) -> dict[str, object]:
         if choice == "added":
             other = added_word(site, word, typed._replace(pos=find_pos(typed.pos) or ""), warnings)
             posted[place] = posted[place]._replace(other=other, seen=None)
-    seen, reviewer = {pair(one.word, one.other): one.seen for one in posted}, site.settings.reviewer
+    seen, reviewer = {verdict_key(one.word, one.other): one.seen for one in posted}, site.settings.reviewer
     with site.verdicts.edit(changes) as edit:
         for change in posted:
             word, other, choice = change[:3]
-            is_known = edit.get(word, other) or site.is_inferred(word, other)
+            is_known = edit.get(verdict_key(word, other)) or site.is_inferred(word, other)
             if not (is_known or choice in (None, "added") or (not choice and change.seen is not None)):
                 raise HTTPException(404, "No saved run holds this pair of words.")
             new = change.restored if choice is None else edit.chosen(word, other, choice, reviewer)
@@ -96,22 +96,28 @@ def _apply(site: Site, posted: list[_Posted]) -> dict[str, object]:
             warnings += [f"Since this page was drawn, {text}. {outcome}" for text in unseen]
             if not (unseen and change.gently):
                 warnings += [f"{text}. {outcome}" for text in overruled]
-                edit.put((word, other), new, overruling=bool(unseen or overruled))
+                edit.put(verdict_key(word, other), new, overruling=bool(unseen or overruled))
     return {"changes": changes, "warnings": warnings}
 
 
 def _displaced(
-    edit: Transaction, change: _Posted, new: Verdict | None, seen: Mapping[Pair, str | None], reviewer: str
+    edit: Transaction,
+    change: _Posted,
+    new: Verdict | None,
+    seen: Mapping[VerdictKey, str | None],
+    reviewer: str,
 ) -> tuple[list[str], list[str]]:
     """Describe what a change displaces: what its page did not show, and other reviewers' work that it did."""
     unseen, overruled = [], []
-    for words, held in edit.displaced(change[:2], new).items():
+    for words, held in edit.displaced(verdict_key(*change[:2]), new).items():
         is_undone = held is not None and (new is None or new.contradicts(held))
         if seen.get(words) is not None:
             is_seen = seen[words] == token_of(edit.before.get(words, held))
         else:
-            is_seen = not is_undone or (change.star in [*map(list, words)] and words != pair(*change[:2]))
-        text = described(words if words[0].language == change.word.language else words[::-1], held)
+            is_seen = not is_undone or (
+                change.star in [*map(list, words.pair)] and words != verdict_key(*change[:2])
+            )
+        text = described(words.ends(change.word.language), held)
         if not is_seen:
             unseen.append(text)
         elif held and is_undone and held.reviewer != reviewer and not change.gently:

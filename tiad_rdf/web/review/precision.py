@@ -12,7 +12,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy.special import comb
 
-from tiad_rdf.model.verdicts import pair
+from tiad_rdf.model.verdicts import key_of, pair
 from tiad_rdf.model.wordgraph import Floats, Ids
 from tiad_rdf.model.words import Translation
 from tiad_rdf.web.runs import ServedRun
@@ -65,7 +65,7 @@ class RandomOrder:
     def __init__(self, run: ServedRun) -> None:
         self._run = run
         self.rows = sorted(run.queue, key=_lot)
-        self._places = {pair(*row[:2]): place for place, row in enumerate(self.rows)}
+        self._places = {key_of(row): place for place, row in enumerate(self.rows)}
         self._confidences = np.array([row.confidence for row in self.rows])
 
     def estimates(self, verdicts: VerdictState, thresholds: list[float]) -> list[Estimate]:

@@ -105,7 +105,7 @@ def _words(request: Request, chosen: Selection, **values: object) -> Response:
         word = words[at] if at >= 0 else word
         position = Position(chosen.query(word=slug(word)), chosen.query(after=slug(word)), previous)
     # Only a word with a verdict can have stopped waiting.
-    touched = {word for ends in run.own(verdicts) for word in ends if word in places}
+    touched = {word for ends in run.own(verdicts) for word in ends.pair if word in places}
     return _ask(
         request,
         "review-word",
@@ -149,7 +149,7 @@ def _everyday(site: Site, run: ServedRun, verdicts: VerdictState) -> EverydayPro
         untranslated += not is_translated
         if rows or is_translated:
             total += 1
-            done += bool(judged) and all(row.target in judged for row in rows)
+            done += bool(judged) and all(verdicts.on(*row.pair) for row in rows)
     return EverydayProgress(done, total, untranslated, common.is_counted)
 
 

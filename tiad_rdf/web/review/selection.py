@@ -132,10 +132,10 @@ class Selection(NamedTuple):
 
     def is_waiting(self, word: Word, verdicts: VerdictState) -> bool:
         """Tell whether a word has a candidate in range with no verdict, or else lacks a translation."""
-        rows, judged = self.run.by_word.get(word, ()), verdicts.of(word)
+        rows = self.run.by_word.get(word, ())
         if self.order == "missing" or not rows:
             return not self.run.has_translation(word, verdicts)
-        return any(row.target not in judged and self.in_range(row) for row in rows)
+        return any(not verdicts.on(*row.pair) and self.in_range(row) for row in rows)
 
     def _words(self, site: Site) -> list[Word]:
         listed, by_word = self.listed(site), self.run.by_word

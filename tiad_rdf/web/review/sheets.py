@@ -18,7 +18,7 @@ from tiad_rdf.files.inputs import InputFile
 from tiad_rdf.model.languages import language_of
 from tiad_rdf.model.normal import normal_form
 from tiad_rdf.model.pos import label_pos
-from tiad_rdf.model.verdicts import Pair, Verdict, described, mark_of, pair
+from tiad_rdf.model.verdicts import Pair, Verdict, described, mark_of, pair, verdict_key
 from tiad_rdf.model.words import Translation, Word
 from tiad_rdf.runtime.wording import hundredths
 from tiad_rdf.sources.tables.cells import Sheet, read_sheets
@@ -159,8 +159,9 @@ def _apply(
     warnings: list[str],
 ) -> str:
     """Take a row's verdict, unless it would displace what has changed since the export. Name the outcome."""
-    word, other = words = row.word, row.other
-    mark = mark_of(edit.before.get(pair(*words), edit.get(*words)), word)
+    word, other = row.word, row.other
+    words = verdict_key(word, other)
+    mark = mark_of(edit.before.get(words, edit.get(words)), word)
     if mark == row.choice or (mark, row.choice) == ("added", "accepted"):
         return "already so"
     new = row.exported
@@ -171,9 +172,9 @@ def _apply(
         new = new._replace(added=True) if new and row.is_new else new
     newer, overruled = [], []
     for ends, held in edit.displaced(words, new).items():
-        text = described(ends if ends[0].language == word.language else ends[::-1], held)
+        text = described(ends.ends(word.language), held)
         if row.is_edited:
-            is_newer = row.is_tracked and edit.before.get(ends, held) != exported.get(ends)
+            is_newer = row.is_tracked and edit.before.get(ends, held) != exported.get(ends.pair)
         else:  # The verdict comes as another store, or this one, once held it.
             is_newer = new is not None and edit.last_time(ends) >= new.time
         is_undone = held is not None and (new is None or new.contradicts(held))
