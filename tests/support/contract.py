@@ -15,9 +15,11 @@ PREFIXES = {
     "prov": "http://www.w3.org/ns/prov#",
     "rdf": "http://www.w3.org/1999/02/22-rdf-syntax-ns#",
     "rdfs": "http://www.w3.org/2000/01/rdf-schema#",
+    "skos": "http://www.w3.org/2004/02/skos/core#",
     "tiad": "urn:tiad-rdf:vocab:",
     "vartrans": "http://www.w3.org/ns/lemon/vartrans#",
     "void": "http://rdfs.org/ns/void#",
+    "wn": "https://globalwordnet.github.io/schemas/wn#",
     "xsd": "http://www.w3.org/2001/XMLSchema#",
 }
 DCAT, LIME, OWL, TIAD = (PREFIXES[name] for name in ("dcat", "lime", "owl", "tiad"))

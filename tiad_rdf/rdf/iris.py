@@ -10,12 +10,12 @@ from urllib.parse import quote, unquote, urlsplit
 import pyoxigraph as ox
 
 from tiad_rdf.errors import TiadError
-from tiad_rdf.model.words import Entry, Word
+from tiad_rdf.model.words import Concept, Entry, Sense, Translation, Word
 
 DEFAULT_BASE = "http://localhost:8000/"
 """Where `serve` listens unless told otherwise."""
 
-SECTIONS = ("word/", "link/", "translation/", "dictionary/", "node/", "run/", "review/")
+SECTIONS = ("word/", "link/", "translation/", "dictionary/", "node/", "run/", "review/", "concept/")
 """Every minted IRI starts with the base and one of these. Nothing else under the base is ours."""
 
 _UNTAGGED = "word"
@@ -84,6 +84,13 @@ class Iris:
     def form(self, word: Word) -> str:
         return f"{self.word(word)}/form"
 
+    def sense(self, sense: Sense) -> str:
+        """Name a sense that a source dictionary states. The dictionary and every run use this one IRI."""
+        return f"{self.word(sense.headword)}/sense/{sense.key}"
+
+    def concept(self, concept: Concept) -> str:
+        return f"{self.base}concept/{segment(concept.source)}/{segment(concept.key)}"
+
     def entry(self, word: Word) -> Entry:
         """Return the entry of a word that no source describes."""
         return Entry(word, word.form, "", self.word(word), self.form(word))
@@ -103,8 +110,10 @@ class Iris:
         """Return the namespace for the blank nodes and relative IRIs of the file with this digest."""
         return f"{self.base}node/{digest[:16]}/"
 
-    def verdict(self, first: Word, second: Word) -> str:
-        return f"{self.base}review/{first.language}/{slug(first)}/{second.language}/{slug(second)}"
+    def verdict(self, first: Word, second: Word, sense: str = "") -> str:
+        """Name the verdict on two words, in the sense with some key or else in every sense."""
+        iri = f"{self.base}review/{first.language}/{slug(first)}/{second.language}/{slug(second)}"
+        return f"{iri}/{sense}" if sense else iri
 
     @cached_property
     def _sections(self) -> tuple[str, ...]:
@@ -140,3 +149,9 @@ def run_path(key: str) -> str:
     """Return the path under the base of the run with a key, such as `en-fr/oneta`."""
     languages, _, name = key.partition("/")
     return f"run/{languages}/{segment(name)}"
+
+
+def row_path(row: Translation) -> str:
+    """Return the path of a row under its run. It holds the two words, and then the key of any sense."""
+    path = f"{slug(row.source)}/{slug(row.target)}"
+    return f"{path}/{row.source_sense.key}" if row.source_sense else path
