@@ -19,8 +19,6 @@ from tiad_rdf.sources.protocol import Findings, ReadOptions
 
 _KEYS = ("languages", "license", "credit")
 _DIRECTIONS = {"": "", "LR": "LR", "RL": "RL"}
-# Every first run reads the whole bundle, and the tuples' own constructors would double that time.
-_new = tuple.__new__
 
 
 def read_listing(files: Sequence[InputFile], options: ReadOptions, findings: Findings) -> Iterator[Link]:
@@ -36,7 +34,7 @@ def read_listing(files: Sequence[InputFile], options: ReadOptions, findings: Fin
     for number, line in lines:
         try:
             left, right, direction = line.rstrip("\n").split("\t")
-            yield _new(Link, (lefts[left], rights[right], "", "", "", _DIRECTIONS[direction], "", "", ""))
+            yield Link(lefts[left], rights[right], direction=_DIRECTIONS[direction])
         except (ValueError, KeyError):
             if line.strip():
                 raise TiadError(
@@ -56,8 +54,8 @@ class _Entries(dict[str, Entry]):
         form, _, tags = text.partition("<")
         language, grammar = self._language, self._grammar.get(tags)
         if grammar and form.isalpha() and is_normalized("NFC", form):
-            word = _new(Word, (form, grammar[0], language))
-            made = _new(Entry, (word, form, language, "", "", grammar[1], text))
+            pos, gender = grammar
+            made = Entry(Word(form, pos, language), form, language, "", "", gender, text)
         else:
             side = Analysis.parse(text)
             side = Analysis(normal_form(side.lemma), side.tags)
