@@ -30,7 +30,7 @@ def reviewed(examples, tmp_path):
     load(*tmp_path.glob("*.*"), store=store.path, license="CC0-1.0", credit='A "maker"')
     added = Verdict(BENCH, Word("établi", "noun", "fr"), True, TIME, "First reviewer", True, ("en",))
     with verdicts_of(store).edit() as held:
-        held.put(added[:2], added)
+        held.put(added.key, added)
     give_verdict(store, BENCH, BANQUE, "rejected")
     store.add(
         infer(store, source="en", target="fr", scorer="oneta").described(title="A title", publisher="A press")
@@ -123,7 +123,7 @@ def test_format_1_opens_whole_and_migrates_on_its_first_change(tmp_path):
     assert version(folder) == 1
     store.add(infer(store, source="es", target="ca"))
     store.remove("es-ca")
-    assert (version(folder), content(store)) == (2, before)
+    assert (version(folder), content(store)) == (3, before)
     gc.collect()  # The rdflib graph was still reading the old generation.
     assert not any(folder.glob("data/*/graph"))
 

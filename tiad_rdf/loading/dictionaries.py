@@ -15,7 +15,7 @@ from tiad_rdf.rdf.vocab import TIAD
 from tiad_rdf.runtime.garbage import without_collector
 from tiad_rdf.sources.apertium.dix import NotBilingualError
 from tiad_rdf.sources.formats import READERS
-from tiad_rdf.sources.glosses import parsed_links
+from tiad_rdf.sources.glosses import parsed_links, restored_senses
 from tiad_rdf.sources.locate import Source
 from tiad_rdf.sources.names import languages_in_name
 from tiad_rdf.sources.protocol import Findings, ReadOptions, sample_pair
@@ -97,9 +97,10 @@ def keep_links(files: PartFiles, links: Iterable[Link], findings: Findings) -> P
     """Write a dictionary's distinct links, and return its part with what they and the findings tell."""
     rest = _between_languages(links, findings)
     first = list(islice(rest, 1))
-    table, sample = LinkTable.of(chain(first, rest)), "".join(map(sample_pair, first))
-    unglossed = sorted(findings.unglossed.difference(table.words)) if findings.unglossed else []
-    tables.write(files.table, {**table.columns, "unglossed": unglossed} if unglossed else table.columns)
+    sample = "".join(map(sample_pair, first))
+    links = list(chain(first, rest))
+    table = LinkTable.of(links, findings.senses)
+    tables.write(files.table, table.columns)
     languages = table.columns["word.language"]
     counts = Counter((languages[one], languages[other]) for one, other in table.pairs())
     sizes = Counter[tuple[str, str]]()
@@ -140,7 +141,8 @@ def _read_rdf(job: ReadingJob, part: Part, findings: Findings) -> Reading:
         for block in source_statements(describer, job.iris):
             facts.borrow(block)
     languages = languages_in_name(job.source.name) or job.options.languages
-    part = keep_links(files, facts.links(languages, findings.skipped), findings)
+    links = restored_senses(facts.links(languages, findings.skipped), findings)
+    part = keep_links(files, links, findings)
     part = replace(part, in_ontolex=part.in_ontolex and facts.in_ontolex and not job.describers)
     findings.license, findings.credit = facts.rights()
     return Reading(part, frozenset(facts.missing), tuple(facts.instances(f"{TIAD}Run")))

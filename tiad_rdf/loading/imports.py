@@ -22,6 +22,7 @@ from tiad_rdf.rdf.iris import normal_base
 from tiad_rdf.rdf.vocab import TIAD
 from tiad_rdf.runtime import progress
 from tiad_rdf.runtime.garbage import without_collector
+from tiad_rdf.sources.glosses import restored_senses
 from tiad_rdf.sources.protocol import Findings
 from tiad_rdf.sources.rdf.parsing import read_quads
 from tiad_rdf.store import format1, runs, tables
@@ -181,5 +182,6 @@ def adopted(old: Part, other: Contents, contents: Contents) -> Part:
 def extracted(record: Part, blocks: Iterable[bytes], contents: Contents) -> Part:
     """Read a dictionary's links back from its OntoLex, where an export has no table of them."""
     files, findings = contents.files(replace(record, key=new_key(), has_statements=True)), Findings()
-    links = dictionaries.keep_statements(files, blocks).links(None, findings.skipped)
+    facts = dictionaries.keep_statements(files, blocks)
+    links = restored_senses(facts.links(None, findings.skipped), findings)
     return replace(dictionaries.keep_links(files, links, findings), skipped=record.skipped, in_ontolex=True)

@@ -106,12 +106,14 @@ class Link(NamedTuple):
     """What the source calls the sense. A left word's links with equal labels translate one sense of it."""
     gloss: str = ""
     """The free text that the right word was parsed from, as the source wrote it."""
-    place: str = ""
-    """Where a gloss's word stands in the entry: `2.1` is the first word of the second sense."""
     identifier: str = ""
     """The file's own lasting identifier of the sense, such as LIFT's `id`. It is never a position."""
     slot: str = ""
     """Where the sense lies in its file. All links of one sense share it, and a store does not keep it."""
+    source_sense: Sense | None = None
+    """Once the gloss is parsed, the left word's sense that has the right word as a term."""
+    place: int = 0
+    """The right word's place among that sense's terms in its language, from 1."""
 
 
 class Translation(NamedTuple):

@@ -145,7 +145,8 @@ def _paragraphs(
                 yield entry_turtle(node, f"<{entry.form_iri or iris.form(entry.word)}>", entry)
         left, right = link.left.word, link.right.word
         # Two words may be linked several times, with other tags or in other senses. Each is a translation.
-        variant = link.left.analysis, link.right.analysis, link.direction, link.sense + link.place
+        position = f"{link.source_sense.number}.{link.place}" if link.source_sense else ""
+        variant = link.left.analysis, link.right.analysis, link.direction, link.sense + position
         minted = iris.translation(left, right)
         if first_variants.setdefault((left, right), variant) != variant:
             minted += f"/{short_digest(variant)}"
@@ -159,8 +160,8 @@ def _translation(link: Link, member_of: str, minted: str, iris: Iris) -> str:
     target = f"<{link.right_sense or minted + '/target'}>"
     direction = text_property("tiad:direction", link.direction)
     label = text_property("tiad:senseLabel", link.sense)
-    if link.place:
-        sense, place = link.place.split(".")
+    if link.source_sense:
+        sense, place = link.source_sense.number, link.place
         label += f"{text_property('tiad:gloss', link.gloss)} ; tiad:senseNumber {sense} ; tiad:place {place}"
     left, right = (text_property("tiad:analysis", entry.analysis) for entry in (link.left, link.right))
     return (

@@ -10,7 +10,7 @@ from tiad_rdf.errors import TiadError
 from tiad_rdf.files.inputs import InputFile
 from tiad_rdf.model.languages import language_name, language_of
 from tiad_rdf.model.normal import normal_language
-from tiad_rdf.model.words import Link, Marked, Word
+from tiad_rdf.model.words import Link, Marked, Sense, Word
 
 _log = logging.getLogger(__name__)
 
@@ -70,8 +70,10 @@ class Findings:
     credit: str = ""
     understood: str = ""
     """How the file was read, with a sample pair: `Swahili dirisha = English window`."""
-    unglossed: set[Word] = field(default_factory=set)
-    """The headwords of glosses that hold no word."""
+    senses: list[Sense] = field(default_factory=list)
+    """Those that the dictionary states, once its glosses are parsed."""
+    slots: dict[str, list[Sense]] = field(default_factory=dict)
+    """The senses at each `Link.slot`. There are several where an entry has several headwords."""
     marked: list[Marked] = field(default_factory=list)
     """The senses that `gloss` wrote into. Their words give no link: a guess is never evidence."""
     used: set[str] = field(default_factory=set)

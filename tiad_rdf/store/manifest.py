@@ -17,7 +17,7 @@ from tiad_rdf.store.parts import Contents
 
 FILE_NAME = "manifest.json"
 FORMAT = "tiad-rdf store"
-FORMAT_VERSION = 2
+FORMAT_VERSION = 3
 
 _KEY = re.compile(r"[0-9a-f]{16}")
 _RETRIES = 50 if os.name == "nt" else 0

@@ -16,6 +16,7 @@ from tiad_rdf.files.folders import link_or_copy
 from tiad_rdf.model.verdicts import Verdict
 from tiad_rdf.rdf import ntriples
 from tiad_rdf.rdf.iris import Iris
+from tiad_rdf.store import format2
 from tiad_rdf.store.tables import ColumnFile, Columns, LinkTable
 
 DAMAGE = (OSError, EOFError, ValueError, LookupError, TypeError, zlib.error, zipfile.BadZipFile)
@@ -114,18 +115,22 @@ class PartFiles:
 
     @property
     def paths(self) -> list[Path]:
-        return [self.table] * (self.part.kind != "links") + [self.given] * self.part.has_statements
+        paths = [] if self.part.kind == "links" else [self.table]
+        if self.part.has_statements:
+            paths.append(self.given)
+        return paths
 
     def columns(self) -> Columns:
         return ColumnFile(self.table, lambda: self.reading(self.table))
 
     def link_table(self) -> LinkTable:
-        return LinkTable(self.columns())
+        return format2.link_table(self.columns(), self.part.files)
 
     def read_given(self) -> Iterator[bytes]:
         """Yield the given statements, if there are any, as blocks of lines."""
-        with self.reading(self.given):
-            yield from ntriples.read_blocks([self.given] * self.part.has_statements)
+        if self.part.has_statements:
+            with self.reading(self.given):
+                yield from ntriples.read_blocks([self.given])
 
     def write_given(self, blocks: Iterable[bytes]) -> None:
         with ntriples.create(self.given) as file:

@@ -9,10 +9,9 @@ from typing import TYPE_CHECKING, Any
 
 from tiad_rdf.files.cache import cached, user_cache
 from tiad_rdf.files.folders import TemporaryFolder
-from tiad_rdf.model.glosses import is_infinitive
 from tiad_rdf.model.run import reviewed
 from tiad_rdf.model.verdicts import VerdictsByKey
-from tiad_rdf.model.words import Word
+from tiad_rdf.model.words import Link, Sense, Word
 from tiad_rdf.runtime import progress
 from tiad_rdf.runtime.garbage import without_collector
 from tiad_rdf.store import runs
@@ -63,14 +62,31 @@ class Snapshot:
                 }:
                     votes[table.words[at]][name] += 1
             names = [
-                " ".join(sorted(name for name, count in own.items() if 2 * count > max(own.values())))
-                for own in votes.values()
+                " ".join(sorted(name for name, count in given.items() if 2 * count > max(given.values())))
+                for given in votes.values()
             ]
             return {"words": np.array([*map(graph.find, votes)], np.int32), "names": np.array(names, "S")}
 
         with without_collector():
             found = cached(None if self.temporary else self.cache, key, count)
             return dict(zip(graph.words(found["words"]), found["names"].astype(str).tolist(), strict=True))
+
+    def senses(self, language: str) -> tuple[Sense, ...]:
+        """Return the senses that the dictionaries state for a language's words, by headword and number."""
+        stated = (sense for sense in self._senses.values() if sense.headword.language == language)
+        return tuple(sorted(stated, key=lambda sense: (sense.headword, sense.number)))
+
+    @cached_property
+    def _senses(self) -> dict[str, Sense]:
+        """Every sense by its key. A second dictionary's senses of a word are numbered after the first's."""
+        senses: dict[str, Sense] = {}
+        counts = Counter[Word]()
+        for table in self.tables():
+            for sense in table.senses:
+                if sense.key not in senses:
+                    counts[sense.headword] += 1
+                    senses[sense.key] = sense._replace(number=counts[sense.headword])
+        return senses
 
     def tables(self, languages: set[tuple[str, str]] | None = None) -> Iterator[LinkTable]:
         """Yield the dictionaries' tables: all, or those with one of some sorted pairs of languages."""
@@ -106,10 +122,15 @@ class Snapshot:
             for table in self.tables():
                 ends = np.fromiter(map(numbers.__getitem__, table.words), np.int32)[np.array(table.ends).T]
                 glossed = np.zeros((len(ends), 3), np.int32)
-                if "link.place" in table.columns:
-                    glossed[:, :2] = [(place or "0.0").split(".") for place in table.columns["link.place"]]
-                    glossed[:, 2] = np.fromiter(
-                        map(is_infinitive, table.link_column("gloss")), bool, len(ends)
-                    )
+                if table.senses and len(ends):
+                    glossed[:] = list(map(self._place_in_entry, table.links()))
                 links.append(np.hstack([ends, glossed]))
             return WordGraph.from_numbered(list(numbers), np.concatenate(links))
+
+    def _place_in_entry(self, link: Link) -> tuple[int, int, bool]:
+        """Return the number of a link's sense, its term's place there, and whether that term is a verb."""
+        if link.source_sense is None:
+            return 0, 0, False
+        terms = (term for gloss in link.source_sense.glosses for term in gloss.terms)
+        is_verb = any(term.is_verb for term in terms if term.form == link.right.word.form)
+        return self._senses[link.source_sense.key].number, link.place, is_verb

@@ -7,12 +7,13 @@ from collections import defaultdict
 from collections.abc import Callable, Container, Iterable, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager, contextmanager
 from functools import cache, cached_property, partial
-from itertools import compress, count, repeat
+from itertools import compress, count, repeat, starmap
+from operator import attrgetter
 from pathlib import Path
 from typing import IO, Any, TypeVar
 
 from tiad_rdf.model.run import Evidence, Input
-from tiad_rdf.model.words import Entry, Link, Translation, Word
+from tiad_rdf.model.words import Concept, Entry, Gloss, Link, Sense, Term, Translation, Word
 from tiad_rdf.rdf.iris import Iris
 from tiad_rdf.runtime.garbage import without_collector
 from tiad_rdf.writers.result import Result
@@ -34,6 +35,9 @@ class ColumnFile(Mapping[str, Any]):
             raise KeyError(name)
         with self._opened() as archive:
             return json.loads(archive.read(f"{name}.json"))
+
+    def __contains__(self, name: object) -> bool:
+        return name in self._names
 
     def __iter__(self) -> Iterator[str]:
         return iter(self._names)
@@ -95,11 +99,36 @@ def words_in(columns: Columns) -> list[Word]:
 
 
 def entries_in(columns: Columns, words: Sequence[Word]) -> list[Entry]:
-    own = map(words.__getitem__, columns["entry.word"])
-    return list(joined(Entry, own, *texts(columns, "entry", Entry._fields[1:])))
+    entry_words = map(words.__getitem__, columns["entry.word"])
+    text_fields = [name for name in Entry._fields if name != "word"]
+    return list(joined(Entry, entry_words, *texts(columns, "entry", text_fields)))
+
+
+def senses_in(columns: Columns) -> list[Sense]:
+    senses = []
+    for headword, key, number, glosses, identifier in columns.get("senses", ()):
+        senses.append(Sense(Word(*headword), key, number, tuple(map(_gloss_in, glosses)), identifier))
+    return senses
+
+
+def _gloss_in(record: list[Any]) -> Gloss:
+    language, text, terms, notes, labels, definition = record
+    return Gloss(language, text, tuple(starmap(Term, terms)), tuple(notes), tuple(labels), definition)
+
+
+def _places_of(senses: Iterable[Sense | None], listed: Sequence[Sense]) -> list[int | None]:
+    """Return each sense's place in a list."""
+    places = {sense.key: place for place, sense in enumerate(listed)}
+    return [places[sense.key] if sense else None for sense in senses]
+
+
+def _at_places(places: Iterable[int | None], listed: Sequence[Row]) -> Iterator[Row | None]:
+    return (None if place is None else listed[place] for place in places)
 
 
 _IRI_COLUMNS = ("entry.iri", "entry.form_iri", "link.iri", "link.left_sense", "link.right_sense")
+_LINK_TEXTS = ("iri", "left_sense", "right_sense", "direction", "sense", "gloss", "identifier")
+"""The fields of a link that are kept as text, in their order."""
 
 
 class LinkTable:
@@ -109,11 +138,24 @@ class LinkTable:
         self.columns = held
 
     @classmethod
-    def of(cls, links: Iterable[Link]) -> "LinkTable":
-        """Return the table of some links, in their order and without repeats."""
+    def of(cls, links: Iterable[Link], senses: Sequence[Sense] = ()) -> "LinkTable":
+        """Return the table of some links, in their order and without repeats, and of their senses."""
         entries = Numbering[Entry]()
-        rows = dict.fromkeys((entries[link[0]], entries[link[1]], *link[2:]) for link in links)
-        return cls(split("link", Link._fields, rows) | entry_columns(entries, Numbering()))
+        distinct = list(dict.fromkeys(links))
+        texts_of = attrgetter(*_LINK_TEXTS)
+        rows = ((entries[link.left], entries[link.right], *texts_of(link)) for link in distinct)
+        columns = split("link", ("left", "right", *_LINK_TEXTS), rows)
+        if senses:
+            columns["senses"] = list(senses)
+            columns["link.source_sense"] = _places_of((link.source_sense for link in distinct), senses)
+            columns["link.term_place"] = [link.place for link in distinct]
+        return cls(columns | entry_columns(entries, Numbering()))
+
+    @cached_property
+    def senses(self) -> list[Sense]:
+        """All that the dictionary states, also those that have no link."""
+        with without_collector():
+            return senses_in(self.columns)
 
     @cached_property
     def words(self) -> list[Word]:
@@ -137,7 +179,8 @@ class LinkTable:
     def links(self, forms: Container[str] | None = None) -> Iterator[Link]:
         """Yield the links, or only those that have one of some written forms."""
         sides = [map(self.entries.__getitem__, self.columns[name]) for name in ("link.left", "link.right")]
-        links = joined(Link, *sides, *map(self.link_column, Link._fields[2:]))
+        slots = repeat("")
+        links = joined(Link, *sides, *map(self.link_column, _LINK_TEXTS), slots, *self.sense_columns())
         if forms is None:
             return links
         wanted = [word.form in forms for word in self.words]
@@ -145,9 +188,11 @@ class LinkTable:
             links, (wanted[left] or wanted[right] for left, right in zip(*self.ends, strict=True))
         )
 
-    def unglossed(self) -> list[Word]:
-        """Return the headwords that have no link, since none of their glosses holds a word."""
-        return [Word(*word) for word in self.columns.get("unglossed", ())]
+    def sense_columns(self) -> tuple[Iterable[Sense | None], Iterable[int]]:
+        """Return each link's `source_sense` and its `place`. They have no end if no link has a sense."""
+        if "senses" not in self.columns:
+            return repeat(None), repeat(0)
+        return _at_places(self.columns["link.source_sense"], self.senses), self.columns["link.term_place"]
 
     def pairs(self) -> list[tuple[int, int]]:
         """Return the distinct word pairs, as places in `words`, the smaller first."""
@@ -168,7 +213,7 @@ class LinkTable:
 
 _DESCRIPTION = ("source", "target", "name", "scorer", "settings", "inputs", "version")
 _METADATA = ("title", "publisher", "license")
-_OF_PAIRS = Evidence._fields[2:]
+_OF_PAIRS = ("origins", "analyses", "glosses")
 """The fields of the evidence that give some texts for each source and target."""
 
 
@@ -183,9 +228,12 @@ class RunColumns:
         for name in ("row.source", "row.target"):
             rows[name] = list(map(number, rows[name]))
         rows["row.paths"] = [[[*map(number, path)] for path in paths] for paths in rows["row.paths"]]
+        rows["row.source_sense"] = _places_of(rows["row.source_sense"], run.senses)
+        concepts = Numbering[Concept]()
+        rows["row.concept"] = [concepts[concept] if concept else None for concept in rows["row.concept"]]
         description = {name: getattr(run, name) for name in _DESCRIPTION + _METADATA}
         description["settings"] = dict(run.settings)
-        self._columns = {"run": description, **rows}
+        self._columns = {"run": description, "senses": run.senses, "concepts": list(concepts), **rows}
         text = json.dumps([self._columns, list(self._words)], sort_keys=True)
         self.digest = hashlib.sha256(text.encode()).hexdigest()
         """Equal for runs with the same description and rows."""
@@ -194,12 +242,12 @@ class RunColumns:
     def with_evidence(self) -> dict[str, Any]:
         evidence = self._run.evidence()
         found = self._columns | entry_columns(evidence.entries.values(), self._words)
-        pairs = [row[:2] for row in self._run.translations]
+        pairs = [(row.source, row.target) for row in self._run.translations]
         numbers: dict[str, int] = defaultdict(count().__next__)
         for name in _OF_PAIRS:
             found[f"evidence.{name}"] = [
-                None if own is None else [*map(numbers.__getitem__, own)]
-                for own in map(getattr(evidence, name).get, pairs)
+                None if values is None else [*map(numbers.__getitem__, values)]
+                for values in map(getattr(evidence, name).get, pairs)
             ]
         return found | {"evidence.base_iri": evidence.base_iri, "evidence.texts": list(numbers)}
 
@@ -213,11 +261,15 @@ def run_in(held: Columns, base_iri: str) -> Result:
     rows = {name: held.get(f"row.{name}", repeat(defaults.get(name))) for name in Translation._fields}
     rows["source"], rows["target"] = map(word, rows["source"]), map(word, rows["target"])
     rows["paths"] = (tuple(tuple(map(word, path)) for path in paths) for paths in rows["paths"])
+    senses = senses_in(held)
+    rows["source_sense"] = _at_places(rows["source_sense"], senses)
+    rows["concept"] = _at_places(rows["concept"], list(starmap(Concept, held.get("concepts", ()))))
     translations = tuple(joined(Translation, *rows.values()))
     description = held["run"]
     return Result(
         **description | {"inputs": tuple(Input(*one) for one in description["inputs"])},
         translations=translations,
+        senses=tuple(senses),
         base_iri=base_iri,
         evidence=cache(partial(_evidence_in, held, words, translations)),
     )
@@ -228,9 +280,9 @@ def _evidence_in(held: Columns, words: list[Word], rows: tuple[Translation, ...]
     text = held["evidence.texts"].__getitem__
     of_pairs: list[Any] = [
         {
-            row[:2]: tuple(map(text, own))
-            for row, own in zip(rows, held.get(f"evidence.{name}", ()), strict=False)
-            if own is not None
+            (row.source, row.target): tuple(map(text, numbers))
+            for row, numbers in zip(rows, held.get(f"evidence.{name}", ()), strict=False)
+            if numbers is not None
         }
         for name in _OF_PAIRS
     ]

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from functools import cached_property
 from itertools import combinations, product
 
-from tiad_rdf.model.words import Entry, Link, Word
+from tiad_rdf.model.words import Entry, Link, Sense, Word
 from tiad_rdf.rdf import ntriples
 from tiad_rdf.sources import protocol
 from tiad_rdf.sources.links import LinkMaker, count_pairs
@@ -159,9 +159,12 @@ class Facts:
             return ntriples.value(self._of[role].get(f"<{node}>", ['""'])[0])
 
         direction = note("direction", link.iri)
-        place = f"{note('sense number', link.left_sense)}.{note('place', link.left_sense)}"
-        if re.fullmatch(r"[1-9][0-9]{0,5}\.[1-9][0-9]{0,5}", place):
-            link = link._replace(gloss=note("own gloss", link.left_sense), place=place)
+        number, place = note("sense number", link.left_sense), note("place", link.left_sense)
+        if re.fullmatch(r"[1-9][0-9]{0,5}\.[1-9][0-9]{0,5}", f"{number}.{place}"):
+            # `restored_senses` makes the whole sense from all the links that have its number.
+            numbered = Sense(link.left.word, "", int(number), ())
+            gloss = note("own gloss", link.left_sense)
+            link = link._replace(gloss=gloss, source_sense=numbered, place=int(place))
         return link._replace(
             left=link.left._replace(analysis=note("analysis", link.left_sense) or link.left.analysis),
             right=link.right._replace(analysis=note("analysis", link.right_sense) or link.right.analysis),
