@@ -112,7 +112,7 @@ def test_format_1_opens_whole_and_migrates_on_its_first_change(tmp_path):
     assert (
         len(store.result("en-fr/oneta")) == len(infer(store, source="en", target="fr", scorer="oneta")) == 11
     )
-    assert {words: verdict.accepted for words, verdict in verdicts_of(store).all().items()} == {
+    assert {verdict.pair: verdict.accepted for verdict in verdicts_of(store).all().values()} == {
         (BENCH, BANC): True,
         (BENCH, BANQUE): False,
     }

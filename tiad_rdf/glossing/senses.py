@@ -149,7 +149,7 @@ def _translated(
     ordered = sorted(senses, key=lambda sense: senses[sense][0].left.word)
     numbers = Numbering[Word]((word, at) for at, word in enumerate(others.words(np.arange(len(others)))))
     glosses = [
-        (place, numbers[link.right.word], 1, int(link.place.partition(".")[2]), is_infinitive(link.gloss))
+        (place, numbers[link.right.word], 1, link.place, is_infinitive(link.gloss))
         for place, sense in enumerate(ordered)
         for link in senses[sense]
     ]
@@ -160,7 +160,7 @@ def _translated(
             [np.pad(links, ((0, 0), (0, 3))), np.array(glosses) + np.array([len(numbers), 0, 0, 0, 0])]
         ),
     )
-    task, _ = prepare(Detached(graph, snapshot.cache), source, target, whole_graph=True)
+    task, _ = prepare(Detached(graph, snapshot.cache, {}), source, target, whole_graph=True)
     with progress.step(f"Scoring {source}-{target}"):
         scores = Ranker().score(task)
     found: dict[str, dict[str, Translation]] = defaultdict(dict)

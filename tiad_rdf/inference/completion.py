@@ -192,7 +192,7 @@ def complete(
         progress.step("Inferring dictionaries", len(todo)) as advance,
     ):
         elsewhere = pool.are_elsewhere(len(todo), worthwhile=worthwhile)
-        work = partial(_draft, Detached(graph, snapshot.cache) if elsewhere else snapshot, request)
+        work = partial(_draft, Detached.of(snapshot) if elsewhere else snapshot, request)
         with closing(pool.outcomes(work, todo, worthwhile=worthwhile)) as outcomes:
             for pair, drafted in outcomes:
                 try:

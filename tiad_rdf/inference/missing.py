@@ -26,10 +26,7 @@ def untranslated(snapshot: Snapshot, result: Result, filters: Filters) -> dict[W
     links = graph.adjacency[span]
     reasons = np.select([links @ onward > 0, links @ is_pivot > 0], [0, 1], 2).tolist()
     names = DOUBTFUL, DEAD_END, "only the direct dictionary has it"
-    tables = snapshot.tables({pair for pair in graph.dictionaries if result.source in pair})
-    found = {
-        word: NO_WORD for table in tables for word in table.unglossed() if word.language == result.source
-    }
+    found = {sense.headword: NO_WORD for sense in result.senses}
     found |= zip(graph.words(np.arange(span.start, span.stop)), map(names.__getitem__, reasons), strict=True)
     found |= {row.source: REJECTED for row in result.overruled}
     forms, done = filters.forms(word.form for word in found), {row.source for row in result}

@@ -198,6 +198,7 @@ def prepare(
         closed=query is not None,
         paths_between=partial(paths.between, graph),
         require_path=bool(asked) and query is None,
+        senses=snapshot.senses(source),
     )
     return task, paths
 
@@ -254,6 +255,7 @@ def finish(snapshot: Snapshot, drafted: Draft, filters: Filters, verdicts: Verdi
         target=drafted.target,
         name=drafted.name,
         translations=rows,
+        senses=snapshot.senses(drafted.source),
         scorer=drafted.scorer,
         settings={**drafted.settings, **filters.settings},
         inputs=inputs_of(snapshot, drafted.source, drafted.target, rows),

@@ -10,10 +10,10 @@ import numpy as np
 
 from tiad_rdf.inference.paths import Paths, PathSource, linking
 from tiad_rdf.model.pos import pos_agree
-from tiad_rdf.model.run import Evidence, Input, in_order
+from tiad_rdf.model.run import Evidence, Input, in_order, on_sense
 from tiad_rdf.model.tagging import row_analyses
 from tiad_rdf.model.wordgraph import Floats, Ids, WordGraph, keys
-from tiad_rdf.model.words import Entry, Link, Translation, Word
+from tiad_rdf.model.words import Entry, Link, Sense, Translation, Word
 from tiad_rdf.runtime import progress
 from tiad_rdf.runtime.garbage import without_collector
 from tiad_rdf.scoring.protocol import PivotPaths, Scores, Task
@@ -47,10 +47,41 @@ def translations(
         [None if math.isnan(score) else score for score in oneta.tolist()],
     )
     rows = list(map(Translation, *columns))
-    sure = (at for at, row in enumerate(rows) if row.paths or row.confidence >= scores.pathless_threshold)
-    order = sorted(_one_for_each_pair(rows, sure, task.graph), key=lambda at: in_order(rows[at]))
-    weights = None if scores.weights is None else scores.weights[kept[order]].tolist()
-    return tuple(rows[at] for at in order), weights
+    places = range(len(rows))
+    sense_numbers = None if scores.sense_numbers is None else scores.sense_numbers[kept].tolist()
+    placed = _on_senses(rows, task.senses, sense_numbers) if task.senses else zip(places, rows, strict=True)
+    sure = [(at, row) for at, row in placed if row.paths or row.confidence >= scores.pathless_threshold]
+    distinct = sorted(_one_for_each_pair(sure, task.graph), key=lambda item: in_order(item[1]))
+    weights = None if scores.weights is None else scores.weights[kept[[at for at, _ in distinct]]].tolist()
+    return tuple(row for _, row in distinct), weights
+
+
+_PlacedRow = tuple[int, Translation]
+"""A row with the place of its candidate among those that were kept."""
+
+
+def _on_senses(
+    rows: Sequence[Translation], senses: Iterable[Sense], numbers: Sequence[int] | None
+) -> Iterator[_PlacedRow]:
+    """Put each row on its sense. If the scorer knows no senses, the first step of a path tells."""
+    entries: dict[Word, list[Sense]] = defaultdict(list)
+    for sense in senses:
+        entries[sense.headword].append(sense)
+    for at, row in enumerate(rows):
+        entry = entries.get(row.source, [])
+        if numbers is None:
+            translated = [sense for sense in entry if _starts_a_path(sense, row)]
+        else:
+            translated = [sense for sense in entry if sense.number == numbers[at]]
+        for sense in translated:
+            yield at, on_sense(row, sense)
+        if not translated:
+            yield at, row._replace(sense=None) if entry else row
+
+
+def _starts_a_path(sense: Sense, row: Translation) -> bool:
+    first_steps = {(path[0].language, path[0].form) for path in row.paths}
+    return any((gloss.language, term.form) in first_steps for gloss in sense.glosses for term in gloss.terms)
 
 
 def _pivots(graph: WordGraph, paths: Paths, scores: Scores, kept: Ids) -> list[PivotPaths]:
@@ -77,21 +108,23 @@ def held_directly(graph: WordGraph, source: str, target: str) -> Callable[[Word,
     return held
 
 
-def _one_for_each_pair(rows: list[Translation], places: Iterable[int], graph: WordGraph) -> Iterator[int]:
-    """Yield the places of the rows to keep. A word with no part of speech gives one row with each partner."""
+def _one_for_each_pair(placed: Iterable[_PlacedRow], graph: WordGraph) -> Iterator[_PlacedRow]:
+    """Yield the rows to keep. A word with no part of speech gives one row with each partner."""
+
+    def tagged_and_best_first(item: _PlacedRow) -> tuple[bool, float]:
+        _, row = item
+        return not (row.source.pos and row.target.pos), -row.confidence
+
     seen = set()
-    for at in sorted(
-        places, key=lambda at: (not (rows[at].source.pos and rows[at].target.pos), -rows[at].confidence)
-    ):
-        row = rows[at]
-        forms = row.source.form, row.target.form
+    for at, row in sorted(placed, key=tagged_and_best_first):
+        forms = row.source.form, row.sense_key, row.target.form
         if row.source.pos and row.target.pos:
             is_kept = (*forms, row.pos) not in seen
         else:
             is_kept = (*forms, "") not in seen and not _has_false_label(row, graph)
         if is_kept:
             seen.update([(*forms, row.pos), (*forms, "")])
-            yield at
+            yield at, row
 
 
 def _has_false_label(row: Translation, graph: WordGraph) -> bool:

@@ -166,14 +166,16 @@ def _links(rows: list[Solution], skipped: Counter[str]) -> Iterator[Link]:
             parts_of_speech(tuple(values[entry, "pos"]), tuple(values[entry, "tag"])) if entry else None
             for entry in (row.get("entryA"), row.get("entryB"))
         ]
-        nodes = [_iri(row, name) for name in ("translation", "senseA", "senseB")]
+        translation, left_sense, right_sense = (
+            _iri(row, name) for name in ("translation", "senseA", "senseB")
+        )
         # As in a file, a translation with no node or no entry of its own starts at one of the word's senses.
-        sense = "" if "translation" in row and "entryB" in row else nodes[1]
+        sense = "" if "translation" in row and "entryB" in row else left_sense
         for pos_a in tags[0] or [""]:
             for pos_b in tags[1] or [pos_a]:
                 left, right = _entry(row, "A", pos_a, values), _entry(row, "B", pos_b, values)
                 if left and right:
-                    yield Link(left, right, *nodes)._replace(sense=sense)
+                    yield Link(left, right, translation, left_sense, right_sense, sense=sense)
                 else:
                     skipped[NO_WORD] += 1
 

@@ -129,7 +129,8 @@ class TableReader:
                         iris = (
                             cells[at] for at in (translation, sides[one].sense_iri, sides[other].sense_iri)
                         )
-                        yield Link(left, right, *map(valid_iri, iris))
+                        iri, left_sense, right_sense = map(valid_iri, iris)
+                        yield Link(left, right, iri, left_sense, right_sense)
                     else:
                         gloss = normal_form(right.literal) if self._has_glosses else ""
                         yield Link(left, right, "", "", "", "", cells[sense].strip(), gloss)
