@@ -1,0 +1,38 @@
+"""The gloss parser, which finds the words in free text such as `(transitive) to turn, to twist (a rope)`.
+
+`items` divides a gloss by its punctuation, `reading` decides what each item is, and `terms` brings a word to
+its dictionary form. What differs between languages is data, in conventions.toml.
+"""
+
+from tiad_rdf.model.glosses.heads import head_words
+from tiad_rdf.model.glosses.reading import (
+    MAX_LENGTH,
+    MAX_WORDS,
+    gloss_words,
+    is_infinitive,
+    read_gloss,
+    reference,
+    stated_pos,
+)
+from tiad_rdf.model.glosses.terms import is_placeholder, without_article, without_marks
+
+__all__ = [
+    "MAX_LENGTH",
+    "MAX_WORDS",
+    "gloss_words",
+    "head_words",
+    "is_infinitive",
+    "is_placeholder",
+    "read_gloss",
+    "reference",
+    "stated_pos",
+    "without_article",
+    "without_marks",
+]
+
+
+def parse(text: str, language: str, pos: str = "") -> list[tuple[str, str]]:
+    """Return the form and gender of each word of a gloss. A cross-reference stays whole."""
+    if reference(text):
+        return [(text, "")]
+    return [(term.form, term.gender) for term in gloss_words(read_gloss(text, language, pos))]
