@@ -114,9 +114,9 @@ def pos_agree(first: str, second: str) -> bool:
 # What dictionaries in the larger European languages write, in lower case, without accents, dots or blanks.
 _POS_LABELS = _inverted(
     noun="nom nome nomen nombre nomcommun nouns substantiv substantif substantive substantiu "
-    "substantivo sustantivo sostantivo subst sust sost nm nf nmf sm sf smf сущ существительное",
+    "substantivo sustantivo sostantivo subst sust sost s nm nf nmf sm sf smf сущ существительное",
     properNoun="nompropre nombrepropio nomeproprio nompropi propername name eigenname pn npr nprop",
-    verb="verbe verbo verbs vtr vintr vpr vprnl гл глагол",
+    verb="verbe verbo verbs tv iv trv intrv vtr vintr vpr vprnl гл глагол",
     adjective="adjectif adjectiu adjectivo adjektiv adjetivo aggettivo agg adjectives прил прилагательное",
     adverb="adverbe adverbi adverbio avverbio avv adverbs нареч наречие",
     preposition="preposicao preposicio preposicion preposizione praposition prap prepositions",

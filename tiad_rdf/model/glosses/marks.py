@@ -31,7 +31,7 @@ def labels_and_note(aside: str, rules: Conventions) -> tuple[list[str], str]:
 
 def leading_labels(text: str, rules: Conventions) -> tuple[list[str], str]:
     """Return the abbreviated labels that open an item, as in `n. vulg. arse`, and the rest of it."""
-    labels = []
+    labels: list[str] = []
     while True:
         first, _, rest = text.partition(" ")
         # `V. cholerae` starts with a name's initial.
