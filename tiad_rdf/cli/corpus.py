@@ -5,19 +5,27 @@ from typing import Any
 import click
 
 import tiad_rdf
-from tiad_rdf.cli.options import option, worker_options
+from tiad_rdf.cli.options import worker_options
 
 
 @click.command()
 @click.argument("dumps", nargs=-1, required=True, metavar="DUMP...")
-@option("-o --output FILE", "The .jsonl or .jsonl.gz file to write.", required=True)
-@option("--links FILE...", "A langlinks or wb_items_per_site table, if it is not among the dumps.")
-@option("--leads-only", "Keep only the text before each article's first heading.")
-@option("--min-words N", "Drop texts with fewer words.", type=click.IntRange(min=1), default=1)
-@option(
-    "--max-topics N",
-    "Keep the topics with the most languages, then the longest texts.",
+@click.option("-o", "--output", metavar="FILE", required=True, help="The .jsonl or .jsonl.gz file to write.")
+@click.option(
+    "--links",
+    metavar="FILE",
+    multiple=True,
+    help="A langlinks or wb_items_per_site table, if it is not among the dumps. Repeatable.",
+)
+@click.option("--leads-only", is_flag=True, help="Keep only the text before each article's first heading.")
+@click.option(
+    "--min-words", metavar="N", type=click.IntRange(min=1), default=1, help="Drop texts with fewer words."
+)
+@click.option(
+    "--max-topics",
+    metavar="N",
     type=click.IntRange(min=1),
+    help="Keep the topics with the most languages, then the longest texts.",
 )
 @worker_options
 def corpus(**options: Any) -> None:
@@ -35,8 +43,10 @@ def corpus(**options: Any) -> None:
 
 @click.command()
 @click.argument("corpus")
-@option("-o --output FILE", "The .topics file to write.", required=True)
-@option("--language LANG...", "Count only these languages.", name="languages")
+@click.option("-o", "--output", metavar="FILE", required=True, help="The .topics file to write.")
+@click.option(
+    "--language", "languages", metavar="LANG", multiple=True, help="Count only these languages. Repeatable."
+)
 def fit(corpus: str, output: str, languages: tuple[str, ...]) -> None:
     """Count a corpus once, so that later runs skip its text.
 

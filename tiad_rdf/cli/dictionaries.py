@@ -7,7 +7,7 @@ import click
 
 import tiad_rdf
 from tiad_rdf.cli import options as shared
-from tiad_rdf.cli.options import check_outputs, missing_option, option, picked, report_missing, source_options
+from tiad_rdf.cli.options import check_outputs, missing_option, picked, report_missing, source_options
 from tiad_rdf.runtime.wording import some
 
 _FILE = click.Path(exists=True, dir_okay=False)
@@ -15,11 +15,11 @@ _FILE = click.Path(exists=True, dir_okay=False)
 
 @click.command()
 @click.argument("file")
-@option("--to LANG", "The language to add, such as fr.", name="target", required=True)
-@option("-o --output FILE", "The new file, in the same format.", required=True)
-@option("--from LANG", "The headwords' language. [default: as FILE says]", name="source")
-@option("--top N", "Glosses for one sense.", type=int, default=3, show_default=True)
-@option("--threshold X", "Add no gloss with a lower confidence.", type=float)
+@click.option("--to", "target", metavar="LANG", required=True, help="The language to add, such as fr.")
+@click.option("-o", "--output", metavar="FILE", required=True, help="The new file, in the same format.")
+@click.option("--from", "source", metavar="LANG", help="The headwords' language. [default: as FILE says]")
+@click.option("--top", metavar="N", type=int, default=3, show_default=True, help="Glosses for one sense.")
+@click.option("--threshold", metavar="X", type=float, help="Add no gloss with a lower confidence.")
 @missing_option
 @source_options
 def gloss(file: str, output: str, missing: str | None, **options: Any) -> None:
@@ -49,15 +49,21 @@ def gloss(file: str, output: str, missing: str | None, **options: Any) -> None:
 
 @click.command()
 @shared.pair_options
-@option("-o --output FILE.dix", "Write the bidix here.", required=True)
-@option("--extend FILE.dix", "Copy this bidix, and add what it lacks.", type=_FILE)
-@option(
-    "--analyser LANG FILE...",
-    "Keep only the words that this compiled analyser knows, with its tags. Give one for each language.",
-    name="analysers",
+@click.option("-o", "--output", metavar="FILE.dix", required=True, help="Write the bidix here.")
+@click.option("--extend", metavar="FILE.dix", type=_FILE, help="Copy this bidix, and add what it lacks.")
+@click.option(
+    "--analyser",
+    "analysers",
+    metavar="LANG FILE",
+    multiple=True,
     type=(str, _FILE),
+    help="Keep only the words that this compiled analyser knows, with its tags. Give one for each language. Repeatable.",
 )
-@option("--unknown FILE", "List the words that the analysers lack here. [default: FILE.unknown.tsv]")
+@click.option(
+    "--unknown",
+    metavar="FILE",
+    help="List the words that the analysers lack here. [default: FILE.unknown.tsv]",
+)
 @missing_option
 @shared.filter_options
 @shared.scoring_options

@@ -10,7 +10,7 @@ import click
 
 import tiad_rdf
 from tiad_rdf.cli import options as shared
-from tiad_rdf.cli.options import option, picked, ranker_options, source_options, store_from
+from tiad_rdf.cli.options import picked, ranker_options, source_options, store_from
 from tiad_rdf.runtime.wording import aligned
 from tiad_rdf.scoring.named import usable_scorers
 
@@ -22,19 +22,24 @@ if TYPE_CHECKING:
 @click.command()
 @click.argument("predictions", nargs=-1, required=True)
 @click.argument("gold")
-@option(
-    "--threshold X", "Drop predictions with a lower confidence.", type=click.FloatRange(0, 1), default=0.0
+@click.option(
+    "--threshold",
+    metavar="X",
+    type=click.FloatRange(0, 1),
+    default=0.0,
+    help="Drop predictions with a lower confidence.",
 )
-@option(
+@click.option(
     "--source-only",
-    "Judge each prediction whose source is in the gold (TIAD 2019). By default its target must be too.",
+    is_flag=True,
+    help="Judge each prediction whose source is in the gold (TIAD 2019). By default its target must be too.",
 )
-@option("--ignore-pos", "Compare words without their parts of speech.")
-@option("--words FILE", "Judge only the source words in this file, one a line.")
-@option("--pos NAME...", "Judge only this part of speech.")
-@option("--sweep", "Also give the measures at thresholds 0, 0.1, ... 1.")
-@option("--plot FILE", "Draw precision against recall, as .png, .svg or .pdf.")
-@option("--json", "Print JSON: an object, or a list for several systems.", name="as_json")
+@click.option("--ignore-pos", is_flag=True, help="Compare words without their parts of speech.")
+@click.option("--words", metavar="FILE", help="Judge only the source words in this file, one a line.")
+@click.option("--pos", metavar="NAME", multiple=True, help="Judge only this part of speech. Repeatable.")
+@click.option("--sweep", is_flag=True, help="Also give the measures at thresholds 0, 0.1, ... 1.")
+@click.option("--plot", metavar="FILE", help="Draw precision against recall, as .png, .svg or .pdf.")
+@click.option("--json", "as_json", is_flag=True, help="Print JSON: an object, or a list for several systems.")
 def evaluate(
     predictions: tuple[str, ...], gold: str, sweep: bool, plot: str | None, as_json: bool, **options: Any
 ) -> None:
@@ -116,18 +121,18 @@ def _text(path: str, result: "Evaluation", sweep: bool) -> str:
 
 @click.command()
 @shared.pair_options
-@option(
+@click.option(
     "--scorer",
-    "Compare only this scorer. Repeatable. [default: all]",
-    name="scorers",
+    "scorers",
     multiple=True,
     type=shared.SCORER_NAMES,
+    help="Compare only this scorer. Repeatable. [default: all]",
 )
 @shared.pivot_option
 @shared.corpus_option
 @ranker_options
-@option("--source-only", "Judge by TIAD 2019's filter, as evaluate does.")
-@option("--json", "Print a JSON object with each scorer's measures.", name="as_json")
+@click.option("--source-only", is_flag=True, help="Judge by TIAD 2019's filter, as evaluate does.")
+@click.option("--json", "as_json", is_flag=True, help="Print a JSON object with each scorer's measures.")
 @source_options
 def holdout(scorers: tuple[str, ...], as_json: bool, **options: Any) -> None:
     """Hide a dictionary, and see how well each scorer infers it.

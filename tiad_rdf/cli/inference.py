@@ -11,7 +11,7 @@ import click
 
 import tiad_rdf
 from tiad_rdf.cli import options as shared
-from tiad_rdf.cli.options import option, picked, scorer_from, scoring_options, source_options, store_from
+from tiad_rdf.cli.options import picked, scorer_from, scoring_options, source_options, store_from
 from tiad_rdf.runtime.garbage import without_collector
 from tiad_rdf.runtime.wording import aligned, counted
 from tiad_rdf.writers import WRITABLE
@@ -21,22 +21,34 @@ _log = logging.getLogger(__name__)
 
 @click.command()
 @shared.pair_options
-@option("-o --output FILE...", f"Write {WRITABLE}. [default: TSV on stdout]", name="outputs")
-@option("--save", "Save the run into the store that is the SOURCE.")
-@option("--name TEXT", "Tell the run from others of its pair. [default: the scorer's]")
-@option("--only-new", "Drop the pairs that a direct dictionary already holds.")
+@click.option(
+    "-o",
+    "--output",
+    "outputs",
+    metavar="FILE",
+    multiple=True,
+    help=f"Write {WRITABLE}. Repeatable. [default: TSV on stdout]",
+)
+@click.option("--save", is_flag=True, help="Save the run into the store that is the SOURCE.")
+@click.option("--name", metavar="TEXT", help="Tell the run from others of its pair. [default: the scorer's]")
+@click.option("--only-new", is_flag=True, help="Drop the pairs that a direct dictionary already holds.")
 @shared.missing_option
 @shared.filter_options
 @scoring_options
-@option(
-    "--paths FILE.rq",
-    "Take the candidates from this SPARQL query, which selects ?source, ?target and perhaps ?pivot.",
+@click.option(
+    "--paths",
+    metavar="FILE.rq",
+    help="Take the candidates from this SPARQL query, which selects ?source, ?target and perhaps ?pivot.",
 )
-@option("--scores FILE", "Take the rows of another system's scored table, to save or convert.")
-@option("--base-iri IRI", "Mint the IRIs of RDF files under this. [default: the store's]")
-@option("--title TEXT", "The dictionary's title.")
-@option("--publisher TEXT", "Its publisher: a name or an IRI.")
-@option("--license ID", "Its licence: an SPDX identifier or an IRI.")
+@click.option(
+    "--scores", metavar="FILE", help="Take the rows of another system's scored table, to save or convert."
+)
+@click.option(
+    "--base-iri", metavar="IRI", help="Mint the IRIs of RDF files under this. [default: the store's]"
+)
+@click.option("--title", metavar="TEXT", help="The dictionary's title.")
+@click.option("--publisher", metavar="TEXT", help="Its publisher: a name or an IRI.")
+@click.option("--license", metavar="ID", help="Its licence: an SPDX identifier or an IRI.")
 @source_options
 @without_collector()
 def infer(source: str, target: str, outputs: tuple[str, ...], save: bool, **options: Any) -> None:
@@ -100,17 +112,19 @@ def infer(source: str, target: str, outputs: tuple[str, ...], save: bool, **opti
 
 
 @click.command()
-@option("-o --output DIR", "Write each dictionary here, as en-fr.tsv.", name="folder")
-@option("--save", "Save each as a run into the store that is the SOURCE.")
-@option(
-    "--language LANG...",
-    "Only the pairs among these languages, or with this one if it is alone.",
-    name="among",
+@click.option("-o", "--output", "folder", metavar="DIR", help="Write each dictionary here, as en-fr.tsv.")
+@click.option("--save", is_flag=True, help="Save each as a run into the store that is the SOURCE.")
+@click.option(
+    "--language",
+    "among",
+    metavar="LANG",
+    multiple=True,
+    help="Only the pairs among these languages, or with this one if it is alone. Repeatable.",
 )
-@option("--name TEXT", "The name of the saved runs. [default: the scorer's]")
-@option("--replace", "Overwrite files that were edited, or that it did not make.")
+@click.option("--name", metavar="TEXT", help="The name of the saved runs. [default: the scorer's]")
+@click.option("--replace", is_flag=True, help="Overwrite files that were edited, or that it did not make.")
 @shared.worker_options
-@option("--json", "Print the closing table as a JSON list.", name="as_json")
+@click.option("--json", "as_json", is_flag=True, help="Print the closing table as a JSON list.")
 @shared.filter_options
 @scoring_options
 @source_options
@@ -162,7 +176,7 @@ def _completions(report: list["tiad_rdf.Completion"]) -> list[str]:
 
 
 @click.command()
-@option("-o --output DIR", "The folder for the six files.", name="folder", required=True)
+@click.option("-o", "--output", "folder", metavar="DIR", required=True, help="The folder for the six files.")
 @scoring_options
 @source_options
 def submit(folder: str, pivots: tuple[str, ...], **options: Any) -> None:
@@ -186,9 +200,9 @@ _VERDICTS = {None: "", True: "accepted in review", False: "rejected in review"}
 
 
 @click.command()
-@option("--word TEXT", "The word, in the source language.", required=True)
+@click.option("--word", metavar="TEXT", required=True, help="The word, in the source language.")
 @shared.pair_options
-@option("--pos NAME", "Only this part of speech, such as noun.")
+@click.option("--pos", metavar="NAME", help="Only this part of speech, such as noun.")
 @shared.pivot_option
 @shared.corpus_option
 @shared.evidence_options

@@ -23,17 +23,6 @@ Options = Mapping[str, Any]
 """The values of a command's flags, by parameter name."""
 
 
-def option(usage: str, help: str, name: str = "", **settings: Any) -> Callable[[Command], Command]:
-    """Return a flag from its usage: `--save` is a switch, `-o --output FILE` takes a value, `...` several."""
-    flags = [word for word in usage.split() if word.startswith("-")]
-    metavar = " ".join(usage.split()[len(flags) :])
-    if metavar.endswith("...") and "," not in metavar:
-        text, bracket, default = help.partition(" [")
-        help, metavar, settings["multiple"] = f"{text} Repeatable.{bracket}{default}", metavar[:-3], True
-    settings |= {"metavar": metavar} if metavar else {"is_flag": "type" not in settings}
-    return click.option(*flags, *filter(None, [name]), help=help, **settings)
-
-
 def together(*decorators: Callable[[Any], Any]) -> Callable[[Command], Command]:
     """Return one decorator that adds several flags, in this order."""
 
@@ -47,30 +36,46 @@ def together(*decorators: Callable[[Any], Any]) -> Callable[[Command], Command]:
 
 source_options = together(
     click.argument("sources", nargs=-1, metavar="[SOURCE]..."),
-    option("--endpoint URL...", "Also read this SPARQL endpoint.", name="endpoints"),
-    option("--graph IRI...", "Read only this graph of the endpoint.", name="graphs"),
-    option(
-        "--endpoint-timeout SECONDS",
-        "The limit for one request to the endpoint.",
+    click.option(
+        "--endpoint",
+        "endpoints",
+        metavar="URL",
+        multiple=True,
+        help="Also read this SPARQL endpoint. Repeatable.",
+    ),
+    click.option(
+        "--graph",
+        "graphs",
+        metavar="IRI",
+        multiple=True,
+        help="Read only this graph of the endpoint. Repeatable.",
+    ),
+    click.option(
+        "--endpoint-timeout",
+        metavar="SECONDS",
         type=_POSITIVE,
         default=300,
         show_default=True,
+        help="The limit for one request to the endpoint.",
     ),
-    option(
-        "--languages LANG LANG",
-        "The languages of sources that name none, or two of a source's many.",
+    click.option(
+        "--languages",
+        metavar="LANG LANG",
         nargs=2,
+        help="The languages of sources that name none, or two of a source's many.",
     ),
-    option("--columns ROLE,...", "What each column of a table holds, such as en,-,es,pos."),
-    option(
+    click.option(
+        "--columns", metavar="ROLE,...", help="What each column of a table holds, such as en,-,es,pos."
+    ),
+    click.option(
         "--split/--no-split",
-        "Find the words in each gloss, or take each cell as one word. [default: split free text]",
         default=None,
+        help="Find the words in each gloss, or take each cell as one word. [default: split free text]",
     ),
-    option(
+    click.option(
         "--bundled/--no-bundled",
-        "Always or never add the bundled dictionaries. [default: where the sources do not connect]",
         default=None,
+        help="Always or never add the bundled dictionaries. [default: where the sources do not connect]",
     ),
 )
 """What `store_from` reads."""
@@ -101,10 +106,14 @@ def picked(options: Options, *names: str) -> dict[str, Any]:
 
 
 filter_options = together(
-    option("--top N", "Keep each source word's best N translations.", type=click.IntRange(min=1)),
-    option("--pos NAME...", "Keep only this part of speech."),
-    option("--words FILE", "Keep only the source words in this file, one a line."),
-    option("--require-path", "Keep only the pairs that a path of pivot words joins."),
+    click.option(
+        "--top", metavar="N", type=click.IntRange(min=1), help="Keep each source word's best N translations."
+    ),
+    click.option("--pos", metavar="NAME", multiple=True, help="Keep only this part of speech. Repeatable."),
+    click.option("--words", metavar="FILE", help="Keep only the source words in this file, one a line."),
+    click.option(
+        "--require-path", is_flag=True, help="Keep only the pairs that a path of pivot words joins."
+    ),
 )
 
 
@@ -117,8 +126,10 @@ def filters_from(options: Options) -> dict[str, Any]:
     return settings | {"words": Filters.given(**settings).words}
 
 
-missing_option = option(
-    "--missing FILE", "List the words that got no translation here, commonest first, with reasons."
+missing_option = click.option(
+    "--missing",
+    metavar="FILE",
+    help="List the words that got no translation here, commonest first, with reasons.",
 )
 
 
@@ -139,31 +150,42 @@ def report_missing(done: int, missing: Collection[tuple["Word", str]], noun: str
 
     if path:
         write_missing(missing, path)
-    total, rest = done + len(missing), f" {path or '--missing FILE'} lists the rest." * bool(missing)
-    return f"{done:,} of {counted(total, noun)} ({done * 100 // max(total, 1)}%) got a translation.{rest}"
+    total = done + len(missing)
+    sentence = f"{done:,} of {counted(total, noun)} ({done * 100 // max(total, 1)}%) got a translation."
+    return f"{sentence} {path or '--missing FILE'} lists the rest." if missing else sentence
 
 
 oneta_options = together(
-    option(
+    click.option(
         "--solver",
-        "How ONETA orthonormalises topics; esa does not. [default: exact; for a corpus, frequent]",
         type=click.Choice(["exact", "frequent", "lsolve", "esa"], case_sensitive=False),
+        help="How ONETA orthonormalises topics; esa does not. [default: exact; for a corpus, frequent]",
     ),
-    option(
-        "--kernel-size K", "Topics that lsolve solves, or words that frequent does.", type=click.IntRange(0)
+    click.option(
+        "--kernel-size",
+        metavar="K",
+        type=click.IntRange(0),
+        help="Topics that lsolve solves, or words that frequent does.",
     ),
-    option(
+    click.option(
         "--weighting",
-        "A word's weight in a topic.",
         type=click.Choice(["tfidf", "counts"], case_sensitive=False),
+        help="A word's weight in a topic.",
     ),
-    option("--ridge X", "The regularisation. The paper has 0.", type=click.FloatRange(0)),
-    option("--alpha X", "ONETA's confidence is |cosine| to this power. [default: 0.3]", type=_POSITIVE),
-    option(
+    click.option(
+        "--ridge", metavar="X", type=click.FloatRange(0), help="The regularisation. The paper has 0."
+    ),
+    click.option(
+        "--alpha",
+        metavar="X",
+        type=_POSITIVE,
+        help="ONETA's confidence is |cosine| to this power. [default: 0.3]",
+    ),
+    click.option(
         "--combine",
-        "With a corpus: average its cosine with that of dictionary topics, use those only for "
-        "words that it lacks, or never use them, as in the paper. [default: mean]",
         type=click.Choice(["mean", "fallback", "strict"], case_sensitive=False),
+        help="With a corpus: average its cosine with that of dictionary topics, use those only for "
+        "words that it lacks, or never use them, as in the paper. [default: mean]",
     ),
 )
 ONETA_SETTINGS = ("solver", "kernel_size", "weighting", "ridge", "alpha", "combine")
@@ -175,27 +197,38 @@ RANKER_SETTINGS = (*EVIDENCE_SETTINGS, "export_features")
 """The flags' parameter names, which are `Ranker`'s keyword arguments."""
 
 evidence_options = together(
-    option(
-        "--train-gold FILE...", "Also train the ranker on this trusted dictionary, or on a store's verdicts."
+    click.option(
+        "--train-gold",
+        metavar="FILE",
+        multiple=True,
+        help="Also train the ranker on this trusted dictionary, or on a store's verdicts. Repeatable.",
     ),
-    option(
-        "--frequencies FILE...",
-        "Give the ranker word counts, in a table named after its language, such as eu.tsv.",
+    click.option(
+        "--frequencies",
+        metavar="FILE",
+        multiple=True,
+        help="Give the ranker word counts, in a table named after its language, such as eu.tsv. Repeatable.",
     ),
-    option(
-        "--encoder MODEL",
-        "Give the ranker a multilingual encoder: a folder, or a name to download from the Hugging Face "
+    click.option(
+        "--encoder",
+        metavar="MODEL",
+        help="Give the ranker a multilingual encoder: a folder, or a name to download from the Hugging Face "
         "hub, such as sentence-transformers/LaBSE.",
     ),
-    option(
-        "--evidence FILE...", "Give the ranker your own scores for pairs, in a table such as mt.en-fr.tsv."
+    click.option(
+        "--evidence",
+        metavar="FILE",
+        multiple=True,
+        help="Give the ranker your own scores for pairs, in a table such as mt.en-fr.tsv. Repeatable.",
     ),
 )
 
 ranker_options = together(
     evidence_options,
-    option(
-        "--export-features DIR", "Also write the ranker's table of evidence, as DIR/en-fr.features.csv.gz."
+    click.option(
+        "--export-features",
+        metavar="DIR",
+        help="Also write the ranker's table of evidence, as DIR/en-fr.features.csv.gz.",
     ),
 )
 
@@ -220,46 +253,57 @@ class _ScorerName(click.types.StringParamType):
 SCORER_NAMES = _ScorerName()
 
 pair_options = together(
-    option("--from LANG", "The source language, such as en.", name="source", required=True),
-    option("--to LANG", "The target language, such as fr.", name="target", required=True),
+    click.option("--from", "source", metavar="LANG", required=True, help="The source language, such as en."),
+    click.option("--to", "target", metavar="LANG", required=True, help="The target language, such as fr."),
 )
 
-pivot_option = option(
-    "--pivot LANG...",
-    "Find candidates through this language. [default: all; for ONETA, es and ca]",
-    name="pivots",
+pivot_option = click.option(
+    "--pivot",
+    "pivots",
+    metavar="LANG",
+    multiple=True,
+    help="Find candidates through this language. Repeatable. [default: all; for ONETA, es and ca]",
 )
 
 worker_options = together(
-    option("--workers N", "Processes. [default: one a core]", type=click.IntRange(min=1)),
-    option("--scheduler ADDRESS", "Work on this Dask cluster."),
+    click.option(
+        "--workers", metavar="N", type=click.IntRange(min=1), help="Processes. [default: one a core]"
+    ),
+    click.option("--scheduler", metavar="ADDRESS", help="Work on this Dask cluster."),
 )
 
 corpus_option = together(
-    option("--corpus PATH...", "An aligned corpus: a file, a folder, fitted topics, or `bundled`."),
-    option("--no-corpus", "Do not give the ranker the bundled corpus."),
+    click.option(
+        "--corpus",
+        metavar="PATH",
+        multiple=True,
+        help="An aligned corpus: a file, a folder, fitted topics, or `bundled`. Repeatable.",
+    ),
+    click.option("--no-corpus", is_flag=True, help="Do not give the ranker the bundled corpus."),
 )
 
 scoring_options = together(
     pivot_option,
-    option(
+    click.option(
         "--scorer",
-        "What gives the confidence. ONETA's own options imply oneta. otic is TIAD's baseline.",
         type=SCORER_NAMES,
         default=named.DEFAULT_SCORER,
         show_default=True,
+        help="What gives the confidence. ONETA's own options imply oneta. otic is TIAD's baseline.",
     ),
     corpus_option,
     ranker_options,
-    option(
-        "--threshold X",
-        "Drop translations with a lower confidence. [default: the scorer's]",
+    click.option(
+        "--threshold",
+        metavar="X",
         type=click.FloatRange(0, 1),
+        help="Drop translations with a lower confidence. [default: the scorer's]",
     ),
-    option(
-        "--precision X",
-        "With the ranker, give the largest dictionary expected to reach this precision.",
+    click.option(
+        "--precision",
+        metavar="X",
         type=click.FloatRange(0, 1, min_open=True),
+        help="With the ranker, give the largest dictionary expected to reach this precision.",
     ),
     oneta_options,
 )
@@ -274,21 +318,27 @@ def scorer_from(options: Options) -> "Scorer":
 
 def scorers_from(names: Sequence[str], options: Options) -> list["Scorer"]:
     """Make some scorers, each with the flags that it takes. A flag that all would ignore is an error."""
-    values = {setting: options.get(setting) for setting in SCORER_SETTINGS}
-    given = {s: value for s, value in values.items() if value not in (None, ()) and value is not False}
-    taken = {name: named.settings_of(name) for name in names}
+    given = {}
+    for setting in SCORER_SETTINGS:
+        value = options.get(setting)
+        if value not in (None, ()) and value is not False:
+            given[setting] = value
     if "no_corpus" in given and "bundled" in given.get("corpus", ()):
         raise click.UsageError("--no-corpus leaves out the bundled corpus, so do not name that too.")
-    for setting in given.keys() - {"no_corpus"}:
-        if not any(setting in settings for settings in taken.values()):
-            takers = " or ".join(name for name in named.BUILT_IN if setting in named.settings_of(name))
-            raise click.UsageError(
-                f"--{setting.replace('_', '-')} does not apply to {' or '.join(names)}. "
-                f"Use --scorer {takers}."
-            )
     if "precision" in given and options.get("threshold") is not None:
         raise click.UsageError("--precision chooses the threshold, so give only one of the two.")
-    return [named.scorer_for(name, **{s: given[s] for s in taken[name] & given.keys()}) for name in taken]
+
+    settings_of = {name: named.settings_of(name) for name in names}
+    for setting in given.keys() - {"no_corpus"}:
+        if not any(setting in settings for settings in settings_of.values()):
+            flag = f"--{setting.replace('_', '-')}"
+            takers = " or ".join(name for name in named.BUILT_IN if setting in named.settings_of(name))
+            raise click.UsageError(f"{flag} does not apply to {' or '.join(names)}. Use --scorer {takers}.")
+    scorers = []
+    for name, settings in settings_of.items():
+        arguments = {setting: value for setting, value in given.items() if setting in settings}
+        scorers.append(named.scorer_for(name, **arguments))
+    return scorers
 
 
 def check_saving(options: Options) -> None:

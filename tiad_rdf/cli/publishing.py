@@ -9,7 +9,6 @@ from typing import TYPE_CHECKING, Any
 import click
 
 import tiad_rdf
-from tiad_rdf.cli.options import option
 from tiad_rdf.runtime.wording import aligned, counted
 
 if TYPE_CHECKING:
@@ -21,26 +20,36 @@ _log = logging.getLogger(__name__)
 
 @click.command()
 @click.argument("sources", nargs=-1, required=True, metavar="SOURCE...")
-@option("--run NAME...", "Publish only this, such as en-fr.", name="runs")
-@option("--base-iri IRI", "The public address that its IRIs start with.")
-@option("--license ID", "Its licence: an SPDX identifier or an IRI. [default: the run's]")
-@option("--title TEXT", "The release's title.")
-@option("--publisher TEXT", "Who publishes it: a name or an IRI.")
-@option("-o --output DIR", "Write a release in this folder.", name="folder")
-@option("--release TEXT", "The name of this version, such as 2.0.")
-@option("--issued DATE", "The date of this version, such as 2026-03-31.")
-@option("--previous DIR", "The release before it. [default: the one in the folder]")
-@option(
-    "--pages/--no-pages",
-    "Write a page and Turtle for each word, so that IRIs resolve. [default: as the release before]",
-    default=None,
+@click.option(
+    "--run", "runs", metavar="NAME", multiple=True, help="Publish only this, such as en-fr. Repeatable."
 )
-@option("--graph-store URL", "Upload to this Graph Store Protocol service.")
-@option("--update URL", "Upload to this SPARQL Update service.")
-@option("--endpoint URL", "Check the upload here. [default: the query service beside it]")
-@option("--graph IRI", "Upload all to this named graph. [default: each run to its own]")
-@option("--replace", "Start a new series in the folder, or replace a graph that has other data.")
-@option("--timeout SECONDS", "The limit for one request. [default: 300]", type=float)
+@click.option("--base-iri", metavar="IRI", help="The public address that its IRIs start with.")
+@click.option(
+    "--license", metavar="ID", help="Its licence: an SPDX identifier or an IRI. [default: the run's]"
+)
+@click.option("--title", metavar="TEXT", help="The release's title.")
+@click.option("--publisher", metavar="TEXT", help="Who publishes it: a name or an IRI.")
+@click.option("-o", "--output", "folder", metavar="DIR", help="Write a release in this folder.")
+@click.option("--release", metavar="TEXT", help="The name of this version, such as 2.0.")
+@click.option("--issued", metavar="DATE", help="The date of this version, such as 2026-03-31.")
+@click.option("--previous", metavar="DIR", help="The release before it. [default: the one in the folder]")
+@click.option(
+    "--pages/--no-pages",
+    default=None,
+    help="Write a page and Turtle for each word, so that IRIs resolve. [default: as the release before]",
+)
+@click.option("--graph-store", metavar="URL", help="Upload to this Graph Store Protocol service.")
+@click.option("--update", metavar="URL", help="Upload to this SPARQL Update service.")
+@click.option(
+    "--endpoint", metavar="URL", help="Check the upload here. [default: the query service beside it]"
+)
+@click.option("--graph", metavar="IRI", help="Upload all to this named graph. [default: each run to its own]")
+@click.option(
+    "--replace",
+    is_flag=True,
+    help="Start a new series in the folder, or replace a graph that has other data.",
+)
+@click.option("--timeout", metavar="SECONDS", type=float, help="The limit for one request. [default: 300]")
 def publish(sources: tuple[str, ...], **options: Any) -> None:
     """Write a release for a static host, or upload to a triple store.
 
@@ -61,14 +70,24 @@ def publish(sources: tuple[str, ...], **options: Any) -> None:
 @click.command()
 @click.argument("old")
 @click.argument("new")
-@option(
-    "--run NAME...",
-    "Compare only this run, such as en-fr. Given twice, it names the run of OLD and that of NEW.",
-    name="runs",
+@click.option(
+    "--run",
+    "runs",
+    metavar="NAME",
+    multiple=True,
+    help="Compare only this run, such as en-fr. Given twice, it names the run of OLD and that of NEW. Repeatable.",
 )
-@option("--min-move X", "The least large change in confidence.", default=0.1, show_default=True)
-@option("--limit N", "Rows for each kind of change. [default: 10]", type=click.IntRange(0), default=10)
-@option("--json", "Print every change, as JSON.", name="as_json")
+@click.option(
+    "--min-move", metavar="X", default=0.1, show_default=True, help="The least large change in confidence."
+)
+@click.option(
+    "--limit",
+    metavar="N",
+    type=click.IntRange(0),
+    default=10,
+    help="Rows for each kind of change. [default: 10]",
+)
+@click.option("--json", "as_json", is_flag=True, help="Print every change, as JSON.")
 def diff(old: str, new: str, runs: tuple[str, ...], min_move: float, limit: int, as_json: bool) -> None:
     """Show what changed between two results, runs or releases.
 
@@ -112,7 +131,7 @@ def _changes(changes: "DictionaryDiff", min_move: float, limit: int) -> Iterator
 
 @click.command()
 @click.argument("files", nargs=-1, required=True, metavar="FILE...")
-@option("--json", "Print the report as JSON.", name="as_json")
+@click.option("--json", "as_json", is_flag=True, help="Print the report as JSON.")
 def validate(files: tuple[str, ...], as_json: bool) -> None:
     """Check RDF against the SHACL shapes, or a TIAD file against its format.
 

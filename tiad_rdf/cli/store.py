@@ -10,19 +10,23 @@ from typing import Any
 import click
 
 import tiad_rdf
-from tiad_rdf.cli.options import READ_SETTINGS, option, picked, places_from, source_options, store_from
+from tiad_rdf.cli.options import READ_SETTINGS, picked, places_from, source_options, store_from
 from tiad_rdf.runtime.wording import aligned, counted
 
 _log = logging.getLogger(__name__)
 
 
 @click.command()
-@option("--store DIR", "The store to create or extend.", required=True)
-@option("--replace", "Replace dictionaries and runs of the same name, wherever they came from.")
-@option("--base-iri IRI", "Mint a new store's IRIs under this.")
-@option("--license ID", "The sources' licence: an SPDX identifier or an IRI.")
-@option("--credit TEXT", "Who made the sources.")
-@option("--links", "Take the sources as lexicons to link to, or as links of your own.")
+@click.option("--store", metavar="DIR", required=True, help="The store to create or extend.")
+@click.option(
+    "--replace", is_flag=True, help="Replace dictionaries and runs of the same name, wherever they came from."
+)
+@click.option("--base-iri", metavar="IRI", help="Mint a new store's IRIs under this.")
+@click.option("--license", metavar="ID", help="The sources' licence: an SPDX identifier or an IRI.")
+@click.option("--credit", metavar="TEXT", help="Who made the sources.")
+@click.option(
+    "--links", is_flag=True, help="Take the sources as lexicons to link to, or as links of your own."
+)
 @source_options
 def load(**options: Any) -> None:
     """Read dictionaries into a store on disk.
@@ -57,7 +61,7 @@ def remove(store: str, name: str) -> None:
 
 
 @click.command()
-@option("--json", "Print JSON.", name="as_json")
+@click.option("--json", "as_json", is_flag=True, help="Print JSON.")
 @source_options
 def info(as_json: bool, **options: Any) -> None:
     """Show what some sources hold, and what can be inferred.
@@ -135,14 +139,20 @@ _FORMATS = ("table", "tsv", "csv", "json", "xml", "turtle", "ntriples", "jsonld"
 
 
 @click.command()
-@option("--query TEXT", "The query.", name="text")
-@option("--file FILE", "A file with the query, or the name of a bundled example.")
-@option(
+@click.option("--query", "text", metavar="TEXT", help="The query.")
+@click.option("--file", metavar="FILE", help="A file with the query, or the name of a bundled example.")
+@click.option(
     "--format",
-    "[default: table; for CONSTRUCT and DESCRIBE, turtle]",
     type=click.Choice(_FORMATS, case_sensitive=False),
+    help="[default: table; for CONSTRUCT and DESCRIBE, turtle]",
 )
-@option("--run NAME...", "Ask only this saved run, which is quick.", name="runs")
+@click.option(
+    "--run",
+    "runs",
+    metavar="NAME",
+    multiple=True,
+    help="Ask only this saved run, which is quick. Repeatable.",
+)
 @source_options
 def query(
     text: str | None, file: str | None, format: str | None, runs: tuple[str, ...], **options: Any
@@ -169,10 +179,12 @@ def query(
 
 @click.command()
 @click.argument("store")
-@option(
-    "-o --output FILE",
-    ".nq or .trig, which `load` restores the store from, or .nt or .ttl for the plain graph.",
+@click.option(
+    "-o",
+    "--output",
+    metavar="FILE",
     required=True,
+    help=".nq or .trig, which `load` restores the store from, or .nt or .ttl for the plain graph.",
 )
 def export(store: str, output: str) -> None:
     """Write a whole store as one RDF file.
