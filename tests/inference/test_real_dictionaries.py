@@ -46,8 +46,9 @@ def test_the_entrys_senses_and_glosses_reach_the_store_and_the_rdf(welsh, exampl
     senses = {row.target.form: row.sense for row in result if row.source.form == "mainc"}
     assert (senses["banc"], senses["printemps"]) == (0, 1)
     query = """SELECT ?gloss ?sense ?place {
-        ?node tiad:gloss ?gloss ; tiad:senseNumber ?sense ; tiad:place ?place .
-        [] vartrans:source ?node ; vartrans:target/ontolex:isSenseOf/tiad:form "form"@en }"""
+        ?node tiad:gloss ?gloss ; tiad:senseNumber ?sense .
+        [] vartrans:source ?node ; tiad:place ?place ;
+           vartrans:target/ontolex:isSenseOf/tiad:form "form"@en }"""
     assert [[term.toPython() for term in row] for row in store.graph.query(query)] == [
         ["a bench (long seat), form", 1, 2]
     ]

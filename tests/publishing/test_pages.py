@@ -16,8 +16,8 @@ from hypothesis import strategies as st
 from published import AWKWARD, contents, graph_of, minted, public, triples
 
 from tiad_rdf import TiadError, Word, load, publish, validate
-from tiad_rdf.publishing.edition import off_page, on_page
-from tiad_rdf.rdf.iris import Iris, run_path, slug
+from tiad_rdf.publishing.edition import on_page
+from tiad_rdf.rdf.iris import Iris, off_page, run_path, slug
 
 ODD = (
     *AWKWARD,

@@ -5,6 +5,7 @@ from dataclasses import replace
 import pytest
 import rdflib
 from contract import LIME, ONTOLOGY, PREFIXES, TIAD, VARTRANS
+from published import glossed
 from rdflib.namespace import OWL, RDF, RDFS
 
 from tiad_rdf import Word, infer, load
@@ -36,7 +37,10 @@ def everything(examples, tmp_path_factory):
     with verdicts_of(store).edit() as verdicts:
         verdicts.put(verdict_key(*words), verdict)
     store.export(folder / "all.nt")
-    return rdflib.Graph().parse(folder / "all.nt")
+    run = glossed()
+    evidence = run.evidence()._replace(analyses={run.translations[0].pair: ("afal<n>", "pomme<n><f>")})
+    replace(run, evidence=lambda: evidence).write(folder / "glossed.nt")
+    return rdflib.Graph().parse(folder / "all.nt").parse(folder / "glossed.nt")
 
 
 @pytest.mark.slow
@@ -44,8 +48,9 @@ def test_every_term_exists_and_respects_its_domain_and_range(everything, real_da
     known = rdflib.Graph().parse(ONTOLOGY / "tiad.ttl")
     for path in (real_data / "vocabularies").iterdir():
         known.parse(path)
-    names = ("DCAT", "DCTERMS", "FOAF", "OWL", "PROV", "RDF", "RDFS", "VOID")
+    names = ("DCAT", "DCTERMS", "FOAF", "OWL", "PROV", "RDF", "RDFS", "SKOS", "VOID")
     listed = {str(space): space for space in (getattr(rdflib, name) for name in names)}
+    listed[PREFIXES["wn"]] = {rdflib.URIRef(PREFIXES["wn"] + "ili")}
     objects = {term for term in everything.objects() if isinstance(term, rdflib.URIRef)}
     for term in {*everything.predicates(), *objects} - set(map(rdflib.URIRef, PREFIXES.values())):
         for space in (space for space in PREFIXES.values() if term.startswith(space)):

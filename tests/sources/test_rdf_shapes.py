@@ -8,8 +8,8 @@ from reading import links_in, saved, words
 from tiad_rdf import Store, TiadError, Word
 from tiad_rdf.files.inputs import InputFile
 from tiad_rdf.model.words import Entry, Link
+from tiad_rdf.rdf.dictionaries import dictionary_statements
 from tiad_rdf.rdf.iris import DEFAULT_BASE, Iris
-from tiad_rdf.rdf.turtle import dictionary_statements
 from tiad_rdf.sources.rdf.parsing import read_quads, read_statements
 from tiad_rdf.sources.rdf.shapes import Facts
 

@@ -7,9 +7,10 @@ import pyoxigraph as ox
 from contract import PREFIXES
 
 from tiad_rdf import Result, Translation, Word
-from tiad_rdf.model.run import Evidence, Input, in_order, reviewed
+from tiad_rdf.model.glosses import read_gloss
+from tiad_rdf.model.run import Evidence, Input, in_order, on_sense, reviewed
 from tiad_rdf.model.verdicts import Verdict, pair
-from tiad_rdf.model.words import Entry
+from tiad_rdf.model.words import Concept, Entry, Sense, sense_key
 from tiad_rdf.rdf.iris import DEFAULT_BASE, Iris
 
 BASE = "https://example.org/dictionaries/"
@@ -59,6 +60,46 @@ def dictionary(forms=AWKWARD, *, target="fr", name="oneta"):
 
 def public(*arguments, **options):
     return replace(dictionary(*arguments, **options), base_iri=BASE, license=GPL)
+
+
+def glossed():
+    """A run of a dictionary with senses. Two share a translation, and one got none."""
+
+    def sense(form, number, identifier, **texts):
+        headword = Word(form, "noun", "cy")
+        glosses = tuple(read_gloss(text, language, "noun") for language, text in texts.items())
+        return Sense(headword, sense_key(headword, identifier, glosses[0].text), number, glosses, identifier)
+
+    def row(sense, form, confidence, pivot="", **more):
+        paths = ((Word(pivot, "noun", "en"),),) if pivot else ()
+        return on_sense(
+            Translation(sense.headword, Word(form, "noun", "fr"), confidence, paths, **more), sense
+        )
+
+    apple = sense("afal", 1, "afal_1", es="manzana", en="apple")
+    seat, court = sense("mainc", 1, "", en="bench, seat"), sense("mainc", 2, "", en="bench (of judges)")
+    untranslated = sense("twmpath", 1, "", en="folk dance")
+    fruit = Concept("WordNet 3.0", "07739125-n", "a round fruit", "i77453")
+    rows = [
+        row(apple, "pomme", 0.9, concept=fruit, proposed_by="small/model:1b"),
+        row(seat, "banc", 0.8, "bench"),
+        row(seat, "siège", 0.6, "seat"),
+        row(court, "tribunal", 0.5, proposed_by="small/model:1b"),
+        row(court, "banc", 0.3, "bench"),
+    ]
+    iris = Iris(DEFAULT_BASE)
+    origins = {one.pair: (iris.translation(one.source, one.paths[0][0]),) for one in rows if one.paths}
+    return replace(
+        public([]),
+        source="cy",
+        name="ranker",
+        scorer="ranker",
+        translations=tuple(rows),
+        senses=(apple, seat, court, untranslated),
+        evidence=lambda: Evidence(DEFAULT_BASE, {}, origins),
+        verdicts={},
+        overruled=(),
+    )
 
 
 def triples(quads):

@@ -12,7 +12,8 @@ from tiad_rdf import Word
 from tiad_rdf.model.run import reviewed, unreviewed
 from tiad_rdf.model.verdicts import Verdict, pair, verdict_key
 from tiad_rdf.rdf import ntriples
-from tiad_rdf.rdf.runs import sense_groups, turtle
+from tiad_rdf.rdf.run_iris import group_names
+from tiad_rdf.rdf.runs import turtle
 from tiad_rdf.rdf.turtle import parsed
 from tiad_rdf.store.inferred import Description
 
@@ -70,9 +71,9 @@ def test_rdf_keeps_the_verdicts_and_the_scorers_confidences(verdicts):
 
 def test_a_sense_group_keeps_its_iri_while_it_keeps_its_words():
     banc, banque = (row for row in SCORED if row.source == BENCH)
-    (alone,) = sense_groups([banc._replace(sense=0)]).values()
-    assert sense_groups([banque._replace(sense=0), banc._replace(sense=1)])[BENCH, 1] == alone
-    assert alone not in sense_groups([banc._replace(sense=0), banque._replace(sense=0)]).values()
+    (alone,) = group_names([banc._replace(sense=0)]).values()
+    assert group_names([banque._replace(sense=0), banc._replace(sense=1)])[BENCH, 1] == alone
+    assert alone not in group_names([banc._replace(sense=0), banque._replace(sense=0)]).values()
 
 
 def test_records_are_flat():

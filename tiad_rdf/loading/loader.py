@@ -2,7 +2,6 @@
 
 import logging
 import os
-import re
 import shutil
 import sys
 from collections.abc import Iterable, Sequence
@@ -20,7 +19,6 @@ from tiad_rdf.loading.dictionaries import Reading, ReadingJob, completed
 from tiad_rdf.loading.replacing import Merge
 from tiad_rdf.model.normal import TooManyMarksError, normal_form
 from tiad_rdf.model.verdicts import Verdict
-from tiad_rdf.rdf.vocab import LEXINFO, ONTOLEX
 from tiad_rdf.runtime import progress
 from tiad_rdf.runtime.resources import DICTIONARIES
 from tiad_rdf.runtime.wording import counted
@@ -31,7 +29,7 @@ from tiad_rdf.sources.protocol import INFERRED, Findings, ReadOptions
 from tiad_rdf.sparql import links
 from tiad_rdf.store import manifest, runs
 from tiad_rdf.store.format1 import stored_code
-from tiad_rdf.store.inferred import Description
+from tiad_rdf.store.inferred import Description, lines_for_runs, lines_of_runs
 from tiad_rdf.store.parts import Contents, Part, PartFiles, new_key
 from tiad_rdf.store.transactions import Folder
 from tiad_rdf.version import __version__
@@ -318,27 +316,18 @@ def _nothing_in(source: Source, outcome: Reading) -> str:
     return f"{source.label}: no translations found. {advice}"
 
 
-_OF_ENTRIES = rf"\S+ <({ONTOLEX}(lexicalForm|writtenRep)|{LEXINFO}(partOfSpeech|gender))>"
-
-
 def description_in(files: PartFiles, runs: Iterable[str]) -> Description:
     """Return what given statements say of some runs, of the verdicts, and of entries, which runs cite."""
     if not files.part.sizes:
         return Description(files.read_given())
-    line = re.compile(f"(?m)^(?:{_own(runs)}|{_OF_ENTRIES}).*\n".encode())
+    line = lines_for_runs(runs)
     return Description(b"".join(match[0] for match in line.finditer(block)) for block in files.read_given())
 
 
 def without_runs(contents: Contents, part: Part, runs: Iterable[str]) -> Part:
     """Return a dictionary without the statements of some runs, which verdicts could not otherwise change."""
-    line = re.compile(f"(?m)^(?:{_own(runs)}).*\n".encode())
+    line = lines_of_runs(runs)
     old, new = contents.files(part), contents.files(replace(part, key=new_key()))
     new.write_given(line.sub(b"", block) for block in old.read_given())
     link_or_copy(old.table, new.table)
     return new.part
-
-
-def _own(runs: Iterable[str]) -> str:
-    """Return a pattern for the subjects that lie under some runs, or under the verdicts of their bases."""
-    starts = {start for run in runs for start in (f"{run}>", f"{run}/", f"{run.rsplit('run/', 1)[0]}review/")}
-    return "|".join(f"<{re.escape(start)}" for start in sorted(starts))

@@ -12,7 +12,7 @@ from tiad_rdf.files.remote import TIMEOUT
 from tiad_rdf.model.normal import normal_form
 from tiad_rdf.model.run import Run
 from tiad_rdf.open_store import Store
-from tiad_rdf.publishing.edition import Edition, minted_in, off_page
+from tiad_rdf.publishing.edition import Edition, minted_in
 from tiad_rdf.publishing.linksets import Linkset, find_linksets
 from tiad_rdf.publishing.release.folder import workspace
 from tiad_rdf.publishing.release.series import (
@@ -25,7 +25,7 @@ from tiad_rdf.publishing.release.series import (
 from tiad_rdf.publishing.release.writing import write_release
 from tiad_rdf.publishing.selection import Publishable, check_public, gather, opened
 from tiad_rdf.publishing.upload import TripleStore
-from tiad_rdf.rdf.iris import normal_base, run_path
+from tiad_rdf.rdf.iris import normal_base, off_page, run_path
 from tiad_rdf.rdf.licenses import license_iri
 from tiad_rdf.rdf.turtle import pieces
 from tiad_rdf.sparql.links import lines

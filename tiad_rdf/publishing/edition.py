@@ -49,12 +49,6 @@ def on_page(path: str) -> str:
     return path if page == path or "#" in path else f"{page}#{path.removeprefix(page + '/')}"
 
 
-def off_page(path: str) -> str:
-    """Return the path that `on_page` was given."""
-    page, _, fragment = path.partition("#")
-    return fragment if fragment.startswith(SECTIONS) else f"{page}/{fragment}" if fragment else page
-
-
 def onto_pages(turtle: str, base: str) -> str:
     """Return Turtle or N-Triples with each minted IRI on its page. Literals stay as they are."""
     return _minted(base).sub(lambda found: f"<{base}{on_page(found[1])}>" if found[1] else found[0], turtle)

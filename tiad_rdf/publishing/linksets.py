@@ -9,8 +9,8 @@ from typing import NamedTuple
 
 from tiad_rdf.model.words import Word
 from tiad_rdf.open_store import Store, snapshot_of
-from tiad_rdf.publishing.edition import Edition, off_page
-from tiad_rdf.rdf.iris import Iris
+from tiad_rdf.publishing.edition import Edition
+from tiad_rdf.rdf.iris import Iris, off_page
 from tiad_rdf.runtime import progress
 from tiad_rdf.sparql.links import Links, Triple
 

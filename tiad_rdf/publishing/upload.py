@@ -15,7 +15,7 @@ from tiad_rdf.publishing.edition import StatementCount
 from tiad_rdf.rdf import ntriples
 from tiad_rdf.rdf.client import Client
 from tiad_rdf.rdf.iris import is_iri
-from tiad_rdf.rdf.runs import run_iri
+from tiad_rdf.rdf.run_iris import run_iri
 from tiad_rdf.rdf.turtle import parsed
 from tiad_rdf.rdf.vocab import ONTOLEX, TIAD, VOID
 from tiad_rdf.runtime import progress

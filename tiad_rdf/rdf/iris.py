@@ -103,6 +103,13 @@ class Iris:
         """Name a source dictionary's translation that came with no IRI."""
         return f"{self.base}translation/{left.language}/{slug(left)}/{right.language}/{slug(right)}"
 
+    def words_of_translation(self, iri: str) -> tuple[Word, Word] | None:
+        """Return the two words that `translation` gave this IRI for, or None if it gave no such IRI."""
+        match iri.removeprefix(self.base).split("/"):
+            case ["translation", left_language, left, right_language, right, *_]:
+                return word_in_slug(left, left_language), word_in_slug(right, right_language)
+        return None
+
     def dictionary(self, name: str) -> str:
         return f"{self.base}dictionary/{segment(name)}"
 
@@ -124,7 +131,9 @@ class Iris:
 
     def rebase(self, iri: str, base: str) -> str:
         """Return an IRI moved under another base, if it is one of ours."""
-        return base + iri.removeprefix(self.base) if self.owns(iri) else iri
+        if base == self.base or not self.owns(iri):
+            return iri
+        return base + iri.removeprefix(self.base)
 
     def rebase_lines(self, lines: bytes, base: str) -> bytes:
         """Return N-Triples with our IRIs moved under another base. Literals stay as they are."""
@@ -155,3 +164,11 @@ def row_path(row: Translation) -> str:
     """Return the path of a row under its run. It holds the two words, and then the key of any sense."""
     path = f"{slug(row.source)}/{slug(row.target)}"
     return f"{path}/{row.source_sense.key}" if row.source_sense else path
+
+
+def off_page(path: str) -> str:
+    """Return a minted path as a store has it, where a release has moved it behind the `#` of a page."""
+    page, _, fragment = path.partition("#")
+    if fragment.startswith(SECTIONS):
+        return fragment
+    return f"{page}/{fragment}" if fragment else page

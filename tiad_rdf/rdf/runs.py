@@ -1,60 +1,81 @@
 """A run as Turtle: its translations in OntoLex, and its metadata in VoID, DCAT and PROV."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
-from itertools import chain, count, groupby
+from functools import cached_property
+from itertools import chain
 
-from tiad_rdf.model.run import Run
-from tiad_rdf.model.verdicts import Verdict
-from tiad_rdf.model.words import Translation, Word
-from tiad_rdf.rdf.iris import Iris, run_path, short_digest, slug
+from tiad_rdf.model.run import Run, group_of
+from tiad_rdf.model.verdicts import Verdict, key_of
+from tiad_rdf.model.words import Concept, Entry, Translation, Word
+from tiad_rdf.rdf.iris import Iris, short_digest, slug
+from tiad_rdf.rdf.meanings import concept_turtle, definitions, index_link, stated_sense_turtle
 from tiad_rdf.rdf.ntriples import literal
-from tiad_rdf.rdf.turtle import entry_turtle, filled, pieces, sense_turtle, text_property, translation_turtle
+from tiad_rdf.rdf.run_iris import Group, RunIris, run_iri
+from tiad_rdf.rdf.turtle import (
+    entry_turtle,
+    filled,
+    lexicon_turtle,
+    pieces,
+    sense_turtle,
+    text_literal,
+    text_property,
+    translation_turtle,
+)
 
 _CLASSES = "vartrans:Translation, tiad:InferredTranslation"
 
 
-def turtle(run: Run, release: object = None) -> Iterator[str]:
-    """Yield the run in whole pieces of Turtle, without the prefixes."""
-    verdicts = verdict_turtle(run.verdicts.values(), Iris(run.base_iri))
-    return pieces(chain([metadata(run, release)], _Paragraphs(run), verdicts))
+def turtle(run: Run, release: object = None, names: RunIris | None = None) -> Iterator[str]:
+    """Yield a run as a file that stands alone, in whole pieces of Turtle without the prefixes."""
+    names = names or RunIris.of(run)
+    iris = Iris(run.base_iri)
+    writer = _Writer(run, names)
+    head = filled(
+        "run.ttl", run=run, iri=names.dataset, title=title_of(run), release=release, stands_alone=True
+    )
+    judged_words = sorted({word for verdict in run.verdicts.values() for word in verdict.pair})
+    paragraphs = chain(
+        [head],
+        writer.dictionary(),
+        writer.source_translations(),
+        writer.entries(),
+        writer.lexicons(),
+        verdict_turtle(run.verdicts.values(), iris),
+        (_word_turtle(word, iris) for word in judged_words),
+    )
+    return pieces(paragraphs)
 
 
-def run_iri(run: Run) -> str:
-    """Name a run's translation set. All that the run alone owns lies under it."""
-    return run.base_iri + run_path(run.key)
+def metadata(run: Run) -> str:
+    """Return the translation set, its activity and its inputs, for a store's graph."""
+    return filled("run.ttl", run=run, iri=run_iri(run), title=title_of(run), release=None, stands_alone=False)
 
 
-def rows_turtle(run: Run) -> Iterator[str]:
-    """Yield only the translations and their entries. Those of one source word depend on no other's."""
-    return pieces(_Paragraphs(run))
+def rows_turtle(run: Run, *, with_lexicons: bool) -> Iterator[str]:
+    """Yield the translations with their senses and entries. Those of one source word depend on no other's."""
+    writer = _Writer(run, RunIris.of(run))
+    return pieces(chain(writer.dictionary(), writer.entries(), writer.lexicons() if with_lexicons else ()))
 
 
-def sense_groups(rows: Iterable[Translation]) -> dict[tuple[Word, int], str]:
-    """Return the path under its run of each source word's numbered sense.
-
-    The path follows from the group's words, so an IRI is kept only while it names the same group.
-    """
-    members = defaultdict(list)
-    for row in rows:
-        if row.sense is not None:
-            members[row.source, row.sense].append(slug(row.target))
-    return {key: f"sense/{slug(key[0])}/{short_digest(sorted(own))}" for key, own in members.items()}
+def title_of(run: Run) -> str:
+    return run.title or f"Inferred {run.source}-{run.target} dictionary ({run.name})"
 
 
 def verdict_turtle(verdicts: Iterable[Verdict], iris: Iris) -> Iterator[str]:
     """Yield each verdict with its provenance. It names its words, so it needs no run beside it."""
     for verdict in verdicts:
-        node = iris.verdict(verdict.first, verdict.second)
+        node = iris.verdict(*verdict.key)
         text = (
             f"\n<{node}> a tiad:Verdict ;\n"
             f"  tiad:word <{iris.word(verdict.first)}>, <{iris.word(verdict.second)}> ;\n"
             f"  tiad:accepted {'true' if verdict.accepted else 'false'} ;\n"
             f"  prov:generatedAtTime {literal(verdict.time)}^^xsd:dateTime"
         )
+        text += text_property("tiad:senseKey", verdict.sense)
         if verdict.added:
             text += " ;\n  tiad:added true"
-        for word in (verdict.first, verdict.second):
+        for word in verdict.pair:
             if word.language in verdict.preferred_for:
                 text += f" ;\n  tiad:preferredFor <{iris.word(word)}>"
         if verdict.reviewer:
@@ -63,98 +84,221 @@ def verdict_turtle(verdicts: Iterable[Verdict], iris: Iris) -> Iterator[str]:
         yield f"{text} .\n"
 
 
-class _Paragraphs:
-    """Each translation, and then each entry that one mentions."""
+def _word_turtle(word: Word, iris: Iris) -> str:
+    """Describe a word that a verdict names, as a store's normalised layer does."""
+    pos = f" ; tiad:partOfSpeech lexinfo:{word.pos}" if word.pos else ""
+    return f"\n<{iris.word(word)}> tiad:form {literal(word.form, word.language)}{pos} .\n"
 
-    def __init__(self, run: Run) -> None:
+
+class _Writer:
+    """Yields the paragraphs of one run. It notes the words that they mention, which `entries` describes."""
+
+    def __init__(self, run: Run, names: RunIris) -> None:
         self._run = run
+        self._names = names
+        self._set = f"<{names.dataset}>"
         self._iris = Iris(run.base_iri)
-        self._set = run_iri(run)
         self._evidence = run.evidence()
-        self._minter = Iris(self._evidence.base_iri)
-        self._entries: dict[Word, str] = {}
-        self._groups = sense_groups(run.translations)
-        self._concepts: set[str] = set()
-        self._scored = {(row.source, row.target): row.confidence for row in run.overruled}
+        self._evidence_iris = Iris(self._evidence.base_iri)
+        self._scorer_confidences = {key_of(row): row.confidence for row in run.overruled}
+        self._entry_nodes: dict[Word, str] = {}
 
-    def __iter__(self) -> Iterator[str]:
-        for _, rows in groupby(self._run.translations, lambda row: (row.source.form, row.pos)):
-            yield from map(self._translation, rows, count(1))
-        for word, node in self._entries.items():
-            entry = self._evidence.entries.get(word) or self._minter.entry(word)
-            yield entry_turtle(node, self._node(entry.form_iri), entry)
+    def dictionary(self) -> Iterator[str]:
+        """Yield the translations, and then the senses, concepts and models that they name."""
+        rows = self._run.translations
+        ranks = Counter[tuple[str, str, int]]()
+        groups: dict[Group, list[Translation]] = defaultdict(list)
+        for row in rows:
+            rivals = group_of(row)
+            ranks[rivals] += 1
+            yield self._translation(row, ranks[rivals])
+            if row.sense is not None:
+                groups[row.source, row.sense].append(row)
+        for group, members in groups.items():
+            yield self._group(group, members)
+        senses = chain(self._run.senses, (row.source_sense for row in rows if row.source_sense))
+        for sense in {sense.key: sense for sense in senses}.values():
+            yield stated_sense_turtle(sense, self._entry_node(sense.headword), self._iris)
+            yield f"{self._set} tiad:sourceSense <{self._iris.sense(sense)}> .\n"
+        for concept in dict.fromkeys(row.concept for row in rows if row.concept):
+            yield concept_turtle(concept, self._iris)
+        for name in dict.fromkeys(row.proposed_by for row in rows if row.proposed_by):
+            yield f"\n{self._proposer(name)} a prov:Agent ; foaf:name {text_literal(name)} .\n"
 
-    def _node(self, iri: str) -> str:
-        same = self._minter.base == self._iris.base
-        return f"<{iri if same else self._minter.rebase(iri, self._iris.base)}>"
+    def source_translations(self) -> Iterator[str]:
+        """Yield the source translations that the rows derive from, where we minted their IRIs.
 
-    def _entry(self, word: Word) -> str:
-        node = self._entries.get(word)
-        if node is None:
-            entry = self._evidence.entries.get(word) or self._minter.entry(word)
-            node = self._entries[word] = self._node(entry.iri)
-        return node
+        They are no `vartrans:Translation`, so that nobody who reads the file takes them for its content.
+        """
+        origins = (self._evidence.origins.get(row.pair, ()) for row in self._run.translations)
+        for iri in dict.fromkeys(chain.from_iterable(origins)):
+            if not self._evidence_iris.owns(iri):
+                continue
+            text = f"{self._node(iri)} a tiad:SourceTranslation"
+            words = self._evidence_iris.words_of_translation(iri)
+            if words:
+                label = " = ".join(f"{word.form} ({word.language})" for word in words)
+                entries = ", ".join(map(self._entry_node, words))
+                text += f" ; rdfs:label {text_literal(label)} ; tiad:joins {entries}"
+            yield f"{text} .\n"
+
+    def entries(self) -> Iterator[str]:
+        """Yield the entry of each word that has been mentioned."""
+        for word, node in self._entry_nodes.items():
+            entry = self._entry(word)
+            yield entry_turtle(
+                node, self._node(entry.form_iri), entry, is_canonical=self._is_canonical(entry)
+            )
+
+    def lexicons(self) -> Iterator[str]:
+        """Yield a lexicon for each language, with the entries that have been mentioned."""
+        for language in sorted({word.language for word in self._entry_nodes}):
+            yield lexicon_turtle(language, self._iris)
+        for word, node in self._entry_nodes.items():
+            yield f"<{self._iris.lexicon(word.language)}> lime:entry {node} .\n"
 
     def _translation(self, row: Translation, rank: int) -> str:
-        iri = f"{self._set}/{slug(row.source)}/{slug(row.target)}"
-        source, target = self._entry(row.source), self._entry(row.target)
-        more = (
-            f" ;\n  tiad:sourceForm {literal(row.source.form, row.source.language)} ;"
-            f" tiad:targetForm {literal(row.target.form, row.target.language)} ;"
-            f"{f' tiad:partOfSpeech lexinfo:{row.pos} ;' if row.pos else ''} tiad:rank {rank} ;"
-            f"\n  lexinfo3:translationConfidence {row.confidence:.6f}"
+        iri = self._names.translation(row)
+        source_entry = self._entry_node(row.source)
+        target_entry = self._entry_node(row.target)
+        source_analysis, target_analysis = self._evidence.analyses.get(row.pair, ("", ""))
+        long_paths = {self._path_iri(iri, path): path for path in row.paths if len(path) > 1}
+        more = _summary(row, rank) + self._grounds(row) + self._review(row)
+        more += "".join(f" ;\n  tiad:path <{path_iri}/1>" for path_iri in long_paths)
+        in_group = ""
+        if row.sense is not None:
+            in_group = f" ; ontolex:isLexicalizedSenseOf <{self._names.group(row.source, row.sense)}>"
+
+        if row.source_sense:
+            # The sense is shared by all its translations, so this one's analysis cannot stand on it.
+            source = f"<{self._iris.sense(row.source_sense)}>"
+            more += text_property("tiad:sourceAnalysis", source_analysis)
+            senses = ""
+        else:
+            source = f"<{iri}/source>"
+            notes = in_group + text_property("tiad:analysis", source_analysis)
+            for gloss in self._evidence.glosses.get(row.pair, ()):
+                notes += text_property("tiad:gloss", gloss)
+            senses = _sense_of_entry(source, source_entry, notes)
+        target = f"<{iri}/target>"
+        senses += _sense_of_entry(
+            target, target_entry, in_group + text_property("tiad:analysis", target_analysis)
         )
-        if row.oneta is not None:
-            more += f" ; tiad:onetaScore {row.oneta:.6f}"
-        after = concept = ""
-        if pivots := [self._entry(path[0]) for path in row.paths if len(path) == 1]:
-            more += f" ;\n  tiad:pivot {', '.join(dict.fromkeys(pivots))}"
-        if origins := self._evidence.origins.get((row.source, row.target)):
+
+        steps = "".join(self._steps(path_iri, path) for path_iri, path in long_paths.items())
+        return translation_turtle(self._set, f"<{iri}>", source, target, _CLASSES, more) + senses + steps
+
+    def _grounds(self, row: Translation) -> str:
+        """Return the further properties that say why a row was inferred."""
+        more = ""
+        pivots = dict.fromkeys(self._entry_node(path[0]) for path in row.paths if len(path) == 1)
+        if pivots:
+            more += f" ;\n  tiad:pivot {', '.join(pivots)}"
+        origins = self._evidence.origins.get(row.pair)
+        if origins:
             more += f" ;\n  prov:wasDerivedFrom {', '.join(map(self._node, origins))}"
-        if len(pivots) < len(row.paths):
-            for path in (path for path in row.paths if len(path) > 1):
-                steps = f"{iri}/path/{short_digest(f'{word.language}/{slug(word)}' for word in path)}"
-                more += f" ;\n  tiad:path <{steps}/1>"
-                after += self._steps(steps, path)
+        if row.concept:
+            more += f" ;\n  tiad:concept <{self._iris.concept(row.concept)}>"
+        if row.proposed_by:
+            more += f" ;\n  prov:wasAttributedTo {self._proposer(row.proposed_by)}"
+            more += f" ; tiad:supported {'true' if row.is_supported else 'false'}"
         if row.known:
             more += " ;\n  tiad:known true"
         if row.fallback:
             more += " ;\n  tiad:fallback true"
-        if verdict := self._run.verdict_on(row):
-            more += f" ;\n  tiad:verdict <{self._iris.verdict(*verdict.pair)}>"
-            if (scored := self._scored.get((row.source, row.target))) is not None:
-                more += f" ;\n  tiad:scorerConfidence {scored:.6f}"
-        if row.sense is not None:
-            node = f"<{self._set}/{self._groups[row.source, row.sense]}>"
-            concept = f" ; ontolex:isLexicalizedSenseOf {node}"
-            if node not in self._concepts:
-                self._concepts.add(node)
-                after += f"{node} a ontolex:LexicalConcept ; ontolex:isEvokedBy {source} ; "
-                after += f"tiad:senseNumber {row.sense} .\n"
-        left, right = self._evidence.analyses.get((row.source, row.target), ("", ""))
-        glosses = "".join(
-            text_property("tiad:gloss", text) for text in self._evidence.glosses.get(row[:2], ())
+        return more
+
+    def _review(self, row: Translation) -> str:
+        """Return the further properties that say what a reviewer did to a row."""
+        more = " ;\n  tiad:checked true" if row.checked else ""
+        verdict = self._run.verdict_on(row)
+        if verdict:
+            more += f" ;\n  tiad:verdict <{self._iris.verdict(*verdict.key)}>"
+            confidence = self._scorer_confidences.get(key_of(row))
+            if confidence is not None:
+                more += f" ;\n  tiad:scorerConfidence {confidence:.6f}"
+        return more
+
+    def _group(self, group: Group, rows: list[Translation]) -> str:
+        """Describe the meaning that some translations of a word share, given them with the best first."""
+        word, number = group
+        node = f"<{self._names.group(word, number)}>"
+        sense = rows[0].source_sense
+        concept = _best_concept(rows)
+        meaning = sense.gloss if sense else ""
+        meaning = meaning or ", ".join(row.target.form for row in rows)
+        text = (
+            f"\n{node} a ontolex:LexicalConcept ; ontolex:isEvokedBy {self._entry_node(word)} ;"
+            f" tiad:senseNumber {number} ;\n  rdfs:label {text_literal(f'{word.form}: {meaning}')}"
         )
-        senses = f"<{iri}/source>", f"<{iri}/target>"
-        return (
-            translation_turtle(f"<{self._set}>", f"<{iri}>", *senses, _CLASSES, more)
-            + sense_turtle(senses[0], source, concept + text_property("tiad:analysis", left) + glosses)
-            + sense_turtle(senses[1], target, concept + text_property("tiad:analysis", right))
-            + after
-        )
+        if sense:
+            text += definitions(sense)
+        elif concept:
+            text += text_property("skos:definition", concept.definition)
+        if concept:
+            text += index_link(concept)
+        if sense:
+            text += f" .\n<{self._iris.sense(sense)}> ontolex:isLexicalizedSenseOf {node}"
+        return f"{text} .\n"
+
+    def _is_canonical(self, entry: Entry) -> bool:
+        """A source may give one entry several spellings, and OntoLex allows only one canonical form."""
+        if entry.form_iri == f"{entry.iri}/form":
+            return True
+        return entry.form_iri == self._first_forms[entry.iri]
+
+    @cached_property
+    def _first_forms(self) -> dict[str, str]:
+        """The smallest of each entry's form IRIs."""
+        forms: dict[str, str] = {}
+        for entry in self._evidence.entries.values():
+            forms[entry.iri] = min(entry.form_iri, forms.get(entry.iri, entry.form_iri))
+        return forms
+
+    def _path_iri(self, translation: str, path: tuple[Word, ...]) -> str:
+        return f"{translation}/path/{short_digest(f'{word.language}/{slug(word)}' for word in path)}"
 
     def _steps(self, iri: str, path: tuple[Word, ...]) -> str:
         text = ""
         for number, word in enumerate(path, 1):
             following = f" ; tiad:next <{iri}/{number + 1}>" if number < len(path) else ""
-            text += f"<{iri}/{number}> a tiad:Step ; tiad:through {self._entry(word)}{following} .\n"
+            text += f"<{iri}/{number}> a tiad:Step ; tiad:through {self._entry_node(word)}{following} .\n"
         return text
 
+    def _proposer(self, name: str) -> str:
+        return f"<{self._names.dataset}/proposer/{short_digest([name])}>"
 
-def title_of(run: Run) -> str:
-    return run.title or f"Inferred {run.source}-{run.target} dictionary ({run.name})"
+    def _entry(self, word: Word) -> Entry:
+        return self._evidence.entries.get(word) or self._evidence_iris.entry(word)
+
+    def _entry_node(self, word: Word) -> str:
+        if word not in self._entry_nodes:
+            self._entry_nodes[word] = self._node(self._entry(word).iri)
+        return self._entry_nodes[word]
+
+    def _node(self, iri: str) -> str:
+        """Return an IRI of the evidence as a node, under the run's base if we minted it."""
+        return f"<{self._evidence_iris.rebase(iri, self._iris.base)}>"
 
 
-def metadata(run: Run, release: object = None) -> str:
-    """Return the translation set, with the version of any release, its activity and its inputs."""
-    return filled("run.ttl", run=run, iri=run_iri(run), title=title_of(run), release=release)
+def _summary(row: Translation, rank: int) -> str:
+    """Return the further properties that short queries read: the words, the rank and the scores."""
+    more = (
+        f" ;\n  tiad:sourceForm {literal(row.source.form, row.source.language)} ;"
+        f" tiad:targetForm {literal(row.target.form, row.target.language)}"
+    )
+    if row.pos:
+        more += f" ; tiad:partOfSpeech lexinfo:{row.pos}"
+    more += f" ; tiad:rank {rank} ;\n  lexinfo3:translationConfidence {row.confidence:.6f}"
+    if row.oneta is not None:
+        more += f" ; tiad:onetaScore {row.oneta:.6f}"
+    return more
+
+
+def _sense_of_entry(node: str, entry: str, more: str) -> str:
+    return f"{sense_turtle(node, entry, more)}{entry} ontolex:sense {node} .\n"
+
+
+def _best_concept(rows: list[Translation]) -> Concept | None:
+    """Return the concept of the first row that has one."""
+    return next((row.concept for row in rows if row.concept), None)

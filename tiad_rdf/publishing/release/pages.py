@@ -15,13 +15,13 @@ import pyoxigraph as ox
 from tiad_rdf.model.normal import plain_letters
 from tiad_rdf.model.run import Run
 from tiad_rdf.model.words import Translation, Word
-from tiad_rdf.publishing.edition import Edition, Version, off_page, on_page, page_of
+from tiad_rdf.publishing.edition import Edition, Version, on_page, page_of
 from tiad_rdf.publishing.linksets import Linkset
 from tiad_rdf.publishing.release.folder import StagedRelease
 from tiad_rdf.publishing.release.series import Deprecation, Series, deprecation_turtle
 from tiad_rdf.publishing.void import Dataset
 from tiad_rdf.rdf import ntriples
-from tiad_rdf.rdf.iris import Iris, run_path, slug, word_in_slug
+from tiad_rdf.rdf.iris import Iris, off_page, run_path, slug, word_in_slug
 from tiad_rdf.rdf.runs import title_of
 from tiad_rdf.rdf.turtle import parsed, pieces
 from tiad_rdf.rdf.vocab import ONTOLEX, PREFIXES, VARTRANS

@@ -15,7 +15,7 @@ from tiad_rdf.errors import TiadError
 from tiad_rdf.files.inputs import InputFile, StrPath
 from tiad_rdf.model.normal import normal_form
 from tiad_rdf.publishing.diff import Compared, Diff, compare, paired, read_release
-from tiad_rdf.publishing.edition import Edition, Version, minted_in, off_page
+from tiad_rdf.publishing.edition import Edition, Version, minted_in
 from tiad_rdf.publishing.release.folder import (
     CHANGES,
     CHECKSUMS,
@@ -26,7 +26,7 @@ from tiad_rdf.publishing.release.folder import (
     is_release,
 )
 from tiad_rdf.rdf import ntriples
-from tiad_rdf.rdf.iris import run_path, segment
+from tiad_rdf.rdf.iris import off_page, run_path, segment
 from tiad_rdf.rdf.vocab import DCAT, DCT, OWL, VOID
 from tiad_rdf.runtime import progress
 from tiad_rdf.sources.rdf.parsing import read_statements

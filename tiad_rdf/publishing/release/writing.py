@@ -23,7 +23,8 @@ from tiad_rdf.publishing.release.folder import (
 from tiad_rdf.publishing.release.pages import write_pages
 from tiad_rdf.publishing.release.series import Deprecation, Series, deprecation_turtle, series_iri
 from tiad_rdf.rdf.iris import segment, slug
-from tiad_rdf.rdf.runs import run_iri, title_of
+from tiad_rdf.rdf.run_iris import run_iri
+from tiad_rdf.rdf.runs import title_of
 from tiad_rdf.rdf.turtle import SYNTAXES, filled, write_rdf
 from tiad_rdf.runtime import progress
 from tiad_rdf.runtime.resources import ONTOLOGY

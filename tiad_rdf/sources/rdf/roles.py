@@ -6,7 +6,7 @@ from functools import lru_cache
 from tiad_rdf.model.normal import find_language
 from tiad_rdf.model.pos import APERTIUM_POS, find_pos, label_gender
 from tiad_rdf.rdf import ntriples
-from tiad_rdf.rdf.vocab import DCAT, DCT, LEXINFO, LEXINFO3, LIME, ONTOLEX, RDF, TIAD, VARTRANS, VOID
+from tiad_rdf.rdf.vocab import DCAT, DCT, LEXINFO, LEXINFO3, LIME, ONTOLEX, RDF, SKOS, TIAD, VARTRANS, VOID
 from tiad_rdf.runtime.resources import table_beside
 
 _LEMON = ("http://www.lemon-model.net/lemon#", "http://lemon-model.net/lemon#")
@@ -75,6 +75,8 @@ _FURTHER = {
     "own gloss": _terms([TIAD], "gloss"),
     "sense number": _terms([TIAD], "senseNumber"),
     "place": _terms([TIAD], "place"),
+    "tagged gloss": _terms([SKOS], "definition"),
+    "sense identifier": _terms([DCT], "identifier"),
     "preferred label": _terms(["http://www.w3.org/2004/02/skos/core#"], "prefLabel"),
     "other label": _terms(["http://www.w3.org/2004/02/skos/core#"], "altLabel"),
 }
@@ -84,11 +86,7 @@ NOT_V2 = {
     *_terms(_LEMON, "lexicalForm", "writtenRep", "isSenseOf"),
     *_terms(_LEXINFOS[1:], "partOfSpeech"),
     *_terms([_TR], "translationSource"),
-    *(
-        term
-        for role in ("canonical", "sense", "relates", "shortcut", "translation of", "item")
-        for term in FILE_ROLES[role]
-    ),
+    *(term for role in ("relates", "shortcut", "translation of", "item") for term in FILE_ROLES[role]),
     *_FURTHER["pos"],
 }
 TRANSLATION = set(_terms([VARTRANS, _TR], "Translation"))

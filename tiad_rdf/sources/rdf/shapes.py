@@ -80,7 +80,10 @@ class Facts:
     def in_ontolex(self) -> bool:
         """Whether the statements already have the shape of Apertium RDF v2. Ask after `links`."""
         tags_give_pos = any(entry not in self._of["pos"] for entry in self._of["tag"])
-        is_plain = self.lexicon.is_plain and not self._by_concept
+        senses = (sense for senses in self._of["sense"].values() for sense in senses)
+        has_v2_properties = all(entry in self._of["form"] for entry in self._of["canonical"])
+        has_v2_properties &= all(sense in self._of["sense of"] for sense in senses)
+        is_plain = self.lexicon.is_plain and has_v2_properties and not self._by_concept
         return is_plain and not tags_give_pos and not any(self._objects[term] for term in NOT_V2)
 
     @property
@@ -159,12 +162,20 @@ class Facts:
             return ntriples.value(self._of[role].get(f"<{node}>", ['""'])[0])
 
         direction = note("direction", link.iri)
-        number, place = note("sense number", link.left_sense), note("place", link.left_sense)
+        number = note("sense number", link.left_sense)
+        # Before 0.3, each translation had a source sense of its own, which held the place.
+        place = note("place", link.iri) or note("place", link.left_sense)
         if re.fullmatch(r"[1-9][0-9]{0,5}\.[1-9][0-9]{0,5}", f"{number}.{place}"):
             # `restored_senses` makes the whole sense from all the links that have its number.
             numbered = Sense(link.left.word, "", int(number), ())
-            gloss = note("own gloss", link.left_sense)
-            link = link._replace(gloss=gloss, source_sense=numbered, place=int(place))
+            glosses = map(ntriples.read_literal, self._of["tagged gloss"].get(f"<{link.left_sense}>", ()))
+            in_language = (text for text, tag in glosses if tag == link.right.word.language.lower())
+            link = link._replace(
+                gloss=next(in_language, note("own gloss", link.left_sense)),
+                identifier=note("sense identifier", link.left_sense),
+                source_sense=numbered,
+                place=int(place),
+            )
         return link._replace(
             left=link.left._replace(analysis=note("analysis", link.left_sense) or link.left.analysis),
             right=link.right._replace(analysis=note("analysis", link.right_sense) or link.right.analysis),
