@@ -23,15 +23,15 @@ import wordfreq
 from fit_settings import SETTINGS, Setting, prepare
 
 from tiad_rdf.files.cache import Arrays, cached
-from tiad_rdf.model.wordgraph import Flags, Floats, Ids, WordGraph, numbered
+from tiad_rdf.model.wordgraph import Flags, Floats, WordGraph, numbered
 from tiad_rdf.runtime.resources import MODEL
 from tiad_rdf.scoring.ranker import training
+from tiad_rdf.scoring.ranker.by_sense import FLOOR
 from tiad_rdf.scoring.ranker.features import FeatureTable, kind_of, mirrored, tabulate
-from tiad_rdf.scoring.ranker.glosses import gloss_routes
+from tiad_rdf.scoring.ranker.glosses import GlossFollower, Inferred
 from tiad_rdf.scoring.ranker.model import BLEND, Model, Network
 from tiad_rdf.scoring.ranker.pairing import Pairing
 from tiad_rdf.scoring.ranker.resources import Resources
-from tiad_rdf.scoring.ranker.scorer import FLOOR
 from tiad_rdf.scoring.ranker.training import Labels
 
 HIDDEN = (192, 64)
@@ -67,15 +67,16 @@ class Judged:
 def describe(
     setting: Setting, graph: WordGraph, labels: Labels, resources: Resources, model: Model | None
 ) -> Arrays:
-    def rank(inner: WordGraph, source: str, target: str) -> tuple[Ids, Ids, Floats, Flags]:
+    def rank(inner: WordGraph, source: str, target: str) -> Inferred:
         assert model
         table = tabulate(Pairing(inner, source, target, Resources(bundled_corpus=True)))
         confidence = model.confidence(table, 1.0)
-        ends = (table.first, table.second)[:: 1 if source < target else -1]
+        sources, targets = (table.first, table.second) if source < target else (table.second, table.first)
         kept = confidence >= FLOOR
-        return ends[0][kept], ends[1][kept], confidence[kept], table.is_joined[kept]
+        return Inferred(sources[kept], targets[kept], confidence[kept], table.is_joined[kept])
 
-    pairing = Pairing(graph, *labels.languages, resources, gloss_routes(graph, labels.languages, rank))
+    routes = GlossFollower(graph, rank).routes_between(*labels.languages)
+    pairing = Pairing(graph, *labels.languages, resources, routes)
     table, place = tabulate(pairing), int(setting.glossed == labels.languages[1])
     marks, sources = labels.mark(graph, table.first, table.second), numbered(graph, labels.right)[place]
     # The gold of a real dictionary has few of its headwords, and says nothing of the others.

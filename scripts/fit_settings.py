@@ -19,7 +19,7 @@ from scipy import sparse
 from tiad_rdf import Store, Word
 from tiad_rdf.model.normal import normal_form
 from tiad_rdf.model.verdicts import Pair
-from tiad_rdf.model.wordgraph import WordGraph, keys
+from tiad_rdf.model.wordgraph import GlossLinks, WordGraph, keys
 from tiad_rdf.open_store import snapshot_of
 from tiad_rdf.scoring.ranker.frequencies import WordCounts
 from tiad_rdf.scoring.ranker.resources import Resources
@@ -108,8 +108,14 @@ def prepare(setting: Setting, data: Path) -> tuple[WordGraph, Labels, Resources]
             - np.searchsorted(keys(heads, graph.language[words]), keys(heads, graph.language[words]))
             + 1
         )
-        columns = heads + graph.span("en").start, words, senses, np.ones_like(heads), np.zeros_like(heads)
-        graph = replace(graph, glosses=np.column_stack(columns).astype(np.int32))
+        glosses = GlossLinks(
+            head=heads + graph.span("en").start,
+            gloss=words,
+            sense=senses,
+            place=np.ones_like(heads),
+            is_verb=np.zeros(len(heads), bool),
+        )
+        graph = replace(graph, glosses=glosses)
     corpora = [name if name == "bundled" else data / "corpus" / name for name in setting.corpora]
     resources = Resources(corpora, encoder=LABSE if setting.encoder else None)
     for language in labels.languages:

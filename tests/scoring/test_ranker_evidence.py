@@ -74,15 +74,12 @@ def fake_encoder(folder, monkeypatch, *, knows, asked=None, fail_after=None):
 def test_the_shipped_model_names_the_evidence_of_today(tmp_path, monkeypatch):
     links = [pair for own in WORLD.dictionaries.values() for pair in own]
     corpus = WORLD.write_corpus(tmp_path / "text.jsonl", ("en", "fr"))
-    scores = write_rows(tmp_path / "en-fr.tsv", [(*row, "1") for row in TRUTH])
     counts = write_rows(tmp_path / "en.tsv", [(row[0], "10") for row in TRUTH])
-    resources = Resources(
-        [corpus], [counts], fake_encoder(tmp_path / "model", monkeypatch, knows=1), [scores]
-    )
+    resources = Resources([corpus], [counts], fake_encoder(tmp_path / "model", monkeypatch, knows=1))
     table = tabulate(Pairing(WordGraph.from_pairs(links), "en", "fr", resources))
     assert {*map(kind_of, table.columns), "glosses"} == set(KINDS)
     shipped = {name for name in shipped_model().network.columns if kind_of(name) != "glosses"}
-    assert set(table.without(["supplied"]).columns) == shipped
+    assert set(table.columns) == shipped
     assert all(np.isfinite(values).all() for values in table.columns.values())
 
 

@@ -86,6 +86,8 @@ def _starts_a_path(sense: Sense, row: Translation) -> bool:
 
 def _pivots(graph: WordGraph, paths: Paths, scores: Scores, kept: Ids) -> list[PivotPaths]:
     found = paths.between(graph, scores.sources[kept], scores.targets[kept])
+    if scores.sense_numbers is not None and scores.long_paths and graph.glosses:
+        found = _of_their_senses(graph, found, scores.sources[kept], scores.sense_numbers[kept])
     if scores.long_paths:
         far = np.flatnonzero([not own for own in found])
         longer = scores.long_paths(kept[far])
@@ -93,6 +95,18 @@ def _pivots(graph: WordGraph, paths: Paths, scores: Scores, kept: Ids) -> list[P
         for place, own in zip(far.tolist(), longer, strict=True):
             found[place] = tuple(tuple(next(words) for _ in path) for path in own)
     return found
+
+
+def _of_their_senses(
+    graph: WordGraph, found: list[PivotPaths], sources: Ids, senses: Ids
+) -> list[PivotPaths]:
+    """Keep of each candidate's paths those that start in its sense's glosses, if it has a sense."""
+    links = graph.glosses
+    glossed = set(zip(links.head.tolist(), links.sense.tolist(), graph.forms[links.gloss], strict=True))
+    return [
+        tuple(path for path in paths if not sense or (source, sense, path[0].form) in glossed)
+        for paths, source, sense in zip(found, sources.tolist(), senses.tolist(), strict=True)
+    ]
 
 
 def held_directly(graph: WordGraph, source: str, target: str) -> Callable[[Word, Word], bool]:

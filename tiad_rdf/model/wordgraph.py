@@ -6,7 +6,7 @@ import math
 from bisect import bisect_left
 from collections import Counter
 from collections.abc import Callable, Collection, Container, Iterable, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, fields, replace
 from functools import cached_property
 from typing import Any
 
@@ -27,6 +27,54 @@ MAX_PATHS_PER_PIVOT = 10_000
 
 
 @dataclass(frozen=True, eq=False)
+class GlossLinks:
+    """The links that glosses give. Each array has an item for each word of each gloss."""
+
+    head: Ids
+    """The number of the headword."""
+    gloss: Ids
+    """The number of the word in its gloss."""
+    sense: Ids
+    """The sense's place in the entry, from 1."""
+    place: Ids
+    """The gloss word's place in the sense, from 1."""
+    is_verb: Flags
+    """Whether the gloss cites the word as a verb, as `to turn` does."""
+
+    @classmethod
+    def from_rows(cls, rows: Ids | Sequence[Sequence[int]] = ()) -> "GlossLinks":
+        """Make it from a row for each link, with the values in the order of the fields."""
+        head, gloss, sense, place, is_verb = np.asarray(rows, np.int32).reshape(-1, 5).T
+        return cls(head, gloss, sense, place, is_verb.astype(bool))
+
+    def to_rows(self) -> Ids:
+        """Return the rows that `from_rows` takes."""
+        return np.column_stack([getattr(self, field.name) for field in fields(self)]).astype(np.int32)
+
+    def __len__(self) -> int:
+        return len(self.head)
+
+    def __add__(self, other: "GlossLinks") -> "GlossLinks":
+        return GlossLinks.from_rows(np.vstack([self.to_rows(), other.to_rows()]))
+
+    def where(self, is_kept: Flags) -> "GlossLinks":
+        return GlossLinks.from_rows(self.to_rows()[is_kept])
+
+    def of_heads(self, span: slice) -> "GlossLinks":
+        """Return the links whose headwords lie in a range of numbers, such as one language's."""
+        return self.where((self.head >= span.start) & (self.head < span.stop))
+
+    def reversed(self) -> "GlossLinks":
+        """Return the dictionary read backwards, with each gloss word as a headword."""
+        return replace(self, head=self.gloss, gloss=self.head, is_verb=np.zeros(len(self), bool))
+
+    def renumbered(self, numbers: Ids) -> "GlossLinks":
+        """Return the distinct links, sorted, given a new number for each word."""
+        moved = replace(self, head=numbers[self.head], gloss=numbers[self.gloss])
+        return GlossLinks.from_rows(np.unique(moved.to_rows(), axis=0))
+
+
+@dataclass(frozen=True, eq=False)
 class WordGraph:
     """Words, numbered in order of language, form and part of speech, and the links between them.
 
@@ -42,10 +90,8 @@ class WordGraph:
     """The numbers of each language's words."""
     adjacency: sparse.csr_array
     """Symmetric, with a float32 1 for each link."""
-    glosses: Ids
-    """A row for each link that a gloss gives: its headword, its gloss word, its sense, the word's place in
-    that sense, and whether the gloss reads as a verb's. Senses and places count from 1.
-    """
+    glosses: GlossLinks
+    """Those of the links that glosses give, with their senses."""
 
     @classmethod
     def from_pairs(cls, pairs: Iterable[tuple[Word, Word]]) -> "WordGraph":
@@ -56,7 +102,7 @@ class WordGraph:
 
     @classmethod
     def from_numbered(cls, words: Sequence[Word], links: Ids) -> "WordGraph":
-        """Build the graph of words in any order. `links` is like `glosses`, with 0 for no gloss."""
+        """Build the graph of words in any order. `links` has `GlossLinks`' rows, with sense 0 for none."""
         keys = [f"{word.language}\0{word.form}\0{word.pos}" for word in words]
         order = sorted(range(len(words)), key=keys.__getitem__)
         rank = np.empty(len(words), np.int32)
@@ -72,7 +118,7 @@ class WordGraph:
             pos_names,
             {language: slice(starts[i], starts[i + 1]) for i, language in enumerate(stops)},
             _symmetric(rank[links[:, 0]], rank[links[:, 1]], len(words)),
-            _renumbered(links[links[:, 2] > 0], rank),
+            GlossLinks.from_rows(links[links[:, 2] > 0]).renumbered(rank),
         )
 
     @classmethod
@@ -82,7 +128,8 @@ class WordGraph:
         links = np.ones(len(arrays["indices"]), np.float32), arrays["indices"], arrays["indptr"]
         spans = {language: slice(*span) for language, span in spans.items()}
         adjacency = sparse.csr_array(links, shape=(len(forms), len(forms)))
-        return cls(forms, arrays["pos"], tuple(pos_names), spans, adjacency, arrays["glosses"])
+        glosses = GlossLinks.from_rows(arrays["glosses"])
+        return cls(forms, arrays["pos"], tuple(pos_names), spans, adjacency, glosses)
 
     def to_arrays(self) -> dict[str, NDArray[Any]]:
         """Return it as plain arrays, for a cache. A normal form holds no line break."""
@@ -93,7 +140,7 @@ class WordGraph:
             "pos": self.pos,
             "indptr": self.adjacency.indptr,
             "indices": self.adjacency.indices,
-            "glosses": self.glosses,
+            "glosses": self.glosses.to_rows(),
         }
 
     def __len__(self) -> int:
@@ -117,7 +164,7 @@ class WordGraph:
         digest.update(self.pos.tobytes())
         digest.update(self.adjacency.indptr.astype(np.int64).tobytes())
         digest.update(self.adjacency.indices.astype(np.int64).tobytes())
-        digest.update(self.glosses.tobytes())
+        digest.update(self.glosses.to_rows().tobytes())
         return digest.hexdigest()[:24]
 
     @cached_property
@@ -241,14 +288,15 @@ class WordGraph:
         used = np.union1d(self.pos[ids], [0])
         pos = np.searchsorted(used, self.pos[ids]).astype(np.uint8)
         glosses = self.glosses
-        glosses = glosses[kept[glosses[:, 0], glosses[:, 1]] > 0] if len(glosses) else glosses
+        if glosses:
+            glosses = glosses.where(kept[glosses.head, glosses.gloss] > 0)
         return WordGraph(
             self.forms[ids],
             pos,
             tuple(self.pos_names[code] for code in used),
             spans,
             kept[ids][:, ids].sorted_indices(),
-            _renumbered(glosses, np.cumsum(np.diff(kept.indptr) > 0) - 1),
+            glosses.renumbered(np.cumsum(np.diff(kept.indptr) > 0) - 1),
         )
 
     def bridged(self, ends: tuple[str, str]) -> "WordGraph":
@@ -283,10 +331,6 @@ def _symmetric(left: Ids, right: Ids, size: int) -> sparse.csr_array:
     matrix = sparse.csr_array((np.ones(len(places[0]), np.float32), places), shape=(size, size))
     matrix.data[:] = 1
     return matrix
-
-
-def _renumbered(glosses: Ids, numbers: Ids) -> Ids:
-    return np.unique(np.hstack([numbers[glosses[:, :2]], glosses[:, 2:]]).astype(np.int32), axis=0)
 
 
 def connected(

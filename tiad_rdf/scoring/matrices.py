@@ -22,6 +22,22 @@ def union(*pairs: Pairs) -> Pairs:
     return (joined >> 32).astype(np.int32), (joined & 0xFFFFFFFF).astype(np.int32)
 
 
+def places_in(listed: Ids, wanted: Ids) -> Ids:
+    """Return the first place of each wanted number in a sorted list, or -1 where the list lacks it."""
+    if not len(listed):
+        return np.full(len(wanted), -1)
+    places = np.searchsorted(listed, wanted).clip(max=len(listed) - 1)
+    return np.where(listed[places] == wanted, places, -1)
+
+
+def greatest_in_group(groups: Ids, values: Floats) -> Floats:
+    """Return for each item the greatest value in its group. No value may be negative."""
+    _, group = np.unique(groups, return_inverse=True)
+    greatest = np.zeros(len(groups), values.dtype)
+    np.maximum.at(greatest, group, values)
+    return np.asarray(greatest[group])
+
+
 def rows_of(matrix: Matrix) -> Ids:
     """Return the row of each stored entry."""
     return np.repeat(np.arange(matrix.shape[0], dtype=np.int32), np.diff(matrix.indptr))

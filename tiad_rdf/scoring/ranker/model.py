@@ -13,7 +13,7 @@ from threadpoolctl import threadpool_limits
 from tiad_rdf.files.outputs import write_whole
 from tiad_rdf.model.wordgraph import Flags, Floats
 from tiad_rdf.runtime.resources import MODEL
-from tiad_rdf.scoring.ranker.evidence import encoder, supplied
+from tiad_rdf.scoring.ranker.evidence import encoder
 from tiad_rdf.scoring.ranker.features import FeatureTable, mirrored
 
 _BATCH_ROWS = 8192
@@ -96,7 +96,7 @@ class Model:
             )
             is_joined = table.is_joined | (_log_odds(table, "glosses.joined") > 0)
             log_odds = np.where(is_joined, log_odds, np.minimum(log_odds, surest))
-        return np.asarray(expit(log_odds + supplied.log_odds(table.columns, log_odds)))
+        return np.asarray(expit(log_odds))
 
     def encoder_trust(self, table: FeatureTable) -> float:
         """Return from 0 to 1 the weight of the encoder's features, by how well it agrees with the graph."""

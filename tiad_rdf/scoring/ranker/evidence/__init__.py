@@ -7,7 +7,6 @@ from tiad_rdf.scoring.ranker.evidence.frequency import Frequency
 from tiad_rdf.scoring.ranker.evidence.glosses import Glosses
 from tiad_rdf.scoring.ranker.evidence.graph import DictionaryTopics, Pivots, Walks, Words
 from tiad_rdf.scoring.ranker.evidence.spelling import Endings, Families, Spelling
-from tiad_rdf.scoring.ranker.evidence.supplied import Supplied
 
 KINDS: dict[str, type[EvidenceKind]] = {
     "pivots": Pivots,
@@ -21,6 +20,5 @@ KINDS: dict[str, type[EvidenceKind]] = {
     "glosses": Glosses,
     "corpus": Cooccurrence,
     "encoder": Similarity,
-    "supplied": Supplied,
 }
 """A kind's name here starts the names of its columns, in the model and in an exported table."""

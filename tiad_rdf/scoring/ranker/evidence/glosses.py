@@ -32,7 +32,7 @@ class Glosses(EvidenceKind):
         routes = self._routes
         best = strongest(Matrix((routes.weight + 1e-9, self._ends), shape=self._shape), _PROPOSED)
         order = np.lexsort((-routes.weight, routes.sense, routes.head))
-        firsts = order[np.unique(keys(routes.head, np.abs(routes.sense))[order], return_index=True)[1]]
+        firsts = order[np.unique(keys(routes.head, routes.sense)[order], return_index=True)[1]]
         for one, other in (rows_of(best), best.indices), (self._ends[0][firsts], self._ends[1][firsts]):
             yield (other, one) if self._side else (one, other)
 
@@ -40,7 +40,7 @@ class Glosses(EvidenceKind):
         routes, side, heads = self._routes, self._side, candidates.pairs[self._side]
         listed, own = keys(*candidates.pairs), keys(*self._ends[:: -1 if side else 1])
         places = np.searchsorted(listed, own).clip(max=len(listed) - 1)
-        held, weight, sense = listed[places] == own, routes.weight, np.abs(routes.sense)
+        held, weight, sense = listed[places] == own, routes.weight, routes.sense
 
         def total(values: np.ndarray) -> Floats:
             return np.bincount(places[held], values[held], len(listed)).astype(float)
