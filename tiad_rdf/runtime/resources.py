@@ -9,6 +9,7 @@ QUERIES = _ROOT / "queries"
 ONTOLOGY = _ROOT / "ontology"
 DICTIONARIES = _ROOT / "data" / "dictionaries"
 CORPUS = _ROOT / "data" / "corpus"
+INVENTORY = _ROOT / "data" / "inventory"
 MODEL = _ROOT / "data" / "models" / "ranker.npz"
 
 BUNDLED_PAIRS = {(path.name[:2], path.name[3:5]) for path in DICTIONARIES.glob("*.tsv.gz")}

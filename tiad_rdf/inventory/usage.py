@@ -1,0 +1,117 @@
+"""What the inventory says of single words: that one is offensive, or names a being of one sex.
+
+No translation of the inventory's is used here, so these checks may be applied to any run.
+"""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from functools import cache
+
+from tiad_rdf.inventory.catalogue import listed_as
+from tiad_rdf.model.words import Gloss, Sense, Translation, Word
+from tiad_rdf.runtime.resources import INVENTORY
+
+_OFFENSIVE_LABEL = re.compile(
+    r"\b(?:vulg\w*|offensive|derog\w*|p[eé][jy]\w*|disparaging|obsc[eè]n\w*|slur|rude|"
+    r"taboo|coarse|crude|insult\w*|swear\w*|"
+    r"grossier|groser\w|malsonante|chulo|calão|derb|kasar|груб\w*|вульг\w*|бран\w*)\b",
+    re.IGNORECASE,
+)
+_SEX_NOTES = dict.fromkeys(("female", "woman", "girl"), "female") | dict.fromkeys(
+    ("male", "man", "boy"), "male"
+)
+
+
+@cache
+def _usage() -> dict[str, dict[tuple[str, str], str]]:
+    """For `offensive`, `female` and `male`: each such language and form, with its parts of speech."""
+    usage: dict[str, dict[tuple[str, str], str]] = defaultdict(dict)
+    for line in (INVENTORY / "usage.tsv").read_text("utf-8").splitlines()[1:]:
+        language, form, pos, name = line.split("\t")
+        usage[name][language, form] = f"{usage[name].get((language, form), '')} {pos}".strip()
+    return usage
+
+
+def is_offensive(word: Word) -> bool:
+    """Tell whether a word is a slur or vulgar in its main senses.
+
+    French `chat` is not, though it has such a sense.
+    """
+    only_as = _usage()["offensive"].get((listed_as(word.language) or "", word.form))
+    return only_as is not None and (not only_as or word.pos in only_as.split())
+
+
+def sex_of(word: Word) -> str:
+    """Return `female` for a noun such as `widow`, `male` for one such as `uncle`, and "" for any other word."""
+    if word.pos not in ("", "noun"):
+        return ""
+    key = listed_as(word.language) or "", word.form
+    return next((sex for sex in ("female", "male") if key in _usage()[sex]), "")
+
+
+def is_marked_offensive(sense: Sense) -> bool:
+    """Tell whether a sense is labelled as offensive, or is glossed with an offensive word."""
+    remarks = (remark for gloss in sense.glosses for remark in (*gloss.labels, *gloss.notes))
+    if any(_OFFENSIVE_LABEL.search(remark) for remark in remarks):
+        return True
+    return any(is_offensive(word) for gloss in sense.glosses for word in _terms(gloss, sense.headword.pos))
+
+
+def sex_of_sense(sense: Sense) -> str:
+    """Return the sex that a sense's gloss names, or "" if it names none or both."""
+    named = set()
+    for gloss in sense.glosses:
+        words = _terms(gloss, sense.headword.pos)
+        stated = {
+            _SEX_NOTES[note.lower()] for note in (*gloss.notes, *gloss.labels) if note.lower() in _SEX_NOTES
+        }
+        stated |= {sex for word in words for sex in ("female", "male") if word.form.startswith(f"{sex} ")}
+        named |= stated or {sex_of(word) for word in words}
+    named.discard("")
+    return named.pop() if len(named) == 1 else ""
+
+
+def without_offence(rows: Sequence[Translation]) -> list[Translation]:
+    """Return the rows but those that give a slur or a vulgar word for a plain one."""
+    return [row for row in rows if not _gives_offence(row) or _has_offensive_source(row)]
+
+
+def without_other_sex(rows: Sequence[Translation]) -> list[Translation]:
+    """Return the rows but those that name the other sex, as `veuf` does for `widow`."""
+    kept = []
+    for row in rows:
+        given = sex_of(row.target)
+        if not given or _source_sex(row) in ("", given):
+            kept.append(row)
+    return kept
+
+
+def _source_sex(row: Translation) -> str:
+    return sex_of_sense(row.source_sense) if row.source_sense else sex_of(row.source)
+
+
+def _terms(gloss: Gloss, pos: str) -> list[Word]:
+    """Return a gloss's terms as words. A capital may be only the gloss's style, except in German."""
+    forms = [term.form.capitalize() if term.form.isupper() else term.form for term in gloss.terms]
+    return [Word(form if gloss.language == "de" else form.lower(), pos, gloss.language) for form in forms]
+
+
+def _gives_offence(row: Translation) -> bool:
+    if listed_as(row.target.language):
+        return is_offensive(row.target._replace(pos=row.target.pos or row.source.pos))
+    return _are_all_offensive(path[-1] for path in row.paths if path)
+
+
+def _has_offensive_source(row: Translation) -> bool:
+    if row.source_sense and is_marked_offensive(row.source_sense):
+        return True
+    if listed_as(row.source.language):
+        return is_offensive(row.source)
+    return _are_all_offensive(path[0] for path in row.paths if path)
+
+
+def _are_all_offensive(pivots: Iterable[Word]) -> bool:
+    """Judge a word of a language that the inventory lacks by its translations into those that it has."""
+    known = [pivot for pivot in pivots if listed_as(pivot.language)]
+    return bool(known) and all(map(is_offensive, known))

@@ -1,0 +1,55 @@
+"""The default cut: which of a sense's candidates are written."""
+
+from collections.abc import Sequence
+
+from tiad_rdf.inventory.bundled import Inventory, bundled_inventory
+from tiad_rdf.inventory.spelling import spelling_key
+from tiad_rdf.model.normal import plain_letters
+from tiad_rdf.model.words import Translation, Word
+
+FIRST_WORD = 0.06
+"""A best word below this confidence is a wild guess, and a blank is better."""
+FURTHER_WORD = 0.3
+MAX_WORDS = 3
+
+
+def chosen(rows: Sequence[Translation], inventory: Inventory | None = None) -> list[Translation]:
+    """Return each sense's best word unless that is a wild guess, and up to two likely synonyms after it."""
+    inventory = inventory or bundled_inventory()
+    by_sense: dict[tuple[Word, str], list[Translation]] = {}
+    for row in rows:
+        by_sense.setdefault((row.source, row.sense_key), []).append(row)
+    kept = []
+    for rivals in by_sense.values():
+        best, *others = sorted(rivals, key=lambda row: -row.confidence)
+        if best.confidence < FIRST_WORD:
+            continue
+        written = [best]
+        for row in others:
+            if (
+                row.confidence >= FURTHER_WORD
+                and len(written) < MAX_WORDS
+                and _adds_to(written, row, inventory)
+            ):
+                written.append(row)
+        kept += written
+    return kept
+
+
+def _adds_to(written: list[Translation], row: Translation, inventory: Inventory) -> bool:
+    """Tell whether a word is a synonym of one that is written, or translates another term of the gloss."""
+    if any(_differ_in_accents(row.target, other.target) for other in written):
+        return False
+    if row.source_sense is None or not inventory.has(row.target.language):
+        return True  # A word with no gloss has no sense to keep to.
+    terms = {path[0] for other in written for path in other.paths if path}
+    if any(path and path[0] not in terms for path in row.paths):
+        return True
+    concepts = inventory.concepts_of(row.target.form, row.target.language)
+    return any(
+        concepts & inventory.concepts_of(other.target.form, other.target.language) for other in written
+    )
+
+
+def _differ_in_accents(one: Word, other: Word) -> bool:
+    return spelling_key(plain_letters(one.form)) == spelling_key(plain_letters(other.form))

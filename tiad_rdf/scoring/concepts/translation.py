@@ -1,0 +1,147 @@
+"""From senses to rows, with the concept that joins each to its target word."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from types import MappingProxyType
+
+import numpy as np
+
+from tiad_rdf.inventory.arrays import Array
+from tiad_rdf.inventory.bundled import Inventory, bundled_inventory
+from tiad_rdf.inventory.concepts import PARTS_OF_SPEECH
+from tiad_rdf.inventory.spelling import spelling_key
+from tiad_rdf.inventory.usage import without_offence, without_other_sex
+from tiad_rdf.model.words import Gloss, Sense, Term, Translation, Word, sense_key
+from tiad_rdf.runtime import progress
+from tiad_rdf.scoring.concepts.evidence import Candidates, Evidence
+from tiad_rdf.scoring.concepts.network import Network, bundled_network
+
+FLOOR = 0.02
+"""No candidate below this confidence is returned."""
+BATCH = 4000
+"""Senses that are scored together."""
+GRAPH_WEIGHT = 0.3
+"""The most that the ranker's confidence adds to what the inventory leaves in doubt."""
+
+
+def translate_senses(
+    senses: Sequence[Sense],
+    target: str,
+    *,
+    graph_rows: Sequence[Translation] = (),
+    inventory: Inventory | None = None,
+    network: Network | None = None,
+) -> list[Translation]:
+    """Return the candidates of each sense in turn, the best first. `chosen` makes the default cut.
+
+    `graph_rows` are the ranker's rows for the same senses. They raise the confidence of the words that they
+    share with the inventory, and add their other words. A row with no `source_sense` counts for each sense of
+    its word.
+    """
+    inventory = inventory or bundled_inventory()
+    network = network or bundled_network()
+    evidence = Evidence(inventory, target)
+    from_graph: dict[tuple[Word, str], list[Translation]] = {}
+    for row in graph_rows:
+        from_graph.setdefault((row.source, row.sense_key), []).append(row)
+    rows = []
+    with progress.step("Translating through concepts", len(senses)) as advance:
+        for start in range(0, len(senses), BATCH):
+            batch = senses[start : start + BATCH]
+            found = evidence.candidates(batch)
+            confidences = network.confidences(found.features) if found else np.zeros(0)
+            rows += rows_of(batch, found, confidences, inventory, target, from_graph)
+            advance(len(batch))
+    return rows
+
+
+def translate_words(source: str, target: str, *, inventory: Inventory | None = None) -> list[Translation]:
+    """Return the candidates of every word that the inventory has in one language, in each of its parts of
+    speech.
+    """
+    inventory = inventory or bundled_inventory()
+    rows = translate_senses(list(_words_as_senses(inventory, source)), target, inventory=inventory)
+    return [row._replace(source_sense=None, sense=None, paths=()) for row in rows]
+
+
+def rows_of(
+    senses: Sequence[Sense],
+    found: Candidates | None,
+    confidences: Array,
+    inventory: Inventory,
+    target: str,
+    from_graph: Mapping[tuple[Word, str], list[Translation]] = MappingProxyType({}),
+) -> list[Translation]:
+    """Make the rows of one batch from its scored candidates, and the ranker's rows by word and sense."""
+    rows = []
+    for sense, rivals in zip(
+        senses, _rows_by_sense(senses, found, confidences, inventory, target), strict=True
+    ):
+        others = from_graph.get((sense.headword, sense.key)) or from_graph.get((sense.headword, ""), [])
+        rows += _with_graph(sense, rivals, others)
+    return without_other_sex(without_offence(rows))
+
+
+def _rows_by_sense(
+    senses: Sequence[Sense], found: Candidates | None, confidences: Array, inventory: Inventory, target: str
+) -> list[dict[str, Translation]]:
+    """Return each sense's rows by their `spelling_key`, so that a word has one.
+
+    A word that is ruled out scores 0.
+    """
+    rivals_of: list[dict[str, Translation]] = [{} for _ in senses]
+    if found is None:
+        return rivals_of
+    forms, concepts = inventory.lexicon(target).forms, inventory.concepts
+    worth_a_row = np.flatnonzero((confidences >= FLOOR) | found.is_ruled_out)
+    for candidate in worth_a_row[np.argsort(-confidences[worth_a_row], kind="stable")].tolist():
+        sense, concept = senses[found.sense[candidate]], int(found.concept[candidate])
+        form = forms[found.word[candidate]]
+        row = Translation(
+            source=sense.headword,
+            target=Word(form, PARTS_OF_SPEECH[concepts.pos[concept]] or sense.headword.pos, target),
+            confidence=0.0 if found.is_ruled_out[candidate] else round(float(confidences[candidate]), 6),
+            paths=((found.lookups[found.lookup[candidate]].pivot,),),
+            sense=sense.number - 1,
+            source_sense=sense,
+            concept=concepts.concept(concept),
+        )
+        rivals_of[found.sense[candidate]].setdefault(spelling_key(form), row)
+    return rivals_of
+
+
+def _with_graph(
+    sense: Sense, rivals: dict[str, Translation], graph_rows: list[Translation]
+) -> list[Translation]:
+    """Add the ranker's evidence to a sense's rows, and return those that reach the floor, the best first."""
+    best_first = sorted(graph_rows, key=lambda row: -row.confidence)
+    seen = set()
+    for other in best_first:
+        key = spelling_key(other.target.form)
+        if key in seen:
+            continue
+        seen.add(key)
+        added = GRAPH_WEIGHT * other.confidence**2
+        row = rivals.get(key)
+        if row is None:
+            rivals[key] = other._replace(
+                confidence=round(added, 6), source_sense=sense, sense=sense.number - 1
+            )
+        elif row.confidence:
+            confidence = round(row.confidence + (1 - row.confidence) * added, 6)
+            paths = tuple(dict.fromkeys((*row.paths, *other.paths)))
+            rivals[key] = row._replace(confidence=confidence, paths=paths, known=other.known)
+    kept = (row for row in rivals.values() if row.confidence >= FLOOR)
+    return sorted(kept, key=lambda row: (-row.confidence, row.target))
+
+
+def _words_as_senses(inventory: Inventory, language: str) -> Iterator[Sense]:
+    """Yield each word as a sense that it glosses itself, in each part of speech that a fair share of its
+    concepts have.
+    """
+    lexicon = inventory.lexicon(language)
+    pos_of_link = inventory.concepts.pos[lexicon.concept]
+    for word, form in enumerate(lexicon.forms):
+        counts = np.bincount(pos_of_link[lexicon.links_of(word)], lexicon.weight[lexicon.links_of(word)])
+        for pos in np.flatnonzero(counts >= max(0.15 * counts.sum(), 0.15)).tolist():
+            headword = Word(form, PARTS_OF_SPEECH[pos], language)
+            yield Sense(headword, sense_key(headword, "", form), 1, (Gloss(language, form, (Term(form),)),))
