@@ -40,6 +40,26 @@ def test_serbo_croatian_is_not_serbian():
     assert stored_code("sh", {"sh", "sr-Latn"}) == stored_code("sh", {"sr"}) == "sh"
 
 
+@pytest.mark.parametrize(
+    ("language", "codes"),
+    [
+        ("sw", "swh swa Swahili"),
+        ("ms", "zsm msa"),
+        ("zh", "cmn zho zh-Hans cmn-Hans zh-CN Mandarin"),
+        ("zh-Hant", "cmn-Hant zh_Hant_TW"),
+        ("ar", "arb ara"),
+        ("fa", "pes fas"),
+        ("et", "ekk est"),
+        ("nb", "no nor nob no-NO Norwegian"),
+        ("tl", "tl tgl fil Tagalog Filipino"),
+        ("nn", "nno"),
+    ],
+)
+def test_the_codes_of_one_language_join(language, codes):
+    assert {language_of(code) for code in codes.split()} == {language}
+    assert normal_language(codes.split()[0]) == language
+
+
 def test_a_language_with_no_name_shows_its_code():
     assert (language_name("sw"), language_name("qaa")) == ("Swahili", "qaa")
 
@@ -60,6 +80,7 @@ def test_a_language_with_no_name_shows_its_code():
         ("en-pt_BR.tsv", ("en", "pt")),
         ("en-sr-Latn.tsv", ("en", "sr-Latn")),
         ("zh_Hant_TW-en.tsv", ("zh-Hant", "en")),
+        ("eng-swh.tsv", ("en", "sw")),
         ("yua-es.csv", ("yua", "es")),
         ("new-en.tsv", None),
         ("new-big-set.tsv", None),

@@ -25,10 +25,10 @@ from tiad_rdf.runtime.garbage import without_collector
 from tiad_rdf.sources.glosses import restored_senses
 from tiad_rdf.sources.protocol import Findings
 from tiad_rdf.sources.rdf.parsing import read_quads
-from tiad_rdf.store import format1, runs, tables
+from tiad_rdf.store import codes, format1, runs, tables
 from tiad_rdf.store.inferred import Description
 from tiad_rdf.store.manifest import FORMAT_VERSION
-from tiad_rdf.store.parts import Contents, DamagedError, Part, new_key
+from tiad_rdf.store.parts import Contents, DamagedError, Part, new_key, with_current_codes
 
 _log = logging.getLogger(__name__)
 
@@ -111,6 +111,8 @@ class _Export:
             else:
                 part = extracted(part, self._blocks(graph), contents)
             contents.parts[part.name] = part
+        contents.parts = {part.name: part for part in with_current_codes(contents.parts.values())}
+        contents.verdicts = tuple(map(codes.recoded_verdict, contents.verdicts))
 
     def _note(self, quad: ox.Quad) -> None:
         subject, text = getattr(quad.subject, "value", ""), getattr(quad.object, "value", "")

@@ -1,7 +1,6 @@
 """Languages by code and by name, from the CLDR and Wiktionary data of `language_data`."""
 
 import re
-from collections.abc import Container
 from functools import cache, lru_cache
 from pathlib import Path
 from typing import Any
@@ -71,28 +70,37 @@ def is_english_name(name: str) -> bool:
     return normalize_name(name) in _names("en", "language")
 
 
-def held_as(language: str, held: Container[str]) -> str:
-    """Return a language's code among some, where a macrolanguage stands in for its main member (sw, swh)."""
-    if language in held or not find_language(language):
-        return language
-    other = str(parse_tag(language).prefer_macrolanguage())
-    return other if other in held else language
-
-
 def _tag_by_name(name: str) -> str:
-    if tag := _look_up(name):
-        # A language's name may also be listed for its family, whose code no dictionary uses.
-        code = tag.partition("-")[0]
-        family = "" if is_familiar(code) or code not in _families() else language_name(code).split()[0]
-        members = (_look_up(own) for own in (family.removesuffix("n"), family) if own)
-        return next((own for own in members if own and own not in _families()), tag)
+    """Return the tag for a name, which may have a script or a region in brackets, or ""."""
+    tag = _look_up(name)
+    if tag:
+        return _language_of_family(tag)
     qualified = _QUALIFIED.fullmatch(name)
-    if not qualified or not (tag := _look_up(qualified[1])):
+    if not qualified:
         return ""
-    if script := _look_up(qualified[2], "script"):
+    language, qualifier = qualified.groups()
+    tag = _look_up(language)
+    if not tag:
+        return ""
+    script = _look_up(qualifier, "script")
+    if script:
         return f"{tag}-{script}"
-    region = _look_up(qualified[2], "territory") or qualified[2].upper()
-    return f"{tag}-{region}" if langcodes.tag_is_valid(f"{tag}-{region}") and len(region) == 2 else tag
+    region = _look_up(qualifier, "territory") or qualifier.upper()
+    is_region = len(region) == 2 and langcodes.tag_is_valid(f"{tag}-{region}")
+    return f"{tag}-{region}" if is_region else tag
+
+
+def _language_of_family(tag: str) -> str:
+    """Return Quechua for the Quechuan family, whose code no dictionary uses, and any other tag as it is."""
+    code = tag.partition("-")[0]
+    if is_familiar(code) or code not in _families():
+        return tag
+    family = language_name(code).split()[0]
+    for name in family.removesuffix("n"), family:
+        member = _look_up(name)
+        if member and member not in _families():
+            return member
+    return tag
 
 
 def _look_up(name: str, category: str = "language") -> str:

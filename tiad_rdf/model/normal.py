@@ -18,6 +18,8 @@ MAX_MARKS = 100
 LONG_SIGNS = re.compile(rf"[^\w\s\x00-\u02ff]{{{MAX_MARKS + 1},}}")
 # langcodes replaces these with sr-Latn, which leaves out Bosnian, Croatian and Montenegrin.
 _SERBO_CROATIAN = re.compile(r"(?:sh|hbs)(?![a-z])", re.IGNORECASE)
+# Data under `no` is nearly always Bokmål. langcodes replaces `tl` with `fil`, which few dictionaries use.
+_USUAL_CODES = {"no": "nb", "fil": "tl"}
 
 
 class TooManyMarksError(TiadError):
@@ -47,18 +49,21 @@ def plain_letters(text: str) -> str:
 
 
 def parse_tag(tag: str) -> langcodes.Language:
-    """Return a BCP 47 tag with its preferred subtags, or raise ValueError."""
+    """Return a BCP 47 tag with the subtags that most data uses (`sw` for `swh`), or raise ValueError."""
     tag = tag.strip()
-    if code := _SERBO_CROATIAN.match(tag):
-        return langcodes.Language.get(f"sh{tag[code.end() :]}", normalize=False)
-    return langcodes.Language.get(tag)
+    serbo_croatian = _SERBO_CROATIAN.match(tag)
+    if serbo_croatian:
+        return langcodes.Language.get(f"sh{tag[serbo_croatian.end() :]}", normalize=False)
+    parsed = langcodes.Language.get(tag).prefer_macrolanguage()
+    usual = _USUAL_CODES.get(parsed.language or "")
+    return parsed.update_dict({"language": usual}) if usual else parsed
 
 
 @lru_cache(maxsize=4096)
 def find_language(tag: str) -> str | None:
     """Return the language that a tag names (`EN`, `eng` and `en-GB` give `en`), or None if it names none.
 
-    A script is kept (`zh-Hant`), unless it is the one that the language is always written in (`en-Latn`).
+    A script is kept (`zh-Hant`), unless the language's code alone implies it (`en-Latn`, `zh-Hans`).
     """
     try:
         parsed = parse_tag(tag)
@@ -67,7 +72,14 @@ def find_language(tag: str) -> str | None:
     if not parsed.language or not langcodes.Language.make(parsed.language).is_valid():
         return None
     script = parsed.simplify_script().script
-    return f"{parsed.language}-{script}" if script else parsed.language
+    if not script or (parsed.language, script) == ("zh", "Hans"):
+        return parsed.language
+    return f"{parsed.language}-{script}"
+
+
+def filed_under(code: str) -> str:
+    """Return today's code for a language that an earlier release stored, such as `nb` for `no`."""
+    return find_language(code) or code
 
 
 def normal_language(tag: str) -> str:

@@ -13,8 +13,8 @@ log = logging.getLogger(__name__)
 MAX_TOKEN = 64
 """Characters in a token that is lemmatised. Longer ones are not words."""
 
-# simplemma files Croatian, Bosnian, Montenegrin and Serbian together, and Norwegian under Bokmål.
-_SIMPLEMMA_CODES = {**dict.fromkeys(("bs", "cnr", "hbs", "hr", "sh", "sr"), "hbs"), "no": "nb", "fil": "tl"}
+# simplemma files Croatian, Bosnian, Montenegrin and Serbian together.
+_SIMPLEMMA_CODES = dict.fromkeys(("bs", "cnr", "hr", "sh", "sr"), "hbs")
 
 # Catalan's l·l is also typed with ŀ, a bullet or a full stop.
 _GEMINATE = re.compile("l[.•‧∙⋅]l(?=[aeiouàèéíïòóúü])|ŀl")

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from tiad_rdf.model.glosses import read_gloss, reference
+from tiad_rdf.model.glosses import gloss_words, read_gloss, reference, stated_pos
 from tiad_rdf.model.words import Entry, Gloss, Link, Sense, Term, Word, sense_key
 from tiad_rdf.sources.protocol import Findings, ReadOptions
 
@@ -160,12 +160,18 @@ def _readings(link: Link, *, splits: bool) -> Iterator[_Reading]:
         return
     for left_text, right_text in _aligned_parts(link):
         gloss = read_gloss(right_text, gloss_word.language, gloss_word.pos)
-        entries = _entries(link.right, gloss.terms)
-        headword_terms = read_gloss(left_text, link.left.word.language, link.left.word.pos).terms
+        # A definition is linked as one phrase, so that a scorer can fall back on its head word.
+        entries = _entries(_with_pos(link.right, stated_pos(gloss)), gloss_words(gloss))
+        headword_terms = gloss_words(read_gloss(left_text, link.left.word.language, link.left.word.pos))
         # A headword that reads as no word, such as an affix, still has its sense.
-        headwords = _entries(link.left, headword_terms) or [link.left]
+        headwords = _entries(_with_pos(link.left, stated_pos(gloss)), headword_terms) or [link.left]
         for headword in headwords:
             yield _Reading(link._replace(left=headword), gloss, entries if headword_terms else [])
+
+
+def _with_pos(entry: Entry, pos: str) -> Entry:
+    """Give a word the part of speech that its gloss states, unless it has one."""
+    return entry._replace(word=entry.word._replace(pos=pos)) if pos and not entry.word.pos else entry
 
 
 def _aligned_parts(link: Link) -> Iterable[tuple[str, str]]:
@@ -212,10 +218,11 @@ def _with_terms_of(referred: list[_Reading], reading: _Reading) -> _Reading:
     pos = reading.link.left.word.pos
     referred = referred[:_MAX_REFERRED]
     of_same_pos = [other for other in referred if other.link.left.word.pos == pos]
-    terms: list[Term] = []
-    entries: list[Entry] = []
+    # `plural of ci; hounds` has a term of its own. `see ci` is a term only if it points nowhere.
+    entries = [entry for entry in reading.entries if not reference(entry.word.form)]
+    terms = [term for term in reading.gloss.terms if not reference(term.form)]
     for other in of_same_pos or referred:
-        terms += other.gloss.terms[: len(other.entries)]
+        terms += gloss_words(other.gloss)[: len(other.entries)]
         entries += other.entries
     gloss = reading.gloss._replace(terms=tuple(terms[:_MAX_REFERRED]), definition="")
     return _Reading(reading.link, gloss, entries[:_MAX_REFERRED])

@@ -11,7 +11,7 @@ from tiad_rdf.files import safe_xml
 from tiad_rdf.files.inputs import InputFile
 from tiad_rdf.model.glosses import without_marks
 from tiad_rdf.model.languages import language_tag
-from tiad_rdf.model.normal import TooManyMarksError, find_language, normal_form, parse_tag
+from tiad_rdf.model.normal import TooManyMarksError, find_language, normal_form
 from tiad_rdf.model.pos import label_pos
 from tiad_rdf.model.words import Entry, Link, Word
 from tiad_rdf.runtime.wording import some
@@ -37,14 +37,10 @@ _NOT_WRITING = re.compile(
 
 @lru_cache(maxsize=16384)
 def language_and_tag(given: str) -> tuple[str, str]:
-    """Return the language and well-formed tag for a code or name, or two blanks.
-
-    Formats that use ISO 639-3 say `arb` or `swh` where others say `ar` or `sw`, so these become the latter.
-    """
+    """Return the language and well-formed tag for a code or name, or two blanks."""
     tag = language_tag(re.sub(r"(?i)-x-.*|-qa[ab][a-z]\b", "", given))
     if not tag or tag.partition("-")[0] in _NO_LANGUAGES:
         return "", ""
-    tag = str(parse_tag(tag).prefer_macrolanguage())
     return find_language(tag) or "", tag
 
 

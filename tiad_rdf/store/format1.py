@@ -9,7 +9,6 @@ from pathlib import Path
 from typing import Any
 
 from tiad_rdf.errors import TiadError
-from tiad_rdf.model.languages import held_as
 from tiad_rdf.model.words import Entry, Link, Word
 from tiad_rdf.rdf import ntriples
 from tiad_rdf.store import runs, tables
@@ -43,7 +42,7 @@ def convert(old: Contents, new: Contents) -> None:
 def stored_code(language: str, held: Container[str]) -> str:
     """Return a store's code for a language. Format 1 filed Serbo-Croatian (`sh`) under `sr-Latn`."""
     other = {"sh": "sr-Latn", "sr-Latn": "sh"}.get(language, "")
-    return other if language not in held and other in held else held_as(language, held)
+    return other if language not in held and other in held else language
 
 
 def _links(path: Path) -> Iterator[Link]:

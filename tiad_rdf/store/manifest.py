@@ -13,7 +13,7 @@ from tiad_rdf.errors import TiadError
 from tiad_rdf.model.verdicts import Verdict
 from tiad_rdf.model.words import Word
 from tiad_rdf.store import format1
-from tiad_rdf.store.parts import Contents
+from tiad_rdf.store.parts import Contents, with_current_codes
 
 FILE_NAME = "manifest.json"
 FORMAT = "tiad-rdf store"
@@ -43,6 +43,7 @@ def read(folder: Path) -> Contents:
             )
         # Format 1 listed the graph's copy of the verdicts as a part.
         parts = [format1.part_of(part) for part in record["parts"] if part["kind"] != "verdicts"]
+        parts = with_current_codes(parts)
         # These become paths, so they must not lead out of the store.
         if not all(map(_KEY.fullmatch, [record["generation"], *(part.key for part in parts)])):
             raise ValueError("a key is not 16 hexadecimal digits")

@@ -16,7 +16,7 @@ from tiad_rdf.files.folders import link_or_copy
 from tiad_rdf.model.verdicts import Verdict
 from tiad_rdf.rdf import ntriples
 from tiad_rdf.rdf.iris import Iris
-from tiad_rdf.store import format2
+from tiad_rdf.store import codes, format2
 from tiad_rdf.store.tables import ColumnFile, Columns, LinkTable
 
 DAMAGE = (OSError, EOFError, ValueError, LookupError, TypeError, zlib.error, zipfile.BadZipFile)
@@ -121,7 +121,7 @@ class PartFiles:
         return paths
 
     def columns(self) -> Columns:
-        return ColumnFile(self.table, lambda: self.reading(self.table))
+        return codes.RecodedColumns(ColumnFile(self.table, lambda: self.reading(self.table)), self.part.name)
 
     def link_table(self) -> LinkTable:
         return format2.link_table(self.columns(), self.part.files)
@@ -174,6 +174,22 @@ class PartFiles:
             ) from error
 
 
+def with_current_codes(parts: Iterable[Part]) -> list[Part]:
+    """Return parts with today's language codes. Two runs that would share a name are told apart."""
+    parts = list(parts)
+    names = {part.name for part in parts}
+    recoded = []
+    for part in parts:
+        sizes, name = codes.recoded_sizes(part.sizes), part.name
+        if part.kind == "run" and sizes != part.sizes:
+            name = codes.recoded_name(part.name)
+            if name in names:
+                name += "-" + part.name.partition("/")[0]
+            names.add(name)
+        recoded.append(replace(part, name=name, sizes=sizes))
+    return recoded
+
+
 def new_key() -> str:
     return secrets.token_hex(8)
 
@@ -215,6 +231,7 @@ class Contents:
         parts = self.of_kind(*kinds)
         found = [part for part in parts if part.name == name]
         found = found or [part for part in parts if name.casefold() in _other_names(part)]
+        found = found or [part for part in parts if codes.recoded_name(name).casefold() in _other_names(part)]
         if len(found) == 1:
             return found[0]
         if found:

@@ -17,7 +17,7 @@ from typing import Any
 from tiad_rdf.errors import TiadError
 from tiad_rdf.model.verdicts import Verdict, VerdictKey, verdict_key
 from tiad_rdf.model.words import Word
-from tiad_rdf.store import manifest
+from tiad_rdf.store import codes, manifest
 
 FILE_NAME = "verdicts.sqlite"
 
@@ -110,7 +110,7 @@ class Transaction:
 
     def take_in(self, loaded: Sequence[Verdict]) -> None:
         """Put the verdicts that a load has committed, except under keys that have changed since."""
-        for verdict in loaded:
+        for verdict in map(codes.recoded_verdict, loaded):
             if verdict.time > self.last_time(verdict.key):
                 self.put(verdict.key, verdict, overruling=True)
 
@@ -128,9 +128,32 @@ class Transaction:
                 self._run(f"DROP TABLE {table}")
             self._run(f"ALTER TABLE new RENAME TO {table}")
         self._run(f"CREATE INDEX by_second ON verdicts ({_SECOND})")
+        self._recode()
         if not had_rule_of_one_preference:
             for verdict in self.select("WHERE preferred_for != '' ORDER BY time"):
                 self._write(verdict)  # Of a word's several preferences, the latest stays.
+
+    def _recode(self) -> None:
+        """Move each row that has an earlier code for a language, such as `swh`, under today's key."""
+        keys = " UNION ".join(f"SELECT {_FIRST}, {_SECOND} FROM {table}" for table in _TABLES)
+        for form, pos, language, *second in self._run(keys).fetchall():
+            old = VerdictKey(Word(form, pos, language), Word(*second))
+            new = verdict_key(codes.recoded_word(old.first), codes.recoded_word(old.second))
+            if new == old:
+                continue
+            held, time = self.get(old), self.last_time(old)
+            cells = _key_cells(old)
+            overruled = self._run(f"SELECT verdict FROM overruled WHERE {_HAS_KEY}", cells).fetchone()
+            for table in _TABLES:
+                self._run(f"DELETE FROM {table} WHERE {_HAS_KEY}", cells)
+            if time < self.last_time(new):
+                continue  # The pair was judged again under the other code.
+            self._touch(new, time)
+            if held:
+                self._write(codes.recoded_verdict(held))
+            if overruled:
+                earlier = codes.recoded_verdict(_verdict(*cells, *json.loads(overruled[0])))
+                self._replace("overruled", *_key_cells(new), json.dumps(_judgement_cells(earlier)))
 
     def _replace(self, table: str, *cells: object) -> None:
         self._run(f"REPLACE INTO {table} VALUES ({', '.join('?' for _ in cells)})", cells)

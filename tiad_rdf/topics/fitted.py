@@ -19,6 +19,7 @@ from scipy import sparse
 from tiad_rdf.errors import TiadError
 from tiad_rdf.files.inputs import InputFile, StrPath
 from tiad_rdf.files.outputs import write_whole
+from tiad_rdf.model.normal import filed_under
 from tiad_rdf.model.tokens import lemmatiser
 from tiad_rdf.runtime.resources import CORPUS
 from tiad_rdf.topics.counts import MAX_COUNT, CountedCorpus, Counts, count_matrix
@@ -72,11 +73,16 @@ def read_fitted(path: Path, languages: Collection[str] | None = None) -> Counted
             _check_header(path, header)
             labels, found = _strings(header["labels"]), _strings(header["languages"])
             is_early = "serbo_croatian" not in header
-            offered = [*found, "sh"] if is_early and "sr-Latn" in found and "sh" not in found else found
-            wanted = found if languages is None else [one for one in offered if one in languages]
-            counts = {
-                one: _read_counts(archive, one if one in found else "sr-Latn", len(labels)) for one in wanted
+            # Each language's name in the file, which may be an earlier code for it.
+            members = {
+                filed_under(name): name for name in sorted(found, key=lambda name: name == filed_under(name))
             }
+            wanted = list(members) if languages is None else list(languages)
+            if is_early and "sr-Latn" in members:
+                members.setdefault("sh", "sr-Latn")
+            offered = sorted(members)
+            wanted = [language for language in offered if language in wanted]
+            counts = {language: _read_counts(archive, members[language], len(labels)) for language in wanted}
     except (KeyError, TypeError, ValueError, RecursionError) as error:
         raise TiadError(f"{path} is damaged, or is not a file of fitted topics. {_REFIT}") from error
     if is_early:

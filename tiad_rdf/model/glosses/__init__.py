@@ -29,10 +29,3 @@ __all__ = [
     "without_article",
     "without_marks",
 ]
-
-
-def parse(text: str, language: str, pos: str = "") -> list[tuple[str, str]]:
-    """Return the form and gender of each word of a gloss. A cross-reference stays whole."""
-    if reference(text):
-        return [(text, "")]
-    return [(term.form, term.gender) for term in gloss_words(read_gloss(text, language, pos))]

@@ -1,5 +1,6 @@
 """How common words are: from the user's counts, or else from wordfreq, or else from the corpus."""
 
+import gzip
 import heapq
 import logging
 import re
@@ -26,7 +27,7 @@ _MIN_COVERAGE = 0.05
 _MIN_FLOOR = 1.0
 _PHRASE_PENALTY = 2.0
 """How far a multiword is taken to lie below the rarest of its parts."""
-_WORDFREQ_CODES = {"bs": "sh", "hr": "sh", "sr": "sh", "no": "nb", "tl": "fil", "zh-Hans": "zh"}
+_WORDFREQ_CODES = {"bs": "sh", "hr": "sh", "sr": "sh", "cnr": "sh", "tl": "fil"}
 
 
 @dataclass(frozen=True, eq=False)
@@ -116,12 +117,27 @@ def _from_wordfreq(language: str) -> FrequencyList | None:
     from wordfreq.preprocess import preprocess_text
 
     # Asked for a language that it lacks, wordfreq answers for a related one: Spanish for Galician.
-    code = _WORDFREQ_CODES.get(language, language)
+    primary = language.partition("-")[0]
+    code = _WORDFREQ_CODES.get(primary, primary)
     if code not in wordfreq.available_languages():
         return None
-    return FrequencyList(
-        wordfreq.get_frequency_dict(code), language, partial(preprocess_text, language=Language.get(code))
-    )
+    spell = _simplified if code == "zh" else partial(preprocess_text, language=Language.get(code))
+    return FrequencyList(wordfreq.get_frequency_dict(code), language, spell)
+
+
+def _simplified(form: str) -> str:
+    """Return a Chinese word in simplified characters, which are the only ones in wordfreq's list."""
+    return form.translate(_simplified_characters()).casefold()
+
+
+@cache
+def _simplified_characters() -> dict[int, str]:
+    # wordfreq.chinese has this table, but cannot be imported without a tokeniser that we do not need.
+    import msgpack  # type: ignore[import-untyped]
+    from wordfreq.util import data_path
+
+    with gzip.open(data_path("_chinese_mapping.msgpack.gz")) as file:
+        return dict(msgpack.load(file, strict_map_key=False))
 
 
 def read_word_counts(path: StrPath) -> WordCounts:
