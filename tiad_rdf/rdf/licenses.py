@@ -2,13 +2,15 @@
 
 import math
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
+from typing import NamedTuple
 
 from packaging.licenses import InvalidLicenseExpression, canonicalize_license_expression
 
 from tiad_rdf.errors import TiadError
 from tiad_rdf.model.normal import normal_form
 from tiad_rdf.rdf.iris import is_iri
+from tiad_rdf.rdf.notices import License, Notice
 
 SPDX = "https://spdx.org/licenses/"
 
@@ -40,9 +42,11 @@ _IDENTIFIER = re.compile(r"(.*?)(?:-(\d\.\d)(?:-[A-Z]+)?(-only|-or-later|\+)?)?"
 
 def license_name(iri: str) -> str:
     """Return the SPDX identifier of a licence at any of its usual addresses, or else its IRI."""
-    if deed := _DEED.match(iri):
+    deed = _DEED.match(iri)
+    if deed:
         return "-".join(filter(None, (f"CC-{deed[1].upper()}" if deed[1] else "CC0", deed[2])))
-    if hosted := _HOSTED.match(iri):
+    hosted = _HOSTED.match(iri)
+    if hosted:
         family = {"FDL": "GFDL", "ODBL": "ODbL"}.get(hosted[1].upper(), hosted[1].upper())
         return family + (f"-{hosted[2]}.{hosted[3] or 0}" if hosted[2] else "")
     return re.sub(r"^https?://spdx\.org/licenses/(.*?)(\.html|\.json)?$", r"\1", iri)
@@ -50,69 +54,128 @@ def license_name(iri: str) -> str:
 
 def allows(source: str, derived: str) -> bool:
     """Tell whether a source's licence lets a derived work have another. One that we do not know does."""
-    (theirs, offered), (ours, wanted) = _terms(source), _terms(derived)
-    if "-ND" in theirs or ("-NC" in theirs and "-NC" not in ours):
+    theirs, ours = _offer(source), _offer(derived)
+    if "-ND" in theirs.family or ("-NC" in theirs.family and "-NC" not in ours.family):
         return False
-    # Creative Commons lists GPL 3 as compatible with BY-SA 4.0, one way.
-    if (theirs, ours) in (("CC-BY-SA", "GPL"), ("LGPL", "GPL")):
-        return theirs == "LGPL" or wanted == (3, 3)
-    is_copyleft = "-SA" in theirs or theirs.endswith(("GPL", "GFDL", "ODbL"))
-    return not is_copyleft or (theirs == ours and offered[0] <= wanted[0] and wanted[1] <= offered[1])
+    if (theirs.family, ours.family) == ("LGPL", "GPL"):
+        return True
+    if (theirs.family, ours.family) == ("CC-BY-SA", "GPL"):
+        # Creative Commons lists GPL 3 as compatible with BY-SA 4.0, one way.
+        return ours.first_version == ours.last_version == 3
+    is_copyleft = "-SA" in theirs.family or theirs.family.endswith(("GPL", "GFDL", "ODbL"))
+    is_offered = theirs.first_version <= ours.first_version and ours.last_version <= theirs.last_version
+    return not is_copyleft or (theirs.family == ours.family and is_offered)
 
 
-def _terms(iri: str) -> tuple[str, tuple[float, float]]:
-    """Return a licence's family, and the first and the last of the versions that it offers."""
+class _Offer(NamedTuple):
+    """A family of licences, such as `GPL`, and the versions of it that a work may be used under."""
+
+    family: str
+    first_version: float
+    last_version: float
+
+
+def _offer(iri: str) -> _Offer:
     parts = _IDENTIFIER.fullmatch(license_name(iri))
     assert parts
     family, version, later = parts.groups("")
     is_open = not version or later in ("-or-later", "+") or family.startswith("CC")
-    return family, (float(version or 0), math.inf if is_open else float(version))
+    return _Offer(family, float(version or 0), math.inf if is_open else float(version))
 
 
 CC0 = "https://creativecommons.org/publicdomain/zero/1.0/"
 
-_MAX_TEXT = 2000
+_MAX_TEXT = 20_000
 _MAX_CREDIT = 500
-_ADDRESS = re.compile(r"https?://[^\s<>\"]*(?:licen[cs]|creativecommons)[^\s<>\")]*(?<![.,;])", re.IGNORECASE)
-_CC_TERMS = {"attribution": "by", "noncommercial": "nc", "sharealike": "sa", "noderivatives": "nd"}
-_CC = re.compile(r"\b(?:cc|creative commons)((?: (?:by|nc|sa|nd)\b)+)(?: licen[cs]e)?(?: v?(\d\.\d))?")
-_GPL = re.compile(
-    r"\b(?<!lesser )(?<!affero )(?<!library )(?:general public licen[cs]e|gpl(?![a-uw-z]))"
-    r"\D{0,80}?([23])(?!\d)(\+)?"
+_ADDRESS = re.compile(
+    r"https?://[^\s<>\"]{0,200}(?:licen[cs]|creativecommons)[^\s<>\")]*(?<![.,;])", re.IGNORECASE
 )
+_PERMISSIVE = frozenset({"by"})
 
 
 def find_license(text: str, address: str = "") -> str:
-    """Return the IRI of the licence that a notice names or links to, or ""."""
+    """Return the IRI of the licence that a notice names or links to, or "" if it is not understood.
+
+    Of several licences the strictest counts, so the answer is never freer than the notice. The caller keeps
+    a notice that is not understood in the credit.
+    """
     # What our writers say of the sources' licences is not the licence of the file.
     text = text[:_MAX_TEXT].partition("Inferred by tiad-rdf")[0]
-    linked = _ADDRESS.search(text)
-    address = next(filter(is_iri, (address.strip(), text.strip(), linked[0] if linked else "")), "")
-    # GNU's addresses do not say whether later versions are allowed, or even which version is meant.
-    if address.startswith("http") and "gnu.org/" not in address:
-        return address
-    return _named(text) or (address if address.startswith("http") else "")
+    linked = [address.strip(), text.strip(), *_ADDRESS.findall(text)]
+    addresses = [iri for iri in dict.fromkeys(linked) if iri.startswith("http") and is_iri(iri)]
+    notice = Notice(_ADDRESS.sub(" ", text))
+    named = list(notice.licenses())
+    known = _known(addresses)
+    unknown = [iri for iri in addresses if iri not in known]
+    # A name that is only partly understood does no harm beside the address of the same licence.
+    if not known and (None in named or not named):
+        return next(iter(unknown), "")
+    known |= {_iri_of(terms): terms for terms in named if terms and terms not in known.values()}
+    chosen = next(iter(known)) if notice.offers_a_choice else _strictest(known)
+    if not chosen or notice.reserves_rights:
+        return ""
+    terms = known[chosen]
+    if not notice.offers_a_choice and not _covers(terms.conditions, notice.restrictions):
+        return ""
+    if terms.conditions <= _PERMISSIVE and (unknown or notice.has_other_terms):
+        return next(iter(unknown), "")
+    return chosen
+
+
+def strictest_license(iris: Iterable[str]) -> str:
+    """Return the one among some licences that asks all that the others do, or "" if none does."""
+    distinct = sorted(set(iris))
+    if len(distinct) == 1:
+        return distinct[0]
+    known = _known(distinct)
+    return _strictest(known) if len(known) == len(distinct) else ""
 
 
 def credit_line(*parts: Iterable[str]) -> str:
     """Join the distinct names in each part with commas, and the parts with stops."""
-    lines = (", ".join(dict.fromkeys(filter(None, (name.rstrip(". ") for name in part)))) for part in parts)
+    lines = []
+    for part in parts:
+        names = (name.rstrip(". ") for name in part)
+        lines.append(", ".join(dict.fromkeys(filter(None, names))))
     line = ". ".join(dict.fromkeys(filter(None, lines)))
-    return normal_form(line[:_MAX_CREDIT]) + ("…" if line[_MAX_CREDIT:] else "")
+    return normal_form(line[:_MAX_CREDIT]) + ("…" if len(line) > _MAX_CREDIT else "")
 
 
-def _named(text: str) -> str:
-    words = re.sub(r"[\s_-]+", " ", text.lower())
-    words = re.sub(r"\b(non|share|no) (?=commercial|alike|deriv)", r"\1", words)
-    words = re.sub(
-        "|".join(_CC_TERMS), lambda term: _CC_TERMS[term[0]], words.replace("derivs", "derivatives")
-    )
-    if re.search(r"\bcc ?(0|zero)\b", words):
+def _known(iris: Iterable[str]) -> dict[str, License]:
+    """Return the licences that we know among some, by their addresses."""
+    found = {iri: _license_at(iri) for iri in iris}
+    return {iri: terms for iri, terms in found.items() if terms}
+
+
+def _license_at(iri: str) -> License | None:
+    """Return the licence at an address. Those of GNU do not say whether later versions are allowed."""
+    if "gnu.org/" in iri:
+        return None
+    name = license_name(iri)
+    if name.startswith("CC0"):
+        return License(frozenset())
+    return next(Notice(name).licenses(), None) if name != iri else None
+
+
+def _iri_of(terms: License) -> str:
+    if not terms.conditions:
         return CC0
-    if cc := _CC.search(words):
-        return (
-            f"https://creativecommons.org/licenses/{'-'.join(cc[1].split())}/{cc[2] + '/' if cc[2] else ''}"
-        )
-    if gpl := _GPL.search(words):
-        return f"{SPDX}GPL-{gpl[1]}.0-{'or-later' if gpl[2] or 'later' in words else 'only'}"
-    return ""
+    if "gpl" in terms.conditions:
+        return f"{SPDX}GPL-{terms.version}-{'or-later' if terms.or_later else 'only'}"
+    name = "-".join(term for term in ("by", "nc", "sa", "nd") if term in terms.conditions)
+    return f"https://creativecommons.org/licenses/{name}/" + (f"{terms.version}/" if terms.version else "")
+
+
+def _strictest(known: Mapping[str, License]) -> str:
+    """Return the licence that has the conditions of all the others. A later version offers fewer others."""
+    strictest = [
+        iri
+        for iri, terms in known.items()
+        if all(_covers(terms.conditions, other.conditions) for other in known.values())
+    ]
+    return max(strictest, key=lambda iri: (known[iri].version, not known[iri].or_later), default="")
+
+
+def _covers(conditions: frozenset[str], others: frozenset[str]) -> bool:
+    """Tell whether some conditions ask all that others do. Forbidding derived works covers any copyleft."""
+    return others <= (conditions | {"sa", "gpl"} if "nd" in conditions else conditions)
