@@ -1,10 +1,13 @@
 """The main flows in a real Firefox, behind a real nginx, under another base IRI than the store's."""
 
+import base64
 import json
 import socket
+import subprocess
 from contextlib import suppress
 
 import pytest
+from sensed import sensed_run
 from servers import free_port
 from serving import RUN, TOKEN, eventually, make_store, marks, proxied, running, served
 
@@ -129,3 +132,19 @@ def test_a_spreadsheet_and_a_query(firefox, site, tmp_path):
     firefox.shows("#results tbody", "banque")
     results = firefox.script("return document.querySelector('#results tbody').innerHTML")
     assert f"{base}run/{RUN}/bench-noun/banc-noun" in results and "banquette" not in results
+
+
+def test_the_offline_dictionary_searches_from_far_down_the_page_and_prints(firefox, program, tmp_path):
+    sensed_run().write(tmp_path / "a.html")
+    firefox.send("SetWindowRect", width=450, height=500)
+    firefox.send("Navigate", url=(tmp_path / "a.html").as_uri())
+    for typed, entry in (("chevaux", "ceffyl"), ("l'eau", "dŵr"), ("went", "mynd"), ("soleil", "haul nom")):
+        firefox.script("scrollTo(0, 1e6)")
+        firefox.click("input", times=3)
+        firefox.keys(typed)
+        firefox.shows("#found p", entry)
+        top = firefox.script("return document.querySelector('#found p').getBoundingClientRect().top")
+        assert 0 < top < firefox.script("return innerHeight")
+    (tmp_path / "a.pdf").write_bytes(base64.b64decode(firefox.send("Print")))
+    printed = subprocess.check_output([program("pdftotext"), tmp_path / "a.pdf", "-"], text=True)
+    assert "cwtsh" in printed and "cuddle" in printed and "A compiler" in printed

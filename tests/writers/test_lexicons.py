@@ -5,7 +5,6 @@ from dataclasses import replace
 
 import pytest
 from lxml import etree
-from playwright.sync_api import expect, sync_playwright
 
 from tiad_rdf import Store, Translation, Word, infer
 from tiad_rdf.model.run import reviewed
@@ -57,32 +56,3 @@ def test_sdcv_finds_headwords_and_inflected_forms(result, program, tmp_path):
     assert all(row.target.form in look_up(row.source.form) for row in result.translations[:-1])
     assert "<i>noun</i>" in look_up("houses") and "chanter" in look_up("sang")
     assert "&lt;b&gt;été" in look_up("Zoé's")
-
-
-@pytest.mark.slow
-def test_the_page_searches_both_ways_on_a_phone_and_prints_every_entry(result, program, tmp_path):
-    judged(result, "house", "maison", True).write(tmp_path / "a.html")
-    with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=program("chromium"))
-        page, requests = (
-            browser.new_context(viewport={"width": 360, "height": 640}, offline=True).new_page(),
-            [],
-        )
-        page.on("request", lambda request: requests.append(request.url))
-        page.goto((tmp_path / "a.html").as_uri())
-        expect(page.locator("header")).to_contain_text("No person has checked those without a ✓")
-        expect(page.locator("footer")).to_contain_text("Source: en-es")
-        for typed, shown in (
-            ("HOU", "maison\u00a0✓"),
-            ("zoe’s", ODD),
-            ("<b>ete", ODD),
-            ("printemp", "spring"),
-        ):
-            page.get_by_role("searchbox").fill(typed)
-            expect(page.locator("#found p")).to_have_count(1)
-            expect(page.locator("#found p")).to_contain_text(shown)
-        assert page.evaluate("document.documentElement.scrollWidth") <= 360
-        page.pdf(path=tmp_path / "a.pdf")
-    assert requests == [(tmp_path / "a.html").as_uri()]
-    printed = subprocess.check_output([program("pdftotext"), tmp_path / "a.pdf", "-"], text=True)
-    assert all(row.source.form in printed for row in result)

@@ -24,7 +24,11 @@ class OutputFormat(NamedTuple):
     """The first argument of a function that writes several formats."""
 
     def write(self, run: "Run", file: IO[bytes]) -> None:
-        resolve_name(f"{__package__}.{self.writer}")(*filter(None, [self.variant]), run, file)
+        function = resolve_name(f"{__package__}.{self.writer}")
+        if self.variant:
+            function(self.variant, run, file)
+        else:
+            function(run, file)
 
 
 OUTPUTS = {
@@ -37,8 +41,8 @@ OUTPUTS = {
     ".tei": OutputFormat("TEI", "application/tei+xml", "lexicons:write_template", "tei.xml"),
     ".lift": OutputFormat("LIFT", "application/xml", "lexicons:write_template", "lift.xml"),
     ".tbx": OutputFormat("TBX", "application/x-tbx", "lexicons:write_template", "tbx.xml"),
-    ".stardict.zip": OutputFormat("StarDict", "application/zip", "lexicons:write_stardict"),
-    ".html": OutputFormat("HTML", "text/html", "lexicons:write_template", "dictionary.html"),
+    ".stardict.zip": OutputFormat("StarDict", "application/zip", "stardict:write_stardict"),
+    ".html": OutputFormat("HTML", "text/html", "offline:write_page"),
     ".jsonl": OutputFormat("JSON Lines", "application/jsonl", "tables:write_jsonl"),
     ".ttl": OutputFormat("Turtle", "text/turtle", "result:write_ontolex", ".ttl"),
     ".nt": OutputFormat("N-Triples", "application/n-triples", "result:write_ontolex", ".nt"),
@@ -51,7 +55,8 @@ WRITERS: dict[str, Writer] = {suffix: format_.write for suffix, format_ in OUTPU
 """By every ending that is accepted."""
 WRITERS[".xml"] = WRITERS[".rdf"]
 
-WRITABLE = ", ".join([*OUTPUTS][:-1]) + f" or {[*OUTPUTS][-1]}"
+*_OTHER_ENDINGS, _LAST_ENDING = OUTPUTS
+WRITABLE = f"{', '.join(_OTHER_ENDINGS)} or {_LAST_ENDING}"
 """The endings as a phrase, for help and errors."""
 
 

@@ -23,7 +23,7 @@ def templates(package: str, **filters: Callable[..., object]) -> jinja2.Environm
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    environment.filters |= {"language": language_name, "pos": pos_name, "gender_marks": _gender_marks}
+    environment.filters |= {"language": language_name, "pos": pos_name, "gender_marks": gender_marks}
     environment.filters |= {
         "number": "{:,}".format,
         "hundredths": hundredths,
@@ -35,8 +35,10 @@ def templates(package: str, **filters: Callable[..., object]) -> jinja2.Environm
 
 
 def pos_name(pos: str) -> str:
+    """Spell a LexInfo name as words: `proper noun`."""
     return re.sub("(?=[A-Z])", " ", pos).lower()
 
 
-def _gender_marks(genders: str) -> str:
-    return "/".join(_GENDERS.get(name, pos_name(name)) for name in genders.split()[::-1])
+def gender_marks(genders: str) -> str:
+    """Abbreviate LexInfo's names, which come sorted, in the usual order: `m./f.`."""
+    return "/".join(_GENDERS.get(name, pos_name(name)) for name in reversed(genders.split()))

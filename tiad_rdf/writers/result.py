@@ -18,6 +18,7 @@ from tiad_rdf.rdf.turtle import SYNTAXES, parsed, write_rdf
 from tiad_rdf.rdf.vocab import PREFIXES
 from tiad_rdf.runtime.garbage import without_collector
 from tiad_rdf.writers import writer_for
+from tiad_rdf.writers.tables import details
 
 if TYPE_CHECKING:
     import rdflib
@@ -35,7 +36,7 @@ class Result(Run):
     def write(self, path: StrPath) -> None:
         """Write it, whole or not at all, in the format that the file's name gives.
 
-        `.tsv` is TIAD's format, and `.ttl` is OntoLex. docs/formats.md lists them all.
+        `.tsv` is TIAD's format, and `.ttl` is OntoLex. docs/outputs.md lists them all.
         A further `.gz`, `.bz2` or `.xz` compresses the file.
         """
         writer = writer_for(path)
@@ -57,6 +58,7 @@ class Result(Run):
                 "oneta": row.oneta,
                 "paths": len(row.paths),
                 "pivots": "; ".join(" > ".join(f"{w.form}@{w.language}" for w in path) for path in row.paths),
+                **details(row),
             }
             for row in self.translations
         ]

@@ -1,8 +1,8 @@
 import io
 import zipfile
 from contextlib import suppress
+from dataclasses import replace
 from datetime import date
-from types import SimpleNamespace
 
 import openpyxl
 import pytest
@@ -10,6 +10,7 @@ import reading
 from hypothesis import given
 from hypothesis import strategies as st
 from reading import saved, words
+from sensed import sensed_run
 
 from tiad_rdf import TiadError, Translation, Word
 from tiad_rdf.files.inputs import InputFile
@@ -179,7 +180,8 @@ rows = st.builds(Row, forms, forms, st.sampled_from(["", "noun", "verb"]), st.sa
 @given(st.lists(rows, min_size=1, max_size=6))
 def test_what_we_write_we_read_back(tmp_path_factory, suffix, write, table):
     translations = [Translation(Word(a, pos, "en"), Word(b, pos, "sh"), score) for a, b, pos, score in table]
-    write(SimpleNamespace(source="en", target="sh", translations=translations), content := io.BytesIO())
+    content = io.BytesIO()
+    write(replace(sensed_run("sh"), source="en", translations=tuple(translations)), content)
     path = saved(tmp_path_factory.getbasetemp() / f"en-hbs.{suffix}", content.getvalue())
     assert list(read_rows(path, scored=True)) == table
     links = read(path.name, content.getvalue())

@@ -12,6 +12,7 @@ from typing import NamedTuple
 from starlette.requests import Request
 from starlette.responses import JSONResponse, RedirectResponse, Response
 
+from tiad_rdf.model import typed
 from tiad_rdf.model.glosses import without_article
 from tiad_rdf.model.languages import language_name
 from tiad_rdf.model.normal import LONG_SIGNS, TooManyMarksError, find_language, normal_form
@@ -240,7 +241,7 @@ def _with_accent(word: str, letters: Sequence[str]) -> Iterator[str]:
 def _endings() -> dict[str, list[tuple[str, re.Pattern[str], str]]]:
     """Read the rules for what the lemmatiser misses, since it gives each form only one lemma."""
     rules = defaultdict(list)
-    for languages, pos, ending, replacement in table_beside(__file__, "endings.tsv"):
+    for languages, pos, ending, replacement in table_beside(typed.__file__, "endings.tsv"):
         for language in languages.split():
             rules[language].append((pos, re.compile(f"(?:{ending})$"), replacement.strip("-")))
     return rules

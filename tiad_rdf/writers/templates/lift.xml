@@ -12,8 +12,15 @@
       <grammatical-info value="{{ word.pos | pos | title }}">{% for name in word.gender.split() %}<trait name="gender" value="{{ name }}"/>{% endfor %}</grammatical-info>
       {% endif %}
       {% for row in sense.rows %}
-      <gloss lang="{{ run.target }}"><text>{{ row.target.form }}</text><annotation name="confidence" value="{{ "%.6f" % row.confidence }}"/></gloss>
+      <gloss lang="{{ run.target }}"><text>{{ row.target.form }}</text><annotation name="confidence" value="{{ "%.6f" % row.confidence }}"/><annotation name="status" value="{{ row | standing }}"/></gloss>
       {% endfor %}
+      {% if sense.glosses %}
+      <definition>{% for language, text in (sense | gloss_texts).items() %}<form lang="{{ language }}"><text>{{ text }}</text></form>{% endfor %}</definition>
+      {% endif %}
+      {# FieldWorks drops annotations, and keeps this note. #}
+      {% if sense.rows %}
+      <note type="source"><form lang="en"><text>From tiad-rdf. {{ sense | standings }}</text></form></note>
+      {% endif %}
     </sense>
     {% endfor %}
   </entry>

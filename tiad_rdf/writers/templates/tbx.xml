@@ -8,7 +8,7 @@
 {% if row and verdict(row) == "preferred" %}<termNote type="administrativeStatus">preferredTerm-admn-sts</termNote>{% endif %}
 {% if not has_pos %}<note>Part of speech: {{ pos }}</note>{% endif %}
 {% if not has_gender %}<note>Gender: {{ gender }}</note>{% endif %}
-{% if row %}<note>Confidence: {{ "%.6f" % row.confidence }}</note>{% endif %}
+{% if row %}<note>Confidence: {{ "%.6f" % row.confidence }}</note><note>Status: {{ row | standing }}</note>{% endif %}
 </termSec>
 {%- endmacro %}
 <?xml version="1.0" encoding="UTF-8"?>
@@ -26,14 +26,19 @@
       {% for word in words %}{% for sense in word.senses %}
       {% set concept.number = concept.number + 1 %}
       <conceptEntry id="c{{ concept.number }}">
+        {% for gloss in sense.glosses %}
+        <descrip type="definition" xml:lang="{{ gloss.language }}">{{ gloss.text }}</descrip>
+        {% endfor %}
         <langSec xml:lang="{{ run.source }}">
           {{ term(word.form, word.pos, word.gender) }}
         </langSec>
+        {% if sense.rows %}
         <langSec xml:lang="{{ run.target }}">
           {% for row in sense.rows %}
           {{ term(row.target.form, row.target.pos or row.pos, genders.get(row.target, ""), row) }}
           {% endfor %}
         </langSec>
+        {% endif %}
       </conceptEntry>
       {% endfor %}{% endfor %}
     </body>

@@ -28,6 +28,10 @@
         <availability><p>No licence is stated. Those of <ref target="#sources">its sources</ref> apply.</p></availability>
         {% endif %}
       </publicationStmt>
+      <notesStmt>
+        <note xml:id="guess">A translation with ana="#guess" was inferred by a program, and no person has checked it.</note>
+        <note xml:id="checked">A translation with ana="#checked" was checked by a person.</note>
+      </notesStmt>
       <sourceDesc xml:id="sources">
         {% for line in credits %}
         <p>{{ line }}</p>
@@ -43,9 +47,13 @@
         {% for sense in word.senses %}
         <sense n="{{ loop.index }}">
           {% for row in sense.rows %}
-          <cit type="trans" xml:lang="{{ run.target }}"><quote>{{ row.target.form }}</quote>
+          <cit type="trans" xml:lang="{{ run.target }}" ana="#{{ "checked" if row.checked else "guess" }}"><quote>{{ row.target.form }}</quote>
           {{- grammar("" if row.target.pos == word.pos else row.target.pos, genders.get(row.target, "")) -}}
+          {% if row.proposed_by %}<note type="source">{{ row | proposal }}</note>{% endif -%}
           </cit><!-- confidence {{ "%.6f" % row.confidence }} -->
+          {% endfor %}
+          {% for gloss in sense.glosses %}
+          <def xml:lang="{{ gloss.language }}">{{ gloss.text }}</def>
           {% endfor %}
         </sense>
         {% endfor %}
