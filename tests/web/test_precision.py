@@ -1,13 +1,16 @@
 """The precision that a random sample gives, against the truth of a made-up run."""
 
 import random
-from types import SimpleNamespace
+from dataclasses import replace
 
 import pytest
+from published import dictionary
 from scipy.stats import binomtest
 
+from tiad_rdf.model.run import unreviewed
 from tiad_rdf import Translation, Word
-from tiad_rdf.model.verdicts import Verdict, verdict_key
+from tiad_rdf.model.verdicts import Verdict, key_of
+from tiad_rdf.web.runs import ServedRun
 from tiad_rdf.web.review.precision import Estimate, RandomOrder
 from tiad_rdf.web.verdicts import VerdictState
 
@@ -17,12 +20,13 @@ def world(seed, size=1000):
     chance = random.Random(seed)
     words = ((Word(f"{seed} {n}", "", "en"), Word(f"{n}", "", "fr")) for n in range(size))
     rows = [Translation(*ends, chance.random()) for ends in words]
-    run = SimpleNamespace(queue=rows, own=lambda verdicts: verdicts.all)
+    run = ServedRun(replace(unreviewed(dictionary(())), translations=tuple(rows)), "")
     return RandomOrder(run), {row for row in rows if chance.random() < row.confidence}
 
 
-def judging(rows, right):
-    return VerdictState({verdict_key(*row.pair): Verdict(*row[:2], row in right, "") for row in rows})
+def judging(rows, right, skipped=()):
+    verdicts = {key_of(row): Verdict(*row.pair, row in right, "") for row in rows}
+    return VerdictState().updated(verdicts, frozenset(map(key_of, skipped)))
 
 
 @pytest.mark.parametrize(("right", "size"), [(0, 10), (3, 4), (81, 100), (400, 400)])
@@ -44,13 +48,24 @@ def test_the_interval_holds_the_truth_whatever_else_was_judged():
     assert sum(hits) / len(hits) >= 0.92
 
 
-def test_skipped_rows_count_against_both_ends_and_three_end_the_sample():
+def test_unjudged_rows_count_against_both_ends_and_the_third_unseen_one_ends_the_sample():
     order, right = world(0)
     (whole,) = order.estimates(judging(order.rows[:50], right), [0])
     (holed,) = order.estimates(judging(order.rows[:20] + order.rows[22:50], right), [0])
     (cut,) = order.estimates(judging(order.rows[:20] + order.rows[23:50], right), [0])
     assert (holed.judged, holed.skipped, cut.judged, cut.skipped) == (48, 2, 20, 0)
     assert holed.interval[0] <= whole.interval[0] < whole.interval[1] <= holed.interval[1]
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_only_the_skipped_rows_are_left_out_however_doubtful_or_many(seed):
+    order, right = world(seed)
+    drawn = order.rows[:60]
+    weakest = min(drawn[:-1], key=lambda row: row.confidence)
+    for skipped in ({weakest}, {weakest, *drawn[5:12]}):
+        judged = [row for row in drawn if row not in skipped]
+        (estimate,) = order.estimates(judging(judged, right, skipped), [0])
+        assert (estimate.judged, estimate.skipped) == (len(judged), len(skipped))
 
 
 def test_a_run_that_is_judged_whole_has_its_exact_precision():

@@ -247,4 +247,4 @@ def test_the_language_of_added_words_stays_as_chosen(browser, tmp_path):
             page.get_by_label("A missing translation").fill(form)
             page.keyboard.press("Enter")
             expect(page.locator(".translation .word", has_text=form)).to_be_visible()
-    assert {second.language for _, second in verdicts_of(store).all()} == {"es"}
+    assert {key.second.language for key in verdicts_of(store).all()} == {"es"}

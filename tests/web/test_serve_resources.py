@@ -187,12 +187,12 @@ def test_a_changed_source_makes_a_run_stale(tmp_path):
         assert "en-es has changed" in server.html(f"run/{RUN}").text_content()
 
 
-def test_translations_with_no_sense_stand_together_and_are_found_from_either_end(server):
+def test_translations_stand_by_sense_and_are_found_from_either_end(server):
     def senses(path):
         found = server.html(path).find_class("sense")
         return [sorted(sense.xpath(".//li//a[@class='word']/text()")) for sense in found]
 
-    assert senses("word/en/spring-noun") == [["printemps", "quai", "ressort"]]
+    assert sorted(senses("word/en/spring-noun")) == [["printemps"], ["quai", "ressort"]]
     assert senses("word/fr/banque-noun") == [["bank", "bench"]]
 
 

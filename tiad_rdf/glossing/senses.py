@@ -186,7 +186,7 @@ def _chosen(
     proposed = {key_of(row) for rows in found.values() for row in rows}
     unplaced: dict[Word, dict[VerdictKey, Verdict]] = defaultdict(dict)
     for words in verdicts.keys() - proposed:
-        for word in words.pair:
+        for word in verdicts[words].pair:
             unplaced[word][words] = verdicts[words]
     chosen = {}
     for sense, links in filter(itemgetter(1), senses.items()):

@@ -84,7 +84,7 @@ def explain(
         for row in translations(snapshot, task, paths, replace(ranked, pathless_threshold=0.0), 0.0)[0]
     ]
     between, own_words = verdicts_of(store).between(task.source, task.target), set(graph.words(asked))
-    verdicts = {key: verdict for key, verdict in between.items() if own_words.intersection(key.pair)}
+    verdicts = {key: verdict for key, verdict in between.items() if own_words.intersection(verdict.pair)}
     index = VerdictIndex(verdicts)
     standing, overruled = under_verdicts(rows, verdicts, task.source)
     standing += [row for row in overruled if mark_of(index.on(row), row.source) == "rejected"]

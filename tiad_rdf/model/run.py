@@ -173,16 +173,16 @@ def _rows_from_verdicts(
     for sense in senses:
         if sense.headword in judged_words:
             senses_of[sense.headword][sense.key] = sense
-    proposed = {key_of(row) for row in scored if row.source in judged_words}
-    proposed_pairs = {key.pair for key in proposed}
+    proposed = [row for row in scored if row.source in judged_words]
+    proposed_keys, proposed_pairs = {key_of(row) for row in proposed}, {row.pair for row in proposed}
     index, rows = VerdictIndex(verdicts), []
     for verdict in accepted:
         word, other = verdict.ends(source)
         row, by_key = Translation(word, other, 1.0, checked=True), senses_of[word]
         if verdict.sense in by_key:
-            if verdict.key not in proposed:
+            if verdict.key not in proposed_keys:
                 rows.append(on_sense(row, by_key[verdict.sense]))
-        elif verdict.pair in proposed_pairs or index.on_words(word, other) != verdict:
+        elif row.pair in proposed_pairs or index.on_words(word, other) != verdict:
             continue
         elif not by_key:
             rows.append(row)
@@ -208,7 +208,7 @@ def reviewed(run: AnyRun, verdicts: VerdictsByKey) -> AnyRun:
         return run
     rows, overruled = under_verdicts(run.translations, relevant, run.source, run.senses)
     checked = {key_of(row) for row in rows if row.checked}
-    judged_words = {key.ends(run.source)[0] for key in checked}
+    judged_words = {row.source for row in rows if row.checked}
     scored = {key_of(row) for row in run.translations if row.source in judged_words}
     as_scored = scored.difference(map(key_of, overruled))
     return replace(

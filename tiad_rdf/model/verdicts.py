@@ -1,6 +1,7 @@
 """Reviewers' verdicts, which of them holds for a row, and what one verdict does to another."""
 
 from collections.abc import Mapping
+from functools import cached_property
 from typing import NamedTuple
 
 from tiad_rdf.model.words import Translation, Word
@@ -9,21 +10,11 @@ Pair = tuple[Word, Word]
 
 
 class VerdictKey(NamedTuple):
-    """What a verdict is about. `verdict_key` puts the two words in order."""
+    """What a verdict is about. `verdict_key` makes it."""
 
     first: Word
-    """The word whose language comes first in the alphabet."""
     second: Word
-    sense: str = ""
-    """The `Sense.key` of a sense of either word, or "" for every sense."""
-
-    @property
-    def pair(self) -> Pair:
-        return self.first, self.second
-
-    def ends(self, source: str) -> Pair:
-        """Return its two words, that of the language `source` first."""
-        return (self.first, self.second) if self.first.language == source else (self.second, self.first)
+    sense: str
 
 
 class Verdict(NamedTuple):
@@ -45,7 +36,7 @@ class Verdict(NamedTuple):
 
     @property
     def key(self) -> VerdictKey:
-        return VerdictKey(self.first, self.second, self.sense)
+        return verdict_key(self.first, self.second, self.sense)
 
     @property
     def pair(self) -> Pair:
@@ -57,13 +48,15 @@ class Verdict(NamedTuple):
 
     def ends(self, source: str) -> Pair:
         """Return its two words, that of the language `source` first."""
-        return self.key.ends(source)
+        return (self.first, self.second) if self.first.language == source else (self.second, self.first)
+
+    def disagrees_with(self, earlier: "Verdict") -> bool:
+        """Tell whether it turns round an earlier verdict on the same words, or drops its preference."""
+        return self.accepted != earlier.accepted or not set(self.preferred_for) >= set(earlier.preferred_for)
 
     def contradicts(self, earlier: "Verdict") -> bool:
         """Tell whether it would undo an earlier verdict with its own key, or a rival's preference."""
-        if self.key != earlier.key or self.accepted != earlier.accepted:
-            return True
-        return not set(self.preferred_for).issuperset(earlier.preferred_for)
+        return self.key != earlier.key or self.disagrees_with(earlier)
 
 
 VerdictsByKey = Mapping[VerdictKey, Verdict]
@@ -75,8 +68,14 @@ def pair(one: Word, other: Word) -> Pair:
 
 
 def verdict_key(one: Word, other: Word, sense: str = "") -> VerdictKey:
-    """Return the key of a verdict on two words, which may be given in either order."""
-    return VerdictKey(*pair(one, other), sense)
+    """Return the key of a verdict on two words, which may be given in either order.
+
+    A sense fixes the part of speech, so within one the words are told apart by their forms alone.
+    """
+    first, second = pair(one, other)
+    if sense:
+        return VerdictKey(Word(first.form, "", first.language), Word(second.form, "", second.language), sense)
+    return VerdictKey(first, second, "")
 
 
 def key_of(row: Translation) -> VerdictKey:
@@ -93,21 +92,22 @@ class VerdictIndex:
 
     def __init__(self, verdicts: VerdictsByKey) -> None:
         self._verdicts = verdicts
-        self._accepted_in_a_sense: dict[Pair, Verdict] = {}
-        for verdict in sorted(verdict for verdict in verdicts.values() if verdict.sense and verdict.accepted):
-            self._accepted_in_a_sense.setdefault(verdict.pair, verdict)
 
     def on(self, row: Translation) -> Verdict | None:
-        if not self._verdicts:
-            return None
         return self.on_words(row.source, row.target, row.sense_key)
 
     def on_words(self, one: Word, other: Word, sense: str = "") -> Verdict | None:
-        words = pair(one, other)
-        on_pair = self._verdicts.get(VerdictKey(*words))
+        if not self._verdicts:
+            return None
+        on_pair = self._verdicts.get(verdict_key(one, other))
         if sense:
-            return self._verdicts.get(VerdictKey(*words, sense)) or on_pair
-        return on_pair or self._accepted_in_a_sense.get(words)
+            return self._verdicts.get(verdict_key(one, other, sense)) or on_pair
+        return on_pair or self._accepted_in_a_sense.get(pair(one, other))
+
+    @cached_property
+    def _accepted_in_a_sense(self) -> dict[Pair, Verdict]:
+        accepted = [verdict for verdict in self._verdicts.values() if verdict.sense and verdict.accepted]
+        return {verdict.pair: verdict for verdict in sorted(accepted, key=lambda verdict: verdict.sense)}
 
 
 def mark_of(verdict: Verdict | None, word: Word) -> str:

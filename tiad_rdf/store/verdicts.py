@@ -15,7 +15,7 @@ from pathlib import Path
 from typing import Any
 
 from tiad_rdf.errors import TiadError
-from tiad_rdf.model.verdicts import Verdict, VerdictKey, verdict_key
+from tiad_rdf.model.verdicts import Verdict, VerdictIndex, VerdictKey, pair, verdict_key
 from tiad_rdf.model.words import Word
 from tiad_rdf.store import codes, manifest
 
@@ -24,7 +24,11 @@ FILE_NAME = "verdicts.sqlite"
 _FIRST = "first_form, first_pos, first_language"
 _SECOND = "second_form, second_pos, second_language"
 _KEY = f"{_FIRST}, {_SECOND}, sense"
-_HAS_KEY = f"({_KEY}) = (?, ?, ?, ?, ?, ?, ?)"
+# A verdict on a sense keeps its words' parts of speech, which its key lacks.
+_HAS_KEY = (
+    "(first_form, first_language, second_form, second_language, sense) = (?1, ?3, ?4, ?6, ?7) "
+    "AND (sense != '' OR (first_pos, second_pos) = (?2, ?5))"
+)
 _TABLES = {
     "verdicts": "accepted, time, reviewer, added DEFAULT 0, preferred_for DEFAULT ''",
     "edits": "time",  # When each key was last changed, even if it has no verdict now.
@@ -50,10 +54,20 @@ class Transaction:
         """The earlier verdict under each key that it has touched."""
         if "sense" not in self._columns("verdicts"):
             self._upgrade()
+        self._run(f"CREATE TABLE IF NOT EXISTS skipped ({_KEY}, PRIMARY KEY ({_KEY}))")
+
+    def all(self) -> dict[VerdictKey, Verdict]:
+        return {verdict.key: verdict for verdict in self.select(f"ORDER BY {_KEY}")}
 
     def get(self, key: VerdictKey) -> Verdict | None:
         """Return the verdict with exactly this key."""
         return next(iter(self.select(f"WHERE {_HAS_KEY}", *_key_cells(key))), None)
+
+    def holding(self, one: Word, other: Word, sense: str = "") -> Verdict | None:
+        """Return the verdict that holds for two words in a sense, which may be one on their pair."""
+        first, second = pair(one, other)
+        alike = self.select("WHERE (first_form, second_form) = (?, ?)", first.form, second.form)
+        return VerdictIndex({verdict.key: verdict for verdict in alike}).on_words(one, other, sense)
 
     def select(self, clauses: str, *values: str) -> list[Verdict]:
         rows = self._run(f"SELECT {_KEY}, {_JUDGEMENT} FROM verdicts {clauses}", values)
@@ -61,16 +75,18 @@ class Transaction:
 
     def displaced(self, key: VerdictKey, new: Verdict | None) -> dict[VerdictKey, Verdict | None]:
         """Return what a new verdict, or a withdrawal, would replace: its key's verdict, and rivals'."""
-        rivals = [] if new is None else [rival for rival, _ in self._rivals(new)]
-        return {key: self.get(key), **{rival.key: rival for rival in rivals}}
+        return {key: self.get(key), **{rival.key: rival for rival in self.rivals(new)}}
+
+    def rivals(self, new: Verdict | None) -> list[Verdict]:
+        """Return the verdicts that would lose their preference to a new one."""
+        return [rival for rival, _ in self._rivals(new)] if new else []
 
     def chosen(self, word: Word, other: Word, choice: str, reviewer: str, sense: str = "") -> Verdict | None:
         """Return the verdict that a choice would leave: a name from `mark_of`, or "" to withdraw.
 
         A preference is that of `word`, and leaves the other direction as it is.
         """
-        key = verdict_key(word, other, sense)
-        held = self.get(key)
+        held = self.get(verdict_key(word, other, sense))
         if not choice:
             return self._beneath(held) if held else None
         accepted = choice != "rejected"
@@ -80,19 +96,20 @@ class Transaction:
             languages.add(word.language)
         elif choice == "accepted":
             languages.discard(word.language)
-        return Verdict(*key.pair, accepted, now(), reviewer, added, tuple(sorted(languages)), sense)
+        return Verdict(*pair(word, other), accepted, now(), reviewer, added, tuple(sorted(languages)), sense)
 
     def put(self, key: VerdictKey, new: Verdict | None, *, overruling: bool = False) -> None:
         """Set or remove the verdict under a key.
 
-        A rejection, or any verdict that is `overruling` another reviewer's, keeps what it contradicts.
+        What it contradicts is kept, for a withdrawal to put back, if it is `overruling` another reviewer's
+        verdict, or is a rejection of more than its own reviewer's plain acceptance.
         """
         held, cells = self.get(key), _key_cells(key)
         if held == new:
             return
         if held is None or new is None or new == self._beneath(held):
             self._run(f"DELETE FROM overruled WHERE {_HAS_KEY}", cells)
-        elif new.contradicts(held) and (overruling or not new.accepted):
+        elif new.contradicts(held) and (overruling or _would_lose_work(new, held)):
             self._replace("overruled", *cells, json.dumps(_judgement_cells(held)))
         elif held.accepted != new.accepted:
             self._run(f"DELETE FROM overruled WHERE {_HAS_KEY}", cells)
@@ -102,10 +119,17 @@ class Transaction:
         if new:
             self._write(new)
 
+    def skip(self, key: VerdictKey) -> None:
+        """Record that a random sample drew a row, and the reviewer could not judge it."""
+        self._replace("skipped", *_key_cells(key))
+
+    def skipped(self) -> frozenset[VerdictKey]:
+        return frozenset(_key(*row) for row in self._run(f"SELECT {_KEY} FROM skipped"))
+
     def last_time(self, key: VerdictKey) -> str:
         """Return when a key was last judged, or its verdict withdrawn, or "" if never."""
         times = " UNION ".join(f"SELECT time FROM {name} WHERE {_HAS_KEY}" for name in ("verdicts", "edits"))
-        (latest,) = self._run(f"SELECT max(time) FROM ({times})", _key_cells(key) * 2).fetchone()
+        (latest,) = self._run(f"SELECT max(time) FROM ({times})", _key_cells(key)).fetchone()
         return latest or ""
 
     def take_in(self, loaded: Sequence[Verdict]) -> None:
@@ -137,7 +161,7 @@ class Transaction:
         """Move each row that has an earlier code for a language, such as `swh`, under today's key."""
         keys = " UNION ".join(f"SELECT {_FIRST}, {_SECOND} FROM {table}" for table in _TABLES)
         for form, pos, language, *second in self._run(keys).fetchall():
-            old = VerdictKey(Word(form, pos, language), Word(*second))
+            old = VerdictKey(Word(form, pos, language), Word(*second), "")
             new = verdict_key(codes.recoded_word(old.first), codes.recoded_word(old.second))
             if new == old:
                 continue
@@ -165,10 +189,10 @@ class Transaction:
         for rival, language in self._rivals(verdict):
             self.before.setdefault(rival.key, rival)
             rest = " ".join(code for code in rival.preferred_for if code != language)
-            update = f"UPDATE verdicts SET preferred_for = ? WHERE {_HAS_KEY}"
-            self._run(update, (rest, *_key_cells(rival.key)))
+            update = f"UPDATE verdicts SET preferred_for = ?8 WHERE {_HAS_KEY}"
+            self._run(update, (*_key_cells(rival.key), rest))
             self._touch(rival.key, verdict.time)
-        self._replace("verdicts", *_key_cells(verdict.key), *_judgement_cells(verdict))
+        self._replace("verdicts", *verdict.first, *verdict.second, verdict.sense, *_judgement_cells(verdict))
 
     def _rivals(self, verdict: Verdict) -> list[tuple[Verdict, str]]:
         """Return the preferences that a preference displaces in its sense, each with its word's language."""
@@ -178,17 +202,17 @@ class Transaction:
             side = _FIRST if word == verdict.first else _SECOND
             for rival in self.select(f"WHERE ({side}, sense) = (?, ?, ?, ?)", *word, verdict.sense):
                 _, choice = rival.ends(language)
-                if language in rival.preferred_for and choice.language == other.language and choice != other:
+                is_rival = choice.language == other.language and rival.key != verdict.key
+                if is_rival and language in rival.preferred_for:
                     found.append((rival, language))
         return found
 
     def _beneath(self, held: Verdict) -> Verdict | None:
         """Return what withdrawing a verdict restores. A preference that has gone to a rival stays there."""
-        cells = _key_cells(held.key)
-        row = self._run(f"SELECT verdict FROM overruled WHERE {_HAS_KEY}", cells).fetchone()
+        row = self._run(f"SELECT verdict FROM overruled WHERE {_HAS_KEY}", _key_cells(held.key)).fetchone()
         if not row:
             return held._replace(accepted=True) if held.added and not held.accepted else None
-        earlier = _verdict(*cells, *json.loads(row[0]))
+        earlier = _verdict(*held.first, *held.second, held.sense, *json.loads(row[0]))
         taken = {language for _, language in self._rivals(earlier)}
         return earlier._replace(preferred_for=tuple(sorted(set(earlier.preferred_for) - taken)))
 
@@ -204,7 +228,7 @@ class Verdicts:
 
     def all(self) -> dict[VerdictKey, Verdict]:
         with self.copy() as transaction:
-            return {verdict.key: verdict for verdict in transaction.select(f"ORDER BY {_KEY}")}
+            return transaction.all()
 
     def between(self, one: str, other: str) -> dict[VerdictKey, Verdict]:
         """Return the verdicts on two languages."""
@@ -282,6 +306,11 @@ class Verdicts:
             raise TiadError(f"The verdicts in {self.path} cannot be read or written: {error}.") from error
 
 
+def _would_lose_work(new: Verdict, held: Verdict) -> bool:
+    """Tell whether a verdict rejects a word that was added or preferred, or that someone else accepted."""
+    return not new.accepted and (held.added or bool(held.preferred_for) or held.reviewer != new.reviewer)
+
+
 def _key_cells(key: VerdictKey) -> tuple[str, ...]:
     return *key.first, *key.second, key.sense
 
@@ -290,14 +319,17 @@ def _judgement_cells(verdict: Verdict) -> tuple[object, ...]:
     return verdict.accepted, verdict.time, verdict.reviewer, verdict.added, " ".join(verdict.preferred_for)
 
 
-def _verdict(first_form: str, first_pos: str, first_language: str, *cells: Any) -> Verdict:
+def _key(first_form: str, first_pos: str, first_language: str, *rest: str) -> VerdictKey:
+    *second, sense = rest
+    return VerdictKey(Word(first_form, first_pos, first_language), Word(*second), sense)
+
+
+def _verdict(*cells: Any) -> Verdict:
     """Return the verdict in a row that has the columns of the key, and then those of the judgement."""
-    second_form, second_pos, second_language, sense, accepted, time, reviewer, added, preferred_for = cells
-    first = Word(first_form, first_pos, first_language)
-    second = Word(second_form, second_pos, second_language)
-    return Verdict(
-        first, second, bool(accepted), time, reviewer, bool(added), tuple(preferred_for.split()), sense
-    )
+    *key_cells, accepted, time, reviewer, added, preferred_for = cells
+    first, second, sense = _key(*key_cells)
+    languages = tuple(preferred_for.split())
+    return Verdict(first, second, bool(accepted), time, reviewer, bool(added), languages, sense)
 
 
 def _count(connection: sqlite3.Connection) -> int:

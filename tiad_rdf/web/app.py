@@ -47,7 +47,7 @@ _HEADERS = {
     "base-uri 'none'; form-action 'self'; frame-ancestors 'none'",
     "X-Content-Type-Options": "nosniff",
 }
-_OWN_PAGES_ONLY = {"/verdicts", "/sheet", "/lists"}
+_OWN_PAGES_ONLY = {"/verdicts", "/watch", "/sheet", "/lists"}
 _ROUTES: list[Route | Mount] = [
     Route("/", linked.root),
     Route("/sparql", protocol.sparql, methods=["GET", "POST"]),
@@ -62,6 +62,7 @@ _ROUTES: list[Route | Mount] = [
     Route("/quality", queues.quality),
     Route("/verdicts", queues.verdicts_page),
     Route("/verdicts", posting.post_verdicts, methods=["POST"]),
+    Route("/watch", posting.post_watch, methods=["POST"]),
     Route("/sheet", in_turn(sheets.get_sheet)),
     Route("/sheet", sheets.post_sheet, methods=["POST"]),
     Route("/lists", selection.post_list, methods=["POST"]),

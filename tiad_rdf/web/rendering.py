@@ -12,7 +12,6 @@ from starlette.responses import HTMLResponse
 from tiad_rdf.rdf.iris import Iris
 from tiad_rdf.rdf.vocab import prefixed
 from tiad_rdf.version import __version__
-from tiad_rdf.web import runs
 from tiad_rdf.web.access import may_review
 from tiad_rdf.web.pages import drawing
 from tiad_rdf.web.site import site_of
@@ -48,7 +47,7 @@ def _link(iri: str, root: str, iris: Iris, engine: ox.Store | None) -> str:
     return f"{root}describe?iri={quote(iri, '')}"
 
 
-_TEMPLATES = templates("tiad_rdf.web", path=word_path, token=token_of, id=_element_id, senses=runs.senses)
+_TEMPLATES = templates("tiad_rdf.web", path=word_path, token=token_of, id=_element_id)
 _TEMPLATES.filters |= {"percent": "{:.0%}".format}
 _TEMPLATES.globals |= {"draw": drawing.draw, "box_height": drawing.HEIGHT, "version": __version__}
 

@@ -8,9 +8,9 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from tiad_rdf.model.run import reviewed, under_verdicts
-from tiad_rdf.model.verdicts import Pair, Verdict, VerdictsByKey
-from tiad_rdf.model.words import Translation, Word
-from tiad_rdf.rdf.iris import run_path, slug
+from tiad_rdf.model.verdicts import Pair, VerdictsByKey, key_of
+from tiad_rdf.model.words import Sense, Translation, Word
+from tiad_rdf.rdf.iris import row_path, run_path
 from tiad_rdf.web.verdicts import VerdictState
 from tiad_rdf.writers.result import Result
 
@@ -18,11 +18,28 @@ STEPS = 100
 """The threshold moves in hundredths."""
 
 
+class Progress(NamedTuple):
+    """How many of a scorer's rows have a verdict. Each sense of a pair counts on its own."""
+
+    accepted: int
+    rejected: int
+    total: int
+
+    @property
+    def judged(self) -> int:
+        return self.accepted + self.rejected
+
+    @property
+    def percent(self) -> int:
+        """The share that is judged, rounded down, so that 100 means every row."""
+        return 100 * self.judged // self.total if self.total else 100
+
+
 class DownloadCounts(NamedTuple):
     """What a run's download holds at each step of the threshold, and how far the review has come."""
 
     rows: list[Translation]
-    """The least certain first."""
+    """Each pair once, the least certain first. A row that is checked stays at any threshold."""
     translations: list[int]
     headwords: list[int]
     accepted: int
@@ -36,6 +53,24 @@ class DownloadCounts(NamedTuple):
         largest = max(*sizes, 1)
         return [math.sqrt(size / largest) for size in sizes]
 
+    def margin(self, threshold: float, most: int) -> tuple[list[Translation], list[Translation]]:
+        """Return the weakest rows that a threshold keeps, and the strongest that it drops, best first."""
+        place = place_of(self.rows, threshold)
+        below, above = self.rows[:place], self.rows[place : place + most]
+        kept = [row for row in below if row.checked][-most:] + above
+        dropped = [row for row in below if not row.checked][-most:]
+        return kept[::-1], dropped[::-1]
+
+
+class Group(NamedTuple):
+    """Translations of one word that a page shows together."""
+
+    rows: list[Translation]
+    number: int | None = None
+    """Its number among the word's senses, if it is one of them."""
+    sense: Sense | None = None
+    """The sense that its rows translate, as the source dictionary states it."""
+
 
 class ServedRun:
     def __init__(self, result: Result, stale: str) -> None:
@@ -45,7 +80,12 @@ class ServedRun:
         """How its sources have changed since it was inferred, or ""."""
         self.path = run_path(result.key)
         self.queue = _least_certain_first(result)
-        self.by_word: dict[Word, list[Translation]] = {}
+        self.sense_by_key = {sense.key: sense for sense in result.senses}
+        self.senses_of: dict[Word, list[Sense]] = {}
+        for sense in result.senses:
+            self.senses_of.setdefault(sense.headword, []).append(sense)
+        self.by_word: dict[Word, list[Translation]] = {headword: [] for headword in self.senses_of}
+        """The scorer's rows that have a word at either end. A headword may have none."""
         for row in result.translations:
             self.by_word.setdefault(row.source, []).append(row)
             self.by_word.setdefault(row.target, []).append(row)
@@ -62,61 +102,148 @@ class ServedRun:
 
     def path_of(self, row: Translation) -> str:
         """Return the place of a row's own page, whichever way the row is turned."""
-        return "/".join([self.path, *map(slug, self.ends(row.source, row.target))])
+        source, target = self.ends(*row.pair)
+        return f"{self.path}/{row_path(row._replace(source=source, target=target))}"
 
-    def find(self, one: Word, other: Word) -> Translation | None:
-        """Return the scorer's row for two words, given in either order."""
-        ends = self.ends(one, other)
-        return next((row for row in self.by_word.get(ends[0], ()) if row[:2] == ends), None)
+    def find(self, one: Word, other: Word, sense: str = "") -> Translation | None:
+        """Return the scorer's row for two words, given in either order, in one sense or else in any."""
+        source, target = self.ends(one, other)
+        rows = (row for row in self.by_word.get(source, ()) if row.pair == (source, target))
+        return next((row for row in rows if sense in ("", row.sense_key)), None)
 
-    def judged(self, verdicts: VerdictState) -> list[Verdict]:
-        """Return the verdicts on the scorer's rows."""
-        return [verdict for words, verdict in self.own(verdicts).items() if self.find(*words.pair)]
-
-    def own(self, verdicts: VerdictState) -> VerdictsByKey:
+    def relevant(self, verdicts: VerdictState) -> VerdictsByKey:
         """Return the verdicts on its two languages."""
         return verdicts.between(self.result.source, self.result.target)
 
+    def judged_words(self, verdicts: VerdictState) -> set[Word]:
+        """Return the source words that some verdict names."""
+        ends = (verdict.ends(self.result.source) for verdict in self.relevant(verdicts).values())
+        return {source for source, _ in ends}
+
+    def judged_rows(self, verdicts: VerdictState) -> dict[Translation, bool]:
+        """Return the scorer's rows that have a verdict, each with whether it is accepted."""
+        judged = {}
+        for word in self.judged_words(verdicts):
+            for row in self.by_word.get(word, ()):
+                if verdict := verdicts.on_row(row):
+                    judged[row] = verdict.accepted
+        return judged
+
+    def progress(self, verdicts: VerdictState) -> Progress:
+        judged = self.judged_rows(verdicts)
+        accepted = sum(judged.values())
+        return Progress(accepted, len(judged) - accepted, len(self.queue))
+
     def download(self, verdicts: VerdictState) -> DownloadCounts:
-        own, cached = self.own(verdicts), self._download
-        if cached and (cached[0] is own or cached[0] == own):
-            return cached[1]
-        rows, judged = _least_certain_first(reviewed(self.result, own)), self.judged(verdicts)
-        best = {row.source: row.confidence for row in rows}
-        counts = _at_least(row.confidence for row in rows), _at_least(best.values())
-        rejected = sum(not verdict.accepted for verdict in judged)
-        made = DownloadCounts(
-            rows, *counts, len(judged) - rejected, rejected, len(rows) + rejected - len(self.queue)
+        relevant = self.relevant(verdicts)
+        if self._download:
+            counted_under, counts = self._download
+            if counted_under is relevant or counted_under == relevant:
+                return counts
+        result, progress = reviewed(self.result, relevant), self.progress(verdicts)
+        checked = {row.pair for row in result if row.checked}
+        rows = [row._replace(checked=True) if row.pair in checked else row for row in result.pairs()]
+        # The highest threshold that keeps each pair, and each headword.
+        of_pairs = {row.pair: 1.0 if row.checked else row.confidence for row in rows}
+        of_headwords: dict[Word, float] = defaultdict(float)
+        for (headword, _), threshold in of_pairs.items():
+            of_headwords[headword] = max(of_headwords[headword], threshold)
+        counts = DownloadCounts(
+            _least_certain_first(rows),
+            translations=_at_least(of_pairs.values()),
+            headwords=_at_least(of_headwords.values()),
+            accepted=progress.accepted,
+            rejected=progress.rejected,
+            added=len(result) + progress.rejected - progress.total,
         )
-        self._download = own, made
-        return made
+        self._download = relevant, counts
+        return counts
 
     def candidates(self, word: Word, verdicts: VerdictState) -> list[Translation]:
         """Return a word's rows, turned to start from it: the scorer's by its confidence, then added ones.
 
-        Rejected rows are among them, and no verdict moves one. Confidences are those of a download.
+        Rejected rows are among them, and no verdict moves one. Confidences are those of a download. A row
+        that is turned keeps its `source_sense`, since verdicts on it are about that sense.
         """
-        scored = sorted(self.by_word.get(word, ()), key=lambda row: (-row.confidence, row[:2]))
-        own = {key: verdict for key, verdict in verdicts.of(word).items() if key in self.own(verdicts)}
-        rows = {row[:2]: row for row in (*scored, *under_verdicts(scored, own, self.result.source)[0])}
-        return [row if row.source == word else row.turned() for row in rows.values()]
-
-    def has_translation(self, word: Word, verdicts: VerdictState) -> bool:
-        return bool(self.standing(word, verdicts)) if verdicts.of(word) else word in self.by_word
+        if word.language == self.result.source:
+            return self._candidates_from(word, verdicts)
+        scored = sorted(self.by_word.get(word, ()), key=_best_first)
+        judged = [verdict.ends(self.result.source) for verdict in self._naming(word, verdicts).values()]
+        rows = {key_of(row): row for row in scored}
+        for source in sorted({source for source, _ in judged}):
+            rows |= {
+                key_of(row): row for row in self._candidates_from(source, verdicts) if row.target == word
+            }
+        return [row.turned()._replace(source_sense=row.source_sense) for row in rows.values()]
 
     def standing(self, word: Word, verdicts: VerdictState, *, rejected: bool = False) -> list[Translation]:
-        """Return a word's translations, the preferred one first and then by confidence."""
-        rows = self.candidates(word, verdicts)
-        rows.sort(key=lambda row: (verdicts.mark(word, row.target) != "preferred", -row.confidence))
-        return [row for row in rows if rejected or verdicts.mark(word, row.target) != "rejected"]
+        """Return a word's translations: the preferred one, a sense's checked ones, and then the best.
+
+        With the `rejected` ones, the list is for a reviewer, under whose hand an accepted row must not move.
+        """
+
+        def order(row: Translation) -> tuple[bool, bool, float]:
+            is_ahead = row.checked and row.source_sense is not None and not rejected
+            return verdicts.mark_on(row) != "preferred", not is_ahead, -row.confidence
+
+        rows = sorted(self.candidates(word, verdicts), key=order)
+        return [row for row in rows if rejected or verdicts.mark_on(row) != "rejected"]
+
+    def has_translation(self, word: Word, verdicts: VerdictState) -> bool:
+        return bool(self.standing(word, verdicts) if verdicts.of(word) else self.by_word.get(word))
+
+    def untranslated_senses(self, word: Word, verdicts: VerdictState) -> list[Sense]:
+        rows = self.standing(word, verdicts) if verdicts.of(word) else self.by_word.get(word, [])
+        translated = {row.sense_key for row in rows}
+        return [sense for sense in self.senses_of.get(word, ()) if sense.key not in translated]
+
+    def groups(self, word: Word, rows: Sequence[Translation]) -> list[Group]:
+        """Group some of a word's candidates. Each stated sense has a group, even an empty one."""
+        stated = [
+            Group([row for row in rows if row.sense_key == sense.key], sense.number, sense)
+            for sense in self.senses_of.get(word, ())
+        ]
+        others = senses([row for row in rows if not (stated and row.source_sense)])
+        return stated + [
+            Group(group, None if stated or group[0].sense is None else number)
+            for number, group in enumerate(others, 1)
+        ]
+
+    def _naming(self, word: Word, verdicts: VerdictState) -> VerdictsByKey:
+        relevant = self.relevant(verdicts)
+        return {key: verdict for key, verdict in verdicts.of(word).items() if key in relevant}
+
+    def _candidates_from(self, source: Word, verdicts: VerdictState) -> list[Translation]:
+        scored = sorted(self.by_word.get(source, ()), key=_best_first)
+        naming = self._naming(source, verdicts)
+        if not naming:
+            return scored
+        standing, _ = under_verdicts(scored, naming, source.language, self.senses_of.get(source, ()))
+        return list({(row.target, row.sense_key): row for row in (*scored, *standing)}.values())
 
 
 def senses(rows: Sequence[Translation]) -> list[list[Translation]]:
-    """Group the rows of one word by the run's senses. Rows that have none stand together."""
-    groups = defaultdict(list)
+    """Group the rows of one word by the run's senses or, where they have none, by shared pivots."""
+    numbered = defaultdict(list)
     for row in rows:
-        groups[row.sense].append(row)
-    return list(groups.values())
+        if row.sense is not None:
+            numbered[row.sense].append(row)
+    return [*numbered.values(), *_by_shared_pivots([row for row in rows if row.sense is None])]
+
+
+def _by_shared_pivots(rows: list[Translation]) -> list[list[Translation]]:
+    """Put each row in the first group that has one of its pivots. Rows with no path stand together."""
+    groups: list[list[Translation]] = []
+    place_of_pivot: dict[Word | None, int] = {}
+    for row in rows:
+        pivots: list[Word | None] = [path[0] for path in row.paths if path] or [None]
+        place = min(place_of_pivot.get(pivot, len(groups)) for pivot in pivots)
+        if place == len(groups):
+            groups.append([])
+        groups[place].append(row)
+        for pivot in pivots:
+            place_of_pivot.setdefault(pivot, place)
+    return groups
 
 
 def place_of(rows: Sequence[Translation], threshold: float) -> int:
@@ -124,10 +251,15 @@ def place_of(rows: Sequence[Translation], threshold: float) -> int:
     return bisect_left(rows, threshold, key=lambda row: row.confidence)
 
 
+def _best_first(row: Translation) -> tuple[float, Pair]:
+    return -row.confidence, row.pair
+
+
 def _least_certain_first(rows: Iterable[Translation]) -> list[Translation]:
     return sorted(rows, key=lambda row: row.confidence)
 
 
 def _at_least(confidences: Iterable[float]) -> list[int]:
+    """Count, for each step of the threshold, the confidences that reach it."""
     ordered = sorted(confidences)
     return [len(ordered) - bisect_left(ordered, step / STEPS) for step in range(STEPS + 1)]

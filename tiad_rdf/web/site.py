@@ -13,7 +13,7 @@ from urllib.parse import urlsplit
 import numpy as np
 from starlette.requests import Request
 
-from tiad_rdf.model.words import Word
+from tiad_rdf.model.words import Sense, Word
 from tiad_rdf.rdf.iris import Iris
 from tiad_rdf.runtime import progress
 from tiad_rdf.runtime.garbage import without_collector
@@ -116,14 +116,19 @@ class Site:
         same = self.spelt(word.form)
         return [other for other in same if (other.form, other.language) == (word.form, word.language)]
 
-    def is_inferred(self, one: Word, other: Word) -> bool:
-        return any(run.find(one, other) for run in self.runs.values())
+    def is_inferred(self, one: Word, other: Word, sense: str = "") -> bool:
+        return any(run.find(one, other, sense) for run in self.runs.values())
+
+    def sense(self, key: str) -> Sense | None:
+        """Return the sense with this key, if a run has it."""
+        return next((run.sense_by_key[key] for run in self.runs.values() if key in run.sense_by_key), None)
 
     def runs_of(self, word: Word) -> dict[str, list[ServedRun]]:
         """Return the runs that hold a word, by the other language. Those from its language come first."""
         verdicts, found = self.verdicts.now(), defaultdict[str, dict[str, ServedRun]](dict)
         for run in sorted(self.runs.values(), key=lambda run: run.result.source != word.language):
-            if (language := run.other_language(word)) and run.candidates(word, verdicts):
+            language = run.other_language(word)
+            if language and (word in run.senses_of or run.candidates(word, verdicts)):
                 # A run is read backwards only where it was not also made in this direction.
                 found[language].setdefault(run.result.name, run)
         return {language: list(runs.values()) for language, runs in found.items()}

@@ -15,7 +15,6 @@ from starlette.requests import Request
 from starlette.responses import RedirectResponse, Response
 
 from tiad_rdf.model.normal import TooManyMarksError, find_language, normal_form
-from tiad_rdf.model.verdicts import pair
 from tiad_rdf.model.words import Translation
 from tiad_rdf.publishing import void
 from tiad_rdf.rdf.iris import is_iri, segment, word_in_slug
@@ -158,7 +157,7 @@ def _own_page(request: Request, site: Site, path: str) -> Response | None:
 
 def _translation_at(site: Site, path: str) -> tuple[ServedRun, Translation] | None:
     for run in site.runs.values():
-        if path.startswith(f"{run.path}/") and path.count("/") == 4:
+        if path.startswith(f"{run.path}/") and path.count("/") in (4, 5):
             source = word_in_slug(path.split("/")[3], run.result.source)
             rows = run.candidates(source, site.verdicts.now())
             return next(((run, row) for row in rows if run.path_of(row) == path), None)
@@ -189,9 +188,9 @@ def _description(site: Site, engine: ox.Store, iri: str) -> tuple[str, list[ox.Q
     spellings = [iri, *spellings, quote(iri, safe=_IN_URI), unquote(iri)]
     if found := _translation_at(site, _canonical(path)):
         # A rejected pair is no translation, so all that its IRI can tell is the verdict.
-        words = pair(*found[1][:2])
-        if site.verdicts.now().on(*words):
-            verdict = _stated(engine, ox.NamedNode(site.iris.verdict(*words)))
+        _, row = found
+        if held := site.verdicts.now().on_row(row):
+            verdict = _stated(engine, ox.NamedNode(site.iris.verdict(held.first, held.second, held.sense)))
             own = _stated(engine, ox.NamedNode(base + _canonical(path)))
             return base + _canonical(path), [*own, *verdict]
     for spelling in filter(is_iri, dict.fromkeys(spellings)):

@@ -21,7 +21,7 @@ from tiad_rdf.web.pages.word_index import fold
 from tiad_rdf.web.parameters import confidence_in, paged, run_of
 from tiad_rdf.web.rendering import attachment, page
 from tiad_rdf.web.review.precision import random_order
-from tiad_rdf.web.runs import STEPS, ServedRun, place_of
+from tiad_rdf.web.runs import STEPS, ServedRun
 from tiad_rdf.web.site import Site, site_of
 from tiad_rdf.writers import OUTPUTS
 
@@ -65,7 +65,7 @@ def run_page(request: Request, run: ServedRun) -> Response:
     site, threshold = site_of(request), _threshold(request, run)
     verdicts = site.verdicts.now()
     held, steps = run.download(verdicts), [step / STEPS for step in range(STEPS + 1)]
-    place = place_of(held.rows, threshold)
+    kept, dropped = held.margin(threshold, _MARGIN)
     estimates = random_order(site, run).estimates(verdicts, steps) if held.accepted + held.rejected else []
     return page(
         request,
@@ -75,8 +75,8 @@ def run_page(request: Request, run: ServedRun) -> Response:
         held=held,
         estimates=[estimate.summary for estimate in estimates],
         outputs=OUTPUTS,
-        kept=held.rows[place : place + _MARGIN][::-1],
-        dropped=held.rows[max(place - _MARGIN, 0) : place][::-1],
+        kept=kept,
+        dropped=dropped,
     )
 
 

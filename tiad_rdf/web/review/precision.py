@@ -1,8 +1,8 @@
 """A run's precision, estimated from the verdicts on a random sample of its rows.
 
-Each pair has a fixed place in one random order, drawn from a hash of its words. A threshold's sample is the
-start of that order among the rows that reach it, so nothing but the verdicts need be stored, and a verdict
-given on a row of the reviewer's own choosing counts only once chance has chosen that row too.
+Each row has a fixed place in one random order, drawn from a hash of its words and sense. A threshold's sample
+is the start of that order among the rows that reach it, as far as they have been judged or skipped. So a
+verdict on a row of the reviewer's own choosing counts only once chance has chosen that row too.
 """
 
 import hashlib
@@ -10,17 +10,16 @@ import math
 from typing import NamedTuple
 
 import numpy as np
-from scipy.special import comb
 
 from tiad_rdf.model.verdicts import key_of, pair
-from tiad_rdf.model.wordgraph import Floats, Ids
 from tiad_rdf.model.words import Translation
 from tiad_rdf.web.runs import ServedRun
 from tiad_rdf.web.site import Site
 from tiad_rdf.web.verdicts import VerdictState
 
-GAP = 3
-"""A sample ends where this many rows in succession have no verdict."""
+_UNSEEN, _RIGHT, _WRONG, _SKIPPED = range(4)
+_MOST_UNSEEN = 2
+"""How many rows a sample may pass over that are neither judged nor skipped, as after a withdrawal."""
 _FEWEST = 10
 _Z = 1.959964
 """For an interval of 95%."""
@@ -45,7 +44,9 @@ class Estimate(NamedTuple):
     def interval(self) -> tuple[float, float]:
         """Skipped rows are no random few, so they count as wrong at one end and as right at the other."""
         size = self.judged + self.skipped
-        return _wilson(self.right, size, self.rows)[0], _wilson(self.right + self.skipped, size, self.rows)[1]
+        low, _ = _wilson(self.right, size, self.rows)
+        _, high = _wilson(self.right + self.skipped, size, self.rows)
+        return low, high
 
     @property
     def is_telling(self) -> bool:
@@ -69,29 +70,19 @@ class RandomOrder:
         self._confidences = np.array([row.confidence for row in self.rows])
 
     def estimates(self, verdicts: VerdictState, thresholds: list[float]) -> list[Estimate]:
-        marks = np.zeros(len(self.rows), np.int8)
-        for words, verdict in self._run.own(verdicts).items():
-            if words in self._places:
-                marks[self._places[words]] = 1 if verdict.accepted else 2
+        marks = np.full(len(self.rows), _UNSEEN, np.int8)
+        for key in verdicts.skipped & self._places.keys():
+            marks[self._places[key]] = _SKIPPED
+        for row, is_accepted in self._run.judged_rows(verdicts).items():
+            marks[self._places[key_of(row)]] = _RIGHT if is_accepted else _WRONG
         estimates = []
         for threshold in thresholds:
-            is_reaching = self._confidences >= threshold
-            own = marks[is_reaching]
-            size = len(own.tobytes().partition(bytes(GAP))[0].rstrip(b"\0"))
-            sample = own[: _before_narrowing(own[:size], self._confidences[is_reaching][:size])].tobytes()
-            estimates.append(Estimate(threshold, len(own), *map(sample.rstrip(b"\0").count, (1, 2, 0))))
+            reaching = marks[self._confidences >= threshold]
+            is_drawn = np.cumsum(reaching == _UNSEEN) <= _MOST_UNSEEN
+            sample = np.trim_zeros(reaching[is_drawn], "b")
+            right, wrong = int(np.sum(sample == _RIGHT)), int(np.sum(sample == _WRONG))
+            estimates.append(Estimate(threshold, len(reaching), right, wrong, len(sample) - right - wrong))
         return estimates
-
-
-def _before_narrowing(marks: Ids, confidences: Floats) -> int:
-    """Return how many rows come before the pairs were drawn from a higher threshold.
-
-    From there on, unjudged rows are less confident than all later judged ones, more often than by chance.
-    """
-    lowest_later = np.minimum.accumulate(np.where(marks > 0, confidences, np.inf)[::-1])[::-1]
-    is_below = confidences < lowest_later
-    judged, below = (np.cumsum(own[::-1])[::-1] for own in (marks > 0, is_below))
-    return int(np.argmax(np.append(is_below & (comb(judged + below, below) > _FEWEST), True)))
 
 
 def random_order(site: Site, run: ServedRun) -> RandomOrder:
@@ -100,7 +91,8 @@ def random_order(site: Site, run: ServedRun) -> RandomOrder:
 
 def _lot(row: Translation) -> bytes:
     first, second = pair(row.source, row.target)
-    return hashlib.blake2b("\t".join(first + second).encode(), digest_size=8).digest()
+    text = "\t".join(first + second) + row.sense_key
+    return hashlib.blake2b(text.encode(), digest_size=8).digest()
 
 
 def _wilson(right: int, size: int, population: int) -> tuple[float, float]:

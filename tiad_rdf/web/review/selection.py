@@ -1,9 +1,10 @@
-"""The words that a reviewer works through: the commonest first, narrowed by filters or a pasted list."""
+"""The words or senses that a reviewer works through, in order, narrowed by filters or a pasted list."""
 
 import hashlib
 import json
 import re
-from collections import OrderedDict
+from collections import OrderedDict, defaultdict
+from collections.abc import Callable
 from typing import NamedTuple
 from urllib.parse import urlencode
 
@@ -28,6 +29,7 @@ EVERYDAY_ZIPF = 4
 BEST_CONNECTED = 1000
 """How many words stand in for the everyday ones in a language whose frequencies are unknown."""
 _DOUBT = 2
+"""How many powers of ten a word is taken to be rarer than its doubtful frequency says."""
 
 
 class Commonness(NamedTuple):
@@ -55,14 +57,19 @@ def _commonness(site: Site, language: str) -> Commonness:
     # Frequencies know neither part of speech nor case, so the noun `in` would rank with the preposition.
     share = np.log10(np.append(site.graph.share_of_form(language), np.ones(len(words) - len(given))))
     # A phrase's frequency is only a guess from its parts, and that of `WHO` is that of `who`.
-    share -= [_DOUBT * (" " in word.form or (word.form.isupper() and len(word.form) > 1)) for word in words]
+    share -= [_DOUBT if _is_phrase_or_acronym(word.form) else 0 for word in words]
     ordered = [words[place] for place in np.lexsort((-counts, -(zipf.lemma + share)))]
     everyday = (words[place] for place in np.flatnonzero(zipf.form + share >= EVERYDAY_ZIPF))
     return Commonness(ordered, frozenset(everyday), is_counted=True)
 
 
+def _is_phrase_or_acronym(form: str) -> bool:
+    return " " in form or (form.isupper() and len(form) > 1)
+
+
 ORDERS = {
     "common": "Commonest words first",
+    "senses": "Least certain senses first",
     "missing": "Common words with no translation",
     "weakest": "Single pairs, least certain first",
 }
@@ -73,6 +80,16 @@ _lists: OrderedDict[str, str] = OrderedDict()
 class Listed(NamedTuple):
     words: dict[Word, None]
     unknown: list[str]
+
+
+class Question(NamedTuple):
+    """What a page asks about at one time: a word with all its senses, or the sense with some key."""
+
+    word: Word
+    sense: str = ""
+
+    def holds(self, row: Translation) -> bool:
+        return self.sense in ("", row.sense_key)
 
 
 class Selection(NamedTuple):
@@ -89,7 +106,8 @@ class Selection(NamedTuple):
         order = asked.get("order", "weakest" if "at" in asked or "threshold" in asked else "common")
         if order not in ORDERS:
             raise HTTPException(400, f"The order must be one of {', '.join(ORDERS)}.")
-        if (pos := find_pos(asked.get("pos", "")[:100])) is None:
+        pos = find_pos(asked.get("pos", "")[:100])
+        if pos is None:
             raise HTTPException(400, "That is not a part of speech. Use a name such as noun or verb.")
         bounds = confidence_in(request, "threshold", 0), confidence_in(request, "highest", 1)
         return cls(run_or_first(request), order, pos, min(bounds), max(bounds), asked.get("list", ""))
@@ -125,31 +143,64 @@ class Selection(NamedTuple):
         """The top of the range is that of the hundredth, as the pages show confidences."""
         return self.lowest <= row.confidence < round(self.highest + 0.01, 6)
 
-    def words(self, site: Site) -> dict[Word, int]:
-        """Return the source words that it holds, in order, each with its place."""
-        key = "words", self, bool(self.pasted)
-        return site.kept(key, lambda: {word: place for place, word in enumerate(self._words(site))})
+    def questions(self, site: Site) -> dict[Question, int]:
+        """Return what it asks about, in order, each with its place."""
 
-    def is_waiting(self, word: Word, verdicts: VerdictState) -> bool:
-        """Tell whether a word has a candidate in range with no verdict, or else lacks a translation."""
-        rows = self.run.by_word.get(word, ())
+        def numbered() -> dict[Question, int]:
+            return {question: place for place, question in enumerate(self._questions(site))}
+
+        return site.kept(("questions", self, bool(self.pasted)), numbered)
+
+    def is_waiting(self, question: Question, verdicts: VerdictState) -> bool:
+        """Tell whether a question has a candidate in range with no verdict, or else lacks a translation."""
+        word, rows = question.word, self._scored(question)
         if self.order == "missing" or not rows:
-            return not self.run.has_translation(word, verdicts)
-        return any(not verdicts.on(*row.pair) and self.in_range(row) for row in rows)
+            is_translated = self.run.has_translation(word, verdicts)
+            return not is_translated or bool(self.run.untranslated_senses(word, verdicts))
+        return any(self.in_range(row) and not verdicts.on_row(row) for row in rows)
 
-    def _words(self, site: Site) -> list[Word]:
-        listed, by_word = self.listed(site), self.run.by_word
-        words = commonness(site, self.run.result.source).words
-        return [
-            word
+    def row_test(self, site: Site) -> Callable[[Translation], bool]:
+        """Return the test of whether it holds a single row."""
+        listed = self.listed(site)
+
+        def holds(row: Translation) -> bool:
+            is_listed = listed is None or row.source in listed.words
+            return is_listed and self.pos in ("", row.pos) and self.in_range(row)
+
+        return holds
+
+    def _scored(self, question: Question) -> list[Translation]:
+        return [row for row in self.run.by_word.get(question.word, ()) if question.holds(row)]
+
+    def _questions(self, site: Site) -> list[Question]:
+        listed = self.listed(site)
+        words = [word for word in commonness(site, self.run.result.source).words if self._has(word, listed)]
+        if self.order != "senses":
+            return [Question(word) for word in words]
+        by_sense = dict.fromkeys(
+            Question(word, row.sense_key)
             for word in words
-            if (listed is None or word in listed.words)
-            and (not self.pos or self.pos in {word.pos, *(row.pos for row in by_word.get(word, ()))})
-            and (
-                self.order == "missing"
-                or (any(map(self.in_range, by_word[word])) if word in by_word else listed is not None)
-            )
-        ]
+            for row in self.run.by_word.get(word, ())
+            if self.in_range(row)
+        )
+        return sorted(by_sense, key=self._certainty)
+
+    def _has(self, word: Word, listed: Listed | None) -> bool:
+        if listed is not None and word not in listed.words:
+            return False
+        rows = self.run.by_word.get(word, ())
+        if self.pos and self.pos != word.pos and not any(row.pos == self.pos for row in rows):
+            return False
+        if self.order == "missing":
+            return True
+        return any(map(self.in_range, rows)) if rows else listed is not None
+
+    def _certainty(self, question: Question) -> float:
+        """Return the confidence of the best word of a question's weakest sense."""
+        best: dict[int | None, float] = defaultdict(float)
+        for row in self._scored(question):
+            best[row.sense] = max(best[row.sense], row.confidence)
+        return min(best.values())
 
 
 async def post_list(request: Request) -> Response:

@@ -1,25 +1,21 @@
 // Changing verdicts, on any page. Every change is a step in this tab's one history, and Undo reverses the last.
 // The server is told what the page showed, so it can warn of a change from elsewhere. The page is then drawn anew.
 
-import { complain, element, isTyping, refresh, request, root } from "./site.js";
+import { dismiss, isOpen, look, warn, watch } from "./clashes.js";
+import { recalled, remember } from "./memory.js";
+import { reviewer } from "./signature.js";
+import { complain, isTyping, refresh, request, root } from "./site.js";
 
 const DOUBLE_CLICK_MS = 400;
-const storageKey = `steps ${root}`;
+const NOTICE_MS = 6000;
+const LOOK_MS = 3000;
 const notice = document.getElementById("notice");
-const steps = JSON.parse(sessionStorage.getItem(storageKey)) ?? { done: [], undone: [] };
+const steps = recalled("steps") ?? { done: [], undone: [], count: 0 };
 let work = Promise.resolve();
 let failures = 0;
 let fading, lastClick, takeBack;
 
-function keepSteps() {
-  try {
-    sessionStorage.setItem(storageKey, JSON.stringify(steps));
-  } catch {
-    sessionStorage.removeItem(storageKey); // Too long to outlive this page, and a part of it would mislead.
-  }
-}
-
-/** Say what was done, and offer the action that takes it back. A warning stays until the next action. */
+/** Say what was done, and offer the action that takes it back. With a warning, it stays until the next action. */
 export function tell(text, warnings = [], back = null) {
   takeBack = back;
   notice.querySelector("button").hidden = !back;
@@ -29,7 +25,7 @@ export function tell(text, warnings = [], back = null) {
   notice.role = warnings.length ? "alert" : "status";
   notice.hidden = !text && !warnings.length;
   clearTimeout(fading);
-  if (!warnings.length) fading = setTimeout(() => (notice.hidden = true), 6000);
+  if (!warnings.length) fading = setTimeout(() => (notice.hidden = true), NOTICE_MS);
 }
 
 /** Do things in the order asked. Those asked before one failed counted on it, and are dropped. */
@@ -45,14 +41,16 @@ export function enqueue(action) {
 }
 
 export async function show(url = location.href) {
+  if (!document.getElementById("live")) return;
   await refresh("live", url);
   history.replaceState(null, "", document.getElementById("live").dataset.url ?? url);
   document.dispatchEvent(new Event("shown"));
 }
 
-async function post(url, type, body) {
+export async function post(changes) {
+  const body = JSON.stringify({ changes, reviewer: reviewer() });
   try {
-    const reply = await request(new URL(url, root), { method: "POST", headers: { "Content-Type": type }, body });
+    const reply = await request(new URL("verdicts", root), { method: "POST", headers: { "Content-Type": "application/json" }, body });
     complain("");
     return await reply.json();
   } catch (error) {
@@ -60,51 +58,78 @@ async function post(url, type, body) {
   }
 }
 
-const postChanges = (changes) => post("verdicts", "application/json", JSON.stringify({ changes }));
+function addStep(list, label, changes) {
+  steps.count = (steps.count ?? 0) + 1;
+  steps[list].push({ id: steps.count, label, changes, url: location.href });
+  remember("steps", steps);
+  return steps.count;
+}
 
-/** Put the changes that the server made into the history. A step with none is a move, such as Skip. */
+/** Put the changes that the server made into the history, and return the step's id. A move has no changes. */
 export function record(label, changes = []) {
-  steps.done.push({ label, changes, url: location.href });
   steps.undone = [];
-  keepSteps();
+  return addStep("done", label, changes);
 }
 
+/** Tell of a reply. Its clashes stay until they are dealt with, and its other warnings until the next action. */
+function report(text, reply, back, remedy = null) {
+  if (reply.clashes.length) warn(reply.clashes.join(" "), remedy);
+  tell(text, reply.warnings.filter((warning) => !reply.clashes.includes(warning)), back);
+}
+
+/** Send some changes as one step. Return the reply, which may be a question in place of any change. */
 export async function give(changes, label) {
-  const reply = await postChanges(changes);
-  if (reply.changes.length) record(label, reply.changes);
-  tell(reply.changes.length ? `${label}.` : "", reply.warnings, reply.changes.length ? undo : null);
+  const reply = await post(changes);
+  if (reply.question) return reply;
+  watch(reply.changes, reply.given);
+  if (!reply.changes.length) {
+    report("", reply, null);
+    return reply;
+  }
+  const done = reply.summary || label;
+  const id = record(done, reply.changes);
+  const remedy = changes.some(({ gently }) => gently) ? null : { label: "Put theirs back", step: id };
+  report(`${done}.`, reply, () => undo(id), remedy);
+  return reply;
 }
 
-/** Give a verdict on the pair that an element stands for. */
+/** Return the change that gives a verdict on what an element stands for. */
+export function changeOf({ dataset }, verdict) {
+  return { words: JSON.parse(dataset.words), sense: dataset.sense, verdict, seen: dataset.seen, star: JSON.parse(dataset.star) };
+}
+
 export function judge(holder, verdict) {
-  const words = JSON.parse(holder.dataset.words);
-  const label = `${words[0][0]} → ${words[1][0]}: ${verdict || "verdict withdrawn"}`;
-  return give([{ words, verdict, seen: holder.dataset.seen, star: JSON.parse(holder.dataset.star) }], label);
+  const change = changeOf(holder, verdict);
+  const [[source], [target]] = change.words;
+  return give([change], `${source} → ${target}: ${verdict}`);
 }
 
-/** Reverse the last step of one list, and put its reversal on the other. */
-async function reverse(from, to, verb) {
-  const step = steps[from].at(-1);
+/** Reverse a step of one list, by default its last, and put the reversal on the other list. */
+async function reverse(from, id) {
+  const [to, verb, opposite] = from === "done" ? ["undone", "Undone", redo] : ["done", "Redone", undo];
+  const step = id ? steps[from].find((one) => one.id === id) : steps[from].at(-1);
   if (!step) return tell(`There is nothing to be ${verb.toLowerCase()}.`);
-  const back = step.changes.map(({ words, before, after }) => ({ words, restore: before, seen: after }));
-  const { changes, warnings } = await postChanges(back);
-  steps[from].pop();
-  steps[to].push({ label: step.label, changes, url: location.href });
-  keepSteps();
-  tell(changes.length || !back.length ? `${verb}: ${step.label}.` : "", warnings, changes.length ? (from === "done" ? redo : undo) : null);
-  await show(queueOf(step.url) === queueOf(location.href) ? step.url : location.href);
-  document.dispatchEvent(new CustomEvent("reversed", { detail: step.changes[0]?.words }));
+  const isLast = step === steps[from].at(-1);
+  const reply = await post(step.changes.map(({ words, sense, before, after }) => ({ words, sense, restore: before, seen: after })));
+  watch(step.changes);
+  dismiss(({ remedy }) => remedy?.step && remedy.step === step.id);
+  steps[from] = steps[from].filter((one) => one !== step);
+  const reversal = addStep(to, step.label, reply.changes);
+  const hasWorked = reply.changes.length || !step.changes.length;
+  report(hasWorked ? `${verb}: ${step.label}.` : "", reply, reply.changes.length ? () => opposite(reversal) : null);
+  await show(isLast && queueOf(step.url) === queueOf(location.href) ? step.url : location.href);
+  document.dispatchEvent(new CustomEvent("reversed", { detail: step.changes[0] }));
 }
 
 /** Return an address without its place in a queue. */
 function queueOf(address) {
   const url = new URL(address);
-  for (const name of ["at", "word", "after"]) url.searchParams.delete(name);
+  for (const name of ["at", "word", "after", "sense"]) url.searchParams.delete(name);
   return url.pathname + url.search;
 }
 
-export const undo = () => enqueue(() => reverse("done", "undone", "Undone"));
-const redo = () => enqueue(() => reverse("undone", "done", "Redone"));
+export const undo = (id) => enqueue(() => reverse("done", id));
+const redo = (id) => enqueue(() => reverse("undone", id));
 
 /** Tell whether a click is the second of a double click or tap, which may land on what the first one brought. */
 export function isRepeat(event) {
@@ -128,36 +153,22 @@ document.addEventListener("click", (event) => {
   });
 });
 
-document.addEventListener("submit", (event) => {
-  const form = event.target.closest(".adding");
-  if (!form) return;
-  event.preventDefault();
-  const word = JSON.parse(form.dataset.word);
-  const { translation, language } = form.elements;
-  const typed = translation.value.trim();
-  translation.blur();
-  if (!typed) return;
-  const code = language.value;
+document.addEventListener("remedy", ({ detail: clash }) =>
   enqueue(async () => {
-    await give([{ words: [word, [typed, word[1], code]], verdict: "added" }], `${word[0]} → ${typed}: added`);
-    await show();
-    document.dispatchEvent(new CustomEvent("added", { detail: typed }));
-  });
-});
-
-// Known words of the right language are offered, so that a slip of the finger does not make a new one.
-document.addEventListener("input", async (event) => {
-  const form = event.target.closest(".adding");
-  if (!form) return;
-  const asked = { q: form.elements.translation.value, language: form.elements.language.value };
-  const words = await request(new URL(`suggest?${new URLSearchParams(asked)}`, root)).then((reply) => reply.json(), () => []);
-  if (asked.q !== form.elements.translation.value) return;
-  const forms = new Set(words.filter((word) => word.language === asked.language).map((word) => word.form));
-  form.querySelector("datalist").replaceChildren(...[...forms].map((value) => element("option", { value })));
-});
+    if (!isOpen(clash)) return;
+    const { step, change } = clash.remedy;
+    if (step) {
+      await reverse("done", step);
+    } else {
+      const reply = await give([change], "Your verdict is back");
+      watch([], reply.changes.slice(0, 1));
+      await show();
+    }
+    dismiss((one) => one === clash);
+  }),
+);
 
 document.addEventListener("keydown", (event) => {
-  if (event.key === "Escape" && event.target.closest(".adding")) event.target.blur();
   if (event.repeat || event.altKey || isTyping(event)) return;
   const key = `${event.ctrlKey || event.metaKey ? "^" : ""}${event.key.toLowerCase()}`;
   if (key === "^y" || (key === "^z" && event.shiftKey)) redo();
@@ -168,5 +179,11 @@ document.addEventListener("keydown", (event) => {
 
 document.addEventListener("answering", ({ detail: lost }) => {
   tell("", lost ? [`The server is back. ${lost} Give it again.`] : []);
-  if (document.getElementById("live")) enqueue(show);
+  enqueue(show);
 });
+
+// A server that is down is reported when a verdict needs it, and not by this.
+const lookForClashes = () => look(enqueue).catch(() => {});
+setInterval(lookForClashes, LOOK_MS);
+document.addEventListener("visibilitychange", lookForClashes);
+lookForClashes();

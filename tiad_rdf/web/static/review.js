@@ -1,26 +1,39 @@
-// Reviewing from the keyboard, a word or a pair at a time. The next appears only once the verdict is saved.
+// Reviewing from the keyboard, a word, a sense or a pair at a time. The next appears only once the verdict is saved.
 
-import { enqueue, give, isRepeat, judge, record, show, undo } from "./judging.js";
+import "./adding.js";
+import { changeOf, enqueue, give, isRepeat, judge, post, record, show, undo } from "./judging.js";
 import { isTyping, lightPaths, request, root } from "./site.js";
 
 const live = () => document.getElementById("live");
-const candidates = () => [...document.querySelectorAll(".question .judging")];
+/** Return the rows that the cursor can stand on: each candidate, and the place of a sense that has none. */
+const rows = () => [...document.querySelectorAll(".question li.translation")];
+const buttonsOf = (row) => row?.querySelector(".judging");
+const isWaiting = (row) => buttonsOf(row)?.dataset.seen === "";
 let shownUrl;
 let cursor = 0;
-let leaving = 0;
 
 function point(place, scroll = true) {
-  const rows = candidates().map((buttons) => buttons.closest(".translation"));
-  cursor = Math.max(0, Math.min(place, rows.length - 1));
-  rows.forEach((row, at) => (row.ariaCurrent = at === cursor));
-  lightPaths(rows[cursor]);
-  if (scroll) rows[cursor]?.scrollIntoView({ block: "nearest" });
+  const all = rows();
+  cursor = Math.max(0, Math.min(place, all.length - 1));
+  all.forEach((row, at) => (row.ariaCurrent = at === cursor));
+  lightPaths(all[cursor]);
+  if (scroll) all[cursor]?.scrollIntoView({ block: "nearest" });
+}
+
+/** Put the cursor on the candidate that a change of the server's is about, if it is on the page. */
+function pointAt(change) {
+  const nameOf = (words, sense) => String([words.map(([form]) => form).sort(), sense]);
+  const isMeant = ({ dataset }) => nameOf(JSON.parse(dataset.words), dataset.sense) === nameOf(change.words, change.sense);
+  const place = change ? rows().map(buttonsOf).findIndex((buttons) => buttons && isMeant(buttons)) : -1;
+  if (place >= 0) point(place);
 }
 
 function arrive() {
   const isNew = live().dataset.url !== shownUrl;
   shownUrl = live().dataset.url;
-  point(isNew ? candidates().findIndex((buttons) => !buttons.dataset.seen) : cursor, false);
+  const isForMissing = new URLSearchParams(shownUrl).get("order") === "missing";
+  const isStart = (row) => (isForMissing ? row.classList.contains("vacant") : isWaiting(row));
+  point(isNew ? rows().findIndex(isStart) : cursor, false);
   for (const button of document.querySelectorAll("#keys [data-key]")) {
     button.disabled = button.dataset.key !== "u" && !live().dataset.next;
   }
@@ -30,19 +43,24 @@ function arrive() {
   if (top < 0) scrollBy(0, top - 8);
 }
 
-/** Do something, and then show the next question. Until it has appeared, no key may judge it unseen. */
+/** Do something in its turn, unless the question has changed by then: no key may judge one unseen. */
+function here(action) {
+  const asked = live().dataset.url;
+  enqueue(() => live().dataset.url === asked && action());
+}
+
+/** Do something, and then show the next question. */
 function leave(action, to = "next") {
-  if (!live().dataset[to]) return;
-  leaving += 1;
-  enqueue(async () => {
+  here(async () => {
+    if (!live().dataset[to]) return;
     await action();
     await show(live().dataset[to]);
-  }).then(() => (leaving -= 1));
+  });
 }
 
 function judgeCandidate(verdict) {
-  enqueue(async () => {
-    const buttons = candidates()[cursor];
+  here(async () => {
+    const buttons = buttonsOf(rows()[cursor]);
     if (!buttons) return;
     await judge(buttons, verdict);
     await show();
@@ -50,24 +68,59 @@ function judgeCandidate(verdict) {
   });
 }
 
+const gently = (row, verdict) => ({ ...changeOf(buttonsOf(row), verdict), gently: true });
+
 async function rejectRest() {
-  const rest = candidates().filter((buttons) => !buttons.dataset.seen);
-  const changes = rest.map(({ dataset }) => ({ words: JSON.parse(dataset.words), verdict: "rejected", seen: "", gently: true }));
+  const changes = rows().filter(isWaiting).map((row) => gently(row, "rejected"));
   if (!changes.length) return skip();
-  await give(changes, `${changes[0].words[0][0]}: ${changes.length} more rejected`);
+  const [[source]] = changes[0].words;
+  await give(changes, `${source}: ${changes.length} more rejected`);
+}
+
+/** Accept the first word of the cursor's sense, reject its others that have no verdict, and move on. */
+async function firstOnly() {
+  const sense = rows()[cursor]?.closest(".sense");
+  if (!sense) return;
+  const inSense = rows().filter((row) => sense.contains(row));
+  const first = inSense.find((row) => !row.classList.contains("rejected"));
+  const changes = inSense.filter(isWaiting).map((row) => gently(row, row === first ? "accepted" : "rejected"));
+  const elsewhere = rows().flatMap((row, at) => (isWaiting(row) && !sense.contains(row) ? [at] : []));
+  const next = elsewhere.find((at) => at > cursor) ?? elsewhere[0];
+  if (changes.length) {
+    const [[source], [target]] = changeOf(buttonsOf(first)).words;
+    await give(changes, `${source}: only ${target}`);
+  } else if (next === undefined) {
+    skip();
+  }
+  if (next === undefined) return show(live().dataset.next);
+  await show();
+  point(next);
+}
+
+function startAdding() {
+  const form = rows()[cursor]?.closest(".sense").querySelector(".adding") ?? document.querySelector(".question .adding");
+  form?.elements.translation.focus();
 }
 
 const skip = () => record(`moving on from ${document.querySelector(".question h1").innerText}`);
-const judgePair = (verdict) => leave(() => judge(document.querySelector(".question"), verdict));
-const move = (to) => enqueue(() => point(to()));
 
-const PAIR_KEYS = { a: () => judgePair("accepted"), r: () => judgePair("rejected"), s: () => leave(skip) };
+/** In a random sample, the server must know of a pair that is left out. */
+async function skipPair() {
+  if ("sample" in live().dataset) await post([changeOf(document.querySelector(".question"), "skipped")]);
+  skip();
+}
+
+const judgePair = (verdict) => leave(() => judge(document.querySelector(".question"), verdict));
+const move = (to) => here(() => point(to()));
+
+const PAIR_KEYS = { a: () => judgePair("accepted"), r: () => judgePair("rejected"), s: () => leave(skipPair) };
 const WORD_KEYS = {
   a: () => judgeCandidate("accepted"),
   r: () => judgeCandidate("rejected"),
   p: () => judgeCandidate("preferred"),
   w: () => judgeCandidate(""),
-  n: () => document.getElementById("translation")?.focus(),
+  n: startAdding,
+  f: () => here(firstOnly),
   d: () => leave(rejectRest),
   s: () => leave(skip),
   arrowleft: () => leave(skip, "previous"),
@@ -79,7 +132,7 @@ const SAME = { enter: "s", arrowright: "s", j: "arrowdown", k: "arrowup" };
 
 function press(key) {
   const action = (live().dataset.unit === "word" ? WORD_KEYS : PAIR_KEYS)[SAME[key] ?? key];
-  if (action && !leaving) action();
+  action?.();
   return Boolean(action);
 }
 
@@ -95,19 +148,13 @@ document.addEventListener("click", (event) => {
   if (event.detail) button?.blur(); // Or Enter would press it again.
   const key = button?.dataset.key;
   const row = event.target.closest(".question li.translation");
-  if (row) point(candidates().indexOf(row.querySelector(".judging")), false);
+  if (row) point(rows().indexOf(row), false);
   if (key === "u") undo();
   else if (key === "s" || (key && !isRepeat(event))) press(key);
 });
 document.addEventListener("shown", arrive);
-document.addEventListener("reversed", ({ detail: words }) => {
-  const key = (pair) => String([...pair].sort());
-  const place = candidates().findIndex(({ dataset }) => words && key(JSON.parse(dataset.words)) === key(words));
-  if (place >= 0) point(place);
-});
-document.addEventListener("added", ({ detail: typed }) =>
-  point(candidates().findLastIndex(({ dataset }) => JSON.parse(dataset.words)[1][0] === typed)),
-);
+document.addEventListener("reversed", ({ detail }) => pointAt(detail));
+document.addEventListener("added", ({ detail }) => pointAt(detail));
 
 // A pasted list may be too long for an address, so the server keeps it and gives it a name.
 document.addEventListener("submit", (event) => {

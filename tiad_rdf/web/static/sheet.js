@@ -1,9 +1,12 @@
 // Bringing a spreadsheet of verdicts back. The whole of it is one step to undo.
 
+import { watch } from "./clashes.js";
 import { enqueue, record, show, tell, undo } from "./judging.js";
+import { reviewer } from "./signature.js";
 import { element, request, root } from "./site.js";
 
 const form = document.getElementById("sheet");
+form.elements.reviewer.value = reviewer() || form.elements.reviewer.defaultValue;
 
 function report(lines, hasFailed) {
   const list = document.getElementById("report");
@@ -28,8 +31,9 @@ form.addEventListener("submit", (event) => {
     }
     report([`${reply.summary}.`, ...reply.warnings], reply.warnings.length > 0);
     if (reply.changes.length) {
-      record(`importing ${file.name}`, reply.changes);
-      tell(`${file.name} was imported.`, [], undo);
+      watch(reply.changes);
+      const id = record(`importing ${file.name}`, reply.changes);
+      tell(`${file.name} was imported.`, [], () => undo(id));
     }
     await show();
   });
