@@ -7,11 +7,11 @@ import pytest
 from published import dictionary
 from scipy.stats import binomtest
 
-from tiad_rdf.model.run import unreviewed
 from tiad_rdf import Translation, Word
+from tiad_rdf.model.run import unreviewed
 from tiad_rdf.model.verdicts import Verdict, key_of
-from tiad_rdf.web.runs import ServedRun
 from tiad_rdf.web.review.precision import Estimate, RandomOrder
+from tiad_rdf.web.runs import ServedRun
 from tiad_rdf.web.verdicts import VerdictState
 
 

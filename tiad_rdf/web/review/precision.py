@@ -10,6 +10,7 @@ import math
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from tiad_rdf.model.verdicts import key_of, pair
 from tiad_rdf.model.words import Translation
@@ -19,7 +20,7 @@ from tiad_rdf.web.verdicts import VerdictState
 
 _UNSEEN, _RIGHT, _WRONG, _SKIPPED = range(4)
 _MOST_UNSEEN = 2
-"""How many rows a sample may pass over that are neither judged nor skipped, as after a withdrawal."""
+_SEEN_FOR_EACH_UNSEEN = 10
 _FEWEST = 10
 _Z = 1.959964
 """For an interval of 95%."""
@@ -78,11 +79,20 @@ class RandomOrder:
         estimates = []
         for threshold in thresholds:
             reaching = marks[self._confidences >= threshold]
-            is_drawn = np.cumsum(reaching == _UNSEEN) <= _MOST_UNSEEN
-            sample = np.trim_zeros(reaching[is_drawn], "b")
+            sample = reaching[: _sample_size(reaching != _UNSEEN)]
             right, wrong = int(np.sum(sample == _RIGHT)), int(np.sum(sample == _WRONG))
             estimates.append(Estimate(threshold, len(reaching), right, wrong, len(sample) - right - wrong))
         return estimates
+
+
+def _sample_size(is_seen: NDArray[np.bool_]) -> int:
+    """Return how many rows make the longest start that has been judged or skipped.
+
+    It may pass over a few rows that are neither, as when a verdict has been withdrawn.
+    """
+    unseen_allowed = np.minimum(np.cumsum(is_seen) // _SEEN_FOR_EACH_UNSEEN, _MOST_UNSEEN)
+    possible_ends = np.flatnonzero(is_seen & (np.cumsum(~is_seen) <= unseen_allowed))
+    return int(possible_ends[-1]) + 1 if len(possible_ends) else 0
 
 
 def random_order(site: Site, run: ServedRun) -> RandomOrder:
