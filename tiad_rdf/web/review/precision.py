@@ -20,7 +20,7 @@ from tiad_rdf.web.verdicts import VerdictState
 
 _UNSEEN, _RIGHT, _WRONG, _SKIPPED = range(4)
 _MOST_UNSEEN = 2
-_SEEN_FOR_EACH_UNSEEN = 10
+_SEEN_FOR_EACH_UNSEEN = 20
 _FEWEST = 10
 _Z = 1.959964
 """For an interval of 95%."""
