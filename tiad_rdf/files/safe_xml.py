@@ -1,7 +1,7 @@
 """Streaming XML that reads nothing but the file itself."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from typing import Any, Literal
 
@@ -16,8 +16,9 @@ Event = Literal["start", "end"]
 XML_ID = "{http://www.w3.org/XML/1998/namespace}id"
 XML_LANG = "{http://www.w3.org/XML/1998/namespace}lang"
 
+_BLOCK = 1 << 16
 _UNDEFINED_ENTITY = re.compile("Entity '(.*)' not defined")
-# libxml2's own bounds, which hold while huge_tree is off.
+# These are libxml2's bounds, which hold while huge_tree is off.
 _LIMITS = {
     "amplification": "its entities expand to over five times the size of the file",
     "entity nesting": "its entities are nested too deeply",
@@ -44,29 +45,44 @@ def iterparse(
     Any fault is a TiadError with the line. Call `release` on each finished element to keep memory flat.
     """
     with file.open() as stream:
-        parser = etree.XMLPullParser(
-            events,
-            tag=tag,
-            resolve_entities="internal",
-            load_dtd=False,
-            no_network=True,
-            huge_tree=False,
-            remove_comments=True,
-            remove_pis=True,
-            collect_ids=False,
-        )
-        parser.resolvers.add(_NoDtd())
-        try:
-            for block in iter(lambda: stream.read(1 << 16), b""):
-                parser.feed(block)
-                # A feed parser only logs an undefined entity, and goes on as if the document had ended.
-                for fault in parser.feed_error_log.filter_from_errors():
-                    raise _explained(file, fault.line, fault.message)
-                yield from parser.read_events()
-            parser.close()
+        yield from parse_blocks(file, iter(lambda: stream.read(_BLOCK), b""), events, tag)
+
+
+def parse_blocks(
+    file: InputFile,
+    blocks: Iterable[bytes],
+    events: Sequence[Event],
+    tag: str | Sequence[str] | None = None,
+    encoding: str | None = None,
+) -> Iterator[tuple[str, Element]]:
+    """Parse a file's content as `iterparse` does. A block's events all come before the next is taken.
+
+    An `encoding` overrides the one that the file declares.
+    """
+    parser = etree.XMLPullParser(
+        events,
+        tag=tag,
+        encoding=encoding,
+        resolve_entities="internal",
+        load_dtd=False,
+        no_network=True,
+        huge_tree=False,
+        remove_comments=True,
+        remove_pis=True,
+        collect_ids=False,
+    )
+    parser.resolvers.add(_NoDtd())
+    try:
+        for block in blocks:
+            parser.feed(block)
+            # A feed parser only logs an undefined entity, and goes on as if the document had ended.
+            for fault in parser.feed_error_log.filter_from_errors():
+                raise explained(file, fault.line, fault.message)
             yield from parser.read_events()
-        except etree.XMLSyntaxError as error:
-            raise _explained(file, error.lineno or 1, error.msg) from error
+        parser.close()
+        yield from parser.read_events()
+    except etree.XMLSyntaxError as error:
+        raise explained(file, error.lineno or 1, error.msg) from error
 
 
 def records(file: InputFile, *names: str) -> Iterator[Element]:
@@ -114,10 +130,12 @@ def _drop_earlier(element: Element) -> None:
         del parent[0]
 
 
-def _explained(file: InputFile, line: int, message: str) -> TiadError:
+def explained(file: InputFile, line: int, message: str) -> TiadError:
+    """Return the error for what a parser says of a line, with its remedy."""
     place = f"{file.label}, line {line}"
     cause = re.sub(r", line \d+, column \d+$", "", message).strip().rstrip(".")
-    if entity := _UNDEFINED_ENTITY.search(cause):
+    entity = _UNDEFINED_ENTITY.search(cause)
+    if entity:
         return TiadError(
             f"{place}: the entity {entity[1]!r} is external or undefined, and external entities are never "
             "read. Put its text in the file."

@@ -1,95 +1,172 @@
 """LIFT, the lexicon format of FieldWorks, WeSay and The Combine."""
 
-import logging
 import re
-from collections.abc import Generator, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from typing import NamedTuple
 
-from tiad_rdf.files import safe_xml
 from tiad_rdf.files.inputs import InputFile
-from tiad_rdf.files.safe_xml import Element, text_of
+from tiad_rdf.files.safe_xml import Element, name_of, text_of
 from tiad_rdf.model.pos import label_gender
 from tiad_rdf.model.words import Link
 from tiad_rdf.rdf.licenses import credit_line, find_license
-from tiad_rdf.sources import links
-from tiad_rdf.sources.links import MANY_HEADWORDS, MAX_HEADWORDS, LinkMaker, is_writing, language_and_tag
+from tiad_rdf.sources.links import (
+    MANY_HEADWORDS,
+    MAX_HEADWORDS,
+    LinkMaker,
+    is_writing,
+    language_and_tag,
+    reader,
+)
+from tiad_rdf.sources.marks import INFERRED, Mark, is_placeholder, language_of_tag, marks_in, words_in
 
-_log = logging.getLogger(__name__)
+RECORDS = ("header", "entry")
 
 _PRIVATE = re.compile(r"q[a-t][a-z]\b|x-", re.IGNORECASE)
-_SHORT = re.compile(r"(\S+ ){0,3}\S*[^\s.!?]")
 # FieldWorks keeps gender among a sense's features, as in `{Infl}[NounAgr:[gen:f]]`.
 _GENDER_FEATURE = re.compile(r"\bg[eé]n\w*:([^\W\d]+)", re.IGNORECASE)
 
 
-@links.reader
+class Form(NamedTuple):
+    """A text in one writing system: a headword, a gloss or a definition."""
+
+    text: str
+    tag: str
+    element: Element
+
+    @property
+    def language(self) -> str:
+        return language_of_tag(self.tag)
+
+
+@reader
 def read_lift(files: Sequence[InputFile], maker: LinkMaker) -> Iterator[Link]:
     (file,) = files
-    if (yield from _links(file, maker, definitions=False)):
-        return
-    # WeSay asks for a "meaning" and saves it as a definition, so many of its lexicons have no gloss at all.
-    maker.skipped.clear()
-    if (yield from _links(file, maker, definitions=True)):
-        _log.info("%s has no glosses, so definitions of up to four words are read instead.", file.label)
+    return lift_links(maker.records(file, *RECORDS), maker)
 
 
-def _links(file: InputFile, maker: LinkMaker, *, definitions: bool) -> Generator[Link, None, bool]:
-    """Yield the links of each sense, and return whether any had a meaning of the kind asked for."""
-    found = False
-    for number, record in enumerate(maker.records(file, "header", "entry")):
-        if safe_xml.name_of(record) == "header":
+def lift_links(records: Iterable[Element], maker: LinkMaker) -> Iterator[Link]:
+    """Yield the links of a file, given its header and its entries."""
+    maker.findings.marked.clear()
+    for number, record in numbered(records):
+        if name_of(record) == "header":
             notice = text_of(record.find("{*}description/{*}form"))
-            maker.findings.license, maker.findings.credit = find_license(notice), credit_line([notice])
+            maker.findings.license = find_license(notice)
+            maker.findings.credit = credit_line([notice])
             maker.note_header(notice)
         elif record.get("dateDeleted"):
             maker.skipped["deleted entries"] += 1
         else:
-            heads = _forms(record, "{*}citation/{*}form") or _forms(record, "{*}lexical-unit/{*}form")
-            if len(heads) > MAX_HEADWORDS:
-                maker.skipped[MANY_HEADWORDS] += 1
-                continue
-            for position, sense in enumerate(record.iter("{*}sense", "{*}subsense"), 1):
-                meanings = _forms(sense, "{*}definition/{*}form" if definitions else "{*}gloss")
-                meanings = [each for each in meanings if not definitions or _SHORT.fullmatch(each[0])]
-                found = found or bool(meanings)
-                if heads and meanings:
-                    yield from _linked(heads, meanings, sense, f"{number}.{position}", maker)
-                else:
-                    maker.skipped["senses with no gloss" if heads else "senses with no headword"] += 1
-    return found
+            yield from _entry_links(record, number, maker)
 
 
-def _forms(parent: Element, path: str) -> list[tuple[str, str]]:
-    """Return the text and language of each written form at a path, but for those that `gloss` added."""
-    forms = (
-        (text_of(form.find("{*}text")), form.get("lang", ""))
-        for form in parent.iterfind(path)
-        if form.find("{*}annotation[@name='inferred']") is None
-    )
-    return [(text, language) for text, language in forms if text and is_writing(language)]
+def numbered(records: Iterable[Element]) -> Iterator[tuple[int, Element]]:
+    """Yield each record with the number of entries so far."""
+    number = 0
+    for record in records:
+        if name_of(record) == "entry":
+            number += 1
+        yield number, record
 
 
-def _linked(
-    heads: list[tuple[str, str]],
-    meanings: list[tuple[str, str]],
-    sense: Element,
-    label: str,
-    maker: LinkMaker,
+def senses_of(entry: Element, number: int) -> Iterator[tuple[str, Element]]:
+    """Yield each sense and subsense of an entry, with its slot."""
+    for position, sense in enumerate(entry.iter("{*}sense", "{*}subsense"), 1):
+        yield f"{number}.{position}", sense
+
+
+def glosses_of(sense: Element) -> list[Form]:
+    return _forms(sense, "{*}gloss")
+
+
+def marks_of(sense: Element, glosses: Sequence[Form]) -> dict[str, Mark]:
+    """Return what `gloss` wrote into a sense, by language. Its notes say so, or else its annotations."""
+    marks = marks_in(map(text_of, sense.iterchildren("{*}note")))
+    annotated = [gloss for gloss in glosses if _is_annotated(gloss)]
+    for language in dict.fromkeys(gloss.language for gloss in annotated):
+        guesses = words_in(gloss.text for gloss in annotated if gloss.language == language)
+        marks.setdefault(language, Mark(language, guesses))
+    return marks
+
+
+def _is_annotated(gloss: Form) -> bool:
+    return any(child.get("name") == INFERRED for child in gloss.element)
+
+
+def _entry_links(entry: Element, number: int, maker: LinkMaker) -> Iterator[Link]:
+    headwords = _forms(entry, "{*}citation/{*}form") or _forms(entry, "{*}lexical-unit/{*}form")
+    if len(headwords) > MAX_HEADWORDS:
+        maker.skipped[MANY_HEADWORDS] += 1
+        return
+    for slot, sense in senses_of(entry, number):
+        glosses = glosses_of(sense)
+        marks = marks_of(sense, glosses)
+        for language, mark in marks.items():
+            written = words_in((gloss.text for gloss in glosses if gloss.language == language), mark.words)
+            maker.findings.marked += mark.report(slot, written)
+        meanings = _meanings(sense, [gloss for gloss in glosses if gloss.language not in marks])
+        if headwords and meanings:
+            yield from _sense_links(headwords, meanings, sense, slot, maker)
+        else:
+            maker.skipped["senses with no gloss" if headwords else "senses with no headword"] += 1
+
+
+def _meanings(sense: Element, glosses: list[Form]) -> list[Form]:
+    """Return a sense's glosses or, if it has none, its definitions. WeSay saves a meaning as a definition."""
+    stated = [gloss for gloss in glosses if not is_placeholder(gloss.text)]
+    if stated:
+        return stated
+    definitions = [form for form in _forms(sense, "{*}definition/{*}form") if not is_placeholder(form.text)]
+    return definitions or glosses
+
+
+def _forms(parent: Element, path: str) -> list[Form]:
+    """Return the written forms at a path, without those that are empty."""
+    forms = (Form(text_of(form.find("{*}text")), form.get("lang", ""), form) for form in parent.iterfind(path))
+    return [form for form in forms if form.text and is_writing(form.tag)]
+
+
+def _sense_links(
+    headwords: list[Form], meanings: list[Form], sense: Element, slot: str, maker: LinkMaker
 ) -> Iterator[Link]:
-    names, gender = _grammar(sense, maker)
-    # A language that has no code has a private tag, and the user may know better.
+    parts_of_speech, gender = _grammar(sense, maker)
+    headword_default, gloss_default = _given_languages(meanings, maker)
+    # A bare number is the sense's position in its entry, which does not last.
+    identifier = "" if sense.get("id", "").isdigit() else " ".join(sense.get("id", "").split())
+    for pos in parts_of_speech or ("",):
+        lefts = [
+            maker.entry(form.text, _headword_tag(form.tag, headword_default), pos, gender)
+            for form in headwords
+        ]
+        rights = [maker.entry(form.text, _usable_tag(form.tag, gloss_default), pos) for form in meanings]
+        for link in maker.links(lefts, rights, identifier or slot, glosses=True):
+            yield link._replace(slot=slot, identifier=identifier)
+
+
+def _given_languages(meanings: list[Form], maker: LinkMaker) -> tuple[str, str]:
+    """Return the user's languages for headwords and glosses. They may have been given in either order."""
     first, second = maker.languages or ("", "")
-    stated = {language_and_tag(language)[0] for _, language in meanings}
-    first, second = (second, first) if first in stated and second not in stated else (first, second)
-    heads = [(text, (first or tag) if not tag or _PRIVATE.match(tag) else tag) for text, tag in heads]
-    for pos in names or ("",):
-        lefts = [maker.entry(text, language, pos, gender) for text, language in heads]
-        rights = [maker.entry(text, language or second, pos) for text, language in meanings]
-        yield from maker.links(lefts, rights, sense.get("id") or label, glosses=True)
+    stated = {language_of_tag(_usable_tag(form.tag, "")) for form in meanings}
+    return (second, first) if first in stated and second not in stated else (first, second)
+
+
+def _headword_tag(tag: str, given: str) -> str:
+    # A language that has no code has a private tag, and the user may know better.
+    return given if given and _PRIVATE.match(tag) else _usable_tag(tag, given)
+
+
+def _usable_tag(tag: str, given: str) -> str:
+    """Return a tag if it names a language. ELAN writes labels such as `english-lang-prop`, or nothing."""
+    if language_of_tag(tag):
+        return tag
+    first_word = re.split(r"[-_ ]", tag)[0]
+    named = language_and_tag(first_word)[1] if len(first_word) > 3 else ""
+    is_code = len(first_word) in (2, 3)
+    return named or (tag if is_code or not given else given)
 
 
 def _grammar(sense: Element, maker: LinkMaker) -> tuple[tuple[str, ...], str]:
     """Return the parts of speech and gender of a sense, or else of the sense that it is part of."""
-    infos = (node.find("{*}grammatical-info") for node in (sense, *sense.iterancestors()))
+    infos = (node.find("{*}grammatical-info") for node in (sense, *sense.iterancestors("{*}sense", "{*}subsense", "{*}entry")))
     info = next((info for info in infos if info is not None), None)
     if info is None:
         return (), ""

@@ -1,17 +1,13 @@
 """TEI dictionaries, as FreeDict and TEI Lex-0 encode them."""
 
 import logging
-import re
-from collections.abc import Iterator, Sequence
-from itertools import count
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from tiad_rdf.files.inputs import InputFile
 from tiad_rdf.files.safe_xml import XML_ID, XML_LANG, Element, name_of, text_of
-from tiad_rdf.model.languages import language_of
 from tiad_rdf.model.pos import label_gender, label_pos
 from tiad_rdf.model.words import Link
-from tiad_rdf.rdf.licenses import credit_line, find_license
 from tiad_rdf.sources.links import (
     MANY_HEADWORDS,
     MAX_HEADWORDS,
@@ -20,20 +16,28 @@ from tiad_rdf.sources.links import (
     language_and_tag,
     reader,
 )
-from tiad_rdf.sources.names import languages_in_name
-from tiad_rdf.sources.protocol import MAX_PAIRS, Findings
+from tiad_rdf.sources.marks import INFERRED, Mark, is_placeholder, language_of_tag, marks_in, words_in
+from tiad_rdf.sources.protocol import MAX_PAIRS
+from tiad_rdf.sources.tei_header import default_languages, read_rights
 
 _log = logging.getLogger(__name__)
 
+ENTRIES = ("entry", "entryFree")
+RECORDS = ("teiHeader", "include", *ENTRIES)
 
-_ENTRIES = ("entry", "entryFree")
-_DIVISIONS = {*_ENTRIES, "re", "hom", "sense", "dictScrap"}
+# A division is an entry or any part of one that may have translations.
+_DIVISIONS = tuple(f"{{*}}{name}" for name in (*ENTRIES, "re", "hom", "sense", "dictScrap"))
 _TRANSLATIONS = {"trans", "translation", "translationEquivalent"}
 _LEMMAS = {"lemma", "headword", "main"}
 _NOT_LEMMAS = ("infl", "plur", "pl", "paradigm", "stem", "root", "pron", "phon", "translit", "past")
 _NOT_TEXT = {"note", "usg", "gramGrp", "gram", "pos", "gen", "number", "pron", "lbl", "bibl", "xr", "cit"}
 # Without a bound, nested entries that each refer to their headword twice would double it at every level.
 _MAX_REFERRED = 200
+
+
+class _Grammar(NamedTuple):
+    pos: tuple[str, ...] = ()
+    gender: str = ""
 
 
 class _Written(NamedTuple):
@@ -44,185 +48,283 @@ class _Written(NamedTuple):
     pos: tuple[str, ...] = ()
     gender: str = ""
 
-    def defaulting(self, pos: tuple[str, ...], gender: str) -> "_Written":
-        return self._replace(pos=self.pos or pos, gender=self.gender or gender)
+    def defaulting_to(self, grammar: _Grammar) -> "_Written":
+        return self._replace(pos=self.pos or grammar.pos, gender=self.gender or grammar.gender)
+
+    def overridden_by(self, grammar: _Grammar) -> "_Written":
+        return self._replace(pos=grammar.pos or self.pos, gender=grammar.gender or self.gender)
 
 
 @reader
 def read_tei(files: Sequence[InputFile], maker: LinkMaker) -> Iterator[Link]:
     (file,) = files
+    return tei_links(file, lambda: maker.records(file, *RECORDS), maker)
+
+
+def tei_links(file: InputFile, records: Callable[[], Iterable[Element]], maker: LinkMaker) -> Iterator[Link]:
+    """Yield the links of a file, given a function that goes through its header and its entries."""
+    maker.findings.marked.clear()
     walk = _Walk(file, maker)
-    yield from walk.links()
+    yield from walk.translated_entries(records())
     # Some FreeDict dictionaries have their translations in <def>, which elsewhere holds explanations.
     if walk.only_defined > walk.translated:
-        again = _Walk(file, maker, definitions=True)
-        yield from again.links()
-        if again.translated:
-            _log.info("%s: most entries have no <cit type='trans'>, so <def> is read instead.", file.label)
+        yield from walk.defined_entries(records())
+        _log.info("%s: most entries have no <cit type='trans'>, so <def> is read instead.", file.label)
     elif walk.only_defined:
         maker.skipped["entries with a definition and no translation"] += walk.only_defined
 
 
+def slots_in(entry: Element, number: int) -> dict[Element, str]:
+    """Return the slot of an entry and of each division inside it. `number` is its place among the records."""
+    return {division: f"{number}.{position}" for position, division in enumerate(entry.iter(*_DIVISIONS))}
+
+
+def translations_of(division: Element) -> list[Element]:
+    """Return a division's translations. Those inside or just after an example translate the example."""
+    found = []
+    is_after_example = False
+    for child in division.iterchildren("{*}cit", "{*}trans"):
+        kind = child.get("type") or _implied_type(child)
+        if kind not in _TRANSLATIONS:
+            is_after_example = kind == "example" and child.find("{*}cit") is None
+        elif not (is_after_example and kind == "translation"):
+            found.append(child)
+    return found
+
+
+def stated_language(translation: Element) -> str:
+    """Return the language that a translation, or a word in it, is tagged with."""
+    parts = (translation, *translation.iter("{*}form", "{*}orth", "{*}quote", "{*}q", "{*}tr"))
+    return language_of_tag(next(filter(None, (part.get(XML_LANG) for part in parts)), ""))
+
+
+def texts_of(translation: Element) -> list[str]:
+    """Return the words of a translation, as they are written."""
+    return [_text(word, "") for word in translation.iter("{*}orth", "{*}quote", "{*}q", "{*}tr")]
+
+
+def marks_of(division: Element, translations: Sequence[Element]) -> dict[str, Mark]:
+    """Return what `gloss` wrote into a division, by language. Its notes say so, or else `subtype`."""
+    marks = marks_in(map(text_of, division.iterchildren("{*}note")))
+    inferred = [cit for cit in translations if cit.get("subtype") == INFERRED]
+    for language in dict.fromkeys(map(stated_language, inferred)):
+        marks.setdefault(language, Mark(language, words_of(inferred, language)))
+    return marks
+
+
+def words_of(translations: Iterable[Element], language: str, known: Sequence[str] = ()) -> tuple[str, ...]:
+    """Return the words of the translations that are tagged with a language."""
+    tagged = (cit for cit in translations if stated_language(cit) == language)
+    return words_in((text for cit in tagged for text in texts_of(cit)), known)
+
+
 class _Walk:
-    """One pass over a file. With `definitions`, it reads only the entries that have no translations."""
+    """The reading of one file."""
 
-    def __init__(self, file: InputFile, maker: LinkMaker, *, definitions: bool = False) -> None:
-        self._file, self._maker, self._definitions = file, maker, definitions
+    def __init__(self, file: InputFile, maker: LinkMaker) -> None:
+        self._file = file
+        self._maker = maker
         self._defaults = default_languages(file, maker.languages, None)
-        self._around = ""
-        self.translated = self.only_defined = 0
+        self.translated = 0
+        self.only_defined = 0
+        # The rest is about the entry that is being read.
+        self._language_around = ""
+        self._slots: dict[Element, str] = {}
+        self._meanings: dict[Element, list[Element]] = {}
 
-    def links(self) -> Iterator[Link]:
-        for number, record in enumerate(self._maker.records(self._file, "teiHeader", "include", *_ENTRIES)):
+    def translated_entries(self, records: Iterable[Element]) -> Iterator[Link]:
+        """Read the header, the marks, and the entries that have translations."""
+        for number, record in enumerate(records):
             if name_of(record) == "include":
-                self._maker.skipped[
-                    "XIncludes, whose files must be given themselves"
-                ] += not self._definitions
-                continue
-            if name_of(record) == "teiHeader":
+                self._maker.skipped["XIncludes, whose files must be given themselves"] += 1
+            elif name_of(record) == "teiHeader":
                 read_rights(record, self._maker.findings)
                 self._maker.note_header(text_of(record))
                 self._defaults = default_languages(self._file, self._maker.languages, record)
+            else:
+                self._slots = slots_in(record, number)
+                self._meanings = {division: self._note_marks(division) for division in self._slots}
+                if any(self._meanings.values()):
+                    self.translated += 1
+                    yield from self._entry(record)
+                elif record.find(".//{*}def") is not None:
+                    self.only_defined += 1
+                else:
+                    self._maker.skipped["entries with no <cit type='trans'> and no <def>"] += 1
+
+    def defined_entries(self, records: Iterable[Element]) -> Iterator[Link]:
+        """Read the definitions of the entries that have no translations."""
+        for number, record in enumerate(records):
+            if name_of(record) not in ENTRIES:
                 continue
-            translated = any(_translations(e) for e in record.iter() if name_of(e) in _DIVISIONS)
-            defined = not translated and record.find(".//{*}def") is not None
-            self.only_defined += defined
-            if not (translated or defined or self._definitions):
-                self._maker.skipped["entries with no <cit type='trans'> and no <def>"] += 1
-            if defined if self._definitions else translated:
-                self.translated += 1
-                outer = (e.get(XML_LANG) for e in record.iterancestors("{*}div", "{*}body"))
-                self._around = next(filter(None, outer), "")
-                yield from self._division(record, [], "", (f"{number}.{sense}" for sense in count(1)))
+            self._slots = slots_in(record, number)
+            if not any(_authors_translations(division)[0] for division in self._slots):
+                self._meanings = {division: division.findall("{*}def") for division in self._slots}
+                yield from self._entry(record)
 
-    def _division(
-        self, node: Element, heads: list[_Written], language: str, labels: Iterator[str]
-    ) -> Iterator[Link]:
-        """Yield the links of an entry, homograph or sense. `heads` serve unless it has its own."""
-        is_sense = name_of(node) == "sense"
-        language = language if is_sense else node.get(XML_LANG, language)
-        own = self._forms(node, language, heads[0].text[:_MAX_REFERRED] if heads else "")
-        if len(own) > MAX_HEADWORDS:
-            self._maker.skipped[MANY_HEADWORDS] += 1
+    def _note_marks(self, division: Element) -> list[Element]:
+        """Report a division's marks, and return the translations that are its author's."""
+        translations, marks = _authors_translations(division)
+        for language, mark in marks.items():
+            written = words_of(translations_of(division), language, mark.words)
+            self._maker.findings.marked += mark.report(self._slots[division], written)
+        return translations
+
+    def _entry(self, entry: Element) -> Iterator[Link]:
+        outer_tags = (outer.get(XML_LANG) for outer in entry.iterancestors("{*}div", "{*}body"))
+        self._language_around = next(filter(None, outer_tags), "")
+        return self._division(entry, [], "")
+
+    def _division(self, division: Element, outer: list[_Written], language: str) -> Iterator[Link]:
+        """Yield the links of an entry, homograph or sense. The `outer` headwords serve if it has none."""
+        if name_of(division) != "sense":
+            language = division.get(XML_LANG, language)
+        headwords = self._headwords(division, outer, language)
+        if headwords is None:
             return
-        pos, gender = self._grammar(node)
-        if own:
-            pos = pos or (heads[0].pos if heads and is_sense else ())
-            heads = [head.defaulting(pos, gender) for head in own]
-            heads = [head.defaulting(heads[0].pos, "") for head in heads]
-        elif not is_sense and heads and node.find("{*}form/{*}orth") is not None:
-            return
-        else:
-            heads = [head._replace(pos=pos or head.pos, gender=gender or head.gender) for head in heads]
-        sense_language = node.get(XML_LANG, "") if is_sense else ""
-        if self._definitions:
-            targets = [_Written(_text(e, ""), e.get(XML_LANG, "")) for e in node.iterfind("{*}def")]
-        else:
-            targets = [target for cit in _translations(node) for target in self._equivalents(cit)]
+        targets = [target for meaning in self._meanings[division] for target in self._targets(meaning)]
         if targets:
-            label = next(labels)
-            yield from self._linked(heads, targets, sense_language, node.get(XML_ID) or label)
-        for child in node:
-            if name_of(child) in _DIVISIONS:
-                yield from self._division(child, heads, language, labels)
+            stated = [target for target in targets if not is_placeholder(target.text)]
+            yield from self._sense_links(division, headwords, stated or targets)
+        for child in division.iterchildren(*_DIVISIONS):
+            yield from self._division(child, headwords, language)
 
-    def _forms(self, node: Element, language: str, headword: str) -> list[_Written]:
+    def _headwords(self, division: Element, outer: list[_Written], language: str) -> list[_Written] | None:
+        """Return the headwords of a division with their grammar, or None if it is to be left out."""
+        is_sense = name_of(division) == "sense"
+        lemmas = self._lemmas(division, language, outer[0].text[:_MAX_REFERRED] if outer else "")
+        if len(lemmas) > MAX_HEADWORDS:
+            self._maker.skipped[MANY_HEADWORDS] += 1
+            return None
+        grammar = self._grammar(division)
+        if not lemmas:
+            is_inflected_entry = outer and not is_sense and division.find("{*}form/{*}orth") is not None
+            return None if is_inflected_entry else [headword.overridden_by(grammar) for headword in outer]
+        if is_sense and outer and not grammar.pos:
+            grammar = grammar._replace(pos=outer[0].pos)
+        lemmas = [lemma.defaulting_to(grammar) for lemma in lemmas]
+        return [lemma.defaulting_to(_Grammar(lemmas[0].pos)) for lemma in lemmas]
+
+    def _lemmas(self, node: Element, language: str, headword: str) -> list[_Written]:
         """Return the lemmas among a node's forms. An `oRef` in one stands for `headword`."""
-        forms = [form for form in node.iterfind("{*}form") if _is_lemma(form)]
+        forms = [form for form in node.iterchildren("{*}form") if _is_lemma(form)]
         if any(form.get("type") in _LEMMAS for form in forms):
             forms = [form for form in forms if form.get("type", "variant") in (*_LEMMAS, "variant")]
         words = [
             _Written(_text(orth, headword), _spelt_in(orth.get(XML_LANG, ""), language))
-            for orth in node.iterfind("{*}orth")
+            for orth in node.iterchildren("{*}orth")
             if _is_lemma(orth) and orth.get("extent", "full") == "full"
         ]
         for form in forms:
-            if not (words and name_of(node) == "form" and form.get("type", "lemma") not in _LEMMAS):
+            is_inner_variant = words and name_of(node) == "form" and form.get("type", "lemma") not in _LEMMAS
+            if not is_inner_variant:
                 grammar = self._grammar(form)
-                inner = self._forms(form, form.get(XML_LANG, language), headword)
-                words += [word.defaulting(*grammar) for word in inner]
+                inner = self._lemmas(form, form.get(XML_LANG, language), headword)
+                words += [word.defaulting_to(grammar) for word in inner]
         return [word for word in words if is_writing(word.language)]
 
-    def _equivalents(self, cit: Element) -> list[_Written]:
-        language = cit.get(XML_LANG, "")
-        words = self._forms(cit, language, "")
-        quotes = list(cit.iterchildren("{*}quote", "{*}q", "{*}tr"))
-        words += [
-            _Written(_text(quote, ""), quote.get(XML_LANG, language), *self._grammar(quote))
-            for quote in quotes
-        ]
-        pos, gender = self._grammar(cit)
+    def _targets(self, meaning: Element) -> list[_Written]:
+        """Return the words of a translation, or the text of a definition."""
+        language = meaning.get(XML_LANG, "")
+        if name_of(meaning) == "def":
+            return [_Written(_text(meaning, ""), language)]
+        words = self._lemmas(meaning, language, "")
+        for quote in meaning.iterchildren("{*}quote", "{*}q", "{*}tr"):
+            word = _Written(_text(quote, ""), quote.get(XML_LANG, language))
+            words.append(word.defaulting_to(self._grammar(quote)))
+        grammar = self._grammar(meaning)
         # Two genders beside two words are one each, and nothing says which.
-        gender = "" if len(words) > 1 and " " in gender else gender
-        return [word.defaulting(pos, gender) for word in words if is_writing(word.language)]
+        if len(words) > 1 and " " in grammar.gender:
+            grammar = grammar._replace(gender="")
+        return [word.defaulting_to(grammar) for word in words if is_writing(word.language)]
 
-    def _grammar(self, node: Element) -> tuple[tuple[str, ...], str]:
-        pos, genders = [], []
+    def _grammar(self, node: Element) -> _Grammar:
+        labels: list[str] = []
+        genders: set[str] = set()
         for element in (*node, *node.iterfind("{*}gramGrp/*"), *node.iterfind("{*}gramGrp/{*}gramGrp/*")):
             name = element.get("type") if name_of(element) == "gram" else name_of(element)
             if name in ("pos", "partOfSpeech"):
                 norm = element.get("norm") or element.get("value") or ""
-                pos.append(norm if label_pos(norm) else text_of(element) or norm)
-                genders.append(label_gender(text_of(element)))
+                labels.append(norm if label_pos(norm) else text_of(element) or norm)
+                genders.update(label_gender(text_of(element)).split())
             elif name in ("gen", "gender"):
-                genders.append(label_gender(text_of(element) or element.get("norm", ""), alone=True))
-        return self._maker.parts_of_speech(pos), " ".join(sorted({*" ".join(genders).split()}))
+                genders.update(label_gender(text_of(element) or element.get("norm", ""), alone=True).split())
+        return _Grammar(self._maker.parts_of_speech(labels), " ".join(sorted(genders)))
 
-    def _linked(
-        self, heads: list[_Written], targets: list[_Written], sense_language: str, label: str
+    def _sense_links(
+        self, division: Element, headwords: list[_Written], targets: list[_Written]
     ) -> Iterator[Link]:
-        entry = self._maker.entry
-        if not heads or len(heads) * len(targets) > MAX_PAIRS:
-            reason = f"senses that give over {MAX_PAIRS:,} pairs" if heads else "senses with no headword"
-            self._maker.skipped[reason] += 1
+        if not headwords:
+            self._maker.skipped["senses with no headword"] += 1
             return
-        for head in heads:
+        if len(headwords) * len(targets) > MAX_PAIRS:
+            self._maker.skipped[f"senses that give over {MAX_PAIRS:,} pairs"] += 1
+            return
+        slot = self._slots[division]
+        identifier = " ".join(division.get(XML_ID, "").split())
+        sense_language = division.get(XML_LANG, "") if name_of(division) == "sense" else ""
+        for headword in headwords:
             for target in targets:
-                # `xml:lang` on the body names the headwords' language in some files, and the other in others.
-                first = head.language or _other(target.language, *self._defaults, self._around)
-                # The defaults say nothing of a headword in a third language.
-                fitting = not self._defaults[0] or language_and_tag(first)[0] in self._defaults
-                second = target.language or _other(
-                    first, sense_language, *(self._defaults[::-1] if fitting else ())
-                )
-                # A part of speech beside a translation picks among the headword's, or supplies it.
-                shared = tuple(pos for pos in target.pos if pos in head.pos)
-                for pos in shared or head.pos or target.pos or ("",):
-                    other = pos if pos in target.pos or not target.pos else target.pos[0]
-                    left = entry(head.text, first, pos, head.gender)
-                    right = entry(target.text, second, other, target.gender)
-                    yield from self._maker.links([left], [right], label, glosses=True)
+                headword_tag, target_tag = self._tags(headword, target, sense_language)
+                for headword_pos, target_pos in _paired_parts_of_speech(headword, target):
+                    left = self._maker.entry(headword.text, headword_tag, headword_pos, headword.gender)
+                    right = self._maker.entry(target.text, target_tag, target_pos, target.gender)
+                    for link in self._maker.links([left], [right], identifier or slot, glosses=True):
+                        yield link._replace(slot=slot, identifier=identifier)
+
+    def _tags(self, headword: _Written, target: _Written, sense_language: str) -> tuple[str, str]:
+        """Return the languages of a headword and its translation, where either may be untagged."""
+        source_default, target_default = self._defaults
+        # `xml:lang` on the body names the headwords' language in some files, and the other in others.
+        candidates = [source_default, target_default, self._language_around]
+        headword_tag = headword.language or _first_other(candidates, than=target.language)
+        candidates = [sense_language]
+        # The defaults say nothing of a headword in a third language.
+        if not source_default or language_of_tag(headword_tag) in self._defaults:
+            candidates += [target_default, source_default]
+        return headword_tag, target.language or _first_other(candidates, than=headword_tag)
 
 
-def _translations(node: Element) -> list[Element]:
-    """Return a node's translations. Those inside or just after an example translate the example."""
-    found, after_example = [], False
-    for child in node.iterchildren("{*}cit", "{*}trans"):
-        inner = next((quote.get("type", "") for quote in child.iterchildren("{*}quote")), "")
-        kind = child.get("type", "trans" if name_of(child) == "trans" else inner)
-        if child.get("subtype") == "inferred":  # `gloss` added it.
-            continue
-        if kind not in _TRANSLATIONS:
-            after_example = kind == "example" and child.find("{*}cit") is None
-        elif not (after_example and kind == "translation"):
-            found.append(child)
-    return found
+def _authors_translations(division: Element) -> tuple[list[Element], dict[str, Mark]]:
+    """Return a division's translations but for those in a language that `gloss` added, and its marks."""
+    translations = translations_of(division)
+    marks = marks_of(division, translations)
+    if marks:
+        translations = [cit for cit in translations if stated_language(cit) not in marks]
+    return translations, marks
+
+
+def _paired_parts_of_speech(headword: _Written, target: _Written) -> Iterator[tuple[str, str]]:
+    """A part of speech beside a translation picks among the headword's, or supplies it."""
+    shared = tuple(pos for pos in target.pos if pos in headword.pos)
+    for pos in shared or headword.pos or target.pos or ("",):
+        yield pos, (pos if pos in target.pos or not target.pos else target.pos[0])
+
+
+def _implied_type(translation: Element) -> str:
+    """Return the type of a `trans`, or of a `cit` that has it on its `quote`."""
+    if name_of(translation) == "trans":
+        return "trans"
+    quote = translation.find("{*}quote")
+    return "" if quote is None else quote.get("type", "")
 
 
 def _is_lemma(element: Element) -> bool:
     return not element.get("type", "").lower().startswith(_NOT_LEMMAS)
 
 
-def _spelt_in(own: str, around: str) -> str:
+def _spelt_in(tag: str, around: str) -> str:
     """Return a spelling's language. A script that its entry does not name is a transcription."""
     primary = around.partition("-")[0]
-    transcribed = own.startswith(f"{primary}-") and "-" in language_and_tag(own)[0]
-    return primary if transcribed and "-" not in language_and_tag(around)[0] else own or around
+    names_script = tag.startswith(f"{primary}-") and "-" in language_and_tag(tag)[0]
+    is_transcription = names_script and "-" not in language_and_tag(around)[0]
+    return primary if is_transcription else tag or around
 
 
-def _other(taken: str, *candidates: str) -> str:
-    language = language_and_tag(taken)[0]
-    return next((each for each in candidates if each and language_and_tag(each)[0] != language), "")
+def _first_other(tags: Iterable[str], *, than: str) -> str:
+    """Return the first tag that is for another language than a given one, or ""."""
+    taken = language_of_tag(than)
+    return next((tag for tag in tags if tag and language_of_tag(tag) != taken), "")
 
 
 def _text(element: Element, headword: str) -> str:
@@ -235,53 +337,3 @@ def _text(element: Element, headword: str) -> str:
             pieces.append("".join(child.itertext()) or " ")
         pieces.append(child.tail or "")
     return " ".join("".join(pieces).split())
-
-
-_STATEMENT = "{*}fileDesc/{*}titleStmt"
-_TITLE = re.compile(r"([^\W\d]{3,})\s?[-–—]\s?([^\W\d]{3,})")
-_CODES = re.compile(r"(?:freedict-)?([a-z]{3})-([a-z]{3})\.")
-
-
-def read_rights(header: Element, findings: Findings) -> None:
-    for notice in header.iterfind("{*}fileDesc/{*}publicationStmt/{*}availability"):
-        addresses = [e.get("target", "") for e in notice.iter("{*}licence")]
-        addresses += [a for e in notice.iter("{*}ref", "{*}ptr") if "licen" in (a := e.get("target", ""))]
-        findings.license = findings.license or find_license(
-            text_of(notice), next(filter(None, addresses), "")
-        )
-    paths = ("author", "editor", "respStmt/{*}name", "respStmt/{*}persName", "respStmt/{*}orgName")
-    names = (text_of(name) for path in paths for name in header.iterfind(f"{_STATEMENT}/{{*}}{path}"))
-    # FreeDict puts "[up for grabs]" where a maintainer's name would be.
-    findings.credit = credit_line([_title(header)], (name for name in names if not name.startswith("[")))
-
-
-def _title(header: Element) -> str:
-    return text_of(header.find(f"{_STATEMENT}/{{*}}title"))
-
-
-def default_languages(file: InputFile, given: tuple[str, ...], header: Element | None) -> tuple[str, str]:
-    """Return the languages of the headwords and translations that are not tagged. Either may be ""."""
-    pairs = [languages_in_name(file.plain_name) or ("", ""), given or ("", "")]
-    if header is not None:
-        pairs += [(_declared(header, "source", "object"), _declared(header, "target")), *_in_title(header)]
-    # FreeDict names a file by two codes. Rare ones look like any short words, so they count last.
-    if codes := _CODES.match(file.name):
-        pairs.append((codes[1], codes[2]))
-    known = [(language_and_tag(first)[0], language_and_tag(second)[0]) for first, second in pairs]
-    return next(filter(all, known), None) or next(filter(any, known), ("", ""))
-
-
-def _declared(header: Element, *roles: str) -> str:
-    codes = {
-        language_and_tag(text_of(language.find("{*}idno")) or language.get("ident", ""))[0]
-        for language in header.iterfind("{*}profileDesc/{*}langUsage/{*}language")
-        if (language.get("role") or language.get("n") or "").startswith(roles)
-    }
-    return codes.pop() if len(codes) == 1 else ""
-
-
-def _in_title(header: Element) -> Iterator[tuple[str, str]]:
-    for names in _TITLE.findall(_title(header)[:200]):
-        first, second = (language_of(name) if name.istitle() else None for name in names)
-        if first and second:
-            yield first, second
