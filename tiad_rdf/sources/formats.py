@@ -4,8 +4,9 @@ import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from pathlib import PurePosixPath
 from pkgutil import resolve_name
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from tiad_rdf.errors import TiadError
 from tiad_rdf.runtime.resources import table_beside
@@ -48,6 +49,7 @@ class SourceFormat:
 
 _JSON = (".json", ".jsonl", ".ndjson")
 _SYNSET_ROW = re.compile(r"(?<![^\r\n])\d{8}-[a-z]\t(\w+:)?(lemma|def)\b", re.IGNORECASE)
+_TOOLBOX_RECORD = re.compile(r"(?<![^\r\n])\\lx\s")
 
 FORMATS = (
     SourceFormat(
@@ -77,6 +79,14 @@ FORMATS = (
     ),
     SourceFormat("tei", "TEI", "tei:read_tei", (".tei",), "TEI TEI.2 teiCorpus"),
     SourceFormat("lift", "LIFT", "lift:read_lift", (".lift",), "lift"),
+    SourceFormat(
+        "toolbox",
+        "Toolbox (MDF)",
+        "toolbox.reader:read_toolbox",
+        shared=(".sfm", ".mdf", ".db", ".txt", ".lex", ".dic", ".sf", ".tbx", ".tbt", ""),
+        sign=lambda head: bool(_TOOLBOX_RECORD.search(head.letters)),
+    ),
+    SourceFormat("giellatekno", "Giellatekno's XML", "giellatekno:read_giellatekno", roots="r"),
     SourceFormat("tbx", "TBX", "tbx:read_tbx", (".tbx", ".tbxm"), "martif tbx TBX"),
     SourceFormat(
         "cldf",
@@ -128,12 +138,14 @@ FORMATS = (
 )
 """Signs are tried in this order, and before any ending."""
 
-TABLE_SUFFIXES = (*FORMATS[-1].suffixes, *FORMATS[-1].doubtful)
+_TABLES = next(format_ for format_ in FORMATS if format_.kind == "table")
+TABLE_SUFFIXES = (*_TABLES.suffixes, *_TABLES.doubtful)
 
 READERS: "dict[str, Reader]" = {format_.kind: format_.read for format_ in FORMATS if format_.reader}
 """By `Source.kind`."""
 
-READABLE = ", ".join(format_.label for format_ in FORMATS[:-1] if format_.label) + f" and {FORMATS[-1].label}"
+_OTHER_LABELS = [format_.label for format_ in FORMATS if format_.label and format_ is not _TABLES]
+READABLE = f"{', '.join(_OTHER_LABELS)} and {_TABLES.label}"
 """The formats as a phrase, for help and errors."""
 
 
@@ -143,10 +155,28 @@ def function(name: str) -> Any:
 
 
 _SIZE = 1 << 20
+_GLANCE = 1 << 16
 _KEY = re.compile(r'"([\w@:]{1,40})"\s*:')
 
 
-_UNREAD = {key: own for keys, *own in table_beside(__file__, "unread.tsv") for key in keys.split()}
+class Unread(NamedTuple):
+    """A format that we know and do not read."""
+
+    name: str
+    remedy: str
+
+
+_UNREAD = {
+    key: Unread(name, remedy)
+    for keys, name, remedy in table_beside(__file__, "unread.tsv")
+    for key in keys.split()
+}
+# Some of them are text that may be saved under any name, and would pass for a table.
+_UNREAD_TEXTS = {
+    ".dsl": re.compile(r"\A\s*#(NAME|INDEX_LANGUAGE|CONTENTS_LANGUAGE)[ \t]+\""),
+    # A name with its value, and below it two more that are indented.
+    ".nvh": re.compile(r"\A\s*(#.*\s+)*+[\w-]+:.*([\r\n]+[ \t]+[\w-]+:.*){2}"),
+}
 
 
 class Head:
@@ -163,6 +193,11 @@ class Head:
     @cached_property
     def text(self) -> str:
         return self.data.decode("utf-8-sig", errors="replace")
+
+    @cached_property
+    def letters(self) -> str:
+        """The first of the text, in which ASCII can be recognised even if the file is in UTF-16."""
+        return self.text[:_GLANCE].replace("\0", "").lstrip("\ufffd")
 
     @cached_property
     def tag(self) -> str:
@@ -188,38 +223,50 @@ class Head:
         """Return the kind of source that the file certainly is."""
         suffix = self.file.suffix
         if suffix == ".xml":
-            return next((f.kind for f in FORMATS if self.root in f.roots.split()), None)
-        signed = (f.kind for f in FORMATS if suffix in f.shared and f.sign and f.sign(self))
-        return next(signed, None) or next((f.kind for f in FORMATS if suffix in f.suffixes), None)
+            return next((format_.kind for format_ in FORMATS if self.root in format_.roots.split()), None)
+        for format_ in FORMATS:
+            if suffix in format_.shared and format_.sign and format_.sign(self):
+                return format_.kind
+        return next((format_.kind for format_ in FORMATS if suffix in format_.suffixes), None)
 
     def doubtful_kind(self) -> str | None:
         """Return the kind of source that the file is, if it is a dictionary at all."""
         if self.unread() or self.other_data():
             return None
-        return next((f.kind for f in FORMATS if self.file.suffix in f.doubtful), None)
+        return next((format_.kind for format_ in FORMATS if self.file.suffix in format_.doubtful), None)
 
-    def unread(self) -> list[str] | None:
-        """Return the name of the file's format and a remedy, if we know it and do not read it."""
-        return _UNREAD.get(self.root if self.file.suffix == ".xml" else self.file.suffix)
+    def unread(self) -> Unread | None:
+        """Return the file's format, if we know it and do not read it."""
+        if self.file.suffix == ".xml":
+            return _UNREAD.get(self.root)
+        for suffix, start in _UNREAD_TEXTS.items():
+            if start.match(self.letters):
+                return _UNREAD[suffix]
+        # Dictzip compresses the files of several formats.
+        inner_suffix = PurePosixPath(self.file.plain_name.lower().removesuffix(".dz")).suffix
+        return _UNREAD.get(inner_suffix) or _UNREAD.get(self.file.suffix)
 
     def refusal(self) -> TiadError:
         """Return the error for a file of no kind."""
         label = self.file.label
-        if unread := self.unread():
-            return TiadError(f"{label} is {unread[0]}, which we do not read. {unread[1]}.")
+        unread = self.unread()
+        if unread:
+            return TiadError(f"{label} is {unread.name}, which we do not read. {unread.remedy}.")
         if not self.data.strip():
             return TiadError(f"{label} is empty. Download or export it again.")
-        if other := self.other_data():
+        other = self.other_data()
+        if other:
             return TiadError(f"{label} is {other}, which is no format that we read. We read {READABLE}.")
         return TiadError(f"{label}: its name does not tell its format. We read {READABLE}.")
 
     def other_data(self) -> str:
         """Describe XML or JSON that is not RDF. What is malformed is left for a parser to explain."""
         if self.file.suffix == ".xml" and self.tag:
-            is_rdf = self.root == "RDF" or (self.tag[0] == "{" and "22-rdf-syntax-ns#" in self.text)
+            is_rdf = self.root == "RDF" or (self.tag.startswith("{") and "22-rdf-syntax-ns#" in self.text)
             return "" if is_rdf else f"XML that starts with <{self.root}>"
         if self.file.suffix in _JSON and self.keys:
             if self.file.suffix == ".json" and any(key.startswith("@") for key in self.keys):
                 return ""
-            return f"JSON with the keys {', '.join(list(dict.fromkeys(_KEY.findall(self.text)))[:5])}"
+            keys_in_order = list(dict.fromkeys(_KEY.findall(self.text)))
+            return f"JSON with the keys {', '.join(keys_in_order[:5])}"
         return ""

@@ -21,6 +21,7 @@ MARK = re.compile(
     r"(?:\s+\((?P<marker>\w+)\))?\s*:(?P<items>[^][<]*+)\]?",
     re.IGNORECASE,
 )
+_CREDIT = re.compile(r"\[tiad-rdf's sources [^][]*+\]")
 _ITEM = re.compile(r"(?P<word>.*?)(?: ?\((?P<details>[^()]*)\))?")
 _PLACEHOLDER = re.compile(r"[-–—?¿_*.…/ ]*|#?n/a|n\.a\.?|\?*x{3,}\?*|todo:|tbd", re.IGNORECASE)
 _COMMA_OUTSIDE_BRACKETS = re.compile(r"[,،，、](?![^()]{0,200}\))")
@@ -75,9 +76,15 @@ def mark_text(rows: Sequence[Translation], tag: str, marker: str = "") -> str:
     return f"[tiad-rdf {heading}: {'; '.join(items)}]"
 
 
+def credit_text(language: str, credit: str) -> str:
+    """Return the credit for added glosses, for a format that can only hold it in a note."""
+    text = normal_form(credit).replace("[", "(").replace("]", ")")
+    return f"[tiad-rdf's sources for {language}: {text}]"
+
+
 def without_marks(text: str) -> str:
     """Return a note's text as its author wrote it."""
-    return " ".join(MARK.sub("", text).split())
+    return " ".join(MARK.sub("", _CREDIT.sub("", text)).split())
 
 
 def words_in(glosses: Iterable[str], known: Collection[str] = ()) -> tuple[str, ...]:

@@ -1,0 +1,1 @@
+"""Toolbox lexicons, with the markers of the Multi-Dictionary Formatter (MDF)."""

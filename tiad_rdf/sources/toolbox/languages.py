@@ -1,0 +1,120 @@
+"""The languages of a Toolbox lexicon, which the file itself never names."""
+
+import re
+from collections import defaultdict
+from collections.abc import Collection, Iterable
+from itertools import islice
+from typing import NamedTuple
+
+from tiad_rdf.errors import TiadError
+from tiad_rdf.files.inputs import InputFile
+from tiad_rdf.model.languages import language_name
+from tiad_rdf.sources.marks import language_of_tag
+from tiad_rdf.sources.names import settle_languages
+from tiad_rdf.sources.protocol import ReadOptions
+from tiad_rdf.sources.toolbox.records import ToolboxSense, plain_text
+
+MDF_COLUMNS = ("e", "n", "r")
+
+# The languages that field dictionaries are most often glossed in, of those that wordfreq knows.
+_GLOSS_LANGUAGES = ("en", "es", "fr", "pt", "id", "de", "ru", "ms", "nl", "it", "tr", "tl", "vi", "ar", "fa")
+_WORD = re.compile(r"[^\W\d_]{3,}")
+_SAMPLED_SENSES = 2000
+_FEWEST_WORDS, _MANY_WORDS = 5, 100
+# These are shares of a column's distinct words that are common words of a language.
+_UNLIKELY, _LIKELY, _CERTAIN = 0.45, 0.65, 0.85
+
+
+class Languages(NamedTuple):
+    headwords: str
+    columns: dict[str, str]
+    """The language of each `Role.column`, or "" where it is not known."""
+
+
+def languages_of(file: InputFile, senses: Iterable[ToolboxSense], options: ReadOptions) -> Languages:
+    """Return a lexicon's languages, from its name or the user's options, and from its first glosses."""
+    words, marked = _sample(islice(senses, _SAMPLED_SENSES))
+    columns = {column: _language_of(column, found) for column, found in words.items()}
+    first_column = next((column for column in MDF_COLUMNS if column in columns), "")
+    given = settle_languages(file, options.languages)
+    if given:
+        headwords, glosses = map(language_of_tag, given)
+        is_reversed = glosses == language_of_tag(options.headwords) or headwords == columns.get(first_column)
+        if is_reversed:
+            headwords, glosses = glosses, headwords
+        if first_column and glosses not in columns.values():
+            columns[first_column] = glosses
+    else:
+        headwords = language_of_tag(options.headwords)
+        if columns.get("e") == "":
+            columns["e"] = _english_unless_unlike(file, words["e"], headwords)
+    columns |= marked
+    _check(file, headwords, columns, first_column)
+    return Languages(headwords, columns)
+
+
+def _sample(senses: Iterable[ToolboxSense]) -> tuple[dict[str, set[str]], dict[str, str]]:
+    """Return the author's words in each column, and the language of each column that `gloss` wrote into."""
+    words: dict[str, set[str]] = defaultdict(set)
+    marked: dict[str, str] = {}
+    for sense in senses:
+        added = {mark.marker: mark.language for mark in sense.marks().values()}
+        for role, meaning in sense.meanings():
+            if meaning.marker in added:
+                marked[role.column] = added[meaning.marker]
+            else:
+                words[role.column].update(_WORD.findall(plain_text(meaning.text).casefold()))
+    return words, marked
+
+
+def _language_of(column: str, words: Collection[str]) -> str:
+    """Return the language that a column's marker names, or else the one that most of its words are in."""
+    if column not in MDF_COLUMNS:
+        return language_of_tag(column.removeprefix("_"))
+    if len(words) < _FEWEST_WORDS:
+        return ""
+    shares = {}
+    for language in _GLOSS_LANGUAGES:
+        shares[language] = _share(words, language)
+        if shares[language] >= _CERTAIN:
+            break
+    best = max(shares, key=shares.__getitem__)
+    # Other languages' lists hold many English words.
+    is_english = column == "e" and shares["en"] >= _LIKELY
+    return "en" if is_english else best if shares[best] >= _LIKELY else ""
+
+
+def _share(words: Collection[str], language: str) -> float:
+    from wordfreq import get_frequency_dict
+
+    common = get_frequency_dict("fil" if language == "tl" else language, "small")
+    return sum(word in common for word in words) / len(words)
+
+
+def _english_unless_unlike(file: InputFile, words: Collection[str], headwords: str) -> str:
+    if len(words) >= _MANY_WORDS and _share(words, "en") < _UNLIKELY:
+        raise TiadError(
+            f"{file.label} is a Toolbox lexicon whose \\ge does not hold English. Name the languages of its "
+            f"headwords and of \\ge, as in --languages {headwords or 'LANG'} LANG."
+        )
+    return "en"
+
+
+def _check(file: InputFile, headwords: str, columns: dict[str, str], first_column: str) -> None:
+    if not columns:
+        raise TiadError(
+            f"{file.label} is a Toolbox lexicon with no gloss or definition under MDF's markers, such as "
+            "\\ge and \\de. Rename its markers to those."
+        )
+    glosses = columns.get(first_column, "")
+    if not headwords or not any(columns.values()):
+        raise TiadError(
+            f"{file.label} is a Toolbox lexicon, which does not state its languages. Name those of its "
+            f"headwords and glosses, as in --languages {headwords or 'LANG'} {glosses or 'LANG'}, or give the "
+            "headwords' language as --from."
+        )
+    if headwords == glosses:
+        raise TiadError(
+            f"{file.label} is a Toolbox lexicon whose glosses are in {language_name(glosses)}. Name the "
+            f"language of its headwords, as in --languages LANG {glosses}."
+        )
