@@ -15,7 +15,9 @@ class Change(NamedTuple):
     """Whether the words and the mark that are there now give way to the added words and their mark."""
 
 
-def change_for(rows: Sequence[Translation], written: Sequence[str], mark: Mark | None, new_mark: str) -> Change:
+def change_for(
+    rows: Sequence[Translation], written: Sequence[str], mark: Mark | None, new_mark: str
+) -> Change:
     """Return the change that gives a sense its rows. No word that a person wrote or checked is removed.
 
     `written` and `mark` are what the sense has now, and `new_mark` is the text of the mark for the rows.

@@ -9,11 +9,12 @@ from tiad_rdf.glossing.changes import change_for
 from tiad_rdf.glossing.documents import Document, xml_text
 from tiad_rdf.glossing.protocol import Additions
 from tiad_rdf.glossing.splices import Splices
+from tiad_rdf.model.glosses import is_placeholder
 from tiad_rdf.model.words import Link, Translation
 from tiad_rdf.runtime.wording import hundredths
 from tiad_rdf.sources import lift
 from tiad_rdf.sources.links import LinkMaker
-from tiad_rdf.sources.marks import CHECKED, INFERRED, Mark, is_placeholder, language_of_tag, mark_text, words_in
+from tiad_rdf.sources.marks import CHECKED, INFERRED, Mark, language_of_tag, mark_text, words_in
 
 _GUESS_ANNOTATIONS = (INFERRED, "confidence", "proposed-by")
 _SECONDS_IN_HOUR = 3600
@@ -120,7 +121,9 @@ def _gloss_markup(row: Translation, tag: str) -> str:
         annotations = {INFERRED: "tiad-rdf", "confidence": hundredths(row.confidence)}
         if row.proposed_by:
             annotations["proposed-by"] = row.proposed_by
-    markup = "".join(f'<annotation name="{name}" value="{xml_text(value)}"/>' for name, value in annotations.items())
+    markup = "".join(
+        f'<annotation name="{name}" value="{xml_text(value)}"/>' for name, value in annotations.items()
+    )
     return f'<gloss lang="{tag}"><text>{xml_text(row.target.form)}</text>{markup}</gloss>'
 
 

@@ -4,15 +4,16 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 
-from tiad_rdf.files.safe_xml import XML_LANG, Element, name_of
+from tiad_rdf.files.safe_xml import XML_LANG, Element
 from tiad_rdf.glossing.changes import change_for
 from tiad_rdf.glossing.documents import Document, xml_text
 from tiad_rdf.glossing.splices import Splices
+from tiad_rdf.model.glosses import is_placeholder
 from tiad_rdf.model.words import Link, Translation
 from tiad_rdf.runtime.wording import hundredths
 from tiad_rdf.sources import tei
 from tiad_rdf.sources.links import LinkMaker
-from tiad_rdf.sources.marks import CHECKED, INFERRED, Mark, is_placeholder, language_of_tag, mark_text
+from tiad_rdf.sources.marks import CHECKED, INFERRED, Mark, language_of_tag, mark_text
 
 _LEX0 = re.compile("lex-?0", re.IGNORECASE)
 

@@ -8,14 +8,23 @@ from functools import cached_property
 from tiad_rdf.files.inputs import InputFile
 from tiad_rdf.glossing.changes import change_for
 from tiad_rdf.glossing.protocol import Additions
+from tiad_rdf.model.glosses import is_placeholder
 from tiad_rdf.model.normal import normal_form
 from tiad_rdf.model.words import Link, Translation
 from tiad_rdf.sources.links import reader
-from tiad_rdf.sources.marks import Mark, credit_text, is_placeholder, language_of_tag, mark_text, without_marks
+from tiad_rdf.sources.marks import Mark, credit_text, language_of_tag, mark_text, without_marks
 from tiad_rdf.sources.protocol import Findings, ReadOptions
 from tiad_rdf.sources.toolbox.languages import languages_of
 from tiad_rdf.sources.toolbox.reader import toolbox_links, written_words
-from tiad_rdf.sources.toolbox.records import GLOSS, MARK_MARKER, Field, ToolboxSense, records_in, role_of, senses_in
+from tiad_rdf.sources.toolbox.records import (
+    GLOSS,
+    MARK_MARKER,
+    Field,
+    ToolboxSense,
+    records_in,
+    role_of,
+    senses_in,
+)
 
 
 class _Lines:
@@ -136,7 +145,9 @@ class ToolboxFile:
     def _joins_with_underscores(self) -> bool:
         """Whether the author writes most glosses of several words as MDF asks, with underscores."""
         meanings = (meaning for sense in self._senses.values() for meaning in sense.meanings())
-        parts = [part.strip() for role, field in meanings if role.kind == GLOSS for part in field.text.split(";")]
+        parts = [
+            part.strip() for role, field in meanings if role.kind == GLOSS for part in field.text.split(";")
+        ]
         return sum("_" in part for part in parts) > sum(" " in part for part in parts)
 
 

@@ -28,7 +28,6 @@ _TAGS = {
 _PARTS_OF_SPEECH = {tag.lower(): name for tag, name in _TAGS.items()}
 
 
-
 def read_giellatekno(files: Sequence[InputFile], options: ReadOptions, findings: Findings) -> Iterator[Link]:
     (file,) = files
     return reader(lambda _, maker: _links(file, options.headwords, maker))(files, options, findings)
@@ -48,7 +47,9 @@ def _links(file: InputFile, headword_option: str, maker: LinkMaker) -> Iterator[
             yield from _entry_links(record, number, languages, maker)
 
 
-def _default_languages(file: InputFile, entry: Element, headword_option: str, maker: LinkMaker) -> tuple[str, str]:
+def _default_languages(
+    file: InputFile, entry: Element, headword_option: str, maker: LinkMaker
+) -> tuple[str, str]:
     """Return the languages of the headwords and translations that are not tagged. Either may be ""."""
     root = entry.getroottree().getroot()
     tags = (part.get(XML_LANG) for part in entry.iter("{*}tg", "{*}t"))

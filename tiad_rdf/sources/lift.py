@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from tiad_rdf.files.inputs import InputFile
 from tiad_rdf.files.safe_xml import Element, name_of, text_of
+from tiad_rdf.model.glosses import is_placeholder
 from tiad_rdf.model.pos import label_gender
 from tiad_rdf.model.words import Link
 from tiad_rdf.rdf.licenses import credit_line, find_license
@@ -17,7 +18,7 @@ from tiad_rdf.sources.links import (
     language_and_tag,
     reader,
 )
-from tiad_rdf.sources.marks import INFERRED, Mark, is_placeholder, language_of_tag, marks_in, words_in
+from tiad_rdf.sources.marks import INFERRED, Mark, language_of_tag, marks_in, words_in
 
 RECORDS = ("header", "entry")
 
@@ -121,7 +122,9 @@ def _meanings(sense: Element, glosses: list[Form]) -> list[Form]:
 
 def _forms(parent: Element, path: str) -> list[Form]:
     """Return the written forms at a path, without those that are empty."""
-    forms = (Form(text_of(form.find("{*}text")), form.get("lang", ""), form) for form in parent.iterfind(path))
+    forms = (
+        Form(text_of(form.find("{*}text")), form.get("lang", ""), form) for form in parent.iterfind(path)
+    )
     return [form for form in forms if form.text and is_writing(form.tag)]
 
 
@@ -166,7 +169,10 @@ def _usable_tag(tag: str, given: str) -> str:
 
 def _grammar(sense: Element, maker: LinkMaker) -> tuple[tuple[str, ...], str]:
     """Return the parts of speech and gender of a sense, or else of the sense that it is part of."""
-    infos = (node.find("{*}grammatical-info") for node in (sense, *sense.iterancestors("{*}sense", "{*}subsense", "{*}entry")))
+    infos = (
+        node.find("{*}grammatical-info")
+        for node in (sense, *sense.iterancestors("{*}sense", "{*}subsense", "{*}entry"))
+    )
     info = next((info for info in infos if info is not None), None)
     if info is None:
         return (), ""

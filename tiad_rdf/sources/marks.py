@@ -9,6 +9,7 @@ from collections.abc import Collection, Iterable, Sequence
 from typing import NamedTuple
 from urllib.parse import quote, unquote
 
+from tiad_rdf.model.glosses import is_placeholder
 from tiad_rdf.model.normal import normal_form
 from tiad_rdf.model.words import Marked, Translation
 from tiad_rdf.runtime.wording import hundredths
@@ -23,7 +24,6 @@ MARK = re.compile(
 )
 _CREDIT = re.compile(r"\[tiad-rdf's sources [^][]*+\]")
 _ITEM = re.compile(r"(?P<word>.*?)(?: ?\((?P<details>[^()]*)\))?")
-_PLACEHOLDER = re.compile(r"[-–—?¿_*.…/ ]*|#?n/a|n\.a\.?|\?*x{3,}\?*|todo:|tbd", re.IGNORECASE)
 _COMMA_OUTSIDE_BRACKETS = re.compile(r"[,،，、](?![^()]{0,200}\))")
 
 
@@ -97,11 +97,6 @@ def words_in(glosses: Iterable[str], known: Collection[str] = ()) -> tuple[str, 
         for part in [gloss] if gloss in known else map(str.strip, gloss.split(";")):
             words += [part] if part in known else map(str.strip, _COMMA_OUTSIDE_BRACKETS.split(part))
     return tuple(dict.fromkeys(word for word in words if word in known or not is_placeholder(word)))
-
-
-def is_placeholder(text: str) -> bool:
-    """Tell whether a gloss only says that it is missing, as `?` and `-` do."""
-    return _PLACEHOLDER.fullmatch(text) is not None
 
 
 def language_of_tag(tag: str) -> str:

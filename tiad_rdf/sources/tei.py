@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from tiad_rdf.files.inputs import InputFile
 from tiad_rdf.files.safe_xml import XML_ID, XML_LANG, Element, name_of, text_of
+from tiad_rdf.model.glosses import is_placeholder
 from tiad_rdf.model.pos import label_gender, label_pos
 from tiad_rdf.model.words import Link
 from tiad_rdf.sources.links import (
@@ -16,7 +17,7 @@ from tiad_rdf.sources.links import (
     language_and_tag,
     reader,
 )
-from tiad_rdf.sources.marks import INFERRED, Mark, is_placeholder, language_of_tag, marks_in, words_in
+from tiad_rdf.sources.marks import INFERRED, Mark, language_of_tag, marks_in, words_in
 from tiad_rdf.sources.protocol import MAX_PAIRS
 from tiad_rdf.sources.tei_header import default_languages, read_rights
 

@@ -12,7 +12,13 @@ from tiad_rdf.sources.names import languages_in_name
 from tiad_rdf.sources.protocol import Findings
 
 _STATEMENT = "{*}fileDesc/{*}titleStmt"
-_PEOPLE = ("{*}author", "{*}editor", "{*}respStmt/{*}name", "{*}respStmt/{*}persName", "{*}respStmt/{*}orgName")
+_PEOPLE = (
+    "{*}author",
+    "{*}editor",
+    "{*}respStmt/{*}name",
+    "{*}respStmt/{*}persName",
+    "{*}respStmt/{*}orgName",
+)
 _TWO_NAMES = re.compile(r"([^\W\d]{3,})\s?[-–—]\s?([^\W\d]{3,})")
 _TWO_CODES = re.compile(r"(?:freedict-)?([a-z]{3})-([a-z]{3})\.")
 _MAX_TITLE = 200

@@ -5,10 +5,11 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 
 from tiad_rdf.files.inputs import InputFile
+from tiad_rdf.model.glosses import is_placeholder
 from tiad_rdf.model.languages import language_name
 from tiad_rdf.model.words import Link
 from tiad_rdf.sources.links import LinkMaker, reader
-from tiad_rdf.sources.marks import Mark, is_placeholder, words_in
+from tiad_rdf.sources.marks import Mark, words_in
 from tiad_rdf.sources.protocol import Findings, ReadOptions
 from tiad_rdf.sources.toolbox.languages import Languages, languages_of
 from tiad_rdf.sources.toolbox.records import (

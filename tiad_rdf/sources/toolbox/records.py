@@ -6,7 +6,8 @@ from dataclasses import dataclass, field
 from functools import lru_cache
 from typing import NamedTuple
 
-from tiad_rdf.sources.marks import Mark, is_placeholder, marks_in
+from tiad_rdf.model.glosses import is_placeholder
+from tiad_rdf.sources.marks import Mark, marks_in
 
 GLOSS, DEFINITION, REVERSAL = "g", "d", "r"
 """The kinds of meaning, by the letter that starts their markers."""
