@@ -102,7 +102,7 @@ class ToolboxFile:
         return self._byte_order_mark + lines.joined()
 
     def _add_credit(self, additions: Additions, lines: _Lines) -> None:
-        """Put the credit after the first mark that was added. A Toolbox file has no header that could hold it."""
+        """Put the credit after the first new mark, since a Toolbox file has no header for it."""
         credit = credit_text(additions.language, additions.credit)
         notes = (field.text for sense in self._senses.values() for field in sense.fields)
         if additions.credit and not any(credit in note for note in notes):

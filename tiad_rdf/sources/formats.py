@@ -83,7 +83,7 @@ FORMATS = (
         "toolbox",
         "Toolbox (MDF)",
         "toolbox.reader:read_toolbox",
-        shared=(".sfm", ".mdf", ".db", ".txt", ".lex", ".dic", ".sf", ".tbx", ".tbt", ""),
+        shared=(".sfm", ".mdf", ".db", ".txt", ".lex", ".dic", ".sf", ".tbx", ".tbt"),
         sign=lambda head: bool(_TOOLBOX_RECORD.search(head.letters)),
     ),
     SourceFormat("giellatekno", "Giellatekno's XML", "giellatekno:read_giellatekno", roots="r"),

@@ -90,7 +90,7 @@ def _entry_links(entry: Element, number: int, languages: tuple[str, str], maker:
 
 
 def _translations(sense: Element, default: str) -> Iterator[tuple[Element, str]]:
-    """Yield a sense's translations with their languages. A phrase (`tf`) serves in a group that has no word."""
+    """Yield a sense's translations with their languages. A phrase (`tf`) serves where there is no word."""
     for group in sense.iterfind("{*}tg"):
         words = [word for word in group.iterfind("{*}t") if text_of(word)]
         phrases = [phrase for phrase in group.iterfind("{*}tf") if text_of(phrase)]

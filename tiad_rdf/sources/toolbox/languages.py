@@ -110,8 +110,8 @@ def _check(file: InputFile, headwords: str, columns: dict[str, str], first_colum
     if not headwords or not any(columns.values()):
         raise TiadError(
             f"{file.label} is a Toolbox lexicon, which does not state its languages. Name those of its "
-            f"headwords and glosses, as in --languages {headwords or 'LANG'} {glosses or 'LANG'}, or give the "
-            "headwords' language as --from."
+            f"headwords and glosses, as in --languages {headwords or 'LANG'} {glosses or 'LANG'}, or give "
+            "the headwords' language as --from."
         )
     if headwords == glosses:
         raise TiadError(
