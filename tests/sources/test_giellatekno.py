@@ -6,7 +6,8 @@ from reading import read, saved, words
 from tiad_rdf import TiadError
 
 ENTRIES = """<e><lg><l pos="N">giella</l><lc>-l-</lc></lg>
-  <mg><tg xml:lang="nob"><re>om tale</re><t pos="N">språk</t><t>mål</t><xg><x>Mu giella.</x><xt>Mitt.</xt></xg></tg>
+  <mg><tg xml:lang="nob"><re>om tale</re><t pos="N">språk</t><t>mål</t>
+    <xg><x>Mu giella.</x><xt>Mitt.</xt></xg></tg>
     <tg xml:lang="fin"><t>kieli</t></tg></mg>
   <mg><tg xml:lang="nob"><t/><tf>liten snare</tf></tg></mg></e>
 <e><lg><l pos="A">ruoksat</l></lg><mg><tg><t xml:lang="nob" pos="A">rød</t></tg></mg></e>
@@ -42,6 +43,9 @@ def test_a_word_in_the_name_is_no_pair_of_codes(tmp_path):
 @pytest.mark.slow
 def test_a_real_dictionary(real_data):
     links, findings = read(real_data / "lexicons/giellatekno-sjd-rus/gtdict_sjdrus.xml")
-    assert {(link.left.word.language, link.right.word.language) for link in links} == {("sjd", "ru")}
+    assert {(link.left.word.language, link.right.word.language) for link in links} == {
+        ("sjd", "ru"),
+        ("sjd", "en"),
+    }
     assert len(links) > 1500
     assert "creativecommons.org/licenses/by/3.0" in findings.license

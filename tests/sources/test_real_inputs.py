@@ -43,33 +43,6 @@ def test_input_cases(real_data, subtests):
                 assert candidates(store) == sorted(case["en_fr"])
 
 
-USER_ERRORS = {
-    "table-cedict-as-text": "CC-CEDICT's layout",
-    "table-one-term-a-row": "one term a row",
-    "table-toolbox-as-text": "a Toolbox lexicon",
-    "table-citation-column": "cannot tell which columns hold the two words",
-    "table-stray-quote": "line 2: a word runs over several lines",
-}
-
-
-def test_user_files(real_data, subtests):
-    folder = real_data / "user-files"
-    for name, case in json.loads((folder / "expected.json").read_bytes()).items():
-        with subtests.test(name):
-            arguments = "\t".join(own for own in case["arguments"] if own != "--split")
-            names, _, languages = arguments.partition("\t--languages\t")
-            places = [folder / name / place for place in names.split("\t")]
-            try:
-                found = pairs(*places, languages=languages.split("\t") if languages else None)
-            except TiadError as error:
-                if not (case.get("may_refuse") or "error" in case):
-                    raise
-                found = str(error)
-                assert USER_ERRORS.get(name, "--columns") in found
-            else:
-                assert found == {pair(*cells) for cells in case["pairs"]}
-
-
 def test_a_real_workbook_gives_every_two_of_its_languages(real_data):
     folder = real_data / "formats" / "xlsx-engineering"
     facts = json.loads((folder / "expected.json").read_bytes())

@@ -23,7 +23,6 @@ _TAGS = {
     "CC": "coordinatingConjunction",
     "CS": "subordinatingConjunction",
     "Phrase": "",
-    "MWE": "",
 }
 _PARTS_OF_SPEECH = {tag.lower(): name for tag, name in _TAGS.items()}
 
@@ -108,4 +107,6 @@ def _parts_of_speech(word: Element, maker: LinkMaker) -> tuple[str, ...]:
     if word.get("type") == "Prop":
         return ("properNoun",)
     label = word.get("pos", "")
+    if label.lower().startswith("mwe"):  # A multiword expression lists the parts of speech of its words.
+        return ()
     return maker.parts_of_speech([_PARTS_OF_SPEECH.get(label.lower(), label)])

@@ -22,7 +22,7 @@ _WORD = re.compile(r"[^\W\d_]{3,}")
 _SAMPLED_SENSES = 2000
 _FEWEST_WORDS, _MANY_WORDS = 5, 100
 # These are shares of a column's distinct words that are common words of a language.
-_UNLIKELY, _LIKELY, _CERTAIN = 0.45, 0.65, 0.85
+_UNLIKELY, _POSSIBLE, _LIKELY, _CERTAIN = 0.3, 0.45, 0.65, 0.85
 
 
 class Languages(NamedTuple):
@@ -75,13 +75,14 @@ def _language_of(column: str, words: Collection[str]) -> str:
         return ""
     shares = {}
     for language in _GLOSS_LANGUAGES:
-        shares[language] = _share(words, language)
-        if shares[language] >= _CERTAIN:
-            break
-    best = max(shares, key=shares.__getitem__)
-    # Other languages' lists hold many English words.
-    is_english = column == "e" and shares["en"] >= _LIKELY
-    return "en" if is_english else best if shares[best] >= _LIKELY else ""
+        share = _share(words, language)
+        # Other languages' lists hold many English words, so English needs no rival.
+        if share >= _CERTAIN or (language == "en" and column == "e" and share >= _LIKELY):
+            return language
+        shares[language] = share
+    best, rival, *_ = sorted(shares, key=shares.__getitem__, reverse=True)
+    stands_out = len(words) >= _MANY_WORDS and shares[best] >= max(_POSSIBLE, 2 * shares[rival])
+    return best if shares[best] >= _LIKELY or stands_out else ""
 
 
 def _share(words: Collection[str], language: str) -> float:
