@@ -22,7 +22,7 @@ from tiad_rdf import Store, Word, evaluate, infer
 from tiad_rdf.files.inputs import InputFile
 from tiad_rdf.model.normal import normal_form
 from tiad_rdf.open_store import snapshot_of
-from tiad_rdf.sources.locate import download, is_url
+from tiad_rdf.sources.downloads import download, is_url
 
 EXTRACTS = "https://raw.githubusercontent.com/open-dsl-dict/wiktionary-dict/74c2c11f3398606ef334dd6d0d3ecb9555a44faf/src"
 PAIRS = ("en-fr", "en-pt", "fr-pt")

@@ -23,7 +23,8 @@ from tiad_rdf.runtime import progress
 from tiad_rdf.runtime.resources import DICTIONARIES
 from tiad_rdf.runtime.wording import counted
 from tiad_rdf.runtime.workers import Workers
-from tiad_rdf.sources.locate import Source, is_graph, locate, write_graph
+from tiad_rdf.sources.graphs import is_graph, write_graph
+from tiad_rdf.sources.locate import Source, locate
 from tiad_rdf.sources.names import languages_in_name
 from tiad_rdf.sources.protocol import INFERRED, Findings, ReadOptions
 from tiad_rdf.sparql import links

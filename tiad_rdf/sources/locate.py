@@ -1,31 +1,20 @@
-"""Finding the dictionaries in what a user names: files, folders, archives, URLs and rdflib graphs."""
+"""Finding the dictionaries in what a user names: files, folders, archives and URLs."""
 
 import hashlib
 import logging
 import re
-import sys
-import tempfile
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import Path, PurePosixPath
-from typing import TYPE_CHECKING, TypeGuard
-from urllib.parse import unquote, urlsplit
-from uuid import uuid4
-
-import pyoxigraph as ox
 
 from tiad_rdf.errors import TiadError
 from tiad_rdf.files.archives import archive_stem, is_archive, unpack
 from tiad_rdf.files.inputs import InputFile, StrPath, is_hidden, protect
-from tiad_rdf.rdf.iris import is_iri
 from tiad_rdf.runtime.wording import some
+from tiad_rdf.sources.downloads import download, is_url
 from tiad_rdf.sources.formats import FORMATS, READABLE, Head, function
 from tiad_rdf.sources.names import languages_in_name
-
-if TYPE_CHECKING:
-    import rdflib
-
 
 _log = logging.getLogger(__name__)
 
@@ -57,7 +46,7 @@ class Source:
         digest = hashlib.sha256()
         for file in self.files:
             with file.open() as stream:
-                while block := stream.read(1 << 20):
+                for block in iter(partial(stream.read, 1 << 20), b""):
                     digest.update(block)
         return digest.hexdigest()
 
@@ -127,13 +116,14 @@ def _in_file(source: Source, scratch: Path) -> list[Source]:
 def _in_folder(folder: Path, scratch: Path) -> list[Source]:
     paths = {PurePosixPath(path.relative_to(folder).as_posix()): path for path in sorted(folder.rglob("*"))}
     stores = _stores(paths)
-    listing = {
-        inner: on_disk(path)
-        for inner, path in paths.items()
-        if not (is_hidden(str(inner)) or path.is_dir() or stores.intersection(inner.parents))
+    listing: Listing = {}
+    for inner, path in paths.items():
+        if is_hidden(str(inner)) or path.is_dir() or stores.intersection(inner.parents):
+            continue
         # A broken link is a fault only if it is named like a dictionary.
-        and (path.is_file() or is_archive(path.name) or _SUFFIXES.intersection(map(str.lower, path.suffixes)))
-    }
+        has_dictionary_name = is_archive(path.name) or _SUFFIXES.intersection(map(str.lower, path.suffixes))
+        if path.is_file() or has_dictionary_name:
+            listing[inner] = on_disk(path)
     found = _among_others(listing, scratch)
     if not found:
         raise TiadError(f"The folder {folder} holds no dictionary. We read {READABLE}.")
@@ -157,7 +147,9 @@ def _among_others(listing: Listing, scratch: Path) -> list[Source]:
         (file,) = source.files
         if is_archive(file.name):
             found += _in_archive(source, scratch, named=False)
-        elif kind := _kind_among_others(Head(file)):
+            continue
+        kind = _kind_among_others(Head(file))
+        if kind:
             found.append(replace(source, kind=kind))
     return found
 
@@ -167,8 +159,8 @@ def _kind_among_others(head: Head) -> str | None:
     if kind or _PAPERWORK.search(file.name):
         return kind
     promising = languages_in_name(file.name) or PIECE.match(file.name)
-    if promising and (kind := head.doubtful_kind()):
-        return kind
+    if promising and head.doubtful_kind():
+        return head.doubtful_kind()
     if promising and (head.unread() or head.other_data()):
         _log.warning("%s", head.refusal())
     else:
@@ -199,7 +191,9 @@ def _in_archive(source: Source, scratch: Path, *, named: bool) -> list[Source]:
         }
         sources = _among_others(listing, scratch)
         rdf = join_pieces(each for each in sources if each.kind == "rdf")
-        if rdf and len({languages_in_name(each.name) for each in rdf} - {None}) <= 1:
+        named_pairs = {languages_in_name(each.name) for each in rdf} - {None}
+        # The RDF files of an archive are one dictionary, unless their names give several pairs of languages.
+        if rdf and len(named_pairs) <= 1:
             files = tuple(file for each in rdf for file in each.files)
             place = source.origin + container.label.removeprefix(archive.label)
             rdf = [Source(archive_stem(container.name), "rdf", files, place, named=container is archive)]
@@ -215,50 +209,22 @@ def _grouped(sources: list[Source]) -> list[Source]:
     sources = list(distinct.values())
     position = {file.label: number for number, source in enumerate(sources) for file in source.files}
     for format_ in FORMATS:
-        own = [source for source in sources if source.kind == format_.kind]
-        if own and format_.group:
+        of_kind = [source for source in sources if source.kind == format_.kind]
+        if of_kind and format_.group:
             group: Group = function(format_.group)
-            sources = [source for source in sources if source.kind != format_.kind] + group(own)
-    return sorted(sources, key=lambda s: min(position.get(file.label, len(position)) for file in s.files))
+            sources = [source for source in sources if source.kind != format_.kind] + group(of_kind)
 
+    def first_position(source: Source) -> int:
+        return min(position.get(file.label, len(position)) for file in source.files)
 
-TIMEOUT = 60
-"""Seconds that a server may stay silent."""
-
-_ACCEPT = "text/turtle, application/n-triples, application/rdf+xml;q=0.9, */*;q=0.5"
-_MEDIA_TYPES = {"application/zip": ".zip", "text/csv": ".csv", "text/tab-separated-values": ".tsv"}
-
-
-def is_url(place: StrPath) -> bool:
-    return isinstance(place, str) and place.lower().startswith(("http://", "https://"))
-
-
-def download(url: str, scratch: Path) -> InputFile:
-    """Fetch a URL into `scratch`. Its query, which may hold a token, stays out of messages."""
-    from tiad_rdf.files.remote import RemoteFile
-
-    if "@" in url.partition("?")[0].split("/")[2]:
-        raise TiadError("A file's URL cannot hold a user name or password. Download the file first.")
-    remote = RemoteFile(url, TIMEOUT)
-    with tempfile.NamedTemporaryFile(dir=scratch, delete=False) as copy:
-        media_type = remote.save(copy, _ACCEPT)
-    name = PurePosixPath(unquote(urlsplit(url).path)).name or "download"
-    if not PurePosixPath(name).suffix:
-        name += _suffix_for(media_type)
-    path = Path(copy.name)
-    return InputFile(name, remote.label, lambda: path.open("rb"))
-
-
-def _suffix_for(media_type: str) -> str:
-    syntax = ox.RdfFormat.from_media_type(media_type)
-    return _MEDIA_TYPES.get(media_type) or (f".{syntax.file_extension}" if syntax else "")
+    return sorted(sources, key=first_position)
 
 
 # Apertium RDF publishes a dictionary as PREFIX + LexiconEN, LexiconES and TranslationSetEN-ES.
 PIECE = re.compile(r"(.*?)[ _.-]*(?:lexicon|trans(?:lation)?_?set|transet)", re.IGNORECASE)
 
 
-def join_pieces(sources: Iterable["Source"]) -> list["Source"]:
+def join_pieces(sources: Iterable[Source]) -> list[Source]:
     """Make one source of the files that lie side by side under one prefix."""
     groups: dict[str, list[Source]] = {}
     for source in sources:
@@ -268,49 +234,11 @@ def join_pieces(sources: Iterable["Source"]) -> list["Source"]:
     return [group[0] if len(group) == 1 else _joined(place, group) for place, group in groups.items()]
 
 
-def _prefix(source: "Source") -> str:
+def _prefix(source: Source) -> str:
     piece = PIECE.match(source.name) if len(source.files) == 1 else None
     return piece[1] if piece else ""
 
 
-def _joined(place: str, group: list["Source"]) -> "Source":
+def _joined(place: str, group: list[Source]) -> Source:
     files = tuple(sorted((source.files[0] for source in group), key=lambda file: file.name))
     return replace(group[0], name=_prefix(group[0]), files=files, origin=place)
-
-
-def is_graph(place: object) -> TypeGuard["rdflib.Graph"]:
-    """Tell whether a source is an rdflib Graph or Dataset, without the cost of importing rdflib."""
-    return "rdflib" in sys.modules and isinstance(place, sys.modules["rdflib"].Graph)
-
-
-def write_graph(graph: "rdflib.Graph", scratch: Path) -> Path:
-    """Write a graph, or all the graphs of a dataset, as an RDF file under `scratch`.
-
-    The file is named after the end of the graph's identifier. Its lines are sorted, so that equal graphs
-    are the same source.
-    """
-    import rdflib
-
-    triples = (quad[:3] for quad in graph.quads()) if isinstance(graph, rdflib.ConjunctiveGraph) else graph
-    whole = rdflib.Graph() if isinstance(graph, rdflib.ConjunctiveGraph) else graph
-    for triple in triples:
-        for term in triple:
-            if isinstance(term, rdflib.URIRef) and not is_iri(term):
-                raise TiadError(
-                    f"The rdflib graph holds {str(term)[:200]!r}, which is not a valid IRI. Correct it."
-                )
-        if whole is not graph:
-            whole.add(triple)
-    path = scratch / uuid4().hex / f"{_name(graph)}.nt"
-    path.parent.mkdir()
-    path.write_bytes(b"\n".join(sorted(whole.serialize(format="nt", encoding="utf-8").split(b"\n"))))
-    return path
-
-
-def _name(graph: "rdflib.Graph") -> str:
-    import rdflib
-
-    named = not isinstance(graph, rdflib.ConjunctiveGraph) and isinstance(graph.identifier, rdflib.URIRef)
-    if not named or graph.identifier == rdflib.graph.DATASET_DEFAULT_GRAPH_ID:
-        return "graph"
-    return "".join(re.findall(r"[\w-]", re.split("[/:#]", graph.identifier.rstrip("/#"))[-1]))[:60] or "graph"

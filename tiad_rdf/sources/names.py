@@ -2,6 +2,7 @@
 
 import logging
 import re
+from collections import deque
 from collections.abc import Callable
 
 from tiad_rdf.files.inputs import InputFile
@@ -24,16 +25,16 @@ def languages_in_name(name: str) -> tuple[str, str] | None:
     The last pair counts, since Apertium names a file after its package and then after its own two sides:
     `apertium-eng-spa.spa-eng.dix` has Spanish on the left.
     """
-    segments = _REGION.sub(r"\1", name).split(".")
-    announced = bool(_ANNOUNCED.match(name)) or "dix" in segments[1:]
-    pairs = [pair for segment in segments if (pair := _pair(segment, announced))]
-    return pairs[-1] if pairs else None
+    stem, *endings = _REGION.sub(r"\1", name).split(".")
+    is_announced = bool(_ANNOUNCED.match(name)) or "dix" in endings
+    pairs = (_pair(segment, is_announced) for segment in reversed([stem, *endings]))
+    return next(filter(None, pairs), None)
 
 
 def settle_languages(file: InputFile, languages: tuple[str, str] | None) -> tuple[str, str] | None:
     """Return the languages in a file's name or else the user's, which are for the files that name none."""
     named = languages_in_name(file.plain_name)
-    if named and languages == named[::-1]:
+    if named and languages == tuple(reversed(named)):
         _log.warning(
             "%s is read as %s-%s, as its name says. If that is wrong, rename it.", file.label, *named
         )
@@ -42,23 +43,35 @@ def settle_languages(file: InputFile, languages: tuple[str, str] | None) -> tupl
     return (languages or named) if doubtful else (named or languages)
 
 
-def _pair(segment: str, announced: bool) -> tuple[str, str] | None:
+def _pair(segment: str, is_announced: bool) -> tuple[str, str] | None:
+    """Return the last two languages that stand side by side. A major language goes before a rare one."""
+    words = _words(segment)
+    if len(words) < 2:
+        return None
+    # `es-ast` after "apertium-" can only be two codes, however rare their languages.
+    are_codes = is_announced and len(words) == 2 and all(len(word) <= 3 for word in words)
+    for counts in (_is_major, lambda word, language: are_codes or _is_likely(word, language)):
+        pairs = [run for run in _runs(words, counts) if len(run) == len(set(run)) == 2]
+        if pairs:
+            first, second = pairs[-1]
+            if are_codes or is_familiar(first) or is_familiar(second):
+                return first, second
+    return None
+
+
+def _words(segment: str) -> list[str]:
+    """Return the words of a name that may be languages, in lower case."""
     # Blanks go between the words of TransSetEN-ES and EnglishSpanish.
     spaced = re.sub("(?<=[a-z]{2})(?=[A-Z])", " ", _ANNOUNCED.sub("", segment, 1))
     words = re.findall(r"(?:[^\W\d_]|[\u0300-\u036f])+", spaced.lower())
     # Burmese and Tongan have codes that are also English words: my-en-es, my-cat, en-to-fr.
-    if words[:1] == ["my"] and (len(words) != 2 or len(words[1]) != 2):
-        del words[0]
-    words[1:-1] = [word for word in words[1:-1] if word != "to"]
-    if len(words) < 2:
-        return None
-    # `es-ast` after "apertium-" can only be two codes, however rare their languages.
-    codes = announced and len(words) == 2 and all(len(word) <= 3 for word in words)
-    for counts in (_is_major, lambda word, language: codes or _is_likely(word, language)):
-        pairs = [run for run in _runs(words, counts) if len(run) == len(set(run)) == 2]
-        if pairs and (codes or any(map(is_familiar, pairs[-1]))):
-            return pairs[-1][0], pairs[-1][1]
-    return None
+    match words:
+        case ["my", code] if len(code) == 2:
+            return words
+        case ["my", *rest]:
+            words = rest
+    ends = (0, len(words) - 1)
+    return [word for place, word in enumerate(words) if word != "to" or place in ends]
 
 
 def _is_major(word: str, language: str) -> bool:
@@ -80,12 +93,14 @@ def _is_likely(word: str, language: str) -> bool:
 def _runs(words: list[str], counts: Callable[[str, str], bool]) -> list[list[str]]:
     """Group the languages that follow one another. Two words may give one: sr-Latn, Scottish Gaelic."""
     runs: list[list[str]] = [[]]
-    words = words[::-1]
-    while words:
-        word = words.pop()
+    remaining = deque(words)
+    while remaining:
+        word = remaining.popleft()
         language = language_of(word)
-        if words and (joined := _joined(word, language, words[-1])):
-            word, language = f"{word} {words.pop()}", joined
+        joined = _joined(word, language, remaining[0]) if remaining else None
+        if joined:
+            word = f"{word} {remaining.popleft()}"
+            language = joined
         if language and counts(word, language):
             runs[-1].append(language)
         else:
