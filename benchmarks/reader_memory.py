@@ -35,6 +35,12 @@ _FILES = {
         '<sense><gloss lang="es"><text>palabra{0}</text></gloss></sense></entry>\n',
         "</lift>",
     ),
+    "fj-en.db": ("\\_sh v3.0\n", "\n\\lx word{0}\n\\ps n\n\\ge house {0}\n", ""),
+    "sme-spa.xml": (
+        "<r>\n",
+        '<e><lg><l pos="N">word{0}</l></lg><mg><tg xml:lang="spa"><t>palabra{0}</t></tg></mg></e>\n',
+        "</r>",
+    ),
     "terms.tbx": (
         "<martif><text><body>\n",
         '<termEntry><langSet xml:lang="en"><tig><term>word{0}</term></tig></langSet>'
