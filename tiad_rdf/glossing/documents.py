@@ -1,131 +1,104 @@
-"""What LIFT and TEI files have in common, as files that `gloss` gives back."""
+"""Adding glosses to a LIFT or TEI file as text, so that all else in it stays as it is."""
 
-from abc import ABC, abstractmethod
-from collections import Counter
-from collections.abc import Collection, Iterable, Iterator, Sequence
+import io
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import pairwise
+from xml.parsers import expat
 from xml.sax.saxutils import escape
 
+from lxml import etree
+
+from tiad_rdf.files import safe_xml
 from tiad_rdf.files.inputs import InputFile
-from tiad_rdf.files.safe_xml import Element, name_of, text_of
-from tiad_rdf.glossing.protocol import Additions
-from tiad_rdf.glossing.splices import Span, Splices, XmlText
-from tiad_rdf.model.normal import normal_form
+from tiad_rdf.files.safe_xml import XML_ID, XML_LANG, name_of
 from tiad_rdf.model.words import Link, Translation
-from tiad_rdf.sources.links import LinkMaker, is_writing, reader
-from tiad_rdf.sources.marks import MARK, Mark, language_of_tag, marks_in, without_marks
+from tiad_rdf.runtime.wording import hundredths
+from tiad_rdf.sources.formats import READERS
 from tiad_rdf.sources.protocol import Findings, ReadOptions
 
-
-class Document(ABC):
-    """An XML dictionary as an `OwnFile`. Each format says where its senses are, and writes into them."""
-
-    def __init__(self, file: InputFile, options: ReadOptions) -> None:
-        self.file = file
-        self.xml = XmlText(file)
-        self.findings = Findings()
-        read = reader(lambda _, maker: self._read(maker))
-        self.links: Sequence[Link] = list(read([file], options, self.findings))
-        self.senses = dict(self._senses())
-        """The element at each slot."""
-
-    def authors_text(self) -> Counter[str]:
-        """Return the text, attributes and comments of each entry, without what `gloss` added."""
-        added = {element for sense in self.senses.values() for element in self._not_authors(sense)}
-        texts = Counter[str]()
-        for record in self._records():
-            pieces = [*_pieces(record, added), *self.xml.comments_in(record)]
-            texts[normal_form(" ".join(pieces))] += 1
-        return texts
-
-    def glossed(self, additions: Additions) -> bytes:
-        """Return the whole file with the additions. All else keeps its bytes."""
-        splices = Splices(self.xml)
-        tag = self._tag_for(additions.language)
-        changed = []
-        for slot, rows in additions.rows.items():
-            before = len(splices)
-            self._gloss_sense(self.senses[slot], rows, tag, splices)
-            if len(splices) > before:
-                changed.append(self.senses[slot])
-        self._note_changes(changed, additions, splices)
-        if changed and additions.credit:
-            # A comment is never taken for the dictionary's own licence.
-            credit = xml_text(additions.credit, escaped=False)
-            splices.add_comment(f"tiad-rdf inferred the glosses in {tag} that it marks. {credit}")
-        return splices.applied()
-
-    @abstractmethod
-    def _records(self) -> Iterator[Element]:
-        """Yield the header and the entries."""
-
-    @abstractmethod
-    def _read(self, maker: LinkMaker) -> Iterator[Link]:
-        """Yield what the format's reader does."""
-
-    @abstractmethod
-    def _senses(self) -> Iterator[tuple[str, Element]]:
-        """Yield each slot with its element."""
-
-    @abstractmethod
-    def _tags(self) -> Iterable[str]:
-        """Yield every language tag in the file, as often as it is used."""
-
-    @abstractmethod
-    def _not_authors(self, sense: Element) -> Iterator[Element]:
-        """Yield a sense's glosses that are in a language that `gloss` added, or are mere placeholders."""
-
-    @abstractmethod
-    def _gloss_sense(self, sense: Element, rows: Sequence[Translation], tag: str, splices: Splices) -> None:
-        """Give a sense its rows, if it does not have them yet."""
-
-    def _note_changes(self, senses: Sequence[Element], additions: Additions, splices: Splices) -> None:  # noqa: B027
-        """Record that some senses have changed, in a format that keeps such a record."""
-
-    def _placed_records(self, maker: LinkMaker) -> Iterator[Element]:
-        for record in self._records():
-            maker.place = f"{self.file.label}, line {record.sourceline}"
-            yield record
-
-    def _tag_for(self, language: str) -> str:
-        """Return the file's commonest tag for a language. FieldWorks takes any other for a new one."""
-        wanted = language_of_tag(language)
-        used = Counter(self._tags())
-        fitting = [tag for tag, _ in used.most_common() if language_of_tag(tag) == wanted and is_writing(tag)]
-        return next((tag for tag in fitting if _is_plain_tag(tag)), language)
-
-    def _replace_mark(self, sense: Element, mark: Mark, new_mark: str, splices: Splices) -> None:
-        """Put a new mark, or nothing, in the place of a sense's mark."""
-        for note in sense.iterchildren("{*}note"):
-            if mark.language not in marks_in([text_of(note)]):
-                continue
-            if not new_mark and text_of(note) == mark.text:
-                splices.remove(note)
-                continue
-            for found in MARK.finditer(self.xml.text, *self.xml.span(note)):
-                if language_of_tag(found["tag"]) == mark.language:
-                    has_blank = not new_mark and self.xml.text[found.start() - 1] == " "
-                    start = found.start() - 1 if has_blank else found.start()
-                    splices.replace(Span(start, found.end()), xml_text(new_mark))
+# The elements that may be a sense, and those of their children that say what it means.
+_SENSES = {"lift": ("sense", "subsense"), "tei": ("entry", "entryFree", "re", "hom", "sense", "dictScrap")}
+_MEANINGS = {"lift": ("gloss", "definition"), "tei": ("cit", "trans", "def")}
+_LINE_END = re.compile(rb"[ \t]*(?:<!--.*?-->[ \t]*)*(\r?\n)")
+_TAG = re.compile(rb"<(?:[^>\"']++|\"[^\"]*+\"|'[^']*+')*+>")
 
 
-def xml_text(text: str, *, escaped: bool = True) -> str:
-    """Return text as XML's content or an attribute may hold it."""
-    allowed = "".join(character for character in text if character >= " " and character not in "\ufffe\uffff")
-    return escape(allowed, {'"': "&quot;"}) if escaped else allowed
+class Document:
+    """A sense is known by its element's place in the document."""
+
+    def __init__(self, file: InputFile, kind: str, options: ReadOptions) -> None:
+        self._file, self._kind, self._options = file, kind, options
+        *_, (_, self._root) = safe_xml.iterparse(file)
+        self._elements = list(self._root.iter())
+
+    def links(self, findings: Findings) -> Iterator[Link]:
+        """Read a copy in which each sense has its place for an identifier."""
+        for place, element in enumerate(self._elements):
+            if name_of(element) in _SENSES[self._kind]:
+                element.set("id" if self._kind == "lift" else XML_ID, f"s{place}")
+        copy = InputFile(
+            self._file.plain_name, self._file.label, lambda: io.BytesIO(etree.tostring(self._root))
+        )
+        return READERS[self._kind]([copy], self._options, findings)
+
+    def has_inferred(self, sense: str, language: str) -> bool:
+        marks = "{*}gloss/{*}annotation[@name='inferred']/..", "{*}cit[@subtype='inferred']"
+        added = (own for mark in marks for own in self._elements[int(sense[1:])].iterfind(mark))
+        return any(language in (own.get("lang"), own.get(XML_LANG)) for own in added)
+
+    def glossed(self, senses: Mapping[str, Sequence[Translation]], language: str) -> bytes:
+        """Return the file with each sense's translations after its last meaning, on lines of their own."""
+        with self._file.open() as stream:
+            content = stream.read()
+        declared = re.match(rb"<\?xml[^>]*encoding=.([\w-]+)", content)
+        encoding = declared[1].decode() if declared else "utf-16" if b"\0" in content[:4] else "utf-8"
+        text, additions = content.decode(encoding).encode(), []
+        spans, places = _spans(text), {element: place for place, element in enumerate(self._elements)}
+        for sense, rows in senses.items():
+            meanings = [
+                own for own in self._elements[int(sense[1:])] if name_of(own) in _MEANINGS[self._kind]
+            ]
+            start, end = spans[places[meanings[-1]]]
+            margin = text[text.rfind(b"\n", max(start - 200, 0), start) + 1 : start][-200:]
+            rest = _LINE_END.match(text, end)
+            before, after = (margin[: -len(margin.lstrip()) or None], rest[1]) if rest else (b"", b"")
+            lines = (before + self._markup(row, meanings).encode() + after for row in rows)
+            additions.append((rest.end() if rest else end, b"".join(lines)))
+        cuts = pairwise([(0, b""), *sorted(additions), (len(text), b"")])
+        whole = b"".join(text[start:end] + added for (start, _), (end, added) in cuts)
+        return whole.decode().encode(encoding, "xmlcharrefreplace")
+
+    def _markup(self, row: Translation, meanings: list[safe_xml.Element]) -> str:
+        word, language, confidence = escape(row.target.form), row.target.language, hundredths(row.confidence)
+        if self._kind == "lift":
+            notes = '<annotation name="inferred" value="tiad-rdf"/>'
+            notes += f'<annotation name="confidence" value="{confidence}"/>'
+            return f'<gloss lang="{language}"><text>{word}</text>{notes}</gloss>'
+        is_lex0 = any(own.get("type") == "translationEquivalent" for own in meanings)
+        kind, word = (
+            ("translationEquivalent", f"<form><orth>{word}</orth></form>")
+            if is_lex0
+            else ("trans", f"<quote>{word}</quote>")
+        )
+        note = f'<note type="confidence">{confidence}</note>'
+        markup = f'<cit type="{kind}" subtype="inferred" xml:lang="{language}">{word}{note}</cit>'
+        return re.sub("</?", rf"\g<0>{meanings[-1].prefix}:", markup) if meanings[-1].prefix else markup
 
 
-def _is_plain_tag(tag: str) -> bool:
-    """Tell a tag from a label such as `french (old)`, which a mark could not name."""
-    return MARK.fullmatch(f"[tiad-rdf inferred {tag}:]") is not None and " " not in tag
+def _spans(text: bytes) -> list[list[int]]:
+    """Return where each element starts and ends, which lxml does not tell."""
+    parser, spans, unclosed = expat.ParserCreate("utf-8"), list[list[int]](), list[list[int]]()
 
+    def start(*_: object) -> None:
+        spans.append([parser.CurrentByteIndex])
+        unclosed.append(spans[-1])
 
-def _pieces(element: Element, left_out: Collection[Element]) -> Iterator[str]:
-    """Yield the attributes' values and the text of an element and all that it holds."""
-    is_only_marks = name_of(element) == "note" and not without_marks(text_of(element))
-    if element in left_out or is_only_marks:
-        return
-    yield from (str(value) for name, value in sorted(element.attrib.items()) if name != "dateModified")
-    yield without_marks(element.text or "")
-    for child in element:
-        yield from _pieces(child, left_out)
-        yield without_marks(child.tail or "")
+    def end(_: str) -> None:
+        first = _TAG.match(text, unclosed[-1][0])
+        last = first if first and first[0].endswith(b"/>") else _TAG.match(text, parser.CurrentByteIndex)
+        unclosed.pop().append(last.end() if last else parser.CurrentByteIndex)
+
+    parser.StartElementHandler, parser.EndElementHandler = start, end
+    parser.Parse(text, True)
+    return spans

@@ -6,9 +6,9 @@ from datetime import datetime, timedelta
 
 from tiad_rdf.files.safe_xml import Element, text_of
 from tiad_rdf.glossing.changes import change_for
-from tiad_rdf.glossing.documents import Document, xml_text
 from tiad_rdf.glossing.protocol import Additions
 from tiad_rdf.glossing.splices import Splices
+from tiad_rdf.glossing.xml_file import XmlFile, xml_text
 from tiad_rdf.model.glosses import is_placeholder
 from tiad_rdf.model.words import Link, Translation
 from tiad_rdf.runtime.wording import hundredths
@@ -20,7 +20,7 @@ _GUESS_ANNOTATIONS = (INFERRED, "confidence", "proposed-by")
 _SECONDS_IN_HOUR = 3600
 
 
-class LiftFile(Document):
+class LiftFile(XmlFile):
     """A sense gains a `gloss` for each word, and a mark in its `note type="source"`."""
 
     def _records(self) -> Iterator[Element]:

@@ -6,8 +6,8 @@ from functools import cached_property
 
 from tiad_rdf.files.safe_xml import XML_LANG, Element
 from tiad_rdf.glossing.changes import change_for
-from tiad_rdf.glossing.documents import Document, xml_text
 from tiad_rdf.glossing.splices import Splices
+from tiad_rdf.glossing.xml_file import XmlFile, xml_text
 from tiad_rdf.model.glosses import is_placeholder
 from tiad_rdf.model.words import Link, Translation
 from tiad_rdf.runtime.wording import hundredths
@@ -18,7 +18,7 @@ from tiad_rdf.sources.marks import CHECKED, INFERRED, Mark, language_of_tag, mar
 _LEX0 = re.compile("lex-?0", re.IGNORECASE)
 
 
-class TeiFile(Document):
+class TeiFile(XmlFile):
     """A sense gains a `cit` for each word, and a `note` with their mark."""
 
     def _records(self) -> Iterator[Element]:
