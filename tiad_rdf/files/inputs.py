@@ -116,6 +116,18 @@ class InputFile:
             stream = stack.enter_context(decompress(raw)) if decompress else raw
             yield io.BufferedReader(_Guarded(self, stream, raw), 1 << 16)
 
+    def read(self) -> bytes:
+        """Return all the decompressed bytes. A file that grows too far is refused before any is kept."""
+        with self.open() as stream:
+            while stream.read(1 << 20):
+                pass
+        with self.open() as stream:
+            return stream.read()
+
+    def holding(self, content: bytes) -> "InputFile":
+        """Return a file with this one's name and label, whose decompressed bytes are in memory."""
+        return InputFile(self.plain_name, self.label, lambda: io.BytesIO(content))
+
     def lines(self, limit: int = MAX_LINE) -> Iterator[str]:
         """Yield the lines of UTF-8 text, each with its line end as `\\n`."""
         with self.open() as stream:

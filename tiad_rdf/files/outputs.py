@@ -5,8 +5,9 @@ import gzip
 import lzma
 import os
 import secrets
+import shutil
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import IO, Any
 
@@ -52,7 +53,10 @@ def check_folder(folder: StrPath) -> None:
 
 @contextmanager
 def write_whole(path: StrPath) -> Iterator[IO[bytes]]:
-    """Open a file that takes its name only once it is complete. `.gz`, `.bz2` and `.xz` compress it."""
+    """Open a file that takes its name only once it is complete. `.gz`, `.bz2` and `.xz` compress it.
+
+    If it replaces a file, it has that file's permissions from the start.
+    """
     check_writable(path)
     target = Path(path).resolve()
     if target.exists() and not target.is_file():
@@ -61,6 +65,8 @@ def write_whole(path: StrPath) -> Iterator[IO[bytes]]:
     compress = _COMPRESSORS.get(Path(path).suffix.lower())
     try:
         with draft.open("xb") as file:
+            if target.exists():
+                _copy_permissions(target, draft)
             if compress:
                 with compress(file) as compressed:
                     yield compressed
@@ -74,3 +80,12 @@ def write_whole(path: StrPath) -> Iterator[IO[bytes]]:
     finally:
         if draft.exists():
             draft.unlink()
+
+
+def _copy_permissions(old: Path, new: Path) -> None:
+    """Give a file another's group and mode, as far as the user may and the file system has them."""
+    if hasattr(os, "chown"):
+        with suppress(OSError):
+            os.chown(new, -1, old.stat().st_gid)
+    with suppress(OSError):
+        shutil.copymode(old, new)

@@ -160,17 +160,21 @@ def _readings(link: Link, *, splits: bool) -> Iterator[_Reading]:
         return
     for left_text, right_text in _aligned_parts(link):
         gloss = read_gloss(right_text, gloss_word.language, gloss_word.pos)
+        pos = stated_pos(gloss)
+        if not pos and left_text.endswith((")", "]")):
+            # The label in `uma (s.)` is in the language of the glosses.
+            pos = stated_pos(read_gloss(left_text, gloss_word.language, ""))
         # A definition is linked as one phrase, so that a scorer can fall back on its head word.
-        entries = _entries(_with_pos(link.right, stated_pos(gloss)), gloss_words(gloss))
+        entries = _entries(_with_pos(link.right, pos), gloss_words(gloss))
         headword_terms = gloss_words(read_gloss(left_text, link.left.word.language, link.left.word.pos))
         # A headword that reads as no word, such as an affix, still has its sense.
-        headwords = _entries(_with_pos(link.left, stated_pos(gloss)), headword_terms) or [link.left]
+        headwords = _entries(_with_pos(link.left, pos), headword_terms) or [link.left]
         for headword in headwords:
             yield _Reading(link._replace(left=headword), gloss, entries if headword_terms else [])
 
 
 def _with_pos(entry: Entry, pos: str) -> Entry:
-    """Give a word the part of speech that its gloss states, unless it has one."""
+    """Give a word the part of speech that a label in its row or gloss states, unless it has one."""
     return entry._replace(word=entry.word._replace(pos=pos)) if pos and not entry.word.pos else entry
 
 

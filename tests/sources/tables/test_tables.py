@@ -12,7 +12,7 @@ from tiad_rdf import Store, TiadError
 from tiad_rdf.files.inputs import MAX_LINE, InputFile
 from tiad_rdf.model.normal import normal_form
 from tiad_rdf.sources.protocol import Findings, ReadOptions, sample_pair
-from tiad_rdf.sources.tables.columns import HOLDS
+from tiad_rdf.sources.tables.contents import HOLDS
 from tiad_rdf.sources.tables.reader import read_table
 from tiad_rdf.sources.tables.rows import read_counts
 

@@ -8,28 +8,25 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from tiad_rdf.model.languages import is_familiar, language_of, language_tag
-from tiad_rdf.sources.tables.columns import (
-    KIND_OF_ROLE,
-    UNKNOWN,
-    UNUSED,
-    Column,
-    column_kinds,
-    columns_of,
-    share,
-)
+from tiad_rdf.model.languages import is_familiar, language_of
+from tiad_rdf.sources.tables.columns import UNUSED, Column, positions_of
+from tiad_rdf.sources.tables.contents import KIND_OF_ROLE, column_kinds, columns_of, is_empty, share
+from tiad_rdf.sources.tables.headed import UNCLEAR, HeadedColumns
 from tiad_rdf.sources.tables.header import Top
 
 _log = logging.getLogger(__name__)
 
-UNCLEAR = "cannot tell which columns hold the two words"
 ONE_TERM_A_ROW = "it has one term a row, with its language and its concept, as IATE's exports do"
 
-_IRIS = "word entry sense_iri trans sense_iri entry"
-_PUBLISHED = (f"{_IRIS} empty word", f"{_IRIS} word pos", "word pos language word pos language")
-"""ACoLi's tables, TIAD's, and listings. Each row gives its own languages."""
-_RESULTS = ("word word pos tag confidence", "word word pos confidence", "word! word! pos!")
-"""The output of TIAD's baselines, and its submissions and gold. `!` asks for a closer fit."""
+_PUBLISHED = {
+    "ACoLi's tables": "word entry sense_iri trans sense_iri entry empty word",
+    "TIAD's tables": "word entry sense_iri trans sense_iri entry word pos",
+    "listings": "word pos language word pos language",
+}
+"""The role of each column in the layouts whose rows give their own languages."""
+_BASELINES = {"TIAD's baselines": "word word pos tag confidence"}
+_RESULTS = {"TIAD's submissions": "word word pos confidence", "TIAD's gold": "word! word! pos!"}
+"""A role that ends in `!` asks for a closer fit."""
 
 
 class Layout(NamedTuple):
@@ -40,38 +37,52 @@ class Layout(NamedTuple):
     """Why the table cannot be read. The columns are then only a suggestion."""
 
 
-def decide(label: str, top: Top, given: Sequence[Column], expected: Sequence[str]) -> Layout:
-    """Return the layout of a table, of which the user may have `given` the columns."""
-    cells, kinds = columns_of(top.rows), column_kinds(top.rows)
+def decide(label: str, top: Top, given: Sequence[Column], expected: Sequence[str], headwords: str) -> Layout:
+    """Return the layout of a table, of which the user may have `given` the columns.
+
+    Its name and the options make some languages `expected`, and may give that of the `headwords`.
+    """
+    if not top.rows and not top.header:
+        return Layout([], "contents", UNCLEAR)
+    cells = columns_of(top.rows)
+    kinds = column_kinds(top.rows)
     published = _known(_PUBLISHED, cells)
-    named = any(column.role != "?" for column in top.headings)
+    has_headings = any(column.role != "?" for column in top.headings)
     # --columns is for the user's own table, which may be loaded beside published ones.
     if given and (not published or len(given) == len(published)):
         return _by_option(label, top, given)
     if _has_one_term_a_row(cells, kinds):
         return Layout([], "contents", ONE_TERM_A_ROW)
     if top.doubt:
-        return Layout([h if h.role == "word" else UNUSED for h in top.headings], "header", top.doubt)
-    if published and (not named or "iri" in kinds):
+        words = [column if column.role == "word" else UNUSED for column in top.headings]
+        return Layout(words, "header", top.doubt)
+    if published and (not has_headings or "iri" in kinds):
         return Layout(published, "published")
-    if named:
-        return _by_header(label, top, kinds, expected)
-    is_plain = "pos" not in kinds[3:] and "language" not in kinds
-    if result := _known(_RESULTS if is_plain else _RESULTS[:1], cells):
+    if has_headings:
+        headed = HeadedColumns(top)
+        doubt = headed.settle(label, expected, headwords)
+        return Layout(headed.columns, "header", doubt)
+    has_more_labels = "pos" in kinds[3:] or "language" in kinds
+    result = _known(_BASELINES if has_more_labels else _BASELINES | _RESULTS, cells)
+    if result:
         return Layout(result, "result")
     return _by_contents(top, cells, kinds)
 
 
 def _has_one_term_a_row(cells: list[list[str]], kinds: list[str]) -> bool:
     """Tell a table with one column of several languages, and one of concepts' numbers that repeat."""
-    languages = [
-        own for own in cells if len(set(own)) > 1 and all(is_familiar(language_of(c) or "xxx") for c in own)
-    ]
-    repeats = any(
-        kind in ("number", "key") and 3 * len(set(own)) <= 2 * len(own)
-        for kind, own in zip(kinds, cells, strict=True)
-    )
-    return repeats and len(languages) == 1 and 3 * len(set(languages[0])) <= 2 * len(languages[0])
+    of_languages = [column for column in cells if _holds_several_languages(column)]
+    of_keys = [column for column, kind in zip(cells, kinds, strict=True) if kind in ("number", "key")]
+    return len(of_languages) == 1 and _repeats(of_languages[0]) and any(map(_repeats, of_keys))
+
+
+def _holds_several_languages(cells: list[str]) -> bool:
+    languages = map(language_of, cells)
+    return len(set(cells)) > 1 and all(language and is_familiar(language) for language in languages)
+
+
+def _repeats(cells: list[str]) -> bool:
+    return 3 * len(set(cells)) <= 2 * len(cells)
 
 
 def _by_option(label: str, top: Top, given: Sequence[Column]) -> Layout:
@@ -79,21 +90,20 @@ def _by_option(label: str, top: Top, given: Sequence[Column]) -> Layout:
     width = max(len(top.header), *lengths, 0)
     if any(column.role == "word" for column in given[width:]):
         return Layout([*given[:width]], "option", f"--columns names {len(given)} columns, and it has {width}")
-    for cell, said, column in zip(top.header, top.headings, given, strict=False):
-        if said.language and column.language and said.language != column.language:
+    for cell, heading, column in zip(top.header, top.headings, given, strict=False):
+        if heading.language and column.language and heading.language != column.language:
             _log.warning(
                 "%s: the column headed %r is read as %s, as --columns says.", label, cell, column.tag
             )
-    usual = len(top.header) or lengths.most_common(1)[0][0]
-    return Layout([*given, *[UNUSED] * (usual - len(given))], "option")
+    usual_width = len(top.header) or max(lengths, key=lambda length: lengths[length])
+    return Layout([*given, *[UNUSED] * (usual_width - len(given))], "option")
 
 
-def _known(layouts: Sequence[str], cells: list[list[str]]) -> list[Column]:
-    """Return the first layout that the cells fit. Further columns are unused."""
-    padded = [*cells, *[[]] * 8]
-    for layout in layouts:
+def _known(layouts: dict[str, str], cells: list[list[str]]) -> list[Column]:
+    """Return the columns of the first layout that the cells fit, or none. Further columns are unused."""
+    for layout in layouts.values():
         roles = layout.split()
-        if all(map(_fits, roles, padded)):
+        if all(_fits(role, cells[at] if at < len(cells) else []) for at, role in enumerate(roles)):
             columns = [UNUSED if role in ("empty", "tag") else Column(role.rstrip("!")) for role in roles]
             return columns + [UNUSED] * (len(cells) - len(roles))
     return []
@@ -106,7 +116,7 @@ def _fits(role: str, cells: list[str]) -> bool:
         case "word!":
             return bool(cells) and share("key", cells) <= 0.5 and not share("iri", cells)
         case "pos":
-            return share("pos", cells) >= 0.5 or not "".join(cells).strip("-–—")
+            return share("pos", cells) >= 0.5 or is_empty(cells)
         case "pos!":
             return share("pos", cells) >= 0.5
         case "language" | "entry" | "confidence":
@@ -118,99 +128,34 @@ def _fits(role: str, cells: list[str]) -> bool:
     return True
 
 
-def _by_header(label: str, top: Top, kinds: list[str], expected: Sequence[str]) -> Layout:
-    kinds = [*kinds, *["empty"] * len(top.header)][: len(top.header)]
-    cells = [*columns_of(top.rows), *[[]] * len(top.header)]
-    columns = list(map(_checked, top.header, top.headings, kinds, cells))
-    # Beside an example, a column of sentences is its translation. Alone, it may hold definitions.
-    sentences = [at for at in range(len(columns)) if share("sentence", cells[at]) > 0.5]
-    for at, column in enumerate(columns):
-        has_twin = column.tag and any(
-            columns[other].tag == column.tag for other in range(len(columns)) if other not in sentences
-        )
-        if column.role in ("word", "gloss", "?") and (
-            kinds[at] == "markup" or (at in sentences and (sentences[1:] or has_twin))
-        ):
-            columns[at] = UNUSED
-    words = [at for at, column in enumerate(columns) if column.role == "word"]
-    # Two languages outrank other headings, and "Source" cites a book unless there is a target too.
-    languages = [at for at in words if columns[at].tag]
-    has_target = any(columns[at].side == "target" for at in words)
-    cited = [at for at in words if top.header[at].lower() == "source" and (len(words) > 2 or not has_target)]
-    spare = [at for at, column in enumerate(columns) if column.role in ("gloss", "?") and kinds[at] == "text"]
-    unnamed = [at for at in words if at not in languages + cited and kinds[at] == "text"]
-    lacking = list(dict.fromkeys(set(expected) - {columns[at].language for at in languages}))
-    if len(languages) > 1 and len(lacking) == len(own := unnamed or spare) == 1:
-        columns[own[0]] = Column("word", "source", lacking[0])
-        languages = sorted(languages + own)
-    elif len(languages) > 1 and unnamed and unnamed[0] < languages[0]:
-        guess = [
-            column if at in languages + unnamed or column.role == "pos" else UNUSED
-            for at, column in enumerate(columns)
-        ]
-        return Layout(
-            guess, "header", f"the language of the column {top.header[unnamed[0]][:30]!r} is not given"
-        )
-    words = languages if len(languages) > 1 else [at for at in words if at not in cited]
-    if len(words) < 2:
-        glosses = [at for at in spare if columns[at].role == "gloss" and top.header[at].lower() != "id"]
-        words = sorted(words + next((g for g in (glosses, spare) if len(words + g) == 2), []))
-    has_pos = any(column.role == "pos" for column in columns)
-    for at, column in enumerate(columns):
-        if at in words:
-            columns[at] = Column("word", column.side, column.tag or _code(top.header[at], column))
-        elif kinds[at] == "pos" and not has_pos and column.role != "gender":
-            columns[at] = column._replace(role="pos")
-        elif column.role in ("word", "gloss", "?"):
-            columns[at] = UNUSED
-    sources = [at for at in words if columns[at].side != "target"]
-    clear = len(words) == 2 or len(languages) > 1 or (len(sources) == 1 and len(words) > 2)
-    unread = [top.header[at][:30] for at in spare if columns[at] == UNUSED and top.header[at]]
-    if clear and unread:
-        _log.info("%s: not read as words: %s.", label, ", ".join(map(repr, unread)))
-    cause = ", since sentences and markup are no words" * (bool(sentences) or "markup" in kinds)
-    return Layout(columns, "header", "" if clear else UNCLEAR + cause)
-
-
-def _checked(cell: str, column: Column, kind: str, below: list[str]) -> Column:
-    """Correct a heading that has two meanings by what stands under it."""
-    if column.role == "word" and len(cell) <= 3 and column.tag and kind in ("number", "key", "pos", "gender"):
-        return UNKNOWN  # No, Cat
-    if column.role in ("entry", "trans") and kind != "iri":
-        return column._replace(role="word", side="target" if column.role == "trans" else column.side)
-    if column.role == "sense" and kind == "iri":
-        return column._replace(role="sense_iri")
-    if column.role == "language" and below and share("language", below) < 0.5:
-        return column._replace(role="word")
-    return column
-
-
-def _code(cell: str, column: Column) -> str:
-    """Return a rare language's code that heads a column which has to hold words."""
-    return language_tag(cell) if len(cell) <= 3 and column.role != "word" else ""
-
-
 def _by_contents(top: Top, cells: list[list[str]], kinds: list[str]) -> Layout:
-    # In a short table of two columns, words such as `name` or `3D` can look like labels.
-    if sum(map(bool, cells)) == 2:
-        kinds = [
-            "text" if kind in ("pos", "key", "gender") and len(set(column)) == len(column) else kind
-            for kind, column in zip(kinds, cells, strict=True)
-        ]
-    prose = [share("sentence", own) > 0.5 for own, kind in zip(cells, kinds, strict=True) if kind == "text"]
-    if prose and all(prose):
-        return Layout([UNUSED] * len(kinds), "contents", "it holds sentences, as a corpus does, and no words")
-    if kinds == ["key", "key", "pos"]:
-        kinds = ["text", "text", "pos"]  # Terms such as B12 and H2O look like keys, but keys have no grammar.
+    kinds = _with_words_restored(cells, kinds)
     texts = [at for at, kind in enumerate(kinds) if kind == "text"]
     columns = [UNUSED] * len(kinds)
+    if texts and all(share("sentence", cells[at]) > 0.5 for at in texts):
+        return Layout(columns, "contents", "it holds sentences, as a corpus does, and no words")
+    words = texts[:2]
     for at, kind in enumerate(kinds):
-        if at in texts[:2]:
+        is_mostly_filled = 2 * len(cells[at]) > len(top.rows)
+        follows_words = len(words) == 2 and at > max(words)
+        if at in words:
             columns[at] = Column("word")
-        elif kind in ("language", "gender") or (kind == "pos" and 2 * len(cells[at]) > len(top.rows)):
+        elif kind in ("language", "gender") or (kind == "pos" and is_mostly_filled):
             columns[at] = Column(kind)
-        elif kind == "number" and texts[1:] and at > texts[1] and Column("confidence") not in columns:
+        elif kind == "number" and follows_words and not positions_of("confidence", columns):
             columns[at] = Column("confidence")
-    if "pos" in kinds and Column("pos") not in columns:
+    if "pos" in kinds and not positions_of("pos", columns):
         columns[kinds.index("pos")] = Column("pos")
     return Layout(columns, "contents", "" if len(texts) == 2 else UNCLEAR)
+
+
+def _with_words_restored(cells: list[list[str]], kinds: list[str]) -> list[str]:
+    """Correct the kinds of a short table whose words look like labels or keys, as `name` and `B12` do."""
+    if kinds == ["key", "key", "pos"]:
+        return ["text", "text", "pos"]  # Keys have no grammar.
+    if sum(map(bool, cells)) != 2:
+        return kinds
+    return [
+        "text" if kind in ("pos", "key", "gender") and len(set(column)) == len(column) else kind
+        for kind, column in zip(kinds, cells, strict=True)
+    ]

@@ -1,35 +1,52 @@
-"""Dictionaries as tables: TIAD's editions, ACoLi's, plain listings and spreadsheets."""
+"""Dictionaries as tables: TIAD's editions, ACoLi's, plain listings and spreadsheets.
 
-import logging
+A table is read in these steps, each in the module of its name:
+
+1. `cells` splits the file into sheets and rows.
+2. `opening` sets aside the columns that `gloss` has `added`, finds the `header`, and decides the `layout`.
+3. `sides` gives each column of words its language, and puts the headwords first.
+4. `entries` reads the words of each row, which this module joins into links.
+"""
+
 import re
-from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import combinations
-from operator import itemgetter
+from typing import NamedTuple
 
-from tiad_rdf.errors import TiadError
 from tiad_rdf.files.inputs import InputFile
-from tiad_rdf.model.languages import language_tag
-from tiad_rdf.model.normal import find_language, normal_form
-from tiad_rdf.model.pos import APERTIUM_POS, find_pos, label_gender
-from tiad_rdf.model.words import Entry, Link, Word
+from tiad_rdf.model.glosses import is_placeholder
+from tiad_rdf.model.normal import normal_form
+from tiad_rdf.model.words import Entry, Link
 from tiad_rdf.rdf.iris import valid_iri
-from tiad_rdf.sources.names import languages_in_name, settle_languages
+from tiad_rdf.sources.names import languages_in_name
 from tiad_rdf.sources.protocol import INFERRED, Findings, ReadOptions
-from tiad_rdf.sources.tables.cells import turtle_literal
-from tiad_rdf.sources.tables.columns import option_column
-from tiad_rdf.sources.tables.spreadsheets import NotText, Record
-from tiad_rdf.sources.tables.table import DictionaryTable, WordColumn, open_tables
+from tiad_rdf.sources.tables.cells import Sheet, read_sheets
+from tiad_rdf.sources.tables.columns import option_columns
+from tiad_rdf.sources.tables.entries import EntryReader
+from tiad_rdf.sources.tables.opening import Hints, open_tables
+from tiad_rdf.sources.tables.records import NotText, Record, is_blank
+from tiad_rdf.sources.tables.sides import Side, familiarity, headwords_first, with_languages
+from tiad_rdf.sources.tables.table import DictionaryTable
+from tiad_rdf.sources.tables.text import line_count
 
-_log = logging.getLogger(__name__)
-
-# Apertium RDF names an entry .../lexiconEN/bench-n-en, or after a paradigm: .../bench-house__n-en.
-_LEXICON = re.compile(r"/lexicon([A-Z]{2,3})/")
-_ENTRY_NAME = re.compile(r"(?:-|__)([A-Za-z]+)-([a-z]{2,3})$")
 _TIAD_NAME = re.compile("trans_|tran(slation|s)?set|apertium-", re.IGNORECASE)
 
-_Grammar = tuple[str, str, str, str]
-"""A word's part of speech, language, language tag and gender."""
+
+class Slot(NamedTuple):
+    """Where a sense lies in a table. `Link.slot` holds it as text."""
+
+    row: int
+    sense: int
+    """Its place in the row, from 1."""
+    sheet: str
+
+    def __str__(self) -> str:
+        return f"{self.row} {self.sense} {self.sheet}"
+
+    @classmethod
+    def parse(cls, text: str) -> "Slot":
+        row, sense, sheet = text.split(" ", 2)
+        return cls(int(row), int(sense), sheet)
 
 
 def read_table(files: Sequence[InputFile], options: ReadOptions, findings: Findings) -> Iterator[Link]:
@@ -38,150 +55,177 @@ def read_table(files: Sequence[InputFile], options: ReadOptions, findings: Findi
     Languages come from the first that gives them: --columns, the rows, the header, the name, --languages.
     """
     (file,) = files
-    for reader in table_readers(file, options, findings):
-        links = reader.links(findings.skipped)
-        if options.skip_inferred and reader.table.is_inferred:
-            findings.skipped[INFERRED] += sum(1 for _ in links)
-        yield from links
-
-
-def table_readers(file: InputFile, options: ReadOptions, findings: Findings) -> Iterator["TableReader"]:
-    given = [option_column(role) for role in options.columns]
-    if given and sum(column.role == "word" for column in given) < 2:
-        raise TiadError("--columns needs two columns of words, as in --columns en,es or word,word,pos.")
-    named = languages_in_name(file.plain_name)
-    for table in open_tables(file, [*(named or ()), *(options.languages or ())], given):
-        if table.layout.evidence == "option":
-            findings.used.add("columns")
+    for table in tables_in(file, read_sheets(file), options, findings):
         # Published tables and systems' results have one word a cell.
         is_plain = table.layout.evidence == "published" or table.is_scored or _TIAD_NAME.match(file.name)
-        yield TableReader(table, _sides(file, table, options.languages), options.split or not is_plain)
+        has_glosses = bool(options.split or not is_plain) and not table.has_terms
+        links = TableReader(file, table, options, has_glosses=has_glosses).links(findings)
+        if options.skip_inferred and table.is_inferred:
+            findings.skipped[INFERRED] += sum(1 for _ in links)
+        else:
+            yield from links
 
 
-def pos_in_iri(entry: str) -> str:
-    """Return the part of speech that ends the IRI of an Apertium entry, or ""."""
-    name = _ENTRY_NAME.search(entry.strip().removesuffix(">"))
-    return APERTIUM_POS.get(name[1]) or find_pos(name[1]) or "" if name else ""
-
-
-def _sides(file: InputFile, table: DictionaryTable, asked: tuple[str, str] | None) -> list[WordColumn]:
-    """Return the columns of words to read, each with its language if anything but its rows gives one."""
-    sides = table.sides()
-    held = list(dict.fromkeys(side.column.language for side in sides if side.column.tag))
-    if len(held) > 2 and asked:
-        if not set(asked) <= set(held):
-            cause = f"--languages asks for {' and '.join(asked)}, and its columns hold {', '.join(held)}"
-            raise table.refusal(cause, table.layout.columns, has_option=True)
-        return [side for language in asked for side in sides if side.column.language == language]
-    if all(side.column.tag for side in sides):
-        named = languages_in_name(file.plain_name)
-        if named and not set(named) <= set(held) and table.layout.evidence == "header":
-            _log.warning("%s is read as %s, as its header says.", table.sheet.label, "-".join(held))
-        return sides
-    pair = table.languages or settle_languages(file, asked) or ("", "")
-    if held and held[0] not in pair:
-        pair = asked if asked and held[0] in asked else ("", "")
-    first, second = pair[::-1] if held and (held[0] == pair[0]) != bool(sides[0].column.tag) else pair
-    tags = [side.column.tag or (second if rank else first) for rank, side in enumerate(sides)]
-    return [
-        side._replace(column=side.column._replace(tag=tag)) for side, tag in zip(sides, tags, strict=True)
-    ]
+def tables_in(
+    file: InputFile, sheets: Iterable[Sheet], options: ReadOptions, findings: Findings
+) -> list[DictionaryTable]:
+    """Return the tables in a file's sheets, as the user's options describe them."""
+    languages = [*(languages_in_name(file.plain_name) or ()), *(options.languages or ())]
+    tables = open_tables(sheets, Hints(languages, option_columns(options.columns), options.headwords))
+    if any(table.layout.evidence == "option" for table in tables):
+        findings.used.add("columns")
+    return tables
 
 
 class TableReader:
-    def __init__(self, table: DictionaryTable, sides: list[WordColumn], has_glosses: bool) -> None:
-        self.table, self._sides, self._has_glosses = table, sides, has_glosses
-        self.line = 0
-        """That of the row which is being read."""
-        self._unknown_pos: dict[str, int] = {}
-        """The first line of each."""
+    """Makes the links of one table. If it `has_glosses`, they run from headword to gloss and have slots."""
 
-    def links(self, skipped: Counter[str]) -> Iterator[Link]:
-        table, sides = self.table, self._sides
-        pairs = [
-            (one, other)
-            for one, other in combinations(range(len(sides)), 2)
-            if len(sides) == 2 or sides[one].column.language != sides[other].column.language
-        ]
-        has_terms, translation, sense = table.has_terms, table.position("trans"), table.position("sense")
-        # The cells beside the words repeat from row to row, so each combination is worked out once.
-        beside = itemgetter(*(at for side in sides for at in (side.pos, side.gender, side.language)))
-        known: dict[tuple[str, ...], list[tuple[int, _Grammar]]] = {}
-        for record in table.rows(skipped):
-            line, cells = self.line, _ = record
-            entries: list[Entry | None] = []
-            if has_terms:
-                entries = [self._term(side, record) for side in sides]
+    def __init__(
+        self, file: InputFile, table: DictionaryTable, options: ReadOptions, *, has_glosses: bool
+    ) -> None:
+        self.table = table
+        self.sides = with_languages(file, table, options)
+        if has_glosses:
+            self.sides = headwords_first(table, self.sides, options.headwords)
+        self._has_glosses = has_glosses
+        self._pairs = _pairs(self.sides)
+        self._has_terms = table.has_terms
+        self._sense = table.position("sense")
+        self._identifier = table.position("identifier")
+        self._translation = table.position("trans")
+
+    def links(self, findings: Findings) -> Iterator[Link]:
+        reader = EntryReader(self.table, self.sides)
+        rows = self.table.rows(findings.skipped)
+        if self._has_glosses:
+            rows = _with_headwords_repeated(rows, self.sides, self.table.sheet)
+        for record in rows:
+            entries = reader.entries(record)
+            links = self._glosses(entries, record) if self._has_glosses else self._words(entries, record)
+            if links:
+                if self.table.added:
+                    self._note_marks(links, record, findings)
+                yield from links
             else:
-                grammars = known.get(key := beside(cells))
-                if grammars is None and sum(bool(cells[side.word].strip()) for side in sides) > 1:
-                    known = known if len(known) < 4096 else {}
-                    grammars = known[key] = [(side.word, self._grammar(side, record)) for side in sides]
-                for at, (pos, language, tag, gender) in grammars or ():
-                    form = table.sheet.form(cells[at], line)
-                    word = Word(form, pos, language)
-                    entries.append(Entry(word, cells[at], tag, "", "", gender) if form and language else None)
-            found = False
-            for one, other in pairs if entries else ():
-                if (left := entries[one]) and (right := entries[other]):
-                    found = True
-                    if has_terms:
-                        iris = (
-                            cells[at] for at in (translation, sides[one].sense_iri, sides[other].sense_iri)
-                        )
-                        iri, left_sense, right_sense = map(valid_iri, iris)
-                        yield Link(left, right, iri, left_sense, right_sense)
-                    else:
-                        gloss = normal_form(right.literal) if self._has_glosses else ""
-                        yield Link(left, right, "", "", "", "", cells[sense].strip(), gloss)
-            if not found and "".join(cells).strip():
-                is_text = not any(isinstance(cells[side.word], NotText) for side in sides)
-                skipped[
-                    "rows without two words" if is_text else "rows with a date or a boolean for a word"
-                ] += 1
-        if self._unknown_pos:
-            (cell, line), others = next(iter(self._unknown_pos.items())), len(self._unknown_pos) - 1
-            _log.warning(
-                "%s: unknown part of speech %r%s. Those words are read with none, which matches any.",
-                *(table.sheet.place(line), cell[:40], f" and {others} more" if others else ""),
-            )
+                self._note_skipped(record, findings)
+        reader.warn_of_unknown_pos()
 
-    def _term(self, side: WordColumn, record: Record) -> Entry | None:
-        """Read a word that may be a Turtle literal, and whose IRI may be all that gives its grammar."""
-        line, cells = record
-        literal, tag = turtle_literal(cells[side.word], cells[side.entry])
-        if not (form := self.table.sheet.form(literal, line)):
-            return None
-        iri = cells[side.entry].strip().strip("<>")
-        name, lexicon = _ENTRY_NAME.search(iri), _LEXICON.search(iri)
-        named_pos = pos_in_iri(iri)
-        named_language = find_language(lexicon[1] if lexicon else name[2] if name and named_pos else "")
-        pos, language, tag, gender = self._grammar(side, record, tag or named_language or "")
-        return Entry(Word(form, pos or named_pos, language), literal, tag, valid_iri(iri), "", gender)
+    def _words(self, entries: list[Entry | None], record: Record) -> list[Link]:
+        """Return the links of a row whose cells hold one word each."""
+        _, cells = record
+        links = []
+        for one, other in self._pairs:
+            left, right = entries[one], entries[other]
+            if left and right and self._has_terms:
+                positions = self._translation, self.sides[one].sense_iri, self.sides[other].sense_iri
+                iri, left_sense, right_sense = (valid_iri(cells[at]) for at in positions)
+                links.append(Link(left, right, iri, left_sense, right_sense))
+            elif left and right:
+                links.append(Link(left, right, sense=cells[self._sense].strip()))
+        return links
 
-    def _grammar(self, side: WordColumn, record: Record, own_tag: str = "") -> _Grammar:
-        table, (line, cells) = self.table, record
-        pos = table.pos(side.pos, record)
-        if pos is None and len(self._unknown_pos) < 1000:
-            self._unknown_pos.setdefault(cells[side.pos], line)
-        gender = label_gender(cells[side.gender], alone=True)
-        if sum(other.pos == side.pos for other in self._sides) == 1:
-            gender = gender or label_gender(cells[side.pos])
-        given = cells[side.language].strip() or own_tag or side.column.tag
-        if not given:
-            raise TiadError(
-                f"{table.sheet.place(line)}: the languages are not given. Add an option such as "
-                "--languages en es, or put them in the file's name (en-es.tsv) or its header."
-            )
-        tag = language_tag(given)
-        if not tag and table.layout.evidence != "published" and len(given) > 3:
-            # A translation service writes "Detect language" in some rows.
-            _log.warning(
-                "%s: rows in the unknown language %r are skipped.", table.sheet.place(line), given[:40]
-            )
-        elif not tag:
-            raise TiadError(
-                f"{table.sheet.place(line)}: {given[:40]!r} is not a language code. "
-                "Use an ISO 639 code, such as en, and check that the row has all its cells."
-            )
-        return pos or "", find_language(tag) or "", own_tag if given == own_tag else tag, gender
+    def _glosses(self, entries: list[Entry | None], record: Record) -> list[Link]:
+        """Return the links of a row whose cells hold free text."""
+        number, cells = record
+        if len(entries) > 2:
+            entries = _without_placeholders(entries)
+        links = []
+        for one, other in self._pairs:
+            left, right = entries[one], entries[other]
+            if left and right:
+                sense = max(self.sides[one].sense, self.sides[other].sense)
+                link = Link(
+                    left,
+                    right,
+                    sense=_of_sense(cells[self._sense], sense),
+                    gloss=self._gloss(right),
+                    identifier=_of_sense(cells[self._identifier], sense),
+                    slot=str(Slot(number, sense, self.table.sheet.name)),
+                )
+                links.append(link)
+        return links
+
+    def _gloss(self, entry: Entry) -> str:
+        """Return a cell as one line. Converters of dictionaries write a line break between tabs as `\\n`."""
+        text = entry.literal
+        if self.table.sheet.separator == "\t":
+            text = text.replace("\\n", "\n")
+        if "\n" not in text:
+            return entry.word.form
+        lines = (normal_form(line).rstrip(";,") for line in text.split("\n"))
+        return "; ".join(filter(None, lines)) or entry.word.form
+
+    def _note_marks(self, links: list[Link], record: Record, findings: Findings) -> None:
+        number, _ = record
+        slots = {link.slot for link in links}
+        for added in self.table.added:
+            slot = str(Slot(number, added.subject.sense, self.table.sheet.name))
+            marked = added.marked(self.table.whole_rows[number], slot) if slot in slots else None
+            if marked:
+                findings.marked.append(marked)
+
+    def _note_skipped(self, record: Record, findings: Findings) -> None:
+        _, cells = record
+        if any(isinstance(cells[side.word], NotText) for side in self.sides):
+            findings.skipped["rows with a date or a boolean for a word"] += 1
+        elif not is_blank(cells):
+            findings.skipped["rows without two words"] += 1
+
+
+def _pairs(sides: list[Side]) -> list[tuple[int, int]]:
+    """Return the indices of every two sides that translate each other."""
+    if len(sides) == 2:
+        return [(0, 1)]
+    of_several_senses = {side.column.language for side in sides if side.sense > 1}
+    pairs = []
+    for (at, one), (other_at, other) in combinations(enumerate(sides), 2):
+        languages = {one.column.language, other.column.language}
+        are_different_senses = languages <= of_several_senses and one.sense != other.sense
+        if len(languages) == 2 and not are_different_senses:
+            pairs.append((at, other_at))
+    return pairs
+
+
+def _of_sense(cell: str, sense: int) -> str:
+    """Return a row's label or identifier, made distinct for each further sense of the row."""
+    name = cell.strip()
+    return f"{name} {sense}" if name and sense > 1 else name
+
+
+def _without_placeholders(entries: list[Entry | None]) -> list[Entry | None]:
+    """Take `?` or `-` for a gloss that is still missing, unless the headword has no other."""
+    headword, *glosses = entries
+    filled = [None if gloss and is_placeholder(gloss.word.form) else gloss for gloss in glosses]
+    if any(filled):
+        return [headword, *filled]
+    first = next(filter(None, glosses), None)
+    return [headword, *(gloss if gloss is first else None for gloss in glosses)]
+
+
+def _with_headwords_repeated(rows: Iterator[Record], sides: list[Side], sheet: Sheet) -> Iterator[Record]:
+    """Give a row whose first column of words is empty the word above it, as a further sense of that word."""
+    first = min(sides, key=lambda side: side.word)
+    if not _may_leave_out_repeats(first, sides):
+        yield from rows
+        return
+    above: list[str] = []
+    next_line = 0
+    for number, cells in rows:
+        is_further_sense = number == next_line and not cells[first.word].strip()
+        if is_further_sense and any(cells[side.word].strip() for side in sides):
+            for at in (first.word, first.pos, first.gender):
+                cells[at] = cells[at].strip() or above[at]
+        above = cells
+        next_line = number + (line_count(cells) if sheet.separator else 1)
+        yield number, cells
+
+
+def _may_leave_out_repeats(first: Side, sides: list[Side]) -> bool:
+    """Tell a dictionary's headwords from a list of concepts, whose first language may just have gaps."""
+    others = {side.column.language for side in sides} - {first.column.language}
+    if not first.column.tag or not others:
+        return False
+    least_known = min(map(familiarity, others))
+    if len(others) == 1:
+        return familiarity(first.column.language) <= least_known
+    return first.column.side == "source" or familiarity(first.column.language) < least_known

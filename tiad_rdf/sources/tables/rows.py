@@ -11,10 +11,13 @@ from tiad_rdf.errors import TiadError
 from tiad_rdf.files.inputs import InputFile, StrPath
 from tiad_rdf.sources.formats import FORMATS, TABLE_SUFFIXES
 from tiad_rdf.sources.names import languages_in_name
-from tiad_rdf.sources.tables.cells import Sheet, read_sheets, turtle_literal
-from tiad_rdf.sources.tables.columns import cell_number, heading
-from tiad_rdf.sources.tables.reader import pos_in_iri
-from tiad_rdf.sources.tables.table import DictionaryTable, open_tables
+from tiad_rdf.sources.tables.cells import Sheet, read_sheets
+from tiad_rdf.sources.tables.contents import cell_number
+from tiad_rdf.sources.tables.headings import heading
+from tiad_rdf.sources.tables.literals import pos_in_iri, turtle_literal
+from tiad_rdf.sources.tables.opening import Hints, open_tables
+from tiad_rdf.sources.tables.sides import sides_of
+from tiad_rdf.sources.tables.table import DictionaryTable
 
 _log = logging.getLogger(__name__)
 
@@ -41,7 +44,7 @@ def read_rows(path: StrPath, *, scored: bool = False) -> Iterator[Row]:
     Confidences are read only if `scored`, so that a gold file may have anything in its fourth column.
     """
     file = _table_file(path)
-    for table in open_tables(file, languages_in_name(file.plain_name) or ()):
+    for table in open_tables(read_sheets(file), Hints(languages_in_name(file.plain_name) or ())):
         yield from _rows(table, languages_in_name(file.plain_name) or (), scored)
 
 
@@ -98,7 +101,7 @@ def _table_file(path: StrPath) -> InputFile:
 
 
 def _rows(table: DictionaryTable, languages: Sequence[str], scored: bool) -> Iterator[Row]:
-    sides = table.sides()
+    sides = sides_of(table)
     if len(sides) > 2:
         sides = [side for language in languages for side in sides if side.column.language == language]
     if len(sides) != 2:

@@ -1,54 +1,39 @@
-"""A table whose layout is decided: where each word's cells are, and its rows."""
+"""A table whose layout is decided, and its rows."""
 
-import logging
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
-from itertools import chain, islice
-from typing import NamedTuple
+from dataclasses import dataclass, field
 
 from tiad_rdf.errors import TiadError
-from tiad_rdf.files.inputs import InputFile
-from tiad_rdf.model.languages import language_of
 from tiad_rdf.model.pos import label_pos
-from tiad_rdf.sources.names import languages_in_name
-from tiad_rdf.sources.tables.cells import SAMPLE_ROWS, Sheet, read_sheets, turtle_literal
-from tiad_rdf.sources.tables.columns import HOLDS, KIND_OF_ROLE, Column, cell_number
-from tiad_rdf.sources.tables.header import Top, find_header
-from tiad_rdf.sources.tables.layout import ONE_TERM_A_ROW, UNCLEAR, Layout, decide
-from tiad_rdf.sources.tables.spreadsheets import Record, check_width
-
-_log = logging.getLogger(__name__)
-
-_DECLARED = re.compile(r"#* ?(source|target)[ _-]?(?:lang|language)?[:= ]+(.+)", re.IGNORECASE)
+from tiad_rdf.sources.tables.added import AddedColumns
+from tiad_rdf.sources.tables.cells import Sheet
+from tiad_rdf.sources.tables.columns import Column, positions_of
+from tiad_rdf.sources.tables.contents import HOLDS, KIND_OF_ROLE, cell_number
+from tiad_rdf.sources.tables.header import Top
+from tiad_rdf.sources.tables.layout import ONE_TERM_A_ROW, Layout
+from tiad_rdf.sources.tables.literals import turtle_literal
+from tiad_rdf.sources.tables.records import Record, cell_at, is_blank, is_comment, trimmed
 
 _COMPUTED = re.compile(r"[.,][0-9]{4}")
-INFERRED_MARK = re.compile(r"inferred (\S+): ")
-"""What `gloss` starts each cell of confidences with. Its translations are in the column before."""
-
-
-class WordColumn(NamedTuple):
-    """One column of words, and the positions of its cells. What the table lacks is an always empty cell."""
-
-    column: Column
-    word: int
-    pos: int
-    gender: int
-    language: int
-    entry: int
-    sense_iri: int
 
 
 @dataclass
 class DictionaryTable:
     sheet: Sheet
+    """Its rows, in which the columns that `gloss` added are empty."""
     sample: list[Record]
     """The first rows, trimmed."""
     top: Top
     layout: Layout
     languages: tuple[str, str] | None
     """Those that the sheet's name or the file's comments give."""
+    usual_length: int
+    """How many cells its header has in the file, or else most rows, empty cells included."""
+    added: list[AddedColumns] = field(default_factory=list)
+    whole_rows: dict[int, list[str]] = field(default_factory=dict)
+    """If there are added columns, each row with its cells in them."""
 
     @property
     def width(self) -> int:
@@ -57,90 +42,95 @@ class DictionaryTable:
     @property
     def has_terms(self) -> bool:
         """Whether its words may be Turtle literals."""
+        if self.has("entry"):
+            return True
         at = self.position("word")
-        literals = (turtle_literal(row[at])[1] for row in self.top.rows if at < len(row))
-        return self.position("entry") < self.width or (all(literals) and self.layout.evidence != "result")
+        tags = (turtle_literal(row[at])[1] for row in self.top.rows if at < len(row))
+        return self.layout.evidence != "result" and not self.is_scored and all(tags)
 
     @property
     def is_scored(self) -> bool:
-        """Whether it is a system's output: it has a column of confidences from 0 to 1."""
-        is_named = self.layout.evidence in ("result", "header") and self.position("confidence") < self.width
-        return is_named and all(0 <= (cell_number(cell) or 0) <= 1 for cell in self._confidences())
+        """Whether its header or one of TIAD's layouts gives it confidences, and they are from 0 to 1."""
+        if self.layout.evidence not in ("result", "header") or not self.has("confidence"):
+            return False
+        return all(0 <= (cell_number(cell) or 0) <= 1 for cell in self._confidences())
 
     @property
     def is_inferred(self) -> bool:
-        """Whether its confidences are headed so, or have as many decimals as only a program gives."""
-        return self.is_scored and (bool(self.top.header) or any(map(_COMPUTED.search, self._confidences())))
+        """Whether it is a system's output, which its header states by naming a column of confidences.
+
+        TIAD's format allows no header and no comment, and also serves for dictionaries. In that format
+        alone, scores with more decimals than a person would type have to serve as the mark.
+        """
+        if not self.is_scored:
+            return False
+        return bool(self.top.header) or any(map(_COMPUTED.search, self._confidences()))
 
     def _confidences(self) -> list[str]:
         at = self.position("confidence")
-        return [row[at] for row in self.top.rows if at < len(row) and row[at]]
+        return [cell_at(row, at) for row in self.top.rows]
+
+    def has(self, role: str) -> bool:
+        return self.position(role) < self.width
 
     def position(self, role: str) -> int:
         """Return the position of the first column with a role, or else of the always empty cell."""
-        return next((at for at, column in enumerate(self.layout.columns) if column.role == role), self.width)
-
-    def sides(self) -> list[WordColumn]:
-        """Return the columns of words, any source first and any target last."""
-        columns = self.layout.columns
-        words = [at for at, column in enumerate(columns) if column.role == "word"]
-        ordered = sorted(words, key=lambda at: ("source", "", "target").index(columns[at].side))
-        roles = ("pos", "gender", "language", "entry", "sense_iri")
-        return [
-            WordColumn(columns[at], at, *(self._owned(role, at, ordered) for role in roles)) for at in ordered
-        ]
-
-    def _owned(self, role: str, word: int, words: list[int]) -> int:
-        """Find a word's column of some role: the one that names it, or else the one in the same order."""
-        columns = self.layout.columns
-        found = [at for at, column in enumerate(columns) if column.role == role]
-        side = "source" if word == words[0] else "target"
-        for at in found:
-            if columns[at].side == side or (
-                columns[at].tag and columns[at].language == columns[word].language
-            ):
-                return at
-        free = [at for at in found if not (columns[at].side or columns[at].tag)]
-        if len(free) == len(words):
-            return free[sorted(words).index(word)]
-        if role == "pos":
-            return (free or found or [self.width])[0]
-        if role == "gender":
-            # At the end of a row, it could be any word's, unless the others are English.
-            alone = all(columns[at].language == "en" for at in words if at != word)
-            free = [
-                at for at in free if alone or (word < at < min((w for w in words if w > word), default=0))
-            ]
-            return (free or [self.width])[0]
-        return free[0] if free and side == "source" else self.width
+        positions = positions_of(role, self.layout.columns)
+        return positions[0] if positions else self.width
 
     def rows(self, skipped: Counter[str]) -> Iterator[Record]:
-        """Yield each row below the header, padded to one cell more than the table's width."""
-        width, header, first = self.width, self.top.header, self.position("word")
-        heading = header[first].strip("#") if first < len(header) else None
+        """Yield each row below the header, with one more cell than the table's width, which is empty."""
+        width = self.width
+        header_line = self.top.header_line
+        first_word = self.position("word")
+        first_heading = cell_at(list(self.top.header), first_word).strip("#")
+        short_line = 0
         for number, cells in self.sheet.records:
-            if number < self.top.start:
-                if number < self.top.start - 1 and any(cells):
+            if number <= header_line:
+                if number < header_line and not is_blank(cells):
                     skipped["rows above the table"] += 1
                 continue
-            if cells and cells[0][:1] == "#" and not self._is_typed(cells):
+            if is_comment(cells) and not self._is_typed(cells):
                 skipped["comment rows"] += 1
                 continue
             if len(cells) == width:
-                cells.append("")
-            elif any(map(str.strip, cells[width:])):
-                raise self._misaligned(number)
+                short_line = 0
+                cells = [*cells, ""]
+            elif is_blank(cells):
+                continue
             else:
-                cells = cells[:width] + [""] * max(width + 1 - len(cells), 1)
-            # Files that were joined end to end repeat their header, and perhaps their byte-order mark.
-            if heading and heading in cells[first] and _trimmed(cells)[1:] == header[1:]:
+                short_line = number if len(cells) < min(width, self.usual_length) else 0
+                cells = self._fitted(number, cells, skipped)
+            if first_heading and first_heading in cells[first_word] and self._is_header(cells):
                 continue
             yield number, cells
+        if short_line and self.sheet.separator and (self.layout.evidence == "published" or self.is_scored):
+            raise TiadError(
+                f"{self.sheet.place(short_line)}: the last row lacks some of its cells, so the file is "
+                "probably cut short. Download or copy it again, or remove that row."
+            )
+
+    def _fitted(self, number: int, cells: list[str], skipped: Counter[str]) -> list[str]:
+        """Pad or cut a row. In a text file, a cell just past the last column shows a separator too many."""
+        width = self.width
+        if not is_blank(cells[width:]):
+            is_pushed_out = bool(cells[width].strip()) and len(cells) != self.usual_length
+            if self.sheet.separator and is_pushed_out:
+                raise self._misaligned(number)
+            skipped["rows' cells outside the table"] += 1
+        cells = cells[:width]
+        return cells + [""] * (width + 1 - len(cells))
+
+    def _is_header(self, cells: list[str]) -> bool:
+        """Files that were joined end to end repeat their header, and perhaps their byte-order mark."""
+        return trimmed(cells)[1:] == self.top.header[1:]
 
     def _is_typed(self, cells: list[str]) -> bool:
         """Tell a row for a word such as `#hashtag` from a comment, by its other cells."""
-        pairs = zip(self.layout.columns, cells, strict=False)
-        return any(c.role in KIND_OF_ROLE and HOLDS[KIND_OF_ROLE[c.role]](cell) for c, cell in pairs)
+        for column, cell in zip(self.layout.columns, cells, strict=False):
+            if column.role in KIND_OF_ROLE and HOLDS[KIND_OF_ROLE[column.role]](cell):
+                return True
+        return False
 
     def pos(self, at: int, record: Record) -> str | None:
         """Return a cell's part of speech, or None if it is unknown but the row is otherwise sound."""
@@ -158,24 +148,29 @@ class DictionaryTable:
 
     def refusal(self, cause: str, columns: Sequence[Column], *, has_option: bool) -> TiadError:
         """Return an error that shows the first rows, and how to say what the columns hold."""
-        widest = max(self.sample, key=lambda record: len(record[1]))
-        shown = [r for r in self.sample if r[1][0][:1] != "#"][:3] or self.sample[:3]
-        shown += [widest] if len(widest[1]) > max(len(cells) for _, cells in shown) else []
-        rows = "".join(f"\n  {n}: " + " | ".join(_short(cell) for cell in cells[:12]) for n, cells in shown)
-        roles = ",".join(map(str, columns))
         if not self.top.rows and self.sheet.separator == "\t":
             cure = "A .tsv file has tabs between columns. If it has commas or semicolons, name it .csv."
+        elif not self.top.rows and self.sheet.separator:
+            cure = "Give each language a column, with tabs, commas or semicolons between them."
         elif not self.top.rows:
-            cure = (
-                "Give each language a column. In a text file, separate them with tabs, commas or semicolons."
-            )
+            cure = "Give each language a column."
         elif cause == ONE_TERM_A_ROW:
             cure = "Export it as TBX, or give each language a column."
         elif has_option:
+            roles = ",".join(map(str, columns))
             cure = f"Say what each holds (a language, pos, or - for unused), as in: --columns {roles}"
         else:
             cure = "Name the columns in a first row, such as: source,target,pos,confidence"
-        return TiadError(f"{self.sheet.label}: {cause}. It begins:{rows}\n{cure}")
+        return TiadError(f"{self.sheet.label}: {cause}. It begins:\n{self._beginning()}\n{cure}")
+
+    def _beginning(self) -> str:
+        """Show the first three rows, and the widest if it is wider than those."""
+        shown = [(number, cells) for number, cells in self.sample if not is_comment(cells)] or self.sample
+        shown = shown[:3]
+        widest = max(self.sample, key=_length)
+        if _length(widest) > max(map(_length, shown)):
+            shown.append(widest)
+        return "\n".join(f"  {number}: {' | '.join(map(_short, cells[:12]))}" for number, cells in shown)
 
     def _misaligned(self, line: int) -> TiadError:
         return TiadError(
@@ -184,94 +179,11 @@ class DictionaryTable:
         )
 
 
-def open_tables(
-    file: InputFile, expected: Sequence[str], given: Sequence[Column] | None = None
-) -> list[DictionaryTable]:
-    """Return the tables in a file. `given` is --columns, or None where the user has no such option.
-
-    Of several sheets, those with a header or a published layout are read, or else the first.
-    """
-    tables = [table for sheet in read_sheets(file) if (table := _open(sheet, expected, given or ()))]
-    stated = [t for t in tables if not t.layout.doubt and (t.top.header or t.layout.evidence == "published")]
-    chosen = stated or tables[:1]
-    for table in tables:
-        if not any(table is other for other in chosen):
-            _log.warning("%s was passed over: it has no header that names its words.", table.sheet.label)
-        elif table.layout.doubt:
-            guess = _with_two_words(table.layout.columns, expected)
-            raise table.refusal(table.layout.doubt, guess, has_option=given is not None)
-    return chosen
-
-
-def _open(sheet: Sheet, expected: Sequence[str], given: Sequence[Column]) -> DictionaryTable | None:
-    first = list(islice((record for record in sheet.records if "".join(record[1]).strip()), SAMPLE_ROWS))
-    marked = {at for _, cells in first for at, cell in enumerate(cells) if INFERRED_MARK.match(cell)}
-    if added := marked | {at - 1 for at in marked}:  # Our guesses are never evidence.
-        rest = (
-            (n, ["" if at in added else cell for at, cell in enumerate(cells)])
-            for n, cells in chain(first, sheet.records)
-        )
-        return _open(sheet._replace(records=rest), expected, given)
-    for number, cells in first:
-        check_width(sheet.place(number), len(_trimmed(cells)))
-    languages = _take_declared_languages(first) or languages_in_name(sheet.name)
-    sample = [(number, _trimmed(cells)) for number, cells in first]
-    if not sample:
-        return None
-    named = [column.language for column in given if column.tag]
-    top = find_header(sheet.label, sample, [*expected, *(languages or ()), *named])
-    layout = (
-        decide(sheet.label, top, given, [*expected, *(languages or ())])
-        if top.rows or top.header
-        else Layout([], "contents", UNCLEAR)
-    )
-    if sheet.separator == "," and not top.header and not given and _has_decimal_commas(layout, top):
-        layout = layout._replace(doubt=f"{UNCLEAR} and the confidence, since its numbers hold commas")
-    sheet = sheet._replace(records=chain(first, sheet.records))
-    return DictionaryTable(sheet, sample, top, layout, languages)
-
-
-def _take_declared_languages(records: list[Record]) -> tuple[str, str] | None:
-    """Remove two rows such as `##sourceLang English` and `Target language: Spanish`, and return those."""
-    found = {}
-    for record in records[:10]:
-        if (row := _DECLARED.fullmatch(" ".join(_trimmed(record[1])))) and (language := language_of(row[2])):
-            found[row[1].lower()] = record, language
-    if len(found) < 2:
-        return None
-    for record, _ in found.values():
-        records.remove(record)
-    return found["source"][1], found["target"][1]
-
-
-def _has_decimal_commas(layout: Layout, top: Top) -> bool:
-    if Column("confidence") not in layout.columns:
-        return False
-    at = layout.columns.index(Column("confidence"))
-    return any(len(row) > at + 1 and row[at] in ("0", "1") and row[at + 1].isdigit() for row in top.rows)
-
-
-def _with_two_words(columns: Sequence[Column], languages: Sequence[str]) -> list[Column]:
-    """Complete a suggestion for --columns."""
-    guess = [*columns, Column("-"), Column("-")][: max(len(columns), 2)]
-    words = [at for at, column in enumerate(guess) if column.role == "word"]
-    named = {guess[at].language for at in words}
-    if len(words) > 1 and "" not in named and (not languages or named.intersection(languages)):
-        return guess
-    others = [at for at, column in enumerate(guess) if at not in words]
-    kept = sorted((words + others)[:2])
-    guess = [Column("-") if column.role == "word" else column for column in guess]
-    for at, language in zip(kept, (*languages, "", ""), strict=False):
-        guess[at] = Column("word", "", language)
-    return guess
-
-
-def _trimmed(cells: list[str]) -> list[str]:
-    cells = [cell.strip() for cell in cells]
-    while cells and not cells[-1]:
-        cells.pop()
-    return cells
+def _length(record: Record) -> int:
+    _, cells = record
+    return len(cells)
 
 
 def _short(cell: str) -> str:
-    return "".join(c if c.isprintable() else " " for c in cell[:30]) + "…" * (len(cell) > 30)
+    start = "".join(character if character.isprintable() else " " for character in cell[:30])
+    return f"{start}…" if len(cell) > 30 else start
