@@ -67,14 +67,19 @@ assert sum(1 for _ in links) == int(sys.argv[2])
 """
 
 
+def write_rows(path: Path, rows: int) -> None:
+    """Write a dictionary in the format that its name stands for."""
+    start, row, end = _FILES[path.name]
+    with path.open("w", encoding="utf-8") as file:
+        file.write(start)
+        file.writelines(map(row.format, range(rows)))
+        file.write(end)
+
+
 def cost_of(name: str, rows: int) -> Cost:
-    start, row, end = _FILES[name]
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder, name)
-        with path.open("w", encoding="utf-8") as file:
-            file.write(start)
-            file.writelines(map(row.format, range(rows)))
-            file.write(end)
+        write_rows(path, rows)
         return measure(sys.executable, "-c", _READ, path, str(rows))
 
 

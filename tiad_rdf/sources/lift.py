@@ -104,7 +104,10 @@ def _entry_links(entry: Element, number: int, maker: LinkMaker) -> Iterator[Link
         for language, mark in marks.items():
             written = words_in((gloss.text for gloss in glosses if gloss.language == language), mark.words)
             maker.findings.marked += mark.report(slot, written)
-        meanings = _meanings(sense, [gloss for gloss in glosses if gloss.language not in marks])
+        meanings = [gloss for gloss in glosses if gloss.language not in marks]
+        # In a file that `infer` wrote, a definition is the source's gloss and no translation.
+        if not maker.is_inferred:
+            meanings = _meanings(sense, meanings)
         if headwords and meanings:
             yield from _sense_links(headwords, meanings, sense, slot, maker)
         else:

@@ -68,7 +68,8 @@ def tei_links(file: InputFile, records: Callable[[], Iterable[Element]], maker: 
     walk = _Walk(file, maker)
     yield from walk.translated_entries(records())
     # Some FreeDict dictionaries have their translations in <def>, which elsewhere holds explanations.
-    if walk.only_defined > walk.translated:
+    # In a file that `infer` wrote, it holds the source's gloss.
+    if walk.only_defined > walk.translated and not maker.is_inferred:
         yield from walk.defined_entries(records())
         _log.info("%s: most entries have no <cit type='trans'>, so <def> is read instead.", file.label)
     elif walk.only_defined:
