@@ -11,7 +11,8 @@ from measure import Cost, measure
 from reader_memory import write_rows
 
 SENSES = 5_000
-MAX_GROWTH = 12
+MAX_GROWTH = 15
+"""Python's garbage collector adds a little to tenfold. A quadratic step would give a hundredfold."""
 
 _CLASSES = {"words.lift": "lift:LiftFile", "eng-spa.tei": "tei:TeiFile", "fj-en.db": "toolbox:ToolboxFile"}
 _GLOSS = """

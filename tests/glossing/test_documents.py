@@ -341,3 +341,29 @@ def test_real_files_stay_valid(real_data, kind, name, schema):
     again = opened(kind, path.name, new)
     assert again.links == file.links
     assert {mark.slot for mark in again.findings.marked} == {link.slot for link in file.links}
+
+
+def test_lift_reads_a_definition_where_a_sense_has_no_gloss():
+    definition = '<definition><form lang="en"><text>{}</text></form></definition>'.format
+    senses = [
+        gloss("bank") + definition("edge"),
+        definition("bench"),
+        gloss("?") + definition("seat"),
+        gloss("-"),
+    ]
+    assert [link.gloss for link in lift(lift_text(*senses)).links] == ["bank", "bench", "seat", "-"]
+
+
+@pytest.mark.parametrize(
+    ("tag", "languages", "expected"),
+    [("french-lang-prop", None, "fr"), ("analysis", ("cy", "es"), "es"), ("", ("cy", "es"), "es")],
+)
+def test_lift_reads_labels_in_place_of_tags(tag, languages, expected):
+    (link,) = lift(lift_text(gloss("banc", tag)), languages=languages).links
+    assert link.right.word.language == expected
+
+
+@pytest.mark.parametrize(("name", "identifier"), [("mainc-2", "mainc-2"), ("2", "")])
+def test_a_position_is_no_identifier(name, identifier):
+    (link,) = lift(lift_text(gloss("bank")).replace('"s0"', f'"{name}"')).links
+    assert link.identifier == identifier

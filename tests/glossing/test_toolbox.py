@@ -215,3 +215,9 @@ def test_nltk_sees_the_same_records_in_real_lexicons(real_data, name, headwords,
     again = toolbox(new, headwords=headwords)
     assert again.links == file.links
     assert {mark.slot for mark in again.findings.marked} == {link.slot for link in file.links}
+
+
+def test_a_lexicon_in_a_folder_is_told_from_its_read_me(tmp_path):
+    saved(tmp_path / "notes.txt", "Each record\nstarts with a headword,\nas here:\n\n\\lx vale\n")
+    saved(tmp_path / "fj-en.txt", f"Our lexicon\n\n{lexicon(ge=ENGLISH)}")
+    assert len(read(tmp_path)[0]) == len(ENGLISH)

@@ -1,5 +1,6 @@
 """What LIFT and TEI files have in common, as files that `gloss` gives back."""
 
+import re
 from abc import ABC, abstractmethod
 from collections import Counter
 from collections.abc import Collection, Iterable, Iterator, Sequence
@@ -14,6 +15,8 @@ from tiad_rdf.model.words import Link, Translation
 from tiad_rdf.sources.links import LinkMaker, is_writing, reader
 from tiad_rdf.sources.marks import MARK, Mark, language_of_tag, marks_in, without_marks
 from tiad_rdf.sources.protocol import Findings, ReadOptions
+
+_NOT_IN_XML = re.compile(r"[\x00-\x1f\ud800-\udfff\ufffe\uffff]")
 
 
 class XmlFile(ABC):
@@ -50,7 +53,7 @@ class XmlFile(ABC):
         self._note_changes(changed, additions, splices)
         if changed and additions.credit:
             # A comment is never taken for the dictionary's own licence.
-            credit = xml_text(additions.credit, escaped=False)
+            credit = _NOT_IN_XML.sub(" ", additions.credit)
             splices.add_comment(f"tiad-rdf inferred the glosses in {tag} that it marks. {credit}")
         return splices.applied()
 
@@ -108,10 +111,9 @@ class XmlFile(ABC):
                     splices.replace(Span(start, found.end()), xml_text(new_mark))
 
 
-def xml_text(text: str, *, escaped: bool = True) -> str:
+def xml_text(text: str) -> str:
     """Return text as XML's content or an attribute may hold it."""
-    allowed = "".join(character for character in text if character >= " " and character not in "\ufffe\uffff")
-    return escape(allowed, {'"': "&quot;"}) if escaped else allowed
+    return escape(_NOT_IN_XML.sub(" ", text), {'"': "&quot;"})
 
 
 def _is_plain_tag(tag: str) -> bool:

@@ -18,11 +18,12 @@ from tiad_rdf.sources.links import language_and_tag
 INFERRED, CHECKED = "inferred", "checked"
 
 MARK = re.compile(
-    r"\[tiad-rdf\s+(?P<state>[^][:<]{0,60}?)\s*(?<![\w-])(?P<tag>[a-z]{2,3}(?:[-_]\w+)*)"
-    r"(?:\s+\((?P<marker>\w+)\))?\s*:(?P<items>[^][<]*+)\]?",
+    r"\[tiad-rdf\s++(?P<state>[^][:<]{0,60}?)(?<![\w-])(?P<tag>[a-z]{2,3}(?:[-_][a-z0-9]++)*+)"
+    r"(?:\s++\((?P<marker>[\w-]++)\))?\s*+:(?P<items>[^][<]*+)\]?",
     re.IGNORECASE,
 )
 _CREDIT = re.compile(r"\[tiad-rdf's sources [^][]*+\]")
+_MAX_WORDS = 1000
 _ITEM = re.compile(r"(?P<word>.*?)(?: ?\((?P<details>[^()]*)\))?")
 _COMMA_OUTSIDE_BRACKETS = re.compile(r"[,،，、](?![^()]{0,200}\))")
 
@@ -92,6 +93,7 @@ def words_in(glosses: Iterable[str], known: Collection[str] = ()) -> tuple[str, 
 
     A word that is `known` stays whole, whatever it holds.
     """
+    known = set(known)
     words: list[str] = []
     for gloss in map(normal_form, glosses):
         for part in [gloss] if gloss in known else map(str.strip, gloss.split(";")):
@@ -105,18 +107,19 @@ def language_of_tag(tag: str) -> str:
 
 def _read_mark(found: re.Match[str]) -> Mark:
     words, accepted = [], []
-    for item in normal_form(found["items"]).split(";"):
+    for item in normal_form(found["items"]).split(";")[:_MAX_WORDS]:
         parts = _ITEM.fullmatch(item.strip())
         if parts and parts["word"]:
             word = unquote(parts["word"])
             words.append(word)
             if (parts["details"] or "").lower() == CHECKED:
                 accepted.append(word)
+    state = re.findall(r"\w+", found["state"].lower())
     return Mark(
         language_of_tag(found["tag"]),
         tuple(words),
         tuple(accepted),
-        is_checked=CHECKED in found["state"].lower().split() and "not" not in found["state"].lower().split(),
+        is_checked=CHECKED in state and "not" not in state,
         marker=found["marker"] or "",
         text=" ".join(found[0].split()),
     )

@@ -109,7 +109,7 @@ def marks_of(division: Element, translations: Sequence[Element]) -> dict[str, Ma
     """Return what `gloss` wrote into a division, by language. Its notes say so, or else `subtype`."""
     marks = marks_in(map(text_of, division.iterchildren("{*}note")))
     inferred = [cit for cit in translations if cit.get("subtype") == INFERRED]
-    for language in dict.fromkeys(map(stated_language, inferred)):
+    for language in filter(None, dict.fromkeys(map(stated_language, inferred))):
         marks.setdefault(language, Mark(language, words_of(inferred, language)))
     return marks
 

@@ -177,10 +177,11 @@ class _Entry:
     def _take_pos(self, label: str) -> None:
         headword = self._headword
         sense = self.senses[-1]
-        if sense.opening_marker and not any(each.marker == "ps" for each in sense.fields) and not sense.pos:
-            headword.pos_follows_gloss = True
         if sense.opening_marker and not headword.pos_follows_gloss:
-            self._start_sense()
+            if sense.pos or any(each.marker == "ps" for each in sense.fields):
+                self._start_sense()
+            else:
+                headword.pos_follows_gloss = True
         headword.pos = self.senses[-1].pos = label
 
     def _take_meaning(self, marker: str) -> None:
