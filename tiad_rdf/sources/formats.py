@@ -49,7 +49,14 @@ class SourceFormat:
 
 _JSON = (".json", ".jsonl", ".ndjson")
 _SYNSET_ROW = re.compile(r"(?<![^\r\n])\d{8}-[a-z]\t(\w+:)?(lemma|def)\b", re.IGNORECASE)
-_TOOLBOX_RECORD = re.compile(r"(?<![^\r\n])\\lx\s")
+
+
+def _is_toolbox(head: "Head") -> bool:
+    """Tell a lexicon, which may have a title, from a read-me that shows one of its records."""
+    lines = [line for line in head.letters.splitlines() if line.strip()]
+    markers = [line.split()[0] for line in lines if line.startswith("\\")]
+    return "\\lx" in markers and (lines[0].startswith("\\") or len(markers) > len(lines) / 2)
+
 
 FORMATS = (
     SourceFormat(
@@ -84,7 +91,7 @@ FORMATS = (
         "Toolbox (MDF)",
         "toolbox.reader:read_toolbox",
         shared=(".sfm", ".mdf", ".db", ".txt", ".lex", ".dic", ".sf", ".tbx", ".tbt"),
-        sign=lambda head: bool(_TOOLBOX_RECORD.search(head.letters)),
+        sign=_is_toolbox,
     ),
     SourceFormat("giellatekno", "Giellatekno's XML", "giellatekno:read_giellatekno", roots="r"),
     SourceFormat("tbx", "TBX", "tbx:read_tbx", (".tbx", ".tbxm"), "martif tbx TBX"),
@@ -174,8 +181,8 @@ _UNREAD = {
 # Some of them are text that may be saved under any name, and would pass for a table.
 _UNREAD_TEXTS = {
     ".dsl": re.compile(r"\A\s*#(NAME|INDEX_LANGUAGE|CONTENTS_LANGUAGE)[ \t]+\""),
-    # A name with its value, and below it two more that are indented.
-    ".nvh": re.compile(r"\A\s*(#.*\s+)*+[\w-]+:.*([\r\n]+[ \t]+[\w-]+:.*){2}"),
+    # After any comments comes a name with its value, and below it one more that is indented.
+    ".nvh": re.compile(r"\A\s*+(#[^\r\n]*+\s++)*+[\w-]++:[^\r\n]*+[\r\n]++[ \t]++[\w-]++:"),
 }
 
 
