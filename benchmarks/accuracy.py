@@ -20,7 +20,7 @@ from tiad_rdf import Oneta, Ranker, Store, evaluate
 from tiad_rdf.evaluation.measures import Evaluation
 from tiad_rdf.evaluation.plot import plot_precision_recall
 from tiad_rdf.inference.paths import Detached
-from tiad_rdf.inference.pipeline import prepare
+from tiad_rdf.inference.ranking import prepare
 from tiad_rdf.open_store import snapshot_of
 from tiad_rdf.scoring.named import scorer_for
 from tiad_rdf.scoring.protocol import ScorerLike

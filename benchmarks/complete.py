@@ -16,7 +16,8 @@ from measure import real_data, table_row, tiad
 from tiad_rdf import Store, evaluate
 from tiad_rdf.inference.completion import summary
 from tiad_rdf.inference.filters import Filters
-from tiad_rdf.inference.pipeline import Request, draft, finish
+from tiad_rdf.inference.pipeline import draft, finish, rank_in_graph
+from tiad_rdf.inference.request import Request
 from tiad_rdf.open_store import snapshot_of
 
 WITH_GOLD = ("en-fr", "en-pt", "fr-pt")
@@ -52,7 +53,7 @@ def precision(loaded: Path, scorers: list[str]) -> None:
     for scorer in scorers:
         request = Request.given(scorer, None, (), None, Filters())
         for pair in (*WITH_GOLD, *HIDDEN):
-            drafted = draft(snapshot, request, *pair.split("-"))
+            drafted = draft(rank_in_graph(snapshot, request, *pair.split("-")), request, {})
             result = finish(snapshot, drafted, Filters(), {})
             if pair in HIDDEN:
                 links = zip(*map(graph.words, graph.links(*pair.split("-"))), strict=True)

@@ -7,8 +7,8 @@ from .evaluation.holdout import holdout as holdout
 from .evaluation.measures import Evaluation as Evaluation
 from .evaluation.measures import Point as Point
 from .evaluation.measures import evaluate as evaluate
-from .glossing.senses import Glossed as Glossed
-from .glossing.senses import gloss as gloss
+from .glossing.glossed import Glossed as Glossed
+from .glossing.glossed import gloss as gloss
 from .inference.completion import Completion as Completion
 from .inference.completion import complete as complete
 from .inference.explanation import Candidate as Candidate
@@ -18,6 +18,9 @@ from .inference.features import features as features
 from .inference.pipeline import infer as infer
 from .inference.submission import submit as submit
 from .model.wordgraph import WordGraph as WordGraph
+from .model.words import Concept as Concept
+from .model.words import Gloss as Gloss
+from .model.words import Sense as Sense
 from .model.words import Translation as Translation
 from .model.words import Word as Word
 from .open_store import Dictionary as Dictionary

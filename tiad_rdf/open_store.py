@@ -1,7 +1,7 @@
 """`Store`, through which programs load, query and change their dictionaries."""
 
 import logging
-from collections.abc import Callable, Iterable, Mapping, Sequence, Set
+from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
 from os import PathLike
 from pathlib import Path
@@ -10,12 +10,11 @@ from typing import TYPE_CHECKING, Any, NamedTuple, Self, TypeAlias
 from tiad_rdf.errors import TiadError
 from tiad_rdf.files.inputs import StrPath
 from tiad_rdf.loading.replacing import Merge
-from tiad_rdf.model.languages import language_name
 from tiad_rdf.model.normal import normal_form, normal_language
 from tiad_rdf.model.run import reviewed
 from tiad_rdf.rdf.iris import normal_base
 from tiad_rdf.rdf.licenses import license_iri
-from tiad_rdf.runtime.resources import BUNDLED_PAIRS, DICTIONARIES
+from tiad_rdf.runtime.resources import DICTIONARIES
 from tiad_rdf.sources.protocol import ReadOptions
 from tiad_rdf.store import manifest, runs
 from tiad_rdf.store.parts import Contents, DamagedError
@@ -28,6 +27,7 @@ if TYPE_CHECKING:
     import rdflib
     from SPARQLWrapper import SPARQLWrapper
 
+    from tiad_rdf.loading.dictionaries import ParsedFile
     from tiad_rdf.sources.endpoint.reader import Endpoint
 
 
@@ -46,13 +46,19 @@ class Dictionary(NamedTuple):
     credit: str
 
 
+class Wishes(NamedTuple):
+    """Whether the user asked always or never to use some bundled data. None leaves it to each run."""
+
+    bundled: bool | None = None
+    inventory: bool | None = None
+
+
 class Store:
     """Source dictionaries and saved runs in one RDF graph. `from_sources`, `open` and `load` give one."""
 
-    def __init__(self, folder: Folder, *, may_join: bool = True) -> None:
+    def __init__(self, folder: Folder, wishes: Wishes | None = None) -> None:
         self._open: Folder | None = folder
-        self._may_join = may_join
-        """Whether `connecting` may add the bundled dictionaries."""
+        self._wishes = wishes or Wishes()
 
     @classmethod
     def open(cls, path: StrPath) -> Self:
@@ -72,28 +78,34 @@ class Store:
         columns: str | Sequence[str] | None = None,
         split: bool | None = None,
         bundled: bool | None = None,
+        inventory: bool | None = None,
+        headwords: str | None = None,
     ) -> "Store":
         """Read dictionaries into a temporary store, or open the store on disk that is the only source.
 
         A source is a file, folder, archive, URL, store, `Endpoint`, SPARQLWrapper or rdflib graph. With none,
-        the bundled dictionaries are read. By default those also join in where the sources do not connect two
-        languages; `bundled` adds them always or never. `languages` names the two columns of tables that do
-        not name theirs. `touching` keeps only the dictionaries that hold one of some languages.
+        the bundled dictionaries are read. Where the sources do not connect two languages, a run also draws
+        on the sense inventory or on those dictionaries; `inventory` and `bundled` use them always or never.
+        `languages` names the two columns of tables that do not name theirs, and `headwords` the language of
+        a file's headwords. `touching` keeps only the dictionaries that hold one of some languages.
         """
+        wishes = Wishes(bundled, inventory)
+        if inventory and not (sources or bundled):
+            return empty_store(wishes)
         sources = _with_bundled(sources, bundled)
         only = sources[0] if len(sources) == 1 else None
         only = only.path if isinstance(only, Store) else only
-        options = ReadOptions.given(languages, columns, split)
+        options = ReadOptions.given(languages, columns, split, headwords)
         if isinstance(only, str | PathLike) and manifest.is_store(Path(only)):
             options.warn_unused((), ())
             store = Store.open(only)
-            store._may_join = bundled is None
+            store._wishes = wishes
             return store
         needed = None if touching is None else frozenset(map(normal_language, touching))
         folder = Folder()
         with folder.change() as contents:
             _read(folder, Merge(contents), sources, options=options, touching=needed, adopts_base=True)
-        return Store(folder, may_join=bundled is None and bool(sources))
+        return Store(folder, wishes if sources else wishes._replace(bundled=True))
 
     def __enter__(self) -> Self:
         return self
@@ -158,7 +170,7 @@ class Store:
     def remove(self, name: str) -> str:
         """Take out one dictionary, saved run or file of links, and return its full name. Verdicts stay."""
         with self._folder.change() as contents:
-            kinds = ["dictionary", "run", *["links"] * bool(contents.of_kind("links"))]
+            kinds = ["dictionary", "run", "links"] if contents.of_kind("links") else ["dictionary", "run"]
             return contents.parts.pop(contents.find(name, *kinds).name).name
 
     def export(self, path: StrPath) -> None:
@@ -178,7 +190,7 @@ Place: TypeAlias = "StrPath | Endpoint | SPARQLWrapper | Store | rdflib.Graph"
 
 
 def snapshot_of(store: Store) -> Snapshot:
-    """Return a store as it is now. This and the next two are for the package, not for its users."""
+    """Return a store as it is now. This and the functions up to `load` are for the package, not its users."""
     return store._folder.snapshot()
 
 
@@ -186,18 +198,44 @@ def verdicts_of(store: Store) -> Verdicts:
     return store._folder.verdicts
 
 
-def connecting(store: Store, ends: Sequence[str], connects: Callable[[Set[tuple[str, str]]], bool]) -> Store:
-    """Return a store, with the bundled dictionaries added if it takes those to connect some languages."""
-    held = {pair for part in store.dictionaries for pair in part.sizes}
-    holds_an_end = any(language in ends for pair in held for language in pair)
-    if not (store._may_join and holds_an_end) or connects(held) or not connects(held | BUNDLED_PAIRS):
-        return store
-    _log.info(
-        "These sources do not connect %s, so the bundled Apertium dictionaries join in. They are under "
-        "GPL-2 and GPL-3, which also apply to the result. --no-bundled leaves them out.",
-        " and ".join(map(language_name, ends)),
-    )
-    return Store.from_sources(store, bundled=True)
+def wishes_of(store: Store) -> Wishes:
+    """Return what was asked when a store was opened or, of the inventory, when it was loaded."""
+    if store._wishes.inventory is None:
+        return store._wishes._replace(inventory=snapshot_of(store).contents.inventory)
+    return store._wishes
+
+
+def empty_store(wishes: Wishes) -> Store:
+    """Return a temporary store with no dictionary, for a run that may need only the inventory."""
+    folder = Folder()
+    with folder.change():
+        return Store(folder, wishes)
+
+
+def with_bundled(store: Store) -> Store:
+    """Return a temporary store with the bundled dictionaries beside a store's own."""
+    return Store.from_sources(store, bundled=True, inventory=wishes_of(store).inventory)
+
+
+def with_parsed(others: Store | None, parsed: "ParsedFile", wishes: Wishes) -> Store:
+    """Return a temporary store with a file that has been read already, beside any other sources."""
+    from tiad_rdf.loading.loader import Loader
+
+    places: list[object] = [others._folder] if others else []
+    if wishes.bundled:
+        places.append(DICTIONARIES)
+    folder = Folder()
+    with folder.change() as contents:
+        loader = Loader(Merge(contents), folder.path, adopts_base=True)
+        if places:
+            loader.load(places)
+        loader.load_parsed(parsed)
+        if loader.verdicts:
+            loader.merge.add_verdicts(folder.verdicts, loader.verdicts)
+    inherited = wishes_of(others) if others else Wishes()
+    bundled = inherited.bundled if wishes.bundled is None else wishes.bundled
+    inventory = inherited.inventory if wishes.inventory is None else wishes.inventory
+    return Store(folder, Wishes(bundled, inventory))
 
 
 def load(
@@ -212,21 +250,26 @@ def load(
     split: bool | None = None,
     links: bool = False,
     bundled: bool | None = None,
+    inventory: bool | None = None,
+    headwords: str | None = None,
 ) -> Store:
     """Read dictionaries, all or none, into the store in a folder, which is created if need be.
 
     `sources` and `languages` are as for `Store.from_sources`. `license` and `credit` apply to every source.
     With `replace`, a dictionary or run replaces that of the same name, wherever it came from.
     With `links`, the sources hold no translations: they are lexicons to link to, or links of your own.
+    The store remembers `inventory` for its runs.
     """
     if links and not sources:
         raise TiadError("--links needs a source: a lexicon to link to, or a file of your own links.")
     sources = _with_bundled(sources, bundled)
-    folder, options = Folder(Path(store)), ReadOptions.given(languages, columns, split)
+    folder, options = Folder(Path(store)), ReadOptions.given(languages, columns, split, headwords)
     base, license = normal_base(base_iri) if base_iri else "", license_iri(license) if license else ""
     with folder.change() as contents:
         if base:
             _set_base(contents, base)
+        if inventory is not None:
+            contents.inventory = inventory
         merge = Merge(contents, replace, license, normal_form(credit or ""))
         _read(folder, merge, sources, links=links, options=options, adopts_base=not base)
     with suppress(DamagedError):
@@ -240,7 +283,9 @@ def _read(
     from tiad_rdf.loading.loader import Loader
 
     if not sources:
-        _log.info("Using the bundled Apertium dictionaries. They are under GPL-2 and GPL-3.")
+        _log.info(
+            "Using the bundled Apertium dictionaries. They are under the GPL, so a result is under GPL-3."
+        )
     loader = Loader(merge, folder.path, **settings)
     places = [source._folder if isinstance(source, Store) else source for source in sources]
     (loader.load_links if links else loader.load)(places or [DICTIONARIES])

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 import tiad_rdf
 from tiad_rdf import Store, TiadError, Word, infer
-from tiad_rdf.inference.pipeline import prepare
+from tiad_rdf.inference.ranking import prepare
 from tiad_rdf.model.normal import normal_form
 from tiad_rdf.open_store import snapshot_of
 from tiad_rdf.sparql.index import index_of

@@ -13,8 +13,10 @@ from tiad_rdf.errors import TiadError
 from tiad_rdf.files.inputs import StrPath
 from tiad_rdf.files.outputs import check_writable, format_suffix, write_whole
 from tiad_rdf.inference.filters import Filters, WordList
+from tiad_rdf.inference.grounds import grounds_for
 from tiad_rdf.inference.missing import commonest_first
-from tiad_rdf.inference.pipeline import Request, draft, evidence_for, finish
+from tiad_rdf.inference.pipeline import run_on
+from tiad_rdf.inference.request import Request
 from tiad_rdf.model.analyses import Analysis, Tags, part_of_speech, usual_tags
 from tiad_rdf.model.inflections import Rule, overlap
 from tiad_rdf.model.normal import normal_language
@@ -179,11 +181,10 @@ def bidix(
     existing = None if extend is None else ExistingBidix(extend, source, target)
     known = _read_analysers(analysers or {}, (source, target))
     request = Request.given(scorer, None, pivots, threshold, Filters.given(top, pos, words, require_path))
-    snapshot = snapshot_of(evidence_for(store, source, target, request.scorer.whole_graph))
-    result = finish(
-        snapshot, draft(snapshot, request, source, target), request.filters, verdicts_of(store).all()
-    )
-    rows = list(result)
+    grounds = grounds_for(store, request, source, target, inventory_by_default=False)
+    snapshot = snapshot_of(grounds.store)
+    result = run_on(grounds, request, verdicts_of(store).all())
+    rows = list(result.pairs())
     if existing and existing.left_language == target:
         rows = [row.turned() for row in rows]
     with progress.step("Composing the entries"), without_collector():

@@ -19,32 +19,41 @@ _FILE = click.Path(exists=True, dir_okay=False)
 @click.option("-o", "--output", metavar="FILE", required=True, help="The new file, in the same format.")
 @click.option("--from", "source", metavar="LANG", help="The headwords' language. [default: as FILE says]")
 @click.option("--top", metavar="N", type=int, default=3, show_default=True, help="Glosses for one sense.")
-@click.option("--threshold", metavar="X", type=float, help="Add no gloss with a lower confidence.")
+@click.option("--replace", is_flag=True, help="Overwrite an output that holds a person's work.")
 @missing_option
+@shared.scoring_options
+@shared.llm_options
 @source_options
-def gloss(file: str, output: str, missing: str | None, **options: Any) -> None:
-    """Add glosses in one more language to a LIFT file, TEI file or table.
+def gloss(file: str, output: str, missing: str | None, replace: bool, **options: Any) -> None:
+    """Add glosses in one more language to a LIFT, TEI or Toolbox file, or to a table.
 
-    A SOURCE is another dictionary, or a store whose verdicts are followed. With none, the bundled
-    dictionaries are used.
+    A SOURCE is another dictionary, or a store whose verdicts are followed. Where the sources do not lead to
+    the new language, the sense inventory is used. Corrections in an earlier output are kept.
 
     \b
     Example:
       tiad-rdf gloss Sena.lift --to fr -o Sena-fr.lift
     """
+    from tiad_rdf.files.inputs import InputFile
     from tiad_rdf.files.outputs import format_suffix
 
-    if format_suffix(output) != format_suffix(file) and format_suffix(file) != ".zip":
-        raise click.UsageError(f"The new file has the format of FILE. End its name in {format_suffix(file)}.")
+    suffix = InputFile.at(file).suffix
+    if format_suffix(output) != suffix:
+        raise click.UsageError(f"The new file has the format of FILE. End its name in {suffix}.")
     check_outputs(output, missing)
-    reading = picked(options, "languages", "columns", "split")
-    is_given = options["sources"] or options["endpoints"] or options["bundled"] is False
-    store = shared.store_from(options | dict.fromkeys(reading)) if is_given else None
-    made = tiad_rdf.gloss(file, store, **reading, **picked(options, "source", "target", "top", "threshold"))
+    places = shared.places_from(options)
+    made = tiad_rdf.gloss(
+        file,
+        tiad_rdf.Store.from_sources(*places) if places else None,
+        scorer=shared.scorer_from(options),
+        **picked(options, *shared.READ_SETTINGS),
+        **picked(options, "source", "target", "top", "threshold", "pivots", "llm", "llm_model"),
+    )
     check_outputs(output, missing)
-    made.write(output)
+    made.write(output, replace=replace)
     share = report_missing(made.added + made.kept, made.missing, "sense", missing)
-    click.echo(f"{output}: {share}" + f" Of those, {made.kept:,} already had one." * bool(made.kept))
+    kept = f" Of those, {made.kept:,} already had one." if made.kept else ""
+    click.echo(f"{output}: {share}{kept}")
 
 
 @click.command()
@@ -57,7 +66,7 @@ def gloss(file: str, output: str, missing: str | None, **options: Any) -> None:
     metavar="LANG FILE",
     multiple=True,
     type=(str, _FILE),
-    help="Keep only the words that this compiled analyser knows, with its tags. Give one for each language. Repeatable.",
+    help="Keep only the words that this compiled analyser knows, with its tags. Give one for each language.",
 )
 @click.option(
     "--unknown",

@@ -35,6 +35,7 @@ _log = logging.getLogger(__name__)
 @shared.missing_option
 @shared.filter_options
 @scoring_options
+@shared.llm_options
 @click.option(
     "--paths",
     metavar="FILE.rq",
@@ -54,7 +55,7 @@ _log = logging.getLogger(__name__)
 def infer(source: str, target: str, outputs: tuple[str, ...], save: bool, **options: Any) -> None:
     """Infer the dictionary from one language to another.
 
-    A SOURCE is a file, folder, archive, URL or store. With none, the bundled dictionaries are used.
+    A SOURCE is a file, folder, archive, URL or store. With none, the bundled data is used.
 
     \b
     Example:
@@ -77,7 +78,7 @@ def infer(source: str, target: str, outputs: tuple[str, ...], save: bool, **opti
     base_iri = options["base_iri"] and iris.normal_base(options["base_iri"])
     license = options["license"] and licenses.license_iri(options["license"])
     asked = shared.filters_from(options)
-    asked |= picked(options, "pivots", "threshold", "only_new", "name", "paths", "scores")
+    asked |= picked(options, "pivots", "threshold", "only_new", "name", "paths", "scores", "llm", "llm_model")
     if options["scores"] is None:
         asked["scorer"] = scorer_from(options)
     elif any(map(shared.was_given, ("scorer", "pivots", "paths", *shared.SCORER_SETTINGS))):
@@ -88,7 +89,7 @@ def infer(source: str, target: str, outputs: tuple[str, ...], save: bool, **opti
         asked["paths"] = PathQuery.given(options["paths"])
 
     nearby = "scorer" in asked and not asked["scorer"].whole_graph and options["paths"] is None
-    store = store_from(options, (source, target) if nearby else None)
+    store = shared.store_for(options, source, target, (source, target) if nearby else None)
     result = tiad_rdf.infer(store, source=source, target=target, **asked).described(
         title=options["title"], publisher=options["publisher"], license=license, base_iri=base_iri
     )
@@ -137,7 +138,7 @@ def complete(folder: str | None, save: bool, among: tuple[str, ...], as_json: bo
     Example:
       tiad-rdf complete apertium-rdf/ -o dictionaries/
     """
-    from tiad_rdf.inference.pipeline import languages_in
+    from tiad_rdf.inference.request import languages_in
 
     if folder is None and not save:
         raise click.UsageError("The dictionaries need somewhere to go. Give -o DIR, or --save with a store.")
@@ -206,6 +207,7 @@ _VERDICTS = {None: "", True: "accepted in review", False: "rejected in review"}
 @shared.pivot_option
 @shared.corpus_option
 @shared.evidence_options
+@shared.llm_options
 @source_options
 @without_collector()
 def explain(word: str, source: str, target: str, **options: Any) -> None:
@@ -217,8 +219,11 @@ def explain(word: str, source: str, target: str, **options: Any) -> None:
     Example:
       tiad-rdf explain --word bench --from en --to fr
     """
-    asked = picked(options, "pos", "pivots", "corpus", "no_corpus", *shared.EVIDENCE_SETTINGS)
-    found = tiad_rdf.explain(store_from(options), word, source=source, target=target, **asked)
+    asked = picked(
+        options, "pos", "pivots", "corpus", "no_corpus", "llm", "llm_model", *shared.EVIDENCE_SETTINGS
+    )
+    store = shared.store_for(options, source, target)
+    found = tiad_rdf.explain(store, word, source=source, target=target, **asked)
     blocks = [
         "\n".join(_block(headword, list(candidates)))
         for headword, candidates in groupby(found, lambda candidate: candidate.translation.source)
@@ -228,30 +233,45 @@ def explain(word: str, source: str, target: str, **options: Any) -> None:
 
 def _block(headword: "tiad_rdf.Word", candidates: list["tiad_rdf.Candidate"]) -> Iterator[str]:
     yield f"{headword.form} ({', '.join(filter(None, (headword.pos, headword.language)))})"
-    for candidate in candidates:
-        row = candidate.translation
-        notes = [
-            "kept" if candidate.kept else "dropped",
-            "" if row.sense is None else f"sense {row.sense + 1}",
-            "in the direct dictionary" if row.known else "",
-            "added in review" if candidate.added else _VERDICTS[candidate.verdict],
-            "preferred" if candidate.preferred else "",
-        ]
-        scores = ", ".join(f"{name} {value:.3f}" for name, value in candidate.scores.items())
-        yield f"\n  {row.target.form}: {scores or 'no score'} ({'; '.join(filter(None, notes))})"
-        for path in row.paths:
-            yield f"    path: {' → '.join((headword.form, *_tagged(path), row.target.form))}"
-        if scores and not row.paths:
-            yield "    no path: proposed by spelling, or by evidence from outside the graph"
-        if candidate.topics:
-            topics = (
-                f"{t.label}{f' in {t.corpus}' if t.corpus else ''} {t.weight:.2f}" for t in candidate.topics
-            )
-            yield f"    shared topics: {', '.join(topics)}"
+    for sense, of_sense in groupby(candidates, lambda candidate: candidate.translation.source_sense):
+        if sense:
+            yield f"\nSense {sense.number}: {' / '.join(gloss.text for gloss in sense.glosses)}"
+        for candidate in of_sense:
+            yield from _candidate_lines(candidate)
     rivals = {pivot: senses for candidate in candidates for pivot, senses in candidate.rival_senses.items()}
     for pivot, senses in rivals.items():
         yield f"\n  Rival senses of the pivot {_tagged([pivot])[0]}:"
         yield from (f"    - {', '.join(_tagged(words))}" for words in senses)
+
+
+def _candidate_lines(candidate: "tiad_rdf.Candidate") -> Iterator[str]:
+    from tiad_rdf.writers.credits import proposal
+
+    row = candidate.translation
+    notes = [
+        "kept" if candidate.kept else "dropped",
+        "" if row.sense is None or row.source_sense else f"sense {row.sense + 1}",
+        "in the direct dictionary" if row.known else "",
+        "added in review" if candidate.added else _VERDICTS[candidate.verdict],
+        "preferred" if candidate.preferred else "",
+    ]
+    scores = ", ".join(f"{name} {value:.3f}" for name, value in candidate.scores.items())
+    yield f"\n  {row.target.form}: {scores or 'no score'} ({'; '.join(filter(None, notes))})"
+    for path in row.paths:
+        yield f"    path: {' → '.join((row.source.form, *_tagged(path), row.target.form))}"
+    if row.concept:
+        yield f"    concept: {row.concept.definition or row.concept.key} ({row.concept.source})"
+    if row.proposed_by:
+        yield f"    {proposal(row)}"
+    elif scores and not row.is_supported:
+        yield "    no path: proposed by spelling, or by evidence from outside the graph"
+    if candidate.topics:
+        yield f"    shared topics: {', '.join(map(_topic, candidate.topics))}"
+
+
+def _topic(topic: "tiad_rdf.SharedTopic") -> str:
+    name = f"{topic.label} in {topic.corpus}" if topic.corpus else topic.label
+    return f"{name} {topic.weight:.2f}"
 
 
 def _tagged(words: Iterable["tiad_rdf.Word"]) -> list[str]:

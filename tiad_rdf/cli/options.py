@@ -75,12 +75,17 @@ source_options = together(
     click.option(
         "--bundled/--no-bundled",
         default=None,
-        help="Always or never add the bundled dictionaries. [default: where the sources do not connect]",
+        help="Always or never add the bundled dictionaries. [default: where nothing else will do]",
+    ),
+    click.option(
+        "--inventory/--no-inventory",
+        default=None,
+        help="Always or never use the sense inventory. [default: where the sources do not connect]",
     ),
 )
 """What `store_from` reads."""
 
-READ_SETTINGS = ("languages", "columns", "split", "bundled")
+READ_SETTINGS = ("languages", "columns", "split", "bundled", "inventory")
 """The flags that are keyword arguments of `load` and `Store.from_sources`."""
 
 
@@ -96,8 +101,38 @@ def places_from(options: Options) -> list[Any]:
 def store_from(options: Options, touching: Iterable[str] | None = None) -> "Store":
     """Open the store that the user named, or read the sources into a temporary one."""
     return tiad_rdf.Store.from_sources(
-        *places_from(options), **picked(options, *READ_SETTINGS), touching=touching
+        *places_from(options),
+        **picked(options, *READ_SETTINGS),
+        touching=touching,
+        headwords=options.get("headwords"),
     )
+
+
+def store_for(options: Options, source: str, target: str, touching: Iterable[str] | None = None) -> "Store":
+    """Return the sources of one run. With none named, Apertium's are read only for two of its languages."""
+    from tiad_rdf.inference.grounds import is_apertium_pair
+    from tiad_rdf.open_store import Wishes, empty_store
+
+    wishes = Wishes(options["bundled"], options["inventory"])
+    may_do_without = not places_from(options) and not wishes.bundled and wishes.inventory is not False
+    if may_do_without and (wishes.bundled is False or not is_apertium_pair(source, target)):
+        return empty_store(wishes)
+    return store_from({**options, "headwords": source}, touching)
+
+
+headwords_option = click.option(
+    "--from", "headwords", metavar="LANG", help="The headwords' language, for a file that does not say."
+)
+
+llm_options = together(
+    click.option(
+        "--llm",
+        metavar="URL",
+        help="Also ask a language model, on a server with OpenAI's chat protocol. It is sent the glosses, "
+        "and never the headwords. Any key goes in OPENAI_API_KEY.",
+    ),
+    click.option("--llm-model", metavar="NAME", help="The model on that server."),
+)
 
 
 def picked(options: Options, *names: str) -> dict[str, Any]:
@@ -107,7 +142,10 @@ def picked(options: Options, *names: str) -> dict[str, Any]:
 
 filter_options = together(
     click.option(
-        "--top", metavar="N", type=click.IntRange(min=1), help="Keep each source word's best N translations."
+        "--top",
+        metavar="N",
+        type=click.IntRange(min=1),
+        help="Keep each sense's or word's best N translations.",
     ),
     click.option("--pos", metavar="NAME", multiple=True, help="Keep only this part of speech. Repeatable."),
     click.option("--words", metavar="FILE", help="Keep only the source words in this file, one a line."),
@@ -219,7 +257,7 @@ evidence_options = together(
         "--evidence",
         metavar="FILE",
         multiple=True,
-        help="Give the ranker your own scores for pairs, in a table such as mt.en-fr.tsv. Repeatable.",
+        help="Weigh the suggestions in a table of gloss and translation, such as mt.en-fr.tsv. Repeatable.",
     ),
 )
 

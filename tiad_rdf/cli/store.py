@@ -10,7 +10,14 @@ from typing import Any
 import click
 
 import tiad_rdf
-from tiad_rdf.cli.options import READ_SETTINGS, picked, places_from, source_options, store_from
+from tiad_rdf.cli.options import (
+    READ_SETTINGS,
+    headwords_option,
+    picked,
+    places_from,
+    source_options,
+    store_from,
+)
 from tiad_rdf.runtime.wording import aligned, counted
 
 _log = logging.getLogger(__name__)
@@ -27,6 +34,7 @@ _log = logging.getLogger(__name__)
 @click.option(
     "--links", is_flag=True, help="Take the sources as lexicons to link to, or as links of your own."
 )
+@headwords_option
 @source_options
 def load(**options: Any) -> None:
     """Read dictionaries into a store on disk.
@@ -38,7 +46,9 @@ def load(**options: Any) -> None:
     Example:
       tiad-rdf load apertium-rdf/ my-words.csv --store apertium.store
     """
-    settings = picked(options, "store", *READ_SETTINGS, "base_iri", "license", "credit", "replace", "links")
+    settings = picked(
+        options, "store", *READ_SETTINGS, "base_iri", "license", "credit", "replace", "links", "headwords"
+    )
     held = tiad_rdf.load(*places_from(options), **settings).dictionaries
     pairs = sum(size for dictionary in held for size in dictionary.sizes.values())
     count = "1 dictionary" if len(held) == 1 else f"{len(held)} dictionaries"
@@ -62,6 +72,7 @@ def remove(store: str, name: str) -> None:
 
 @click.command()
 @click.option("--json", "as_json", is_flag=True, help="Print JSON.")
+@headwords_option
 @source_options
 def info(as_json: bool, **options: Any) -> None:
     """Show what some sources hold, and what can be inferred.
@@ -75,8 +86,9 @@ def info(as_json: bool, **options: Any) -> None:
 
 
 def _holdings(store: "tiad_rdf.Store") -> dict[str, Any]:
+    from tiad_rdf import inventory
     from tiad_rdf.inference.paths import linking
-    from tiad_rdf.open_store import snapshot_of
+    from tiad_rdf.open_store import snapshot_of, wishes_of
 
     snapshot = snapshot_of(store)
     verdicts = snapshot.verdicts.all()
@@ -96,6 +108,7 @@ def _holdings(store: "tiad_rdf.Store") -> dict[str, Any]:
         "links": {part.name: part.understood for part in snapshot.contents.of_kind("links")},
         "runs": {part.name: snapshot.reviewed_size(part, verdicts) for part in runs},
         "stale": {part.name: why for part in runs if (why := snapshot.stale(part))},
+        "inventory": {} if wishes_of(store).inventory is False else inventory.languages(),
         "inferable": [
             {"languages": pair, "pivots": pivots, "direct": pair in direct}
             for pair in combinations(languages, 2)
@@ -107,13 +120,15 @@ def _holdings(store: "tiad_rdf.Store") -> dict[str, Any]:
 def _lines(report: dict[str, Any]) -> Iterator[str]:
     dictionaries = report["dictionaries"]
     yield f"Languages: {' '.join(report['languages']) or 'none'}"
-    sizes = [(own["name"], pair, f"{size:,}") for own in dictionaries for pair, size in own["sizes"].items()]
+    sizes, understood, skipped = [], [], []
+    for dictionary in dictionaries:
+        name = dictionary["name"]
+        sizes += [(name, pair, f"{size:,}") for pair, size in dictionary["sizes"].items()]
+        skipped += [(name, reason, f"{count:,}") for reason, count in dictionary["skipped"].items()]
+        if dictionary["understood"]:
+            understood.append((name, dictionary["understood"]))
     yield from _table(("Dictionary", "Languages", "Word pairs"), sizes)
-    understood = [(own["name"], own["understood"]) for own in dictionaries if own["understood"]]
     yield from _table(("Dictionary", "Read as"), understood, right=False)
-    skipped = [
-        (own["name"], why, f"{count:,}") for own in dictionaries for why, count in own["skipped"].items()
-    ]
     yield from _table(("Skipped in", "Reason", "Rows"), skipped)
     yield from _table(
         ("Saved run", "Translations"), [(name, f"{size:,}") for name, size in report["runs"].items()]
@@ -127,7 +142,18 @@ def _lines(report: dict[str, Any]) -> Iterator[str]:
     ]
     yield from _table(("Can be inferred", "Through", "Has a dictionary"), pairs)
     if not pairs:
-        yield "\nNo pair can be inferred yet: that takes two dictionaries that share a language."
+        yield "\nNo pair can be inferred from these alone: that takes two dictionaries that share a language."
+    if report["inventory"]:
+        yield "\nThe sense inventory translates between these languages. Each has this many words:"
+        yield from _inventory_lines(report["inventory"])
+
+
+def _inventory_lines(sizes: dict[str, int]) -> Iterator[str]:
+    from tiad_rdf.model.languages import language_name
+
+    cells = [f"{code:<7} {language_name(code)[:22]:<22} {size:>7,}" for code, size in sorted(sizes.items())]
+    for start in range(0, len(cells), 2):
+        yield "    ".join(cells[start : start + 2])
 
 
 def _table(header: Sequence[str], rows: Sequence[Sequence[str]], *, right: bool = True) -> list[str]:

@@ -2,14 +2,12 @@
 
 import logging
 from collections.abc import Iterable
-from dataclasses import replace
 
 from tiad_rdf.errors import TiadError
 from tiad_rdf.evaluation.measures import Evaluation, evaluate
-from tiad_rdf.inference.pipeline import language_pair, languages_in, prepare
-from tiad_rdf.inference.rows import translations
+from tiad_rdf.inference.pipeline import rank_in_graph
+from tiad_rdf.inference.request import Request, language_pair, languages_in
 from tiad_rdf.open_store import Store, check_languages, snapshot_of
-from tiad_rdf.runtime import progress
 from tiad_rdf.scoring.named import scorer_for, usable_scorers
 from tiad_rdf.scoring.protocol import ScorerLike
 
@@ -51,20 +49,17 @@ def holdout(
     evaluations, failures = {}, {}
     for scorer in chosen:
         try:
-            task, paths = prepare(snapshot, source, target, pivots, whole_graph=scorer.whole_graph)
-            with progress.step(f"Scoring {source}-{target} with {scorer.name}"):
-                scores = scorer.score(task)
+            ranking = rank_in_graph(snapshot, Request.given(scorer, pivots=pivots), source, target)
         except TiadError as error:
             failures[scorer.name] = error
             continue
-        # First choice needs the rows under the threshold too, and no measure needs senses or long paths.
-        every = replace(scores, senses=None, long_paths=None, pathless_threshold=0.0)
-        rows, _ = translations(snapshot, task, paths, every, 0.0)
-        tagged = any(task.graph.pos[task.graph.span(language)].any() for language in (source, target))
+        # First choice needs the rows under the threshold too.
+        rows = ranking.candidates(set(ranking.headwords()))
+        tagged = any(row.pos for row in rows)
         evaluations[scorer.name] = evaluate(
             rows,
             gold,
-            threshold=float(scores.threshold),
+            threshold=ranking.threshold,
             source_only=source_only,
             ignore_pos=not (tagged and any(pos for *_, pos in gold)),
         )

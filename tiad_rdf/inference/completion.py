@@ -19,7 +19,8 @@ from tiad_rdf.files.inputs import StrPath
 from tiad_rdf.files.outputs import check_folder, write_whole
 from tiad_rdf.inference.filters import Filters, WordList
 from tiad_rdf.inference.paths import Detached, Languages, PathSource, linking
-from tiad_rdf.inference.pipeline import Draft, Request, draft, finish, languages_in
+from tiad_rdf.inference.pipeline import Draft, draft, finish, rank_in_graph
+from tiad_rdf.inference.request import Request, languages_in
 from tiad_rdf.model.verdicts import VerdictsByKey
 from tiad_rdf.model.wordgraph import WordGraph, connected
 from tiad_rdf.open_store import Store, check_languages, snapshot_of, verdicts_of
@@ -192,7 +193,7 @@ def complete(
         progress.step("Inferring dictionaries", len(todo)) as advance,
     ):
         elsewhere = pool.are_elsewhere(len(todo), worthwhile=worthwhile)
-        work = partial(_draft, Detached.of(snapshot) if elsewhere else snapshot, request)
+        work = partial(_draft, Detached.of(snapshot) if elsewhere else snapshot, request, verdicts)
         with closing(pool.outcomes(work, todo, worthwhile=worthwhile)) as outcomes:
             for pair, drafted in outcomes:
                 try:
@@ -209,11 +210,12 @@ def complete(
     return [report[pair] for pair in pairs]
 
 
-def _draft(snapshot: PathSource, request: Request, pair: Languages) -> Draft:
+def _draft(snapshot: PathSource, request: Request, verdicts: VerdictsByKey, pair: Languages) -> Draft:
     pivots = [pivot for pivot in request.pivots if pivot not in pair]
     if not request.scorer.whole_graph:
         pivots = [pivot for pivot in pivots if pivot in linking(snapshot.word_graph.dictionaries, *pair)]
-    return draft(snapshot, dataclasses.replace(request, pivots=tuple(pivots)), *pair)
+    request = dataclasses.replace(request, pivots=tuple(pivots))
+    return draft(rank_in_graph(snapshot, request, *pair), request, verdicts)
 
 
 def _held(tags: Iterable[str], graph: WordGraph) -> tuple[str, ...]:
@@ -249,13 +251,14 @@ def _size(graph: WordGraph, pair: Languages) -> int:
 
 
 def summary(result: Result, drafted: Draft) -> Completion:
-    weights = dict(zip((row[:2] for row in drafted.rows), drafted.weights or (), strict=False))
-    own = [weights.get(row[:2], 0.0) for row in result]
+    rows = result.pairs()
+    confidences = [row.confidence for row in rows]
+    weights = [drafted.weights.get(row.pair, 0.0) for row in rows]
     return Completion(
         result.source,
         result.target,
-        size=len(result),
-        words=len({(row.source.form, row.pos) for row in result}),
-        mean_confidence=fmean(row.confidence for row in result) if len(result) else None,
-        expected_precision=fmean([row.confidence for row in result], own) if any(own) else None,
+        size=len(rows),
+        words=len({(row.source.form, row.pos) for row in rows}),
+        mean_confidence=fmean(confidences) if rows else None,
+        expected_precision=fmean(confidences, weights) if any(weights) else None,
     )

@@ -4,7 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from tiad_rdf.inference.pipeline import evidence_for, prepare
+from tiad_rdf.inference.grounds import dictionaries_for
+from tiad_rdf.inference.ranking import prepare
 from tiad_rdf.inference.rows import held_directly
 from tiad_rdf.model.wordgraph import Flags, Floats
 from tiad_rdf.open_store import Store, snapshot_of
@@ -29,7 +30,7 @@ class Features:
 
 def features(store: Store, *, source: str, target: str, ranker: Ranker | None = None) -> Features:
     """Return the candidates that the ranker, or a `Ranker` with other settings, gives at threshold 0."""
-    snapshot = snapshot_of(evidence_for(store, source, target))
+    snapshot = snapshot_of(dictionaries_for(store, source, target))
     task, paths = prepare(snapshot, source, target, whole_graph=True)
     table, forward = (ranker or Ranker()).features(task), task.source < task.target
     kinds = {"encoder"} - table.proposed.keys()
@@ -37,7 +38,7 @@ def features(store: Store, *, source: str, target: str, ranker: Ranker | None = 
     values = np.zeros((len(table), len(names)), np.float32)
     for at, name in enumerate(names):
         values[:, at] = table.columns.get(name if forward else mirrored(name), 0)
-    ends = (table.first, table.second)[:: 1 if forward else -1]
+    ends = (table.first, table.second) if forward else (table.second, table.first)
     rows = list(map(CandidateRow, *map(task.graph.words, ends), paths.between(task.graph, *ends)))
     is_held = held_directly(snapshot.word_graph, task.source, task.target)
-    return Features(values, names, rows, np.array([is_held(*row[:2]) for row in rows], bool))
+    return Features(values, names, rows, np.array([is_held(row.source, row.target) for row in rows], bool))

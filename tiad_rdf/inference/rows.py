@@ -12,6 +12,7 @@ from tiad_rdf.inference.paths import Paths, PathSource, linking
 from tiad_rdf.model.pos import pos_agree
 from tiad_rdf.model.run import Evidence, Input, in_order, on_sense
 from tiad_rdf.model.tagging import row_analyses
+from tiad_rdf.model.verdicts import Pair
 from tiad_rdf.model.wordgraph import Floats, Ids, WordGraph, keys
 from tiad_rdf.model.words import Entry, Link, Sense, Translation, Word
 from tiad_rdf.runtime import progress
@@ -23,8 +24,8 @@ from tiad_rdf.store.snapshot import Snapshot
 @without_collector()
 def translations(
     snapshot: PathSource, task: Task, paths: Paths, scores: Scores, threshold: float
-) -> tuple[tuple[Translation, ...], list[float] | None]:
-    """Return the candidates that reach a threshold as rows in order, with any `Scores.weights` of those."""
+) -> tuple[tuple[Translation, ...], dict[Pair, float]]:
+    """Return the candidates that reach a threshold as rows in order, and any `Scores.weights` by pair."""
     confidence: Floats = np.round(scores.confidence.astype(np.float64), 6)
     wanted = confidence >= threshold
     if scores.best_of_sense is not None:
@@ -52,7 +53,10 @@ def translations(
     placed = _on_senses(rows, task.senses, sense_numbers) if task.senses else zip(places, rows, strict=True)
     sure = [(at, row) for at, row in placed if row.paths or row.confidence >= scores.pathless_threshold]
     distinct = sorted(_one_for_each_pair(sure, task.graph), key=lambda item: in_order(item[1]))
-    weights = None if scores.weights is None else scores.weights[kept[[at for at, _ in distinct]]].tolist()
+    weights = {}
+    if scores.weights is not None:
+        weight_at = scores.weights[kept].tolist()
+        weights = {row.pair: weight_at[at] for at, row in distinct}
     return tuple(row for _, row in distinct), weights
 
 
@@ -89,11 +93,11 @@ def _pivots(graph: WordGraph, paths: Paths, scores: Scores, kept: Ids) -> list[P
     if scores.sense_numbers is not None and scores.long_paths and graph.glosses:
         found = _of_their_senses(graph, found, scores.sources[kept], scores.sense_numbers[kept])
     if scores.long_paths:
-        far = np.flatnonzero([not own for own in found])
+        far = np.flatnonzero([not short_paths for short_paths in found])
         longer = scores.long_paths(kept[far])
-        words = iter(graph.words([number for own in longer for path in own for number in path]))
-        for place, own in zip(far.tolist(), longer, strict=True):
-            found[place] = tuple(tuple(next(words) for _ in path) for path in own)
+        words = iter(graph.words([number for listed in longer for path in listed for number in path]))
+        for place, listed in zip(far.tolist(), longer, strict=True):
+            found[place] = tuple(tuple(next(words) for _ in path) for path in listed)
     return found
 
 

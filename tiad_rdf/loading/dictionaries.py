@@ -7,7 +7,9 @@ from itertools import chain, islice
 from pathlib import Path
 
 from tiad_rdf.errors import TiadError
+from tiad_rdf.loading.corrections import corrections
 from tiad_rdf.model.normal import TooManyMarksError
+from tiad_rdf.model.verdicts import Verdict
 from tiad_rdf.model.words import Link
 from tiad_rdf.rdf import ntriples
 from tiad_rdf.rdf.iris import Iris
@@ -54,11 +56,25 @@ class Reading:
     """The IRIs of the inferred translation sets in it."""
     used: frozenset[str] | None = frozenset()
     """The options that applied, or None if the store had the dictionary, which was not read again."""
+    verdicts: Sequence[Verdict] = ()
+    """What a person corrected or checked, if it is a glossed file."""
+
+
+@dataclass(frozen=True)
+class ParsedFile:
+    """A source that is not RDF, once it has been read and its glosses parsed."""
+
+    source: Source
+    links: Sequence[Link]
+    findings: Findings
 
 
 def read_unless_held(job: ReadingJob) -> Reading:
     """Read a source, unless the store has it whole, read with the same options."""
-    digest, plain = job.source.digest, replace(job.options, skip_inferred=False) == ReadOptions()
+    digest, plain = (
+        job.source.digest,
+        replace(job.options, skip_inferred=False, headwords="") == ReadOptions(),
+    )
     held = [old for old in job.same_name if old.digest == digest and PartFiles(job.folder, old).is_intact()]
     same = [old for old in held if old.method == job.part.method]
     try:
@@ -77,20 +93,28 @@ def read_unless_held(job: ReadingJob) -> Reading:
 @without_collector()
 def read(job: ReadingJob) -> Reading:
     source, findings = job.source, Findings()
-    part = replace(job.part, digest=source.digest, files=tuple(file.name for file in source.files))
     try:
         if source.kind == "rdf":
-            reading = _read_rdf(job, part, findings)
-        else:
-            links = parsed_links(
-                READERS[source.kind](source.files, job.options, findings), job.options, findings
-            )
-            part = replace(keep_links(PartFiles(job.folder, part), links, findings), in_ontolex=False)
-            reading = Reading(part, used=frozenset(findings.used))
+            reading = _read_rdf(job, job.part, findings)
+            return replace(reading, part=_described_by(reading.part, source, findings))
+        links = READERS[source.kind](source.files, job.options, findings)
+        parsed = ParsedFile(source, list(parsed_links(links, job.options, findings)), findings)
     except TooManyMarksError as error:
         raise error.at(source.label) from None
-    part = replace(reading.part, license=findings.license, credit=findings.credit)
-    return replace(reading, part=part)
+    return keep_parsed(PartFiles(job.folder, job.part), parsed)
+
+
+def keep_parsed(files: PartFiles, parsed: ParsedFile) -> Reading:
+    """Write the links of a source that is not RDF."""
+    source, findings = parsed.source, parsed.findings
+    part = replace(keep_links(files, parsed.links, findings), in_ontolex=False)
+    verdicts = corrections(findings, source.files[0].name, source.origin)
+    return Reading(_described_by(part, source, findings), used=frozenset(findings.used), verdicts=verdicts)
+
+
+def _described_by(part: Part, source: Source, findings: Findings) -> Part:
+    names = tuple(file.name for file in source.files)
+    return replace(part, digest=source.digest, files=names, license=findings.license, credit=findings.credit)
 
 
 def keep_links(files: PartFiles, links: Iterable[Link], findings: Findings) -> Part:

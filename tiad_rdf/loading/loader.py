@@ -15,7 +15,7 @@ from tiad_rdf.files.cache import short_hash, stream_digest, user_cache
 from tiad_rdf.files.folders import link_or_copy
 from tiad_rdf.files.inputs import unprotect
 from tiad_rdf.loading import dictionaries, imports
-from tiad_rdf.loading.dictionaries import Reading, ReadingJob, completed
+from tiad_rdf.loading.dictionaries import ParsedFile, Reading, ReadingJob, completed
 from tiad_rdf.loading.replacing import Merge
 from tiad_rdf.model.normal import TooManyMarksError, normal_form
 from tiad_rdf.model.verdicts import Verdict
@@ -102,6 +102,18 @@ class Loader:
         for run, draft, label in self._runs:
             self.merge.add_run(replace(runs.write(self.contents, run), origins=draft.origins), label)
 
+    def load_parsed(self, parsed: ParsedFile) -> None:
+        """Add a file that has been read, in place of any other version of it."""
+        keys = {sense.key for sense in parsed.findings.senses}
+        for old in self.contents.of_kind("dictionary"):
+            if any(sense.key in keys for sense in self.contents.files(old).link_table().senses):
+                del self.contents.parts[old.name]
+        draft = self._draft(parsed.source.name, parsed.source.origin)
+        draft = replace(draft, name=self.contents.free_name(draft.name))
+        reading = dictionaries.keep_parsed(self.contents.files(draft), parsed)
+        self.verdicts += reading.verdicts
+        self._add(reading.part, parsed.source.label)
+
     def load_links(self, places: Sequence[Any]) -> None:
         """Read lexicons to link to, and the user's own links."""
         scratch = self._scratch()
@@ -168,6 +180,7 @@ class Loader:
         empty = []
         for job, outcome in completed(jobs, readings):
             source, part = job.source, outcome.part
+            self.verdicts += outcome.verdicts
             if outcome.runs:
                 part = self._take_runs(source, outcome)
             if part.sizes:

@@ -4,8 +4,8 @@ from collections.abc import Iterable, Sequence
 from operator import call
 
 
-def counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+def counted(number: int, noun: str, plural: str = "") -> str:
+    return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
 
 
 def hundredths(confidence: float) -> str:
@@ -15,7 +15,8 @@ def hundredths(confidence: float) -> str:
 
 def some(names: Sequence[str], most: int = 5) -> str:
     """List the first few names, and count the rest."""
-    return ", ".join(names[:most]) + f" and {len(names) - most:,} more" * (len(names) > most)
+    listed = ", ".join(names[:most])
+    return f"{listed} and {len(names) - most:,} more" if len(names) > most else listed
 
 
 def aligned(rows: Iterable[Sequence[str]], names: int = 2) -> str:

@@ -36,11 +36,20 @@ class ReadOptions:
 
     @classmethod
     def given(
-        cls, languages: Sequence[str] | None, columns: str | Sequence[str] | None, split: bool | None
+        cls,
+        languages: Sequence[str] | None,
+        columns: str | Sequence[str] | None,
+        split: bool | None,
+        headwords: str | None = None,
     ) -> Self:
         """Check and normalise a user's arguments."""
         roles = columns.split(",") if isinstance(columns, str) else columns or ()
-        return cls(_two(languages), tuple(role.strip() for role in roles), split)
+        return cls(
+            languages=_two(languages),
+            columns=tuple(role.strip() for role in roles),
+            split=split,
+            headwords=normal_language(headwords) if headwords else "",
+        )
 
     def warn_unused(self, used: Collection[str], pairs: Iterable[Collection[tuple[str, str]]]) -> None:
         """Warn of each option that no source of a load had a use for.

@@ -53,7 +53,12 @@ def read(folder: Path) -> Contents:
             for first, second, accepted, when, reviewer, added, preferred, *rest in record.get("verdicts", ())
         )
         return Contents(
-            record["base_iri"], {part.name: part for part in parts}, files, verdicts, record["version"] == 1
+            record["base_iri"],
+            {part.name: part for part in parts},
+            files,
+            verdicts,
+            has_old_format=record["version"] == 1,
+            inventory=record.get("inventory"),
         )
     except (FileNotFoundError, ValueError, KeyError, TypeError) as error:
         if not any(folder.glob(f"data/*/{FILE_NAME}")) and not path.exists():
@@ -73,6 +78,7 @@ def write(folder: Path, contents: Contents) -> None:
         "format": FORMAT,
         "version": FORMAT_VERSION,
         "base_iri": contents.base_iri,
+        "inventory": contents.inventory,
         "generation": contents.folder.parent.name,
         "parts": [part.record() for _, part in sorted(contents.parts.items())],
         "verdicts": contents.verdicts,

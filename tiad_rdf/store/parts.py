@@ -205,6 +205,8 @@ class Contents:
     verdicts: tuple[Verdict, ...] = ()
     """Those that came with a load. They are committed here, and then moved to the file of verdicts."""
     has_old_format: bool = False
+    inventory: bool | None = None
+    """Whether its runs always or never use the sense inventory, if `load` was told."""
     hold: object = field(default=None, compare=False)
     """Whatever keeps the files from being deleted while they are in use."""
 

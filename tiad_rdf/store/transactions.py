@@ -93,7 +93,8 @@ class Folder:
         for part in () if old.has_old_format else old.parts.values():
             old.files(part).copy_to(new.files(part))
         yield new
-        if not first and (new.base_iri, new.parts, new.verdicts) == (old.base_iri, old.parts, ()):
+        is_same = (new.base_iri, new.inventory, new.parts) == (old.base_iri, old.inventory, old.parts)
+        if is_same and not first and not new.verdicts:
             return
         self._commit(new)
         keys = [{part.key for part in contents.of_kind("dictionary")} for contents in (old, new)]

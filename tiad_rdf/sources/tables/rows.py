@@ -38,13 +38,16 @@ class Row(NamedTuple):
     confidence: float = 1.0
 
 
-def read_rows(path: StrPath, *, scored: bool = False) -> Iterator[Row]:
+def read_rows(path: StrPath, *, scored: bool = False, needs_scores: bool = True) -> Iterator[Row]:
     """Yield the rows of a table in any layout that a dictionary may have.
 
     Confidences are read only if `scored`, so that a gold file may have anything in its fourth column.
     """
     file = _table_file(path)
     for table in open_tables(read_sheets(file), Hints(languages_in_name(file.plain_name) or ())):
+        has_scores = table.position("confidence") < table.width
+        if scored and needs_scores and not has_scores:
+            _log.warning("%s has no column of confidences, so every row counts as 1.", table.sheet.label)
         yield from _rows(table, languages_in_name(file.plain_name) or (), scored)
 
 
@@ -107,8 +110,6 @@ def _rows(table: DictionaryTable, languages: Sequence[str], scored: bool) -> Ite
     if len(sides) != 2:
         raise table.refusal("it has more than two columns of words", (), has_option=False)
     has_terms, confidence = table.has_terms, table.position("confidence")
-    if scored and confidence == table.width:
-        _log.warning("%s has no column of confidences, so every row counts as 1.", table.sheet.label)
     incomplete = []
     for record in table.rows(Counter()):
         line, cells = record

@@ -1,0 +1,114 @@
+"""Which evidence a run draws on: the user's sources, Apertium's dictionaries and the sense inventory.
+
+docs/commands.md gives the rules as a table.
+"""
+
+import logging
+from collections.abc import Iterable, Set
+from typing import NamedTuple
+
+from tiad_rdf import inventory
+from tiad_rdf.errors import TiadError
+from tiad_rdf.inference.paths import Languages, linking
+from tiad_rdf.inference.request import Request, language_pair
+from tiad_rdf.model.languages import language_name
+from tiad_rdf.model.wordgraph import connected
+from tiad_rdf.open_store import Store, snapshot_of, wishes_of, with_bundled
+from tiad_rdf.runtime.resources import BUNDLED_LANGUAGES, BUNDLED_PAIRS
+from tiad_rdf.store.parts import Part
+
+_log = logging.getLogger(__name__)
+
+
+class Grounds(NamedTuple):
+    """What one run draws on."""
+
+    store: Store
+    """The user's store, with the bundled dictionaries if they have joined in."""
+    source: str
+    target: str
+    uses_inventory: bool
+
+
+def grounds_for(
+    store: Store, request: Request, source: str, target: str, *, inventory_by_default: bool = True
+) -> Grounds:
+    """Choose the evidence for a run. Without `inventory_by_default`, the inventory must be asked for."""
+    dictionaries = snapshot_of(store).contents.of_kind("dictionary")
+    held = _pairs(dictionaries)
+    source, target = language_pair(source, target, _languages(held))
+    wishes = wishes_of(store)
+    ranker = request.ranker
+    wants_inventory = wishes.inventory
+    if wants_inventory is None:
+        wants_inventory = inventory_by_default and _needs_inventory(dictionaries, source, target)
+    if ranker is None or request.pivots or request.query:
+        if wishes.inventory:
+            raise TiadError("--inventory needs the default scorer, with no --pivot and no --paths.")
+    elif wants_inventory:
+        may_grow = held | BUNDLED_PAIRS if wishes.bundled is None else held
+        is_reached = _meets_inventory(held, source, target) and _meets_inventory(held, target, source)
+        # The ranker's files of evidence bear on the dictionaries' candidates alone.
+        wants_graph = ranker.draws_on_files and connected(may_grow, source, target)
+        if is_reached and (connected(held, source, target) or not wants_graph):
+            return Grounds(store, source, target, uses_inventory=True)
+        if _meets_inventory(may_grow, source, target) and _meets_inventory(may_grow, target, source):
+            is_graph_enough = not is_reached and connected(may_grow, source, target)
+            return Grounds(_joined_by_bundled(store, source, target), source, target, not is_graph_enough)
+    if request.query is None:
+        store = dictionaries_for(store, source, target, request.scorer.whole_graph)
+    return Grounds(store, source, target, uses_inventory=False)
+
+
+def dictionaries_for(store: Store, source: str, target: str, whole_graph: bool = True) -> Store:
+    """Return a store, with the bundled dictionaries if it takes those to connect two languages."""
+    held = _pairs(snapshot_of(store).contents.of_kind("dictionary"))
+    source, target = language_pair(source, target, _languages(held))
+
+    def connects(pairs: Set[Languages]) -> bool:
+        return connected(pairs, source, target) if whole_graph else bool(linking(pairs, source, target))
+
+    may_join = wishes_of(store).bundled is None and not _languages(held).isdisjoint((source, target))
+    if may_join and not connects(held) and connects(held | BUNDLED_PAIRS):
+        return _joined_by_bundled(store, source, target)
+    return store
+
+
+def _needs_inventory(dictionaries: list[Part], source: str, target: str) -> bool:
+    """Tell whether neither the user's own dictionaries nor Apertium's alone are enough."""
+    users = _pairs(part for part in dictionaries if not part.is_bundled)
+    if connected(users, source, target):
+        return False
+    brings_dictionary = not _languages(users).isdisjoint((source, target))
+    return brings_dictionary or not connected(_pairs(dictionaries), source, target)
+
+
+def _meets_inventory(pairs: Set[Languages], language: str, other: str) -> bool:
+    """Tell whether the inventory has a language, or one that is at most two dictionaries away from it."""
+    usable = [pair for pair in pairs if other not in pair]
+    reached = {language}
+    for _ in range(2):
+        reached |= {code for pair in usable if not reached.isdisjoint(pair) for code in pair}
+    return any(map(inventory.listed_as, reached))
+
+
+def _joined_by_bundled(store: Store, source: str, target: str) -> Store:
+    _log.info(
+        "These sources do not connect %s and %s, so the bundled Apertium dictionaries join in. They are "
+        "under the GPL, so the result is under GPL-3. --no-bundled leaves them out.",
+        *map(language_name, (source, target)),
+    )
+    return with_bundled(store)
+
+
+def _pairs(dictionaries: Iterable[Part]) -> set[Languages]:
+    return {pair for part in dictionaries for pair in part.sizes}
+
+
+def _languages(pairs: Iterable[Languages]) -> set[str]:
+    return {language for pair in pairs for language in pair}
+
+
+def is_apertium_pair(source: str, target: str) -> bool:
+    """Tell whether the bundled dictionaries have both languages."""
+    return BUNDLED_LANGUAGES.issuperset(language_pair(source, target, BUNDLED_LANGUAGES))
