@@ -15,7 +15,7 @@ from tiad_rdf.model.languages import language_name
 from tiad_rdf.model.pos import pos_agree
 from tiad_rdf.model.wordgraph import WordGraph, connected
 from tiad_rdf.model.words import Gloss, Sense, Term, Translation, Word
-from tiad_rdf.scoring.concepts import chosen, translate_senses, translate_words, words_of
+from tiad_rdf.scoring.concepts import chosen, translate_senses, translate_words
 from tiad_rdf.scoring.concepts.choice import FURTHER_WORD
 from tiad_rdf.scoring.ranker.training import threshold_for
 from tiad_rdf.store.snapshot import Snapshot
@@ -63,7 +63,9 @@ def through_inventory(
         threshold=float(settings["threshold"]),
         settings=settings,
         headwords=lambda: headwords,
-        kept=lambda: chosen(rows) if threshold is None else [row for row in rows if row.confidence >= threshold],
+        kept=lambda: (
+            chosen(rows) if threshold is None else [row for row in rows if row.confidence >= threshold]
+        ),
         candidates=lambda words: [row for row in rows if row.source in words],
         scored=from_graph.scored if from_graph else None,
     )
@@ -74,7 +76,9 @@ def _report_size(language: str) -> None:
     sizes = inventory.languages()
     if code and sizes[code] < np.median(list(sizes.values())) / 2:
         size = f"{sizes[code]:,}"
-        _log.info("The sense inventory has only %s words of %s, so expect gaps.", size, language_name(language))
+        _log.info(
+            "The sense inventory has only %s words of %s, so expect gaps.", size, language_name(language)
+        )
 
 
 def _has_glosses(snapshot: Snapshot, language: str) -> bool:
@@ -93,8 +97,8 @@ def _translated(
     dictionaries = snapshot.contents.of_kind("dictionary")
     is_users = any(source in part.languages and not part.is_bundled for part in dictionaries)
     if inventory.listed_as(source) and inventory.listed_as(target) and not (is_users or from_graph):
-        rows = translate_words(source, target, forms=forms)
-        return words_of(source, forms), rows
+        rows = translate_words(source, target)
+        return list(dict.fromkeys(row.source for row in rows)), rows
 
     stated = {sense.key: sense for sense in snapshot.senses(source)}
     senses = [*stated.values(), *_words_as_senses(graph, source, stated.values())]
@@ -130,10 +134,14 @@ def _with_usable_glosses(sense: Sense, graph: WordGraph, target: str) -> Sense:
     glosses = [gloss for gloss in sense.glosses if gloss.language != target]
     usable = [gloss for gloss in glosses if inventory.listed_as(gloss.language)]
     if not usable:
-        terms = [Word(term.form, sense.headword.pos, gloss.language) for gloss in glosses for term in gloss.terms]
+        terms = [
+            Word(term.form, sense.headword.pos, gloss.language) for gloss in glosses for term in gloss.terms
+        ]
         translations = [other for term in terms for other in _translations(graph, term)]
         bridges = [word for word in translations if inventory.listed_as(word.language)]
-        usable = _glosses_of(word for word in bridges if word.language not in (target, sense.headword.language))
+        usable = _glosses_of(
+            word for word in bridges if word.language not in (target, sense.headword.language)
+        )
     return sense._replace(glosses=tuple(usable if sense.key else usable[: _MAX_BRIDGES + 1]))
 
 
