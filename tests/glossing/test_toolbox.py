@@ -117,7 +117,7 @@ def test_the_gloss_goes_under_a_free_marker(others, marker):
     old = fields(rf"\lx a \ge potato{others}")
     new = glossed(toolbox(old), {"potato": ["pomme de terre", row("patate", checked=True)]}, credit="Ours")
     assert new.decode() == (
-        f"{old}\\{marker} pomme de terre ; patate\n\\so [tiad-rdf inferred fr ({marker}): "
+        f"{old}\\{marker} pomme de terre ; patate\n\\so [tiad-rdf inferred fr ({marker}, for fj = en): "
         "pomme de terre (0.50); patate (checked)] [tiad-rdf's sources for fr: Ours]\n"
     )
 
@@ -125,7 +125,12 @@ def test_the_gloss_goes_under_a_free_marker(others, marker):
 def test_a_language_that_the_file_has_is_completed_under_its_marker():
     old = lexicon(ge=[*ENGLISH, "sun"], gr=[*SPANISH, "?"])
     new = glossed(toolbox(old), {"house": ["hogar"], "sun": ["sol"]}, "es")
-    assert new.decode() == f"{old}\n\\gr sol\n\\so [tiad-rdf inferred es (gr): sol (0.50)]"
+    assert new.decode() == f"{old}\n\\gr sol\n\\so [tiad-rdf inferred es (gr, for fj = en): sol (0.50)]"
+
+
+def test_a_glossed_lexicon_knows_its_languages():
+    file = toolbox(fields(r"\lx a \ge haus"), languages=("fj", "tpi"))
+    assert toolbox(glossed(file, {"haus": ["maison"]}), headwords="").links == file.links
 
 
 def test_corrections_and_checks_are_reported_and_kept():

@@ -12,7 +12,14 @@ from tiad_rdf.model.glosses import is_placeholder
 from tiad_rdf.model.normal import normal_form
 from tiad_rdf.model.words import Link, Translation
 from tiad_rdf.sources.links import reader
-from tiad_rdf.sources.marks import Mark, credit_text, language_of_tag, mark_text, without_marks
+from tiad_rdf.sources.marks import (
+    Mark,
+    credit_text,
+    language_of_tag,
+    mark_text,
+    toolbox_remark,
+    without_marks,
+)
 from tiad_rdf.sources.protocol import Findings, ReadOptions
 from tiad_rdf.sources.toolbox.languages import languages_of
 from tiad_rdf.sources.toolbox.reader import toolbox_links, written_words
@@ -122,7 +129,8 @@ class ToolboxFile:
     ) -> None:
         mark = sense.marks().get(language_of_tag(language))
         marker = mark.marker if mark and mark.marker else marker
-        new_mark = mark_text(rows, language, marker) if rows else ""
+        remark = toolbox_remark(marker, self._languages.headwords, self._languages.first_glosses)
+        new_mark = mark_text(rows, language, remark) if rows else ""
         change = change_for(rows, written_words(sense, marker, mark), mark, new_mark)
         meanings = [field for _, field in sense.meanings()]
         if change.replaces:

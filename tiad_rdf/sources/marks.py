@@ -19,7 +19,8 @@ INFERRED, CHECKED = "inferred", "checked"
 
 MARK = re.compile(
     r"\[tiad-rdf\s++(?P<state>[^][:<]{0,60}?)(?<![\w-])(?P<tag>[a-z]{2,3}(?:[-_][a-z0-9]++)*+)"
-    r"(?:\s++\((?P<marker>[\w-]++)\))?\s*+:(?P<items>[^][<]*+)\]?",
+    r"(?:\s++\((?P<marker>[\w-]++)(?:, for (?P<headwords>[\w-]++) = (?P<glosses>[\w-]++))?\))?"
+    r"\s*+:(?P<items>[^][<]*+)\]?",
     re.IGNORECASE,
 )
 _CREDIT = re.compile(r"\[tiad-rdf's sources [^][]*+\]")
@@ -39,6 +40,8 @@ class Mark(NamedTuple):
     """Whether the whole sense is marked as checked."""
     marker: str = ""
     """The Toolbox marker that the words stand under."""
+    file_languages: tuple[str, str] | None = None
+    """Those of a Toolbox lexicon's headwords and first glosses, which the file states nowhere else."""
     text: str = ""
     """The mark as it is written. It is "" where only annotations tell our words, as in the first format."""
 
@@ -69,12 +72,17 @@ def marks_in(texts: Iterable[str]) -> dict[str, Mark]:
     return marks
 
 
-def mark_text(rows: Sequence[Translation], tag: str, marker: str = "") -> str:
-    """Return the mark for the words that are written into a sense."""
+def mark_text(rows: Sequence[Translation], tag: str, remark: str = "") -> str:
+    """Return the mark for the words that are written into a sense. Toolbox's has a `toolbox_remark`."""
     is_checked = all(row.checked for row in rows)
-    heading = f"{CHECKED if is_checked else INFERRED} {tag}" + (f" ({marker})" if marker else "")
+    heading = f"{CHECKED if is_checked else INFERRED} {tag}" + (f" ({remark})" if remark else "")
     items = [f"{_quoted(row.target.form)} ({_details(row)})" for row in rows]
     return f"[tiad-rdf {heading}: {'; '.join(items)}]"
+
+
+def toolbox_remark(marker: str, headwords: str, glosses: str) -> str:
+    """Return what a mark says of a Toolbox lexicon: the words' marker, and the lexicon's languages."""
+    return f"{marker}, for {headwords} = {glosses}" if glosses else marker
 
 
 def credit_text(language: str, credit: str) -> str:
@@ -121,6 +129,7 @@ def _read_mark(found: re.Match[str]) -> Mark:
         tuple(accepted),
         is_checked=CHECKED in state and "not" not in state,
         marker=found["marker"] or "",
+        file_languages=(found["headwords"], found["glosses"]) if found["headwords"] else None,
         text=" ".join(found[0].split()),
     )
 

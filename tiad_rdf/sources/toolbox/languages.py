@@ -9,10 +9,10 @@ from typing import NamedTuple
 from tiad_rdf.errors import TiadError
 from tiad_rdf.files.inputs import InputFile
 from tiad_rdf.model.languages import language_name
-from tiad_rdf.sources.marks import language_of_tag
+from tiad_rdf.sources.marks import Mark, language_of_tag
 from tiad_rdf.sources.names import settle_languages
 from tiad_rdf.sources.protocol import ReadOptions
-from tiad_rdf.sources.toolbox.records import ToolboxSense, plain_text
+from tiad_rdf.sources.toolbox.records import ToolboxSense, plain_text, role_of
 
 MDF_COLUMNS = ("e", "n", "r")
 
@@ -27,44 +27,57 @@ _UNLIKELY, _POSSIBLE, _LIKELY, _CERTAIN = 0.3, 0.45, 0.65, 0.85
 
 class Languages(NamedTuple):
     headwords: str
+    first_glosses: str
+    """The language of `\\ge` or, in a lexicon without that, of the next of MDF's glosses."""
     columns: dict[str, str]
     """The language of each `Role.column`, or "" where it is not known."""
 
 
+class _Sample(NamedTuple):
+    """What the first senses of a lexicon show."""
+
+    words: dict[str, set[str]]
+    """The author's words in each column."""
+    marks: list[Mark]
+
+
 def languages_of(file: InputFile, senses: Iterable[ToolboxSense], options: ReadOptions) -> Languages:
-    """Return a lexicon's languages, from its name or the user's options, and from its first glosses."""
-    words, marked = _sample(islice(senses, _SAMPLED_SENSES))
-    columns = {column: _language_of(column, found) for column, found in words.items()}
+    """Return a lexicon's languages, from its name, the user's options, our marks and its first glosses."""
+    sample = _sampled(islice(senses, _SAMPLED_SENSES))
+    columns = {column: _language_of(column, words) for column, words in sample.words.items()}
     first_column = next((column for column in MDF_COLUMNS if column in columns), "")
-    given = settle_languages(file, options.languages)
+    recorded = next(filter(None, (mark.file_languages for mark in sample.marks)), None)
+    given = settle_languages(file, options.languages) or recorded
     if given:
         headwords, glosses = map(language_of_tag, given)
-        is_reversed = glosses == language_of_tag(options.headwords) or headwords == columns.get(first_column)
-        if is_reversed:
+        follows_from = given != recorded and glosses == language_of_tag(options.headwords)
+        if follows_from or headwords == columns.get(first_column):
             headwords, glosses = glosses, headwords
         if first_column and glosses not in columns.values():
             columns[first_column] = glosses
     else:
         headwords = language_of_tag(options.headwords)
         if columns.get("e") == "":
-            columns["e"] = _english_unless_unlike(file, words["e"], headwords)
-    columns |= marked
-    _check(file, headwords, columns, first_column)
-    return Languages(headwords, columns)
+            columns["e"] = _english_unless_unlike(file, sample.words["e"], headwords)
+    for mark in sample.marks:
+        role = role_of(mark.marker)
+        if role:
+            columns[role.column] = mark.language
+    languages = Languages(headwords, columns.get(first_column, ""), columns)
+    _check(file, languages)
+    return languages
 
 
-def _sample(senses: Iterable[ToolboxSense]) -> tuple[dict[str, set[str]], dict[str, str]]:
-    """Return the author's words in each column, and the language of each column that `gloss` wrote into."""
-    words: dict[str, set[str]] = defaultdict(set)
-    marked: dict[str, str] = {}
+def _sampled(senses: Iterable[ToolboxSense]) -> _Sample:
+    sample = _Sample(defaultdict(set), [])
     for sense in senses:
-        added = {mark.marker: mark.language for mark in sense.marks().values()}
+        marks = sense.marks().values()
+        sample.marks.extend(marks)
+        added = {mark.marker for mark in marks}
         for role, meaning in sense.meanings():
-            if meaning.marker in added:
-                marked[role.column] = added[meaning.marker]
-            else:
-                words[role.column].update(_WORD.findall(plain_text(meaning.text).casefold()))
-    return words, marked
+            if meaning.marker not in added:
+                sample.words[role.column].update(_WORD.findall(plain_text(meaning.text).casefold()))
+    return sample
 
 
 def _language_of(column: str, words: Collection[str]) -> str:
@@ -101,13 +114,13 @@ def _english_unless_unlike(file: InputFile, words: Collection[str], headwords: s
     return "en"
 
 
-def _check(file: InputFile, headwords: str, columns: dict[str, str], first_column: str) -> None:
+def _check(file: InputFile, languages: Languages) -> None:
+    headwords, glosses, columns = languages
     if not columns:
         raise TiadError(
             f"{file.label} is a Toolbox lexicon with no gloss or definition under MDF's markers, such as "
             "\\ge and \\de. Rename its markers to those."
         )
-    glosses = columns.get(first_column, "")
     if not headwords or not any(columns.values()):
         raise TiadError(
             f"{file.label} is a Toolbox lexicon, which does not state its languages. Name those of its "
