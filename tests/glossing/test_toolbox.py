@@ -50,6 +50,7 @@ def senses(text):
         (r"\lx -a \lc ba \ge one \se ab \lc x \ge two", [("ba", "", "one"), ("ab", "", "two")]),
         (r"\lx a \lc \ps \ge \de a thing \re *", [("a", "", "a thing")]),
         (r"\lx a \ge sit_down ; rest \de to take a seat", [("a", "", "sit down; rest")]),
+        (r"\lx a \ps_Eng n \ps_Tpi nem \g_Eng one", [("a", "noun", "one")]),
         (r"\lx a \ge ? \re one", [("a", "", "one")]),
         (r"\_sh v3.0 \lx a \de like fv:ba or |fv{ca da}", [("a", "", "like ba or ca da")]),
         ("\\lx a \\de a long\r\n  line\n\n\\xe not this", [("a", "", "a long line")]),
@@ -79,6 +80,8 @@ def lexicon(**columns):
         ("a.db", {"ge": ENGLISH, "gn": SPANISH}, {"languages": ("fj", "es")}, ["a fj = casa es"]),
         ("a.db", {"gn": ["haus"]}, {"languages": ("fj", "tpi")}, ["a fj = haus tpi"]),
         ("a.db", {"ge": ["house"], "gn": ["haus"]}, {"headwords": "fj"}, ["a fj = house en"]),
+        ("a.db", {"d_Spn": SPANISH}, {"headwords": "fj"}, ["a fj = casa es"]),
+        ("a.db", {"gs": SPANISH, "gf": ENGLISH}, {"headwords": "fj"}, ["a fj = casa es"]),
         ("a.db", {"g_Fra": ["maison"]}, {"headwords": "fj"}, ["a fj = maison fr"]),
     ],
 )

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from tiad_rdf.errors import TiadError
 from tiad_rdf.files.inputs import InputFile
-from tiad_rdf.model.languages import language_name
+from tiad_rdf.model.languages import is_familiar, language_name
 from tiad_rdf.sources.marks import Mark, language_of_tag
 from tiad_rdf.sources.names import settle_languages
 from tiad_rdf.sources.protocol import ReadOptions
@@ -18,6 +18,7 @@ MDF_COLUMNS = ("e", "n", "r")
 
 # The languages that field dictionaries are most often glossed in, of those that wordfreq knows.
 _GLOSS_LANGUAGES = ("en", "es", "fr", "pt", "id", "de", "ru", "ms", "nl", "it", "tr", "tl", "vi", "ar", "fa")
+_BY_INITIAL = {"f": "fr", "i": "id", "p": "pt", "s": "es"}
 _WORD = re.compile(r"[^\W\d_]{3,}")
 _SAMPLED_SENSES = 2000
 _FEWEST_WORDS, _MANY_WORDS = 5, 100
@@ -81,16 +82,24 @@ def _sampled(senses: Iterable[ToolboxSense]) -> _Sample:
 
 
 def _language_of(column: str, words: Collection[str]) -> str:
-    """Return the language that a column's marker names, or else the one that most of its words are in."""
-    if column not in MDF_COLUMNS:
-        return language_of_tag(column.removeprefix("_"))
+    """Return the language of a column, from its marker and its words."""
+    if column.startswith("_"):
+        # FieldWorks' `Spn` for Spanish is also the code of a rare language.
+        named = language_of_tag(column.removeprefix("_"))
+        return named if named and is_familiar(named) else _recognised(words) or named
+    recognised = _recognised(words)
+    return recognised if column in MDF_COLUMNS or recognised == _BY_INITIAL[column] else ""
+
+
+def _recognised(words: Collection[str]) -> str:
+    """Return the language that most of some words are in, or ""."""
     if len(words) < _FEWEST_WORDS:
         return ""
     shares = {}
     for language in _GLOSS_LANGUAGES:
         share = _share(words, language)
         # Other languages' lists hold many English words, so English needs no rival.
-        if share >= _CERTAIN or (language == "en" and column == "e" and share >= _LIKELY):
+        if share >= _CERTAIN or (language == "en" and share >= _LIKELY):
             return language
         shares[language] = share
     best, rival, *_ = sorted(shares, key=shares.__getitem__, reverse=True)

@@ -15,7 +15,8 @@ MARK_MARKER = "so"
 """Our marks stand under this marker, which FieldWorks imports as a sense's source."""
 
 _FIELD = re.compile(r"\ufeff?\\(\S*)(.*)", re.DOTALL)
-_MEANING_MARKER = re.compile(r"([gdr])([enr])|([gd])[enr]?(_[A-Za-z][\w-]+)")
+# Beside MDF's markers, there are FieldWorks' `g_Eng` and `d_Eng`, and such as `gf` for French.
+_MEANING_MARKER = re.compile(r"[gdr][enr]|[gd]_[A-Za-z][\w-]+|g[fisp]")
 # MDF sets a word in another font as `fv:word` or `|fv{some words}`.
 _FONT_CODE = re.compile(r"\b(?:f[bienrsv]|u[bci]|sc):(?=\S)|\|[a-z]{2}\{([^{}]*)\}")
 _JOINING_UNDERSCORE = re.compile(r"(?<=[^\s_])_(?=[^\s_])")
@@ -68,8 +69,7 @@ class ToolboxSense:
 @lru_cache(maxsize=1024)
 def role_of(marker: str) -> Role | None:
     """Return the role of a marker for glosses, definitions or reversals."""
-    found = _MEANING_MARKER.fullmatch(marker)
-    return Role(found[1] or found[3], found[2] or found[4]) if found else None
+    return Role(kind=marker[0], column=marker[1:]) if _MEANING_MARKER.fullmatch(marker) else None
 
 
 def plain_text(text: str) -> str:
@@ -150,11 +150,16 @@ class _Entry:
             self._start_sense()
         elif new.marker == "sn":
             self._take_number(new.text)
-        elif new.marker == "ps":
+        elif _is_pos(new) and not self._repeats_pos(new):
             self._take_pos(new.text)
         elif role_of(new.marker) and not is_placeholder(new.text):
             self._take_meaning(new.marker)
         self.senses[-1].fields.append(new)
+
+    def _repeats_pos(self, new: Field) -> bool:
+        """Tell whether a part of speech is the last one again, in another language."""
+        previous = self.senses[-1].fields[-1]
+        return _is_pos(previous) and previous.marker != new.marker
 
     def _take_number(self, text: str) -> None:
         digits = re.match(r"[0-9]{1,6}", text)
@@ -178,7 +183,7 @@ class _Entry:
         headword = self._headword
         sense = self.senses[-1]
         if sense.opening_marker and not headword.pos_follows_gloss:
-            if sense.pos or any(each.marker == "ps" for each in sense.fields):
+            if sense.pos or any(map(_is_pos, sense.fields)):
                 self._start_sense()
             else:
                 headword.pos_follows_gloss = True
@@ -196,6 +201,10 @@ class _Entry:
     def _start_sense(self) -> None:
         slot = f"{self._number}.{len(self.senses) + 1}"
         self.senses.append(ToolboxSense(self._headword.form, slot, self._headword.pos))
+
+
+def _is_pos(candidate: Field) -> bool:
+    return candidate.marker == "ps" or candidate.marker.startswith("ps_")
 
 
 def _citation_form(record: list[Field]) -> str:
