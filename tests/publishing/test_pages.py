@@ -82,7 +82,7 @@ def test_every_iri_leads_to_a_page_and_to_all_that_the_dump_says_of_it(site):
             own = [
                 quad
                 for quad in whole.quads_for_pattern(node, None, None)
-                if not quad.predicate.value.endswith("#trans")
+                if not quad.predicate.value.endswith(("#trans", "#entry"))
             ]
             assert triples(own) <= triples(turtle)
             assert str(node) in "".join(triples(turtle))
@@ -107,7 +107,7 @@ def test_a_reader_can_walk_from_the_landing_page_to_every_word(site):
 @pytest.mark.slow
 def test_other_programs_read_the_pages(site, program):
     folder, base = site
-    translation = rdflib.URIRef(f"{base}word/en/bench-noun#run/en-fr/oneta/bench-noun/banc-noun")
+    translation = rdflib.URIRef(f"{base}word/en/bench-noun#run/en-fr/main/bench-noun/banc-noun")
     for graph in (
         rdflib.Graph().parse(f"{base}word/en/bench-noun.ttl"),
         rdflib.Graph().parse(translation, format="json-ld"),
@@ -131,8 +131,8 @@ def test_files_have_names_that_any_disk_takes_and_are_two_for_a_word(site):
         "word/en/bill-noun/index.html",
     ]
     assert [name for name in sorted(names) if name.startswith("run/")] == [
-        "run/en-fr/oneta.ttl",
-        "run/en-fr/oneta/index.html",
+        "run/en-fr/main.ttl",
+        "run/en-fr/main/index.html",
     ]
     assert validate(site[0]).problems == ()
 

@@ -9,7 +9,19 @@ import pyoxigraph as ox
 import pytest
 import rdflib
 from contract import LIME, TIAD, VOID
-from published import AWKWARD, BASE, GPL, answers, contents, dictionary, graph_of, public, triples, triples_of
+from published import (
+    AWKWARD,
+    BASE,
+    GPL,
+    answers,
+    as_in_a_store,
+    contents,
+    dictionary,
+    graph_of,
+    public,
+    triples,
+    triples_of,
+)
 from worlds import give_verdict
 
 from tiad_rdf import Store, TiadError, publish, validate
@@ -35,11 +47,8 @@ def test_a_saved_run_is_released_under_the_public_base(store, cli, tmp_path, pro
     site = tmp_path / "new" / "site"
     assert "Published" in cli("publish", store.path, "-o", site, *PUBLIC).stderr
     expected = store.result("en-fr").described(base_iri=BASE, license=GPL)
-    assert (
-        dump(site / "en-fr-oneta.ttl.gz")
-        == dump(site / "en-fr-oneta.nt.gz")
-        == triples_of(expected, tmp_path)
-    )
+    assert dump(site / "en-fr-oneta.ttl.gz") == dump(site / "en-fr-oneta.nt.gz")
+    assert as_in_a_store(dump(site / "en-fr-oneta.nt.gz")) == triples_of(expected, tmp_path)
     expected.write(tmp_path / "expected.tsv")
     assert (site / "en-fr-oneta.tsv").read_bytes() == (tmp_path / "expected.tsv").read_bytes()
     for name, content in contents(site).items():

@@ -11,11 +11,15 @@ from pathlib import Path
 
 import lxml.html
 import pytest
-from published import AWKWARD, BASE, answers, contents, graph_of, minted, public
+from published import AWKWARD, BASE, answers, contents, glossed, graph_of, minted, public
 
-from tiad_rdf import TiadError, publish, validate
+from tiad_rdf import TiadError, infer, load, publish, validate
+from tiad_rdf.model.run import reviewed, unreviewed
+from tiad_rdf.model.verdicts import Verdict, pair
 
-RUN = f"{BASE}run/en-fr/oneta"
+RUN = f"{BASE}run/en-fr/main"
+BANC = "word/en/bench-noun#run/en-fr/main/bench-noun/banc-noun"
+FIXTURES = Path(__file__).parent / "fixtures"
 VERSION = f"{BASE}void.ttl#version-"
 
 CHANGES = ("os.rename", "os.remove", "os.rmdir", "os.link")
@@ -81,7 +85,7 @@ def test_versions_are_stated_in_dcat_and_on_the_page(tmp_path, cli):
         OPTIONAL { ?node dcat:previousVersion/dcat:version ?before } }"""
     assert answers(graph_of(site / "void.ttl"), query) == [
         ("1.0", "2025-01-02", None),
-        ("1.1 <β>", None, "1.0"),
+        ("1.1 <β>", date.today().isoformat(), "1.0"),
         ("2", "2026-03-31", "1.1 <β>"),
     ]
     stamp = f"SELECT ?version ?issued {{ <{RUN}> dcat:version ?version ; dct:issued ?issued }}"
@@ -102,62 +106,119 @@ def test_the_same_inputs_give_the_same_bytes_in_place_or_beside(tmp_path):
     assert contents(tmp_path / "second") == contents(tmp_path / "copy")
 
 
-@pytest.mark.parametrize(
-    ("name", "options", "successor", "warning"),
-    [
-        ("ranker", {}, f"{BASE}run/en-fr/ranker/bench-noun/banc-noun", "--name oneta"),
-        (
-            "oneta",
-            {"pages": True},
-            f"{BASE}word/en/bench-noun#run/en-fr/oneta/bench-noun/banc-noun",
-            "had no pages",
-        ),
-        (
-            "oneta",
-            {"base_iri": "https://example.net/"},
-            "https://example.net/run/en-fr/oneta/bench-noun/banc-noun",
-            "--base-iri",
-        ),
-    ],
-)
-def test_an_iri_that_moves_names_its_successor(name, options, successor, warning, tmp_path, caplog):
+def test_neither_the_scorer_nor_the_pages_are_in_the_iris_of_a_new_series(tmp_path):
+    publish(public(), folder=tmp_path / "plain", release="1")
+    publish(replace(public(), name="otic", scorer="otic"), folder=tmp_path / "pages", release="1", pages=True)
+    assert live(tmp_path / "plain") == live(tmp_path / "pages")
+    assert BASE + BANC in live(tmp_path / "plain")
+
+
+@pytest.mark.parametrize("runs", [["ranker"], ["mine"], ["oneta", "otic"], ["oneta", "main"]])
+def test_a_run_keeps_its_iris_under_another_name_and_beside_others(runs, tmp_path):
     publish(public(), folder=tmp_path, release="1")
-    publish(public(name=name), folder=tmp_path, previous=tmp_path, **options)
-    assert deprecated(tmp_path)[f"{RUN}/bench-noun/banc-noun"] == (f"{VERSION}1", successor)
+    publish(*(replace(public(), name=name, scorer=name) for name in runs), folder=tmp_path, pages=True)
+    assert not deprecated(tmp_path)
+    assert BASE + BANC in minted(tmp_path / f"en-fr-{runs[0]}.nt.gz")
+
+
+def test_an_iri_under_another_base_names_its_successor(tmp_path, caplog):
+    publish(public(), folder=tmp_path, release="1")
+    publish(public(), folder=tmp_path, base_iri="https://example.net/")
+    assert deprecated(tmp_path)[BASE + BANC] == (f"{VERSION}1", f"https://example.net/{BANC}")
     assert "https://example.com/bénch" not in deprecated(tmp_path)
-    assert warning in caplog.text
+    assert "--base-iri" in caplog.text
+
+
+def unpack(name, folder):
+    with tarfile.open(FIXTURES / f"{name}.tar.xz") as archive:
+        archive.extractall(folder, filter="data")
 
 
 def test_a_release_from_before_there_were_series_is_followed(tmp_path):
-    with tarfile.open(Path(__file__).parent / "fixtures" / "release-1.tar.xz") as archive:
-        archive.extractall(tmp_path, filter="data")
-    before = live(tmp_path)
+    unpack("release-1", tmp_path)
+    before, run = live(tmp_path), f"{BASE}run/en-fr/oneta"
     publish(public(["kept"]), folder=tmp_path, previous=tmp_path, release="2")
     gone = deprecated(tmp_path)
     assert set(gone) == before - live(tmp_path)
-    assert {f"{RUN}/old-noun/old-noun", f"{RUN}/sense/bench-noun/1"} <= gone.keys()
-    assert f"{RUN}/kept-noun/kept-noun" in before - gone.keys()
+    assert f"{run}/old-noun/old-noun" in gone
+    assert {f"{run}/kept-noun/kept-noun", f"{run}/sense/bench-noun/1"} <= before - gone.keys()
     assert validate(tmp_path).problems == ()
 
 
-def test_a_sense_group_keeps_its_iri_only_while_it_keeps_its_words(tmp_path):
-    def groups(**senses):
-        run = public(list(senses))
-        bench = run.translations[0].source._replace(form="bench")
-        rows = [
-            row._replace(source=bench, sense=senses[row.target.form])
-            for row in run
-            if row.target.form in senses
-        ]
-        publish(replace(run, translations=tuple(rows), verdicts={}), folder=tmp_path)
-        query = """SELECT ?text ?group { ?t vartrans:target ?sense .
-            ?sense ontolex:isLexicalizedSenseOf ?group ;
-            ontolex:isSenseOf/ontolex:lexicalForm/ontolex:writtenRep ?text }"""
-        return dict(answers(graph_of(tmp_path / "en-fr-oneta.nt.gz"), query))
+def test_a_glossed_series_from_before_rows_had_senses_keeps_its_iris(examples, tmp_path):
+    site = tmp_path / "site"
+    unpack("release-2", site)
+    assert validate(site).problems == ()
+    assert len(load(site / "cy-fr-ranker.nt.gz", store=tmp_path / "copy").result("cy-fr")) == 13
+    translations = "SELECT ?from ?to ?iri { ?iri tiad:sourceForm ?from ; tiad:targetForm ?to }"
+    before = answers(graph_of(site / "cy-fr-ranker.nt.gz"), translations)
 
-    first, second = groups(solde=0, bilan=1), groups(bilan=0, solde=1, reste=1)
-    assert first["bilan"] == second["bilan"]
-    assert first["solde"] not in second.values()
+    store = load(FIXTURES / "cy-en.tsv", examples, store=tmp_path / "store", license="MIT")
+    with_senses = infer(store, source="cy", target="fr", threshold=0)
+    publish(with_senses, folder=site, license="MIT", release="2", pages=True)
+    after = answers(graph_of(site / "cy-fr-ranker.nt.gz"), translations)
+    still_inferred = {(source, target) for source, target, _ in after}
+    kept = [(source, target, iri) for source, target, iri in before if (source, target) in still_inferred]
+    assert len(kept) > 6 and set(kept) <= set(after)
+    assert len({iri for _, _, iri in after}) == len(with_senses) > len(still_inferred)
+    apple = f"{BASE}word/cy/afal-noun/sense/{with_senses.senses[0].key}"
+    assert deprecated(site)[f"{BASE}run/cy-fr/ranker/afal-noun/pomme-noun/source"] == (f"{VERSION}1", apple)
+
+    second = minted(site / "cy-fr-ranker.nt.gz")
+    turned = tuple(row._replace(confidence=round(1 - row.confidence, 6)) for row in with_senses)
+    publish(replace(with_senses, translations=turned), folder=site, license="MIT", release="3")
+    assert answers(graph_of(site / "cy-fr-ranker.nt.gz"), translations) == after
+    assert minted(site / "cy-fr-ranker.nt.gz") == second
+
+
+def groups_published(folder, **numbers):
+    """Publish `bench` with some translations in numbered groups, and return the IRI of each one's group."""
+    run = public(list(numbers))
+    bench = run.translations[0].source._replace(form="bench")
+    rows = [
+        row._replace(source=bench, sense=numbers[row.target.form])
+        for row in run
+        if row.target.form in numbers
+    ]
+    publish(replace(run, translations=tuple(rows), verdicts={}, overruled=()), folder=folder)
+    query = """SELECT ?text ?group { ?t tiad:targetForm ?text ;
+        vartrans:target/ontolex:isLexicalizedSenseOf ?group }"""
+    return dict(answers(graph_of(folder / "en-fr-oneta.nt.gz"), query))
+
+
+def test_a_group_keeps_its_iri_while_it_keeps_most_of_its_words(tmp_path):
+    first = groups_published(tmp_path, solde=0, bilan=1)
+    second = groups_published(tmp_path, bilan=0, solde=1, reste=1, compte=1, balance=2)
+    assert (second["bilan"], second["solde"]) == (first["bilan"], first["solde"])
+    third = groups_published(tmp_path, solde=0, reste=1, compte=1)
+    assert third["reste"] == first["solde"] != third["solde"]
+
+
+@pytest.mark.parametrize("is_same_series", [False, True])
+def test_rejecting_a_translation_changes_the_iri_of_no_sense_and_no_group(is_same_series, tmp_path):
+    grouped = unreviewed(public([]))
+    grouped = replace(grouped, translations=tuple(row._replace(sense=0) for row in grouped))
+    for run in (grouped, glossed()):
+        rejected = run.translations[1]
+        verdict = Verdict(*pair(*rejected.pair), False, "2025-01-01T10:00:00Z", sense=rejected.sense_key)
+        first = tmp_path / run.source
+        second = first if is_same_series else tmp_path / f"{run.source}-again"
+        publish(run, folder=first, release="1")
+        before = {iri for iri in live(first) if "sense/" in iri}
+        publish(reviewed(run, {verdict.key: verdict}), folder=second, release="2")
+        assert {iri for iri in live(second) if "sense/" in iri} == before != set()
+
+
+def test_a_change_to_one_sense_of_a_pair_is_a_new_release(tmp_path):
+    run = glossed()
+    publish(run, folder=tmp_path)
+    publish(replace(run, translations=run.translations[:-1]), folder=tmp_path)
+    (changes,) = json.loads((tmp_path / "changes.json").read_bytes())["dictionaries"]
+    assert not changes["removed"]
+    assert [(sense["gloss"], sense["old"], sense["new"]) for sense in changes["senses"]] == [
+        ("bench (of judges)", "tribunal; banc", "tribunal")
+    ]
+    assert any(iri.endswith(f"/banc-noun/{run.senses[2].key}") for iri in deprecated(tmp_path))
 
 
 def test_mistakes_leave_the_earlier_release_as_it_is(tmp_path):

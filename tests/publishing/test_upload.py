@@ -2,6 +2,7 @@ import json
 import threading
 import urllib.request
 from contextlib import contextmanager
+from dataclasses import replace
 from functools import partial
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from itertools import count
@@ -11,7 +12,7 @@ import pyoxigraph as ox
 import pytest
 import servers
 from contract import DCAT, OWL, VOID, XSD
-from published import BASE, dictionary, public, triples, triples_of
+from published import BASE, as_in_a_store, dictionary, public, triples, triples_of
 from scripted import Answer, scripted
 
 from tiad_rdf import TiadError, publish
@@ -20,6 +21,9 @@ from tiad_rdf.publishing import upload
 from tiad_rdf.rdf import ntriples
 
 pytestmark = pytest.mark.slow
+
+SIZE_AND_DATE = 2
+"""The statements that an upload has beyond its run's own file."""
 
 _numbers = count()
 
@@ -76,7 +80,7 @@ def read_back(server, graph):
 
     rows = select(server, f"SELECT * {{ GRAPH <{graph}> {{ ?s ?p ?o }} }}")
     held = triples(ox.Quad(*(term(row[name]) for name in "spo")) for row in rows)
-    return held - {f'<{graph}> <{VOID}triples> "{len(held)}"^^<{XSD}integer>'}
+    return as_in_a_store(held - {f'<{graph}> <{VOID}triples> "{len(held)}"^^<{XSD}integer>'})
 
 
 def staged(server):
@@ -90,7 +94,7 @@ def test_an_upload_reads_back_whole_and_a_second_changes_nothing(
 ):
     expected = triples_of(public(), tmp_path)
     for _ in range(2):
-        assert publish(public(), graph=graph, **service) == {graph: len(expected) + 1}
+        assert publish(public(), graph=graph, **service) == {graph: len(expected) + SIZE_AND_DATE}
         assert read_back(server, graph) == expected
     assert not staged(server)
 
@@ -99,7 +103,7 @@ def test_a_run_past_virtuosos_limit_on_a_transaction_is_uploaded(program, graph,
     program("virtuoso-t")
     run = public([f"word {number}" for number in range(3000)])
     with servers.virtuoso(transaction_bytes=1_000_000) as server:
-        size = len(triples_of(run, tmp_path)) + 1
+        size = len(triples_of(run, tmp_path)) + SIZE_AND_DATE
         for _ in range(2):
             assert publish(run, graph=graph, update=server.update_url) == {graph: size}
         assert not staged(server)
@@ -118,7 +122,7 @@ def test_other_data_is_replaced_only_on_request(server, service, graph, tmp_path
         publish(public(), graph=graph, **service)
     assert read_back(server, graph) == {"<urn:x:s> <urn:x:p> <urn:x:o>"}
     publish(public(), graph=graph, replace=True, **service)
-    with pytest.raises(TiadError, match=f"another run, <{BASE}run/en-fr/oneta>"):
+    with pytest.raises(TiadError, match=f"another run, <{BASE}run/en-fr/main>"):
         publish(public(target="pt"), graph=graph, **service)
     assert read_back(server, graph) == triples_of(public(), tmp_path)
 
@@ -127,12 +131,27 @@ def test_runs_go_to_their_own_graphs_or_to_one(oxigraph, graph, tmp_path):
     runs = public(), public(target="pt")
     french, portuguese = (triples_of(run, tmp_path) for run in runs)
     publish(*runs, update=oxigraph.update_url)
-    assert read_back(oxigraph, f"{BASE}run/en-fr/oneta") == french
-    assert read_back(oxigraph, f"{BASE}run/en-pt/oneta") == portuguese
+    assert read_back(oxigraph, f"{BASE}run/en-fr/main") == french
+    assert read_back(oxigraph, f"{BASE}run/en-pt/main") == portuguese
     assert publish(*runs, graph_store=oxigraph.graph_store_url, graph=graph) == {
-        graph: len(french | portuguese) + 1
+        graph: len(french | portuguese) + SIZE_AND_DATE + 1
     }
     assert read_back(oxigraph, graph) == french | portuguese
+
+
+def test_uploads_keep_the_iris_that_the_server_has(oxigraph, tmp_path):
+    base = "https://example.org/earlier/"
+    run = public().described(base_iri=base)
+    run.write(tmp_path / "earlier.nt")
+    graph, statements = f"{base}run/en-fr/oneta", (tmp_path / "earlier.nt").read_bytes()
+    size = f'<{graph}> <{VOID}triples> "{len(set(statements.splitlines())) + 1}"^^<{XSD}integer> .\n'
+    headers, name = {"Content-Type": "text/turtle"}, urlencode({"graph": graph})
+    Remote(oxigraph.graph_store_url).send("PUT", statements + size.encode(), headers, name)
+    assert list(publish(run, update=oxigraph.update_url)) == [graph]
+    assert select(oxigraph, f"SELECT * {{ GRAPH <{graph}> {{ <{graph}/bench-noun/banc-noun> a ?class }} }}")
+    for scorer, name in (("otic", "main"), ("ranker", "ranker"), ("otic", "main")):
+        other = replace(run, name=scorer, scorer=scorer)
+        assert list(publish(other, update=oxigraph.update_url)) == [f"{base}run/en-fr/{name}"]
 
 
 def test_a_cut_off_upload_leaves_the_old_graph(server, service, graph, tmp_path, small_parts, monkeypatch):

@@ -7,7 +7,7 @@ from published import answers, glossed, graph_of
 
 from tiad_rdf import Store, infer, load, validate
 from tiad_rdf.model.run import reviewed
-from tiad_rdf.model.verdicts import Verdict, key_of
+from tiad_rdf.model.verdicts import Verdict
 from tiad_rdf.open_store import snapshot_of
 
 WELSH = ["mainc\tbench, seat\tnoun", "mainc\tbench (of judges)\tnoun", "afal\tapple\tnoun"]
@@ -47,7 +47,7 @@ def test_rows_senses_concepts_models_and_verdicts_read_back(name, tmp_path):
     run = glossed()
     shared = [row for row in run if row.target.form == "banc"]
     verdicts = [
-        Verdict(*key_of(row).pair, is_accepted, "2025-01-01T10:00:00Z", "R", added=True, sense=row.sense_key)
+        Verdict(*row.pair, is_accepted, "2025-01-01T10:00:00Z", "R", added=True, sense=row.sense_key)
         for row, is_accepted in zip(shared, (True, False), strict=True)
     ]
     for result in (run, reviewed(run, {verdict.key: verdict for verdict in verdicts})):

@@ -79,6 +79,7 @@ def test_every_term_exists_and_respects_its_domain_and_range(everything, real_da
 
 
 def test_our_vocabulary_defines_nothing_that_is_never_written(everything):
+    """Three terms stand only in an export to .nq or .trig, or in a release's description."""
     defined = set(rdflib.Graph().parse(ONTOLOGY / "tiad.ttl").subjects(RDFS.isDefinedBy))
     unused = defined - {term for triple in everything for term in triple}
-    assert {term.removeprefix(TIAD) for term in unused} == {"record", "storeFormat"}  # Only in .nq and .trig.
+    assert {term.removeprefix(TIAD) for term in unused} == {"record", "storeFormat", "Release"}

@@ -1,6 +1,7 @@
 """The index is derived data, and always agrees with the parts and the verdicts."""
 
 import random
+import re
 import shutil
 
 import pyoxigraph as ox
@@ -91,7 +92,10 @@ def test_the_slices_of_a_run_make_up_its_own_file(store, tmp_path, monkeypatch):
     written = ox.Store()  # It writes decimals as the store does.
     written.load(path=tmp_path / "run.nt")
     dump = written.dump(format=ox.RdfFormat.N_TRIPLES, from_graph=ox.DefaultGraph())
-    assert statements(store) == set(dump.splitlines())
+    assert statements(store) <= set(dump.splitlines())
+    # Only the file has what it needs to stand alone. In a store, the sources say that.
+    for line in set(dump.splitlines()) - statements(store):
+        assert re.search(rb"/lime#|vocab:(modelVersion|form|partOfSpeech)>", line)
 
 
 def test_a_change_to_the_index_reads_no_other_part(store):

@@ -1,6 +1,7 @@
 """An inferred dictionary that uses every part of our RDF, with words that are hard to keep as text."""
 
 import gzip
+import re
 from dataclasses import replace
 
 import pyoxigraph as ox
@@ -11,7 +12,7 @@ from tiad_rdf.model.glosses import read_gloss
 from tiad_rdf.model.run import Evidence, Input, in_order, on_sense, reviewed
 from tiad_rdf.model.verdicts import Verdict, pair
 from tiad_rdf.model.words import Concept, Entry, Sense, sense_key
-from tiad_rdf.rdf.iris import DEFAULT_BASE, Iris
+from tiad_rdf.rdf.iris import DEFAULT_BASE, Iris, off_page
 
 BASE = "https://example.org/dictionaries/"
 GPL = "https://spdx.org/licenses/GPL-3.0-or-later"
@@ -112,6 +113,16 @@ def triples(quads):
 def triples_of(result, folder):
     result.write(folder / "expected.nt")
     return triples(ox.parse(path=folder / "expected.nt"))
+
+
+def as_in_a_store(lines, name="oneta"):
+    """Return published statements with the IRIs that a store has, and without their date."""
+
+    def stored(found):
+        return f"<{BASE}{off_page(found[1]).replace('/main', f'/{name}')}>"
+
+    minted_iri = re.compile(f"<{re.escape(BASE)}([^>]*)>")
+    return {minted_iri.sub(stored, line) for line in lines if "/terms/issued>" not in line}
 
 
 def graph_of(*paths):

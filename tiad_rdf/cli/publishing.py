@@ -12,7 +12,7 @@ import tiad_rdf
 from tiad_rdf.runtime.wording import aligned, counted
 
 if TYPE_CHECKING:
-    from tiad_rdf.publishing.diff import DictionaryDiff
+    from tiad_rdf.publishing.changes import DictionaryDiff
 
 
 _log = logging.getLogger(__name__)
@@ -25,13 +25,17 @@ _log = logging.getLogger(__name__)
 )
 @click.option("--base-iri", metavar="IRI", help="The public address that its IRIs start with.")
 @click.option(
-    "--license", metavar="ID", help="Its licence: an SPDX identifier or an IRI. [default: the run's]"
+    "--license",
+    metavar="ID",
+    help="Its licence: an SPDX identifier or an IRI. [default: the run's, or as its sources ask]",
 )
 @click.option("--title", metavar="TEXT", help="The release's title.")
 @click.option("--publisher", metavar="TEXT", help="Who publishes it: a name or an IRI.")
 @click.option("-o", "--output", "folder", metavar="DIR", help="Write a release in this folder.")
 @click.option("--release", metavar="TEXT", help="The name of this version, such as 2.0.")
-@click.option("--issued", metavar="DATE", help="The date of this version, such as 2026-03-31.")
+@click.option(
+    "--issued", metavar="DATE", help="The date of this version, such as 2026-03-31. [default: today]"
+)
 @click.option("--previous", metavar="DIR", help="The release before it. [default: the one in the folder]")
 @click.option(
     "--pages/--no-pages",
@@ -75,7 +79,7 @@ def publish(sources: tuple[str, ...], **options: Any) -> None:
     "runs",
     metavar="NAME",
     multiple=True,
-    help="Compare only this run, such as en-fr. Given twice, it names the run of OLD and that of NEW. Repeatable.",
+    help="Compare only this run, such as en-fr. Given twice, it names the run of OLD and that of NEW.",
 )
 @click.option(
     "--min-move", metavar="X", default=0.1, show_default=True, help="The least large change in confidence."

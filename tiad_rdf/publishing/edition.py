@@ -1,13 +1,13 @@
-"""Runs as they are published: under one base, with their version, and perhaps with their IRIs on pages.
+"""Runs as they are published: under one base, with their version, and with their IRIs on pages.
 
-In a release with pages, a word's page stands at the word's own IRI, and every other IRI is a fragment of a
-page. So `run/en-fr/oneta/bench-noun/banc-noun` is published under `word/en/bench-noun#`. The page follows
-from the IRI alone, so no other word can move it.
+A word's page stands at the word's own IRI, and every other IRI is a fragment of a page. So
+`run/en-fr/main/bench-noun/banc-noun` is published under `word/en/bench-noun#`. The page follows from the IRI
+alone, so no other word can move it, and the IRI is the same whether or not the pages are written.
 """
 
 import re
 import unicodedata
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from itertools import chain, count
@@ -18,7 +18,8 @@ from tiad_rdf.model.normal import plain_letters
 from tiad_rdf.model.run import Run
 from tiad_rdf.model.words import Word
 from tiad_rdf.rdf import ntriples
-from tiad_rdf.rdf.iris import SECTIONS, Iris, segment
+from tiad_rdf.rdf.iris import SECTIONS, Iris, off_page, segment, short_digest
+from tiad_rdf.rdf.run_iris import RunIris
 from tiad_rdf.rdf.runs import turtle
 from tiad_rdf.rdf.turtle import parsed
 
@@ -28,35 +29,55 @@ MAX_NAME = 100
 _LANGUAGE = "[a-z]{2,3}(?:-[A-Z][a-z]{3})?"
 # An IRI that starts with a word: the word's own, a verdict's, a source translation's, or one under a run.
 _OF_A_WORD = re.compile(
-    rf"(?:(?:word|review|translation)/({_LANGUAGE})|run/({_LANGUAGE})-{_LANGUAGE}/[^/]+(?:/sense)?)"
-    r"/([^/]*)-(\w+)(?:/|$)"
+    rf"(?:(?:word|review|translation)/(?P<language>{_LANGUAGE})"
+    rf"|run/(?P<source_language>{_LANGUAGE})-{_LANGUAGE}/[^/]+(?:/sense)?)"
+    r"/(?P<form>[^/]*)-(?P<pos>\w+)(?:/|$)"
 )
 _PLAIN_SIGNS = " -'’·"
+_DIGITS_OF_A_CONCEPTS_PAGE = 2
+"""Concepts share 256 pages, since their keys may not do as the names of files."""
 
 
 def page_of(path: str) -> str:
     """Return the page that describes what we minted at a path under the base, as a path itself."""
     if "#" in path:
         return path.partition("#")[0]
-    if word := _OF_A_WORD.match(path):
-        return f"word/{word[1] or word[2]}/{_page_name(word[3])}-{word[4]}"
-    return "/".join(path.split("/")[: 3 if path.startswith("run/") else 2])
+    word = _OF_A_WORD.match(path)
+    if word:
+        language = word["language"] or word["source_language"]
+        return f"word/{language}/{_page_name(word['form'])}-{word['pos']}"
+    if path.startswith("concept/"):
+        return f"concept/{short_digest([path])[:_DIGITS_OF_A_CONCEPTS_PAGE]}"
+    depth = 3 if path.startswith("run/") else 2
+    return "/".join(path.split("/")[:depth])
 
 
 def on_page(path: str) -> str:
-    """Return a minted path as its page, or as a fragment of that."""
+    """Return a minted path as its page, or as a fragment of that. `rdf.iris.off_page` undoes this."""
     page = page_of(path)
-    return path if page == path or "#" in path else f"{page}#{path.removeprefix(page + '/')}"
+    if page == path or "#" in path:
+        return path
+    return f"{page}#{path.removeprefix(page + '/')}"
 
 
 def onto_pages(turtle: str, base: str) -> str:
     """Return Turtle or N-Triples with each minted IRI on its page. Literals stay as they are."""
-    return _minted(base).sub(lambda found: f"<{base}{on_page(found[1])}>" if found[1] else found[0], turtle)
+    nodes: dict[str, str] = {}
+
+    def moved(found: re.Match[str]) -> str:
+        path = found["path"]
+        if path is None:
+            return found[0]
+        if path not in nodes:
+            nodes[path] = f"<{base}{on_page(path)}>"
+        return nodes[path]
+
+    return _literal_or_minted(base).sub(moved, turtle)
 
 
 def minted_in(turtle: str, base: str) -> Iterator[str]:
     """Yield the IRIs that we minted under a base, as they occur in Turtle or N-Triples."""
-    return (base + path for path in set(_minted(base).findall(turtle)) if path)
+    return (base + path for path in set(_literal_or_minted(base).findall(turtle)) if path)
 
 
 def plain_name(text: str) -> str:
@@ -73,8 +94,9 @@ def _page_name(form: str) -> str:
 
 
 @lru_cache
-def _minted(base: str) -> re.Pattern[str]:
-    return re.compile(rf'"(?:[^"\\]++|\\.)*+"|<{re.escape(base)}((?:{"|".join(SECTIONS)})[^>]*)>')
+def _literal_or_minted(base: str) -> re.Pattern[str]:
+    """Literals are matched too, so that text in them is never taken for an IRI."""
+    return re.compile(rf'"(?:[^"\\]++|\\.)*+"|<{re.escape(base)}(?P<path>(?:{"|".join(SECTIONS)})[^>]*)>')
 
 
 class Version(NamedTuple):
@@ -86,6 +108,8 @@ class Version(NamedTuple):
     """An xsd:date."""
     notes: str = ""
     """What changed since the one before."""
+    is_dated_by_clock: bool = False
+    """Whether `issued` is only the day on which it was written, as its publisher gave no date."""
 
     @property
     def name(self) -> str:
@@ -98,39 +122,72 @@ class Version(NamedTuple):
 @dataclass(frozen=True)
 class Edition:
     runs: Sequence[Run]
-    version: Version | None = None
+    names: Mapping[str, RunIris]
+    """The IRIs of each run by its key, before they move onto pages."""
+    version: Version
     has_pages: bool = False
+    has_fragments: bool = True
+    """Whether IRIs move onto pages. They do not in a series that began before 0.3 with no pages."""
 
     @property
     def base(self) -> str:
         return self.runs[0].base_iri
 
+    def iri_of(self, run: Run) -> str:
+        """Return the published IRI of a run's translation set."""
+        return self.names[run.key].dataset
+
+    def path_of(self, run: Run) -> str:
+        """Return that IRI's path under the base."""
+        return self.iri_of(run).removeprefix(self.base)
+
     def turtle(self, run: Run) -> Iterator[str]:
         """Yield a run's dump in whole pieces, without the prefixes."""
-        return map(self.placed, turtle(run, self.version))
+        return map(self.placed, turtle(run, self.version, self.names[run.key]))
 
     def placed(self, turtle: str) -> str:
         """Return Turtle with its minted IRIs as they are published."""
-        return onto_pages(turtle, self.base) if self.has_pages else turtle
+        return onto_pages(turtle, self.base) if self.has_fragments else turtle
 
     def address(self, iri: str) -> str:
         """Return an IRI as it is published."""
-        is_moved = self.has_pages and self._iris.owns(iri)
+        is_moved = self.has_fragments and self._iris.owns(iri)
         return self.base + on_page(iri.removeprefix(self.base)) if is_moved else iri
 
+    def find(self, path: str) -> str:
+        """Return the published IRI of what a store or an earlier release has at a path, or else ""."""
+        iri = self.base + off_page(path)
+        iri = self.address(self._former_names.get(iri, iri))
+        return iri if iri in self.minted else ""
+
     def entries(self, run: Run) -> dict[Word, str]:
-        """Return the published IRI of each entry that a run's dump describes."""
+        """Return the published IRI of the entry of each headword, translation and pivot in a run."""
         evidence = run.evidence()
-        minter = Iris(evidence.base_iri)
-        words = {w for row in run.translations for w in chain((row.source, row.target), *row.paths)}
-        given = {word: (evidence.entries.get(word) or minter.entry(word)).iri for word in words}
-        return {word: self.address(minter.rebase(iri, self.base)) for word, iri in given.items()}
+        evidence_iris = Iris(evidence.base_iri)
+        words = {word for row in run.translations for word in chain(row.pair, *row.paths)}
+        words.update(sense.headword for sense in run.senses)
+        entries = (evidence.entries.get(word) or evidence_iris.entry(word) for word in words)
+        return {entry.word: self.address(evidence_iris.rebase(entry.iri, self.base)) for entry in entries}
 
     @cached_property
     def minted(self) -> frozenset[str]:
         """All our IRIs in the dumps."""
         pieces = chain.from_iterable(map(self.turtle, self.runs))
         return frozenset(iri for piece in pieces for iri in minted_in(piece, self.base))
+
+    @cached_property
+    def _former_names(self) -> dict[str, str]:
+        """The IRIs of rows with senses and of those senses, by the IRIs that they had as pairs of words."""
+        names = {}
+        for run in self.runs:
+            for row in run.pairs():
+                if row.source_sense:
+                    of_pair = self.names[run.key].translation(row._replace(source_sense=None))
+                    of_row = self.names[run.key].translation(row)
+                    names[of_pair] = of_row
+                    names[f"{of_pair}/source"] = self._iris.sense(row.source_sense)
+                    names[f"{of_pair}/target"] = f"{of_row}/target"
+        return names
 
     @cached_property
     def _iris(self) -> Iris:
@@ -143,8 +200,9 @@ def file_stems(names: Iterable[str]) -> Iterator[str]:
     for name in names:
         plain = plain_letters(name).encode("ascii", "ignore").decode().lower()
         stem = "-".join(re.findall("[a-z0-9]+", plain))[:80]
-        stems = (stem if number == 1 else f"{stem}-{number}" for number in count(1))
-        taken.add(free := next(one for one in stems if one not in taken))
+        numbered = (f"{stem}-{number}" for number in count(2))
+        free = next(candidate for candidate in chain([stem], numbered) if candidate not in taken)
+        taken.add(free)
         yield free
 
 
@@ -158,7 +216,7 @@ class StatementCount:
         return len(self._hashes)
 
     def blocks(self, turtle: Iterable[str]) -> Iterator[bytes]:
-        """Yield pieces of our Turtle as blocks of lines."""
+        """Yield pieces of our Turtle as blocks of lines, and count them."""
         for block in ntriples.blocks_of(parsed(turtle)):
             self._hashes.update(map(hash, block.splitlines()))
             yield block

@@ -10,7 +10,7 @@ from typing import NamedTuple
 from tiad_rdf.model.words import Word
 from tiad_rdf.open_store import Store, snapshot_of
 from tiad_rdf.publishing.edition import Edition
-from tiad_rdf.rdf.iris import Iris, off_page
+from tiad_rdf.rdf.iris import Iris, off_page, run_path, word_in_slug
 from tiad_rdf.runtime import progress
 from tiad_rdf.sparql.links import Links, Triple
 
@@ -35,12 +35,17 @@ class Linkset(NamedTuple):
     @property
     def uri_space(self) -> str:
         """What all the other side's IRIs start with, if they are of one host."""
-        shared = commonprefix([link[0 if self.is_inward else 2] for link in self.links])  # noqa: RUF071
+        shared = commonprefix(list(map(self.their_end, self.links)))  # noqa: RUF071
         found = re.match(r"\w+://[^/]+/(?:.*[/#])?", shared)
         return found[0] if found else ""
 
     def our_end(self, link: Triple) -> str:
-        return link[2 if self.is_inward else 0]
+        subject, _, object_ = link
+        return object_ if self.is_inward else subject
+
+    def their_end(self, link: Triple) -> str:
+        subject, _, object_ = link
+        return subject if self.is_inward else object_
 
 
 def find_linksets(stores: Iterable[Store], edition: Edition) -> list[Linkset]:
@@ -57,7 +62,8 @@ def find_linksets(stores: Iterable[Store], edition: Edition) -> list[Linkset]:
         groups: dict[tuple[str, bool], set[Triple]] = defaultdict(set)
         matched = ((link, False) for link in links.matches(entries.items()))
         for link, is_inward in (*matched, *_stated(links.stated, contents.iris, entries, edition)):
-            groups[link[1], is_inward].add(link)
+            _, predicate, _ = link
+            groups[predicate, is_inward].add(link)
         if not groups:
             _log.warning("Nothing in the published runs links to %s, so it gives no linkset.", part.name)
         linksets += [
@@ -72,22 +78,27 @@ def _stated(
     """Yield the user's links that have an end in the release, and whether only the object is."""
     public, entry_iris = Iris(edition.base), set(entries.values())
 
+    run_paths = {run_path(run.key): edition.path_of(run) for run in edition.runs}
+
     def published(iri: str) -> str | None:
-        # A user may name a word under the store's base or the public one, and with or without escapes.
+        # A user may name a thing as the store does or as the release does, and with or without escapes.
         iri = private.rebase(iri, public.base)
         if not public.owns(iri):
             return iri if iri in entry_iris else None
-        path = off_page(iri.removeprefix(public.base))
-        if path.startswith("word/") and path.count("/") == 2:
-            return entries.get(public.word_at(path))
-        iri = edition.address(public.base + path)
-        return iri if iri in edition.minted else None
+        steps = off_page(iri.removeprefix(public.base)).split("/")
+        match steps:
+            case ["word", language, text]:
+                return entries.get(word_in_slug(text, language))
+            case ["run", languages, name, *rest] if f"run/{languages}/{name}" in run_paths:
+                steps = [run_paths[f"run/{languages}/{name}"], *rest]
+        return edition.find("/".join(steps))
 
     def is_ours(iri: str) -> bool:
         return private.owns(iri) or public.owns(iri)
 
     for subject, predicate, object_ in links:
-        if (ours := published(subject)) and not is_ours(object_):
-            yield (ours, predicate, object_), False
-        elif (ours := published(object_)) and not is_ours(subject):
-            yield (subject, predicate, ours), True
+        published_subject, published_object = published(subject), published(object_)
+        if published_subject and not is_ours(object_):
+            yield (published_subject, predicate, object_), False
+        elif published_object and not is_ours(subject):
+            yield (subject, predicate, published_object), True

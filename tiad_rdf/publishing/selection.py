@@ -1,19 +1,19 @@
 """Finding the runs to publish, and checking their base IRI and licences."""
 
 import logging
-from collections import Counter
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from pathlib import Path
 from typing import TypeVar
+from urllib.parse import unquote
 
 from tiad_rdf.errors import TiadError
 from tiad_rdf.files.inputs import InputFile, StrPath
-from tiad_rdf.model.run import Run
 from tiad_rdf.open_store import Store, snapshot_of
 from tiad_rdf.publishing.edition import Edition, plain_name
+from tiad_rdf.publishing.rights import default_license, required_license, warn_of_rights
 from tiad_rdf.rdf.iris import DEFAULT_BASE
-from tiad_rdf.rdf.licenses import allows, license_name
+from tiad_rdf.rdf.licenses import license_name
 from tiad_rdf.runtime import progress
 from tiad_rdf.sources.rdf.parsing import SYNTAXES, read_statements
 from tiad_rdf.store.inferred import Description
@@ -49,27 +49,43 @@ def chosen(offered: Sequence[tuple[str, _Run]], names: Sequence[str]) -> list[_R
             raise TiadError(
                 f"No run is named {name!r}. Choose among: {', '.join(key for key, _ in offered)}."
             )
-    kept = [(key, run) for key, run in offered if not wanted or wanted & _names(key)]
-    if twice := [key for key, count in Counter(key for key, _ in kept).items() if count > 1]:
-        raise TiadError(f"Two runs are named {twice[0]}. Leave one out, or infer it with another --name.")
-    return [run for _, run in sorted(kept, key=lambda run: run[0])]
+    kept: dict[str, _Run] = {}
+    for key, run in offered:
+        if wanted and not wanted & _names(key):
+            continue
+        if key in kept:
+            raise TiadError(f"Two runs are named {key}. Leave one out, or infer it with another --name.")
+        kept[key] = run
+    return [kept[key] for key in sorted(kept)]
 
 
-def check_public(edition: Edition, *, is_base_chosen: bool) -> None:
-    """Refuse runs that lack a licence or one public base, or that hold nothing."""
-    results, missing = edition.runs, []
-    if not is_base_chosen and {result.base_iri for result in results} != {edition.base} - {DEFAULT_BASE}:
+def made_public(results: Sequence[Result], base_iri: str | None, license: str | None) -> list[Result]:
+    """Return runs under one public base, each with a licence. Refuse any that lacks those or is empty."""
+    missing = []
+    bases = {result.base_iri for result in results}
+    if not base_iri and (len(bases) > 1 or DEFAULT_BASE in bases):
         missing.append(
             "--base-iri, the public address that its IRIs start with (https://example.org/dictionaries/)"
         )
-    if not all(result.license for result in results):
-        missing.append("--license, an SPDX identifier (GPL-3.0-or-later) or a licence's IRI")
+    unlicensed = [] if license else [result for result in results if not result.license]
+    default = default_license(unlicensed)
+    if unlicensed and not default:
+        required = required_license(unlicensed)
+        if required:
+            name = license_name(required)
+            missing.append(f"--license {name}, which its sources ask for, if your own data may have it too")
+        else:
+            missing.append("--license, an SPDX identifier (GPL-3.0-or-later) or a licence's IRI")
     if missing:
         raise TiadError(f"To publish a dictionary, give {', and '.join(missing)}.")
-    if empty := [result.key for result in results if not result.translations]:
-        raise TiadError(f"{empty[0]} holds no translation. Infer it again with a lower --threshold.")
-    _check_run_names(results if edition.has_pages else ())
-    _warn_of_rights(results)
+    for result in results:
+        if not result.translations:
+            raise TiadError(f"{result.key} holds no translation. Infer it again with a lower --threshold.")
+    if default:
+        _log.info("The licence is %s, as the sources ask.", license_name(default))
+    public = [run.described(base_iri=base_iri, license=license or run.license or default) for run in results]
+    warn_of_rights(public)
+    return public
 
 
 def offered_runs(source: Publishable) -> Iterator[tuple[str, Callable[[], Result]]]:
@@ -93,7 +109,8 @@ def _names(key: str) -> set[str]:
 
 def _saved(store: Store, key: str) -> Result:
     snapshot = snapshot_of(store)
-    if cause := snapshot.stale(snapshot.contents.find(key, "run")):
+    cause = snapshot.stale(snapshot.contents.find(key, "run"))
+    if cause:
         _log.warning(
             "The run %s is stale: %s. To bring it up to date, infer it again with --save.", key, cause
         )
@@ -115,39 +132,18 @@ def _read(file: InputFile) -> list[Result]:
     return results
 
 
-def _warn_of_rights(runs: Iterable[Run]) -> None:
-    """Warn of what the sources' licences may not allow. The publisher decides."""
-    unknown, conflicts = set[str](), dict[tuple[str, str], set[str]]()
-    for run in runs:
-        for source in run.inputs:
-            if not source.license:
-                unknown.add(source.name)
-            elif not allows(source.license, run.license):
-                conflicts.setdefault((source.license, run.license), set()).add(source.name)
-    if unknown:
-        _log.warning(
-            "No licence is recorded for %s, so none is stated. "
-            "To state one, load them with --license and --credit, and infer again.",
-            ", ".join(sorted(unknown)),
-        )
-    for (theirs, ours), names in sorted(conflicts.items()):
-        named = ", ".join(sorted(names)), license_name(theirs), license_name(ours)
-        _log.warning(
-            "The licence of %s is %s, which may not let you publish a derived work under %s.", *named
-        )
-
-
-def _check_run_names(runs: Iterable[Run]) -> None:
-    """A run's IRI stays as it is, so its name must do as that of a folder."""
+def check_page_names(edition: Edition) -> None:
+    """Refuse a run whose name in its IRI will not do as that of its page's folder."""
     seen = set()
-    for run in runs:
-        name = run.name
-        is_plain = name[:1].isalnum() and name[-1].isalnum() and not name.endswith(".ttl")
+    for run in edition.runs:
+        path = edition.path_of(run)
+        name = unquote(path.rpartition("/")[2])
+        is_plain = name[0].isalnum() and name[-1].isalnum() and not name.endswith(".ttl")
         if not is_plain or plain_name(name) != name.replace(".", "-").replace("_", "-"):
             raise TiadError(
                 f"The name of the run {run.key} cannot be that of a page. "
-                "Infer it with a --name of letters, digits and hyphens."
+                "Infer it with a --name of letters, digits and hyphens, and start a new series."
             )
-        if run.key.casefold() in seen:
+        if unquote(path).casefold() in seen:
             raise TiadError(f"{run.key} differs from another run only in case. Infer it with another --name.")
-        seen.add(run.key.casefold())
+        seen.add(unquote(path).casefold())

@@ -1,23 +1,23 @@
 """Replacing named graphs in a user's triple store, by the Graph Store Protocol or SPARQL Update."""
 
 import logging
+import math
 import re
 from collections.abc import Sequence
 from contextlib import suppress
-from itertools import islice
 from urllib.parse import urlencode, urlsplit
 
 from tiad_rdf.errors import TiadError
 from tiad_rdf.files.cache import short_hash
 from tiad_rdf.files.remote import Remote
 from tiad_rdf.model.run import Run
-from tiad_rdf.publishing.edition import StatementCount
+from tiad_rdf.publishing.edition import Edition, StatementCount
+from tiad_rdf.publishing.lasting import EarlierRun
 from tiad_rdf.rdf import ntriples
 from tiad_rdf.rdf.client import Client
 from tiad_rdf.rdf.iris import is_iri
-from tiad_rdf.rdf.run_iris import run_iri
 from tiad_rdf.rdf.turtle import parsed
-from tiad_rdf.rdf.vocab import ONTOLEX, TIAD, VOID
+from tiad_rdf.rdf.vocab import ONTOLEX, PREFIXES, TIAD, VOID
 from tiad_rdf.runtime import progress
 from tiad_rdf.runtime.wording import counted
 
@@ -33,6 +33,11 @@ _SERVICES = {
 }
 _ACCENTED = re.compile(rf'^\S+ <{ONTOLEX}writtenRep> "[ -~]*+[^ -~\n].*\n'.encode(), re.MULTILINE)
 _WORDS_CHECKED = 24
+_OF_A_RUN = ("source", "target", "name", "activity")
+_RUN_PATTERN = (
+    f"?run a <{TIAD}Run> ; <{TIAD}sourceLanguage> ?source ; <{TIAD}targetLanguage> ?target ; "
+    f"<{TIAD}name> ?name ; <{PREFIXES['prov']}wasGeneratedBy> ?activity"
+)
 
 
 class TripleStore:
@@ -63,27 +68,43 @@ class TripleStore:
         self._endpoint: Remote | None = Remote(endpoint or query, timeout, beside=urls)
         self._is_endpoint_guessed = not endpoint
 
-    def plan(self, runs: Sequence[Run], *, replace: bool) -> dict[str, list[Run]]:
+    def held_runs(self, base: str, *, replace: bool) -> dict[str, EarlierRun]:
+        """Return the runs under a base that earlier uploads left where this one may go, by their keys.
+
+        This is the first request, so it also finds out whether there is a query service.
+        """
+        assert self._endpoint
+        graph = f"<{self._graph}>" if self._graph else "?graph"
+        query = f"SELECT * WHERE {{ GRAPH {graph} {{ {_RUN_PATTERN} }} }}"
+        try:
+            rows = Client(self._endpoint).select(query).rows
+        except TiadError as error:
+            if not self._is_endpoint_guessed:
+                raise
+            if not replace:
+                raise TiadError(
+                    f"{error}\nThat address was taken for the query service, which checks the upload. "
+                    "If it is elsewhere, give --endpoint. If there is none, --replace uploads unchecked."
+                ) from error
+            _log.warning("No query service was found, so the upload is not checked. Give it with --endpoint.")
+            self._endpoint = None
+            return {}
+        held = {}
+        for row in rows:
+            source, target, name, activity = (ntriples.value(row.get(column, "")) for column in _OF_A_RUN)
+            is_in_its_place = self._graph or row.get("graph") == row.get("run")
+            if is_in_its_place and activity.startswith(f"{base}run/"):
+                held[f"{source}-{target}/{name}"] = EarlierRun.of_activity(activity, base)
+        return held
+
+    def plan(self, edition: Edition, *, replace: bool) -> dict[str, list[Run]]:
         """Return the runs for each graph, having checked that it holds at most earlier uploads of them."""
-        graphs = {self._graph: list(runs)} if self._graph else {run_iri(run): [run] for run in runs}
-        for graph, own in graphs.items():
-            try:
-                size = self._count(graph)
-            except TiadError as error:
-                if not self._is_endpoint_guessed:
-                    raise
-                if not replace:
-                    raise TiadError(
-                        f"{error}\nThat address was taken for the query service, which checks the upload. "
-                        "If it is elsewhere, give --endpoint. If there is none, --replace uploads unchecked."
-                    ) from error
-                _log.warning(
-                    "No query service was found, so the upload is not checked. Give it with --endpoint."
-                )
-                self._endpoint = None
-                break
-            if size and not replace:
-                self._check_ours(graph, own, size)
+        graphs: dict[str, list[Run]] = {}
+        for run in edition.runs:
+            graphs.setdefault(self._graph or edition.iri_of(run), []).append(run)
+        if self._endpoint and not replace:
+            for graph, runs in graphs.items():
+                self._check_ours(graph, [edition.iri_of(run) for run in runs])
         return graphs
 
     def upload(self, graph: str, turtle: Sequence[str]) -> int:
@@ -118,10 +139,9 @@ class TripleStore:
         for block in sent.blocks(turtle):
             accented += _ACCENTED.findall(block)
         size = len(sent) + 1
+        blocks = ntriples.blocks_of(parsed([f"<{name}> void:triples {size} .", *turtle]))
         with progress.step("Uploading", size) as advance:
-            for number, block in enumerate(
-                ntriples.blocks_of(parsed([f"<{name}> void:triples {size} .", *turtle]))
-            ):
+            for number, block in enumerate(blocks):
                 self._send(graph, block, is_first=number == 0)
                 advance(block.count(b"\n"))
         self._check_size(graph, size)
@@ -135,9 +155,10 @@ class TripleStore:
             headers, name = {"Content-Type": "text/turtle; charset=utf-8"}, urlencode({"graph": graph})
             self._graph_store.send("PUT" if is_first else "POST", block, headers, name)
             return
-        rest = iter(block.splitlines(keepends=True))
-        while lines := b"".join(islice(rest, _STATEMENTS_AN_UPDATE)):
-            self._run(b"INSERT DATA { GRAPH <%b> {\n%b} }" % (graph.encode(), lines))
+        lines = block.splitlines(keepends=True)
+        for start in range(0, len(lines), _STATEMENTS_AN_UPDATE):
+            statements = b"".join(lines[start : start + _STATEMENTS_AN_UPDATE])
+            self._run(b"INSERT DATA { GRAPH <%b> {\n%b} }" % (graph.encode(), statements))
 
     def _drop(self, graph: str) -> None:
         self._run(f"DROP SILENT GRAPH <{graph}>".encode())
@@ -153,13 +174,17 @@ class TripleStore:
             # A whole dictionary is past Virtuoso's limit on a transaction, so it is told to commit each row.
             self._update.send("POST", b"DEFINE sql:log-enable 3 " + update, headers)
 
-    def _check_ours(self, graph: str, runs: Sequence[Run], size: int) -> None:
+    def _check_ours(self, graph: str, run_iris: Sequence[str]) -> None:
+        """Refuse a graph that holds another run, or more statements than its last upload sent."""
+        size = self._count(graph)
+        if not size:
+            return
         held = self._select(f"SELECT ?run WHERE {{ GRAPH <{graph}> {{ ?run a <{TIAD}Run> }} }} LIMIT 1000")
         sent = self._select(f"SELECT ?size WHERE {{ GRAPH <{graph}> {{ <{graph}> <{VOID}triples> ?size }} }}")
-        others = sorted(set(held).difference(map(run_iri, runs)))
-        added = size - max(map(int, filter(str.isdecimal, sent)), default=0) * bool(held)
-        if others or added > 0:
-            strays = f"{counted(added, 'statement')} that no upload accounts for"
+        others = sorted(set(held).difference(run_iris))
+        accounted_for = max(map(int, filter(str.isdecimal, sent)), default=0) if held else 0
+        if others or size > accounted_for:
+            strays = f"{counted(size - accounted_for, 'statement')} that no upload accounts for"
             content = f"another run, <{others[0]}>" if others else strays
             raise TiadError(
                 f"The graph <{graph}> holds {content}, and an upload replaces all that it holds. "
@@ -167,7 +192,10 @@ class TripleStore:
             )
 
     def _check_size(self, graph: str, sent: int) -> None:
-        if self._endpoint and (held := self._count(graph)) != sent:
+        if not self._endpoint:
+            return
+        held = self._count(graph)
+        if held != sent:
             raise self._endpoint.error(
                 f"{sent:,} statements were sent, but the server shows {held:,}. "
                 "Check that the addresses belong to one store, and that the account may write to it."
@@ -178,7 +206,8 @@ class TripleStore:
         if not (self._endpoint and lines):
             return
         # Those with the highest bytes have the characters that a server is likeliest to lose.
-        sample = [*lines[:: -(-len(lines) // _WORDS_CHECKED)], max(lines, key=max)]
+        stride = math.ceil(len(lines) / _WORDS_CHECKED)
+        sample = [*lines[::stride], max(lines, key=max)]
         sent = {(form, ntriples.value(text)) for form, _, text in ntriples.statements(b"".join(sample))}
         forms = " ".join(sorted({form for form, _ in sent}))
         pattern = f"VALUES ?form {{ {forms} }} GRAPH <{graph}> {{ ?form <{ONTOLEX}writtenRep> ?text }}"

@@ -8,6 +8,7 @@ from itertools import chain
 from tiad_rdf.model.run import Run, group_of
 from tiad_rdf.model.verdicts import Verdict, key_of
 from tiad_rdf.model.words import Concept, Entry, Translation, Word
+from tiad_rdf.rdf.credit import resources_of
 from tiad_rdf.rdf.iris import Iris, short_digest, slug
 from tiad_rdf.rdf.meanings import concept_turtle, definitions, index_link, stated_sense_turtle
 from tiad_rdf.rdf.ntriples import literal
@@ -31,12 +32,9 @@ def turtle(run: Run, release: object = None, names: RunIris | None = None) -> It
     names = names or RunIris.of(run)
     iris = Iris(run.base_iri)
     writer = _Writer(run, names)
-    head = filled(
-        "run.ttl", run=run, iri=names.dataset, title=title_of(run), release=release, stands_alone=True
-    )
     judged_words = sorted({word for verdict in run.verdicts.values() for word in verdict.pair})
     paragraphs = chain(
-        [head],
+        [_head(run, names.dataset, release, stands_alone=True)],
         writer.dictionary(),
         writer.source_translations(),
         writer.entries(),
@@ -49,7 +47,19 @@ def turtle(run: Run, release: object = None, names: RunIris | None = None) -> It
 
 def metadata(run: Run) -> str:
     """Return the translation set, its activity and its inputs, for a store's graph."""
-    return filled("run.ttl", run=run, iri=run_iri(run), title=title_of(run), release=None, stands_alone=False)
+    return _head(run, run_iri(run), None, stands_alone=False)
+
+
+def _head(run: Run, iri: str, release: object, *, stands_alone: bool) -> str:
+    return filled(
+        "run.ttl",
+        run=run,
+        iri=iri,
+        title=title_of(run),
+        release=release,
+        resources=resources_of(run),
+        stands_alone=stands_alone,
+    )
 
 
 def rows_turtle(run: Run, *, with_lexicons: bool) -> Iterator[str]:
@@ -65,7 +75,7 @@ def title_of(run: Run) -> str:
 def verdict_turtle(verdicts: Iterable[Verdict], iris: Iris) -> Iterator[str]:
     """Yield each verdict with its provenance. It names its words, so it needs no run beside it."""
     for verdict in verdicts:
-        node = iris.verdict(*verdict.key)
+        node = iris.verdict(*verdict.pair, verdict.sense)
         text = (
             f"\n<{node}> a tiad:Verdict ;\n"
             f"  tiad:word <{iris.word(verdict.first)}>, <{iris.word(verdict.second)}> ;\n"
@@ -213,7 +223,7 @@ class _Writer:
         more = " ;\n  tiad:checked true" if row.checked else ""
         verdict = self._run.verdict_on(row)
         if verdict:
-            more += f" ;\n  tiad:verdict <{self._iris.verdict(*verdict.key)}>"
+            more += f" ;\n  tiad:verdict <{self._iris.verdict(*verdict.pair, verdict.sense)}>"
             confidence = self._scorer_confidences.get(key_of(row))
             if confidence is not None:
                 more += f" ;\n  tiad:scorerConfidence {confidence:.6f}"

@@ -49,7 +49,7 @@ def _names_under(runs: Iterable[str]) -> str:
         base, _, name = run.rpartition("run/")
         # In a release, most IRIs stand behind the `#` of a page.
         start = rf"<{re.escape(base)}(?:[^#>\s]*#)?"
-        patterns.add(f"{start}(?:run/{re.escape(name)}[/>]|review/)")
+        patterns.add(f"{start}(?:run/{re.escape(name)}[/#>]|review/)")
     return "|".join(sorted(patterns))
 
 

@@ -14,8 +14,11 @@ from typing import NamedTuple, Self
 from tiad_rdf.errors import TiadError
 from tiad_rdf.files.inputs import InputFile, StrPath
 from tiad_rdf.model.normal import normal_form
-from tiad_rdf.publishing.diff import Compared, Diff, compare, paired, read_release
+from tiad_rdf.model.run import Run
+from tiad_rdf.publishing.changes import Diff
+from tiad_rdf.publishing.diff import Compared, compare, paired, read_release
 from tiad_rdf.publishing.edition import Edition, Version, minted_in
+from tiad_rdf.publishing.lasting import EarlierRun
 from tiad_rdf.publishing.release.folder import (
     CHANGES,
     CHECKSUMS,
@@ -26,7 +29,7 @@ from tiad_rdf.publishing.release.folder import (
     is_release,
 )
 from tiad_rdf.rdf import ntriples
-from tiad_rdf.rdf.iris import off_page, run_path, segment
+from tiad_rdf.rdf.iris import segment
 from tiad_rdf.rdf.vocab import DCAT, DCT, OWL, VOID
 from tiad_rdf.runtime import progress
 from tiad_rdf.sources.rdf.parsing import read_statements
@@ -56,6 +59,8 @@ class Previous:
     """It and those before it, newest first."""
     has_pages: bool
     dictionaries: Sequence[Compared]
+    runs: Mapping[str, EarlierRun]
+    """How each of those was named, by its key."""
     described: Collection[str]
     """The nodes that its description made."""
     deprecations: Mapping[str, Deprecation]
@@ -63,11 +68,12 @@ class Previous:
     @classmethod
     def at(cls, given: StrPath | None, folder: Path | None) -> Self | None:
         """Return the release that the user gave, or else the one in the output folder. That is never lost."""
-        held = cls.read(folder) if folder and is_release(folder) else None
-        if given is None or Path(given).resolve() == folder:
-            return held or (None if given is None else cls.read(Path(given)))
+        in_folder = cls.read(folder) if folder and is_release(folder) else None
+        if given is None or (in_folder and Path(given).resolve() == folder):
+            return in_folder
         previous = cls.read(Path(given))
-        if held and not {one[:3] for one in held.history[1:]} <= {one[:3] for one in previous.history}:
+        known = {version._replace(notes="") for version in previous.history}
+        if in_folder and any(version._replace(notes="") not in known for version in in_folder.history[1:]):
             raise TiadError(
                 f"{folder} holds releases that {given} lacks. Leave out --previous, or give --replace."
             )
@@ -80,113 +86,119 @@ class Previous:
                 f"{folder} is not a release, which has a {DESCRIPTION} and a {CHECKSUMS}. "
                 "Give --previous the folder that `publish -o` wrote, or a copy of it from your host."
             )
-        listed, dictionaries = checksums(folder), read_release(folder)
+        listed = checksums(folder)
+        dictionaries = read_release(folder)
         graph = _graph(folder / DESCRIPTION)
-        base = next((own[f"{VOID}uriSpace"] for node, own in graph.items() if _is_series(node, own)), None)
+        base = _base_in(graph)
         if base is None:
             raise TiadError(
                 f"{folder / DESCRIPTION} no longer describes the release. Give it as it was published."
             )
-        gone = _graph(folder / DEPRECATIONS) if DEPRECATIONS in listed else {}
+        with progress.step("Reading the previous release"):
+            runs = {
+                dictionary.name: EarlierRun.of_dump(ntriples.read_blocks([dump]), base)
+                for dictionary, dump in zip(dictionaries, _dumps(folder), strict=True)
+            }
         return cls(
-            folder.resolve(),
-            base,
-            tuple(_history(graph, base)),
-            any(name.startswith("word/") for name in listed),
-            dictionaries,
-            [node for node in graph if node.startswith(f"{base}{DESCRIPTION}#")],
-            {
-                node: Deprecation(own.get(f"{DCT}isPartOf", ""), own.get(f"{DCT}isReplacedBy", ""))
-                for node, own in gone.items()
-                if f"{OWL}deprecated" in own
-            },
+            folder=folder.resolve(),
+            base=base,
+            history=tuple(_history(graph, base)),
+            has_pages=any(name.startswith("word/") for name in listed),
+            dictionaries=dictionaries,
+            runs=runs,
+            described=[node for node in graph if node.startswith(f"{base}{DESCRIPTION}#")],
+            deprecations=_deprecations_in(folder / DEPRECATIONS) if DEPRECATIONS in listed else {},
         )
 
-    def deprecate(
-        self, edition: Edition, described: Collection[str], changes: Diff
-    ) -> dict[str, Deprecation]:
+    @property
+    def has_fragments(self) -> bool:
+        return all(run.has_fragments for run in self.runs.values())
+
+    def followed_by(self, runs: Sequence[Run]) -> dict[str, EarlierRun]:
+        """Return, by the key of each new run that has one, the run of this release that it follows."""
+        news = [Compared(run.key, (run.source, run.target), {}) for run in runs]
+        return {new.name: self.runs[old.name] for old, new in paired(self.dictionaries, news) if old and new}
+
+    def deprecate(self, edition: Edition, described: Collection[str]) -> dict[str, Deprecation]:
         """Return every IRI of the series that a new release lacks. One that is back is not among them."""
         with progress.step("Finding the IRIs that are gone"):
-            dumps = ntriples.read_blocks(self.folder / f"{stem}.nt.gz" for stem in dump_stems(self.folder))
-            held = {iri for block in dumps for iri in minted_in(block.decode(), self.base)}
+            blocks = ntriples.read_blocks(_dumps(self.folder))
+            held = {iri for block in blocks for iri in minted_in(block.decode(), self.base)}
         live = edition.minted.union(described)
-        renamed = {
-            run_path(one.old): run_path(one.new) for one in changes.dictionaries if one.old and one.new
-        }
         gone = {iri: old for iri, old in self.deprecations.items() if iri not in live}
         for iri in held.union(self.described) - live:
-            steps = off_page(iri.removeprefix(self.base)).split("/")
-            run = "/".join(steps[:3])
-            successor = edition.address(edition.base + "/".join([renamed.get(run, run), *steps[3:]]))
-            gone[iri] = Deprecation(self.history[0].iri, successor if successor in edition.minted else "")
-        if len(gone) > len(self.deprecations):
-            self._warn_of_moves(edition, changes)
-        return dict(sorted(gone.items()))
-
-    def _warn_of_moves(self, edition: Edition, changes: Diff) -> None:
-        causes = [
-            f"{one.old} is now {one.new}. To keep its IRIs, infer it with --name {one.old.partition('/')[2]}"
-            for one in changes.dictionaries
-            if one.old and one.new and one.old != one.new
-        ]
+            gone[iri] = Deprecation(self.history[0].iri, edition.find(iri.removeprefix(self.base)))
         if self.base != edition.base:
-            causes.append(f"the base was {self.base}. To keep them, give that as --base-iri")
-        if self.has_pages != edition.has_pages:
-            causes.append(f"the previous release {'had' if self.has_pages else 'had no'} pages")
-        for cause in causes:
-            _log.warning("Translations get new IRIs, and their old ones are deprecated: %s.", cause)
+            _log.warning(
+                "Translations get new IRIs, and their old ones are deprecated: the base was %s. "
+                "To keep them, give that as --base-iri.",
+                self.base,
+            )
+        return dict(sorted(gone.items()))
 
 
 def issue_date(issued: str | date | None) -> str:
-    """Return a user's date as an xsd:date."""
+    """Return a user's date as an xsd:date, or "" if there is none."""
     try:
         day = date.fromisoformat(issued.strip()) if isinstance(issued, str) else issued
     except ValueError:
         raise TiadError(
             f"--issued {issued!r} is not a date. Give year, month and day, as in 2026-03-31."
         ) from None
-    return day.isoformat()[:10] if day else ""
+    return day.strftime("%Y-%m-%d") if day else ""
 
 
 class Series(NamedTuple):
     """A new release's place among those before it."""
 
     history: Sequence[Version]
-    """Newest first. It is empty for a release that is in no series."""
+    """It and those before it, newest first."""
     changes: Diff | None = None
     previous: Previous | None = None
 
 
 def continued(
-    previous: Previous | None, edition: Edition, label: str | None, issued: str, folder: Path | None
+    previous: Previous | None, runs: Sequence[Run], label: str | None, issued: str, folder: Path | None
 ) -> Series:
     """Return the series with a new release. One that only repeats the release in its folder replaces it."""
-    name, history = normal_form(label or ""), list(previous.history if previous else ())
+    name = normal_form(label or "")
     if label is not None and not name:
         raise TiadError("The release's name is empty. Give one such as --release 2.0.")
-    news = list(map(Compared.of, edition.runs if previous else ()))
-    changes = compare(list(paired(previous.dictionaries, news))) if previous else None
-    held = previous and (previous.folder, previous.base, previous.has_pages)
-    is_same = changes is not None and all(one.old == one.new for one in changes.dictionaries) and not changes
-    if (
-        previous
-        and held == (folder, edition.base, edition.has_pages)
-        and is_same
-        and name in ("", history[0].label)
-    ):
-        current = history.pop(0)
-        name, issued = current.label, issued or current.issued
-        changes = Diff.from_dict(json.loads((previous.folder / CHANGES).read_bytes())) if history else None
-    if name and any(one.label == name for one in history):
+    base = runs[0].base_iri
+    history: list[Version] = []
+    changes = repeated = None
+    if previous:
+        history = list(previous.history)
+        changes = compare(list(paired(previous.dictionaries, [Compared.of(run) for run in runs])))
+        is_in_place = previous.folder == folder and previous.base == base
+        has_same_runs = all(dictionary.old == dictionary.new for dictionary in changes.dictionaries)
+        if is_in_place and has_same_runs and not changes and name in ("", history[0].label):
+            repeated = history.pop(0)
+            name = repeated.label
+            changes = _changes_in(previous.folder) if history else None
+    if name and any(version.label == name for version in history):
         raise TiadError(f"The series already has a release {name}. Give this one another --release.")
-    if issued and (latest := max((one.issued[:10] for one in history), default="")) > issued:
-        raise TiadError(
-            f"--issued {issued} is before {latest}, the date of an earlier release. Give a later one."
-        )
     fragment = f"version-{segment(name)}" if name else f"release-{len(history) + 1}"
-    notes = "" if changes is None else " ".join(f"{one.title}: {one.summary}" for one in changes.dictionaries)
-    version = Version(f"{edition.base}{DESCRIPTION}#{fragment}", name, issued, notes)
-    return Series([version, *history] if name or issued or history else [], changes, previous)
+    dictionaries = changes.dictionaries if changes is not None else ()
+    notes = " ".join(f"{dictionary.title}: {dictionary.summary}" for dictionary in dictionaries)
+    version = Version(f"{base}{DESCRIPTION}#{fragment}", name, issued, notes)
+    return Series([_dated(version, repeated, history), *history], changes, previous)
+
+
+def _dated(version: Version, repeated: Version | None, history: Sequence[Version]) -> Version:
+    """Check the date of a release. Without one it takes that of the release that it repeats, or today's."""
+    if version.issued:
+        latest = max((earlier.issued for earlier in history if not earlier.is_dated_by_clock), default="")
+        if version.issued < latest:
+            raise TiadError(
+                f"--issued {version.issued} is before {latest}, the date of an earlier release. "
+                "Give a later one."
+            )
+        return version
+    if repeated and repeated.issued:
+        return version._replace(issued=repeated.issued, is_dated_by_clock=repeated.is_dated_by_clock)
+    dates = [date.today().isoformat(), *(earlier.issued for earlier in history)]
+    return version._replace(issued=max(dates), is_dated_by_clock=True)
 
 
 def series_iri(base: str) -> str:
@@ -200,25 +212,52 @@ def deprecation_turtle(deprecations: Mapping[str, Deprecation]) -> Iterator[str]
         yield f"\n<{iri}> owl:deprecated true ; dct:isPartOf <{last_version}>{replaced} .\n"
 
 
+def _dumps(folder: Path) -> list[Path]:
+    return [folder / f"{stem}.nt.gz" for stem in dump_stems(folder)]
+
+
+def _changes_in(folder: Path) -> Diff:
+    return Diff.from_dict(json.loads((folder / CHANGES).read_bytes()))
+
+
+def _deprecations_in(path: Path) -> dict[str, Deprecation]:
+    return {
+        node: Deprecation(properties.get(f"{DCT}isPartOf", ""), properties.get(f"{DCT}isReplacedBy", ""))
+        for node, properties in _graph(path).items()
+        if f"{OWL}deprecated" in properties
+    }
+
+
 def _graph(path: Path) -> _Graph:
     graph: _Graph = {}
     # Not `InputFile.at`, which would keep the next release from replacing this file.
     for block in read_statements(InputFile.on_disk(path), "file:///"):
-        for subject, predicate, term in ntriples.statements(block):
-            graph.setdefault(subject[1:-1], {})[predicate[1:-1]] = ntriples.value(term)
+        for subject, predicate, value in (map(ntriples.value, terms) for terms in ntriples.statements(block)):
+            graph.setdefault(subject, {})[predicate] = value
     return graph
 
 
-def _is_series(node: str, properties: Mapping[str, str]) -> bool:
-    return node == series_iri(properties.get(f"{VOID}uriSpace", "?"))
+def _base_in(description: _Graph) -> str | None:
+    """Return the base IRI that a description gives its series, if it describes one."""
+    for node, properties in description.items():
+        base = properties.get(f"{VOID}uriSpace")
+        if base and node == series_iri(base):
+            return base
+    return None
 
 
-def _history(graph: _Graph, base: str) -> Iterator[Version]:
+def _history(description: _Graph, base: str) -> Iterator[Version]:
     """Follow a description's releases back. One that was in no series counts as the first."""
-    series = graph[series_iri(base)]
-    node, seen = series.get(f"{DCAT}hasCurrentVersion", f"{base}{DESCRIPTION}#release-1"), set()
+    node = description[series_iri(base)].get(f"{DCAT}hasCurrentVersion", f"{base}{DESCRIPTION}#release-1")
+    seen = set()
     while node and node not in seen:
         seen.add(node)
-        own = graph.get(node, {})
-        yield Version(node, own.get(f"{DCAT}version", ""), own.get(f"{DCT}issued", ""), own.get(_NOTES, ""))
-        node = own.get(f"{DCAT}previousVersion", "")
+        properties = description.get(node, {})
+        yield Version(
+            node,
+            label=properties.get(f"{DCAT}version", ""),
+            issued=properties.get(f"{DCT}issued", ""),
+            notes=properties.get(_NOTES, ""),
+            is_dated_by_clock=f"{DCT}created" in properties,
+        )
+        node = properties.get(f"{DCAT}previousVersion", "")

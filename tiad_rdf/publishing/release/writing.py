@@ -6,6 +6,7 @@ import shutil
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
+from urllib.parse import unquote
 
 from tiad_rdf.files.outputs import write_whole
 from tiad_rdf.model.run import Run
@@ -22,12 +23,12 @@ from tiad_rdf.publishing.release.folder import (
 )
 from tiad_rdf.publishing.release.pages import write_pages
 from tiad_rdf.publishing.release.series import Deprecation, Series, deprecation_turtle, series_iri
-from tiad_rdf.rdf.iris import segment, slug
-from tiad_rdf.rdf.run_iris import run_iri
+from tiad_rdf.rdf.credit import resources_of
+from tiad_rdf.rdf.iris import segment
 from tiad_rdf.rdf.runs import title_of
 from tiad_rdf.rdf.turtle import SYNTAXES, filled, write_rdf
 from tiad_rdf.runtime import progress
-from tiad_rdf.runtime.resources import ONTOLOGY
+from tiad_rdf.runtime.resources import ONTOLOGY, QUERIES
 from tiad_rdf.sparql.links import lines
 from tiad_rdf.writers.tables import write_tsv
 
@@ -36,26 +37,39 @@ _MEDIA_TYPES = {
     ".nt.gz": "application/n-triples",
     ".tsv": "text/tab-separated-values",
 }
+_EXAMPLES = (
+    "entry-of-a-word.rq",
+    "whole-dictionary.rq",
+    "concepts.rq",
+    "where-translations-came-from.rq",
+    "date-and-credit.rq",
+)
+"""The queries that a release ships. The landing page links to them."""
 
 
 def write_release(
     edition: Edition, linksets: Sequence[Linkset], series: Series, folder: Path, title: str
 ) -> tuple[int, Mapping[str, Deprecation]]:
     """Write a release inside a `workspace`. Return its number of statements, and the deprecated IRIs."""
-    draft, (history, changes, previous) = StagedRelease(folder), series
+    draft = StagedRelease(folder)
     release = _write_data(edition, linksets, draft.path, title)
-    description = [edition.placed(filled("void.ttl", document=edition.base + DESCRIPTION, dataset=release))]
-    description.append(filled("series.ttl", series=release, history=history))
+    description = [
+        edition.placed(filled("void.ttl", document=edition.base + DESCRIPTION, dataset=release)),
+        edition.placed(filled("series.ttl", series=release, history=series.history)),
+    ]
     gone = {}
-    if previous and changes is not None:
-        (draft.path / CHANGES).write_bytes(json.dumps(changes.to_dict(), ensure_ascii=False).encode())
-        gone = previous.deprecate(edition, re.findall(r"(?m)^<([^>]+)>", "".join(description)), changes)
+    if series.previous and series.changes is not None:
+        (draft.path / CHANGES).write_bytes(json.dumps(series.changes.to_dict(), ensure_ascii=False).encode())
+        described = re.findall(r"(?m)^<([^>]+)>", "".join(description))
+        gone = series.previous.deprecate(edition, described)
     if gone:
         _write_turtle(deprecation_turtle(gone), draft.path / DEPRECATIONS)
         description.append(f"\n<{release.iri}> rdfs:seeAlso <{edition.base}{DEPRECATIONS}> .\n")
     _write_turtle(description, draft.path / DESCRIPTION)
     for name in ("tiad.ttl", "shapes.ttl"):
         shutil.copyfile(ONTOLOGY / name, draft.path / name)
+    for name in _EXAMPLES:
+        shutil.copyfile(QUERIES / "examples" / name, draft.path / name)
     write_pages(draft, release, edition, linksets, gone, series)
     with progress.step("Putting the release in place"):
         draft.commit()
@@ -63,28 +77,45 @@ def write_release(
 
 
 def _write_data(edition: Edition, linksets: Sequence[Linkset], draft: Path, title: str) -> void.Dataset:
-    base, total, datasets = edition.base, StatementCount(), []
+    """Write the runs and the links, and return the description of them all."""
+    total = StatementCount()
+    stems = file_stems(run.key for run in edition.runs)
+    # The nodes of a run's description are named as its IRI is, so that they last as long.
+    names = file_stems(unquote(edition.path_of(run)).removeprefix("run/") for run in edition.runs)
+    datasets = []
     with progress.step("Writing the release", len(edition.runs)) as advance:
-        for run, stem in zip(edition.runs, file_stems(run.key for run in edition.runs), strict=True):
-            pieces, own = list(edition.turtle(run)), StatementCount()
-            _write_turtle(pieces, draft / f"{stem}.ttl.gz")
-            with write_whole(draft / f"{stem}.nt.gz") as file:
-                file.writelines(own.blocks(pieces))
-            with write_whole(draft / f"{stem}.tsv") as file:
-                write_tsv(run, file)
-            files = [_download(base, draft / f"{stem}{end}", kind) for end, kind in _MEDIA_TYPES.items()]
-            datasets.append(
-                replace(_dataset(run), triples=len(own), downloads=files, name=stem, version=edition.version)
-            )
-            total.add(own)
+        for run, stem, name in zip(edition.runs, stems, names, strict=True):
+            statements = _write_run(run, edition, draft, stem)
+            files = [
+                _download(edition.base, draft / f"{stem}{suffix}", media_type)
+                for suffix, media_type in _MEDIA_TYPES.items()
+            ]
+            dataset = _dataset(run, edition)
+            datasets.append(replace(dataset, triples=len(statements), downloads=files, name=name))
+            total.add(statements)
             advance(1)
-    names = (f"{LINKS}{one.name[:40]} {one.property_name}{' in' * one.is_inward}" for one in linksets)
     described = []
-    for linkset, stem in zip(linksets, file_stems(names), strict=True):
+    for linkset, stem in zip(linksets, file_stems(map(_linkset_name, linksets)), strict=True):
         with write_whole(draft / f"{stem}.nt.gz") as file:
             file.writelines(total.blocks([lines(linkset.links)]))
-        described.append(_linkset(linkset, base, draft / f"{stem}.nt.gz", stem))
-    return replace(_collection(datasets, base, title, len(total)), subsets=[*datasets, *described])
+        described.append(_linkset(linkset, edition.base, draft / f"{stem}.nt.gz", stem))
+    return replace(_collection(datasets, edition.base, title, len(total)), subsets=[*datasets, *described])
+
+
+def _write_run(run: Run, edition: Edition, draft: Path, stem: str) -> StatementCount:
+    pieces = list(edition.turtle(run))
+    statements = StatementCount()
+    _write_turtle(pieces, draft / f"{stem}.ttl.gz")
+    with write_whole(draft / f"{stem}.nt.gz") as file:
+        file.writelines(statements.blocks(pieces))
+    with write_whole(draft / f"{stem}.tsv") as file:
+        write_tsv(run, file)
+    return statements
+
+
+def _linkset_name(linkset: Linkset) -> str:
+    name = f"{LINKS}{linkset.name[:40]} {linkset.property_name}"
+    return f"{name} in" if linkset.is_inward else name
 
 
 def _write_turtle(pieces: Iterable[str], path: Path) -> None:
@@ -117,8 +148,11 @@ def _download(base: str, path: Path, media_type: str) -> void.Download:
     return void.Download(base + path.name, media_type, path.stat().st_size, sha256(path))
 
 
-def _dataset(run: Run) -> void.Dataset:
-    iri = run_iri(run)
+def _dataset(run: Run, edition: Edition) -> void.Dataset:
+    iri = edition.iri_of(run)
+    headwords = {row.source for row in run.translations}.union(sense.headword for sense in run.senses)
+    sources = {f"{iri}/input/{segment(source.name)}": source for source in run.inputs}
+    sources |= {f"{iri}/resource/{segment(source.name)}": source for source in resources_of(run)}
     best = max(run.translations, key=lambda row: row.confidence)
     return void.Dataset(
         iri=iri,
@@ -130,16 +164,15 @@ def _dataset(run: Run) -> void.Dataset:
         publisher=run.publisher,
         translations=len(run.translations),
         entries={
-            run.source: len({row.source for row in run.translations}),
+            run.source: len(headwords),
             run.target: len({row.target for row in run.translations}),
         },
-        example=f"{iri}/{slug(best.source)}/{slug(best.target)}",
+        example=edition.names[run.key].translation(best),
+        version=edition.version,
         landing_page=run.base_iri,
         sources=[
-            void.Dataset(
-                iri=f"{iri}/input/{segment(one.name)}", title=one.name, license=one.license, credit=one.credit
-            )
-            for one in run.inputs
+            void.Dataset(iri=node, title=source.name, license=source.license, credit=source.credit)
+            for node, source in sources.items()
         ],
     )
 
