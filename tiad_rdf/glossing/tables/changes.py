@@ -138,15 +138,16 @@ class _ColumnWriter:
         if found and not is_surely_ours and not checked:
             return {}
         suggestions = tuple(Suggestion(word.target.form, _remark(word)) for word in words)
-        if suggestions == (recorded if found else ()):
-            return {}
+        record = Suggested(suggestions)
         if not words:
-            return self._emptied()
+            return self._emptied() if found else {}
+        if found and suggestions == recorded and record.words == found.written:
+            return {}
         return {
             WORDS: "; ".join(word.target.form for word in words),
             CONFIDENCE: Decimal(hundredths(words[0].confidence)),
             STATUS: self._status(is_checked=len(checked) == len(words)),
-            RECORD: Suggested(suggestions).cell(self._tag),
+            RECORD: record.cell(self._tag),
         }
 
     def _confirmed(self, old: list[str], word: Translation) -> _Cells:

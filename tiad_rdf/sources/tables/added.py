@@ -114,6 +114,8 @@ class AddedColumns:
     """Whether any row still says what we suggested."""
     is_emptied: bool = False
     """Whether the column of words was cleared whole, which is no judgement on each word."""
+    displaced: set[tuple[str, ...]] = field(default_factory=set)
+    """Our guesses that now stand in other rows than their records, as when a column was sorted alone."""
 
     def cell(self, role: str, cells: list[str]) -> str:
         return cell_at(cells, self.positions.get(role))
@@ -131,7 +133,7 @@ class AddedColumns:
         found = self.found(cells, slot)
         suggestions = self.suggested(cells).suggestions
         checked = tuple(word for word, remark in suggestions if remark.endswith(f", {CHECKED}"))
-        if found and found.is_guess and checked:
+        if found and found.is_guess and checked and set(checked) <= set(found.written):
             return found._replace(suggested=(), written=checked, checked=True)
         return found
 
@@ -146,7 +148,7 @@ class AddedColumns:
         is_checked = is_tick(self.cell(STATUS, cells))
         # Only a word that we can show we did not write is a person's.
         has_lost_record = not self.has_record or bool(self.cell(CONFIDENCE, cells))
-        if not suggested and has_lost_record:
+        if (not suggested and has_lost_record) or written in self.displaced:
             suggested = written
         return Marked(slot, self.subject.language, suggested, written, is_checked)
 
@@ -181,7 +183,16 @@ def find_added_columns(rows: Sequence[list[str]]) -> list[AddedColumns]:
         for find_unnamed in (_find_confidences, _find_status, _find_words):
             find_unnamed(added, rows, positions_of_all(found))
         added.is_emptied = recorded > 1 and not any(_has_words(added, cells) for cells in rows)
+        added.displaced = _displaced(added, rows)
     return found
+
+
+def _displaced(added: AddedColumns, rows: Sequence[list[str]]) -> set[tuple[str, ...]]:
+    """Return the guesses that changed places, if nearly all that looks like a correction is such."""
+    changed = [found for found in map(added.found, rows) if found and found.written != found.suggested]
+    left_their_rows = {found.suggested for found in changed}
+    arrived = [found.written for found in changed if found.written in left_their_rows]
+    return set(arrived) if len(arrived) >= max(3, 0.8 * len(changed)) else set()
 
 
 def _has_words(added: AddedColumns, cells: list[str]) -> bool:
