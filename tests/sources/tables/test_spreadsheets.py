@@ -98,6 +98,15 @@ def test_a_sheets_name_gives_its_languages():
     assert words(read("words.xlsx", content)) == ["cat en = gato es"]
 
 
+def test_a_merged_cell_counts_in_each_of_its_rows():
+    cell = "<table:table-cell {}><text:p>{}</text:p></table:table-cell>"
+    merged = cell.format("", "bank") + cell.format('table:number-rows-spanned="2"', "banco")
+    rows = (
+        f"{ods_row('en', 'es')}<table:table-row>{merged}</table:table-row>{ods_row('bench')}{ods_row('cat')}"
+    )
+    assert words(read("a.ods", ods(rows))) == ["bank en = banco es", "bench en = banco es"]
+
+
 def test_inline_and_rich_text_without_reading_aids():
     first = '<c t="inlineStr"><is><r><t>ca</t></r><r><t>t_x000D_</t></r></is></c>'
     second = '<c t="inlineStr"><is><t>猫</t><rPh sb="0" eb="1"><t>ネコ</t></rPh></is></c>'

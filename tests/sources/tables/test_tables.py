@@ -3,7 +3,19 @@ import io
 from contextlib import suppress
 
 import pytest
-from editions import EN_ES, EN_FR, ES_FR, TABLES, acoli, gold, listing, saved_as_csv, submission, tiad_2019
+from editions import (
+    EN_ES,
+    EN_FR,
+    ES_FR,
+    TABLES,
+    acoli,
+    gold,
+    listing,
+    saved_as_csv,
+    submission,
+    tiad_2019,
+    tiad_2021,
+)
 from hypothesis import assume, given
 from hypothesis import strategies as st
 from reading import candidates, expected, pair, pairs, saved
@@ -342,6 +354,90 @@ def test_the_line_limit_holds_for_a_cell():
 
 def test_a_header_alone_holds_nothing():
     assert read("English,Spanish,POS,Score\n") == set()
+
+
+def glosses(text, name="words.csv", **options):
+    file = InputFile(name, name, lambda: io.BytesIO(text.encode()))
+    found = read_table([file], ReadOptions(**options), Findings())
+    return [f"{link.left.word.form} {link.left.word.language} = {link.gloss}" for link in found]
+
+
+@pytest.mark.parametrize(
+    ("header", "options", "first"),
+    [
+        ("English,Welsh", {}, "b cy = a"),
+        ("Welsh,English", {}, "a cy = b"),
+        ("Swahili,Sukuma", {}, "b suk = a"),
+        ("English,Spanish", {}, "a en = b"),
+        ("Spanish,English", {}, "a es = b"),
+        ("source (en),target (cy)", {}, "a en = b"),
+        ("English,Welsh", {"headwords": "en"}, "a en = b"),
+        ("English,Spanish", {"headwords": "es"}, "b es = a"),
+        ("English,Welsh", {"headwords": "de"}, "b cy = a"),
+        ("Headword,English", {"headwords": "cy"}, "a cy = b"),
+        ("Headword,English,French", {"headwords": "cy"}, "a cy = b"),
+    ],
+)
+def test_the_headwords_are_in_the_language_that_is_given_or_least_known(header, options, first):
+    assert glosses(f"{header}\na,b\n", **options) == [first]
+
+
+@pytest.mark.parametrize(
+    ("text", "read_as"),
+    [
+        ("Welsh,English\nbanc,bank\n,bench\n,\n,Animals\n", ["banc cy = bank", "banc cy = bench"]),
+        ('Welsh,English,Note\nbanc,bank,"a\nb"\n,bench,\n', ["banc cy = bank", "banc cy = bench"]),
+        ("English,Welsh\nbank,banc\nbench,\n,mainc\n", ["banc cy = bank"]),
+        ("English,French,German\ndog,chien,\n,chat,Katze\n", ["dog en = chien", "chat fr = Katze"]),
+    ],
+)
+def test_an_empty_headword_repeats_the_one_above_but_a_gap_stays_a_gap(text, read_as):
+    assert glosses(text) == read_as
+
+
+def test_a_further_sense_has_its_headwords_part_of_speech_unless_it_gives_one():
+    found = links("Welsh,English,POS\nbanc,bank,noun\n,bench,\n,deposit,verb\n", "words.csv", split=None)
+    assert [link.left.word.pos for link in found] == ["noun", "noun", "verb"]
+
+
+@pytest.mark.parametrize(
+    ("text", "read_as"),
+    [
+        ("Hausa,pl.,French\nkare,karnuka,chien\n", ["kare ha = chien"]),
+        ("sg,pl,English\nkare,karnuka,dog\n", ["kare ha = dog"]),
+        ("english,tausug\ndog,iru\n", ["iru tsg = dog"]),
+        ("Lexeme/Word/Phrase,Phonetic,français Gloss\nkare,kàɾé,chien\n", ["kare ha = chien"]),
+        ("Word,English definition,English gloss\nkare,a pet,dog\n", ["kare ha = dog"]),
+        ("guid,form,sense_gloss_fr,sense_note\nk_1,kare,chien,old\n", ["kare ha = chien"]),
+        ("lexeme,en_gloss,s2.en_gloss\nkare,dog,guard\n", ["kare ha = dog", "kare ha = guard"]),
+        ("Word,English,Sense 2: English\nkare,dog,guard\n", ["kare ha = dog", "kare ha = guard"]),
+        ("Hausa\tEnglish\nkare\tdog\\nguard\n", ["kare ha = dog; guard"]),
+        ('Hausa,English\nkare,"dog, cur\n\nguard"\n', ["kare ha = dog, cur; guard"]),
+        ("Hausa,English,\nkare,dog,seen once\n", ["kare ha = dog"]),
+        ("Hausa,English\nkare,dog\n,,,,,oops\n", ["kare ha = dog"]),
+    ],
+)
+def test_field_workers_tables(text, read_as):
+    assert glosses(text, headwords="ha") == read_as
+
+
+def test_numbered_meanings_are_senses():
+    found = links("Word,Meaning 1,Meaning 2\nbank,banco,orilla\n", split=None)
+    assert [(link.gloss, link.slot) for link in found] == [("banco", "2 1 "), ("orilla", "2 2 ")]
+
+
+@pytest.mark.parametrize(("heading", "identifier"), [("Sense ID", "a7"), ("sense_guid", "a7"), ("ID", "")])
+def test_only_a_column_that_plainly_names_senses_identifies_them(heading, identifier):
+    (link,) = links(f"{heading},English,Spanish\na7,dog,perro\n", split=None)
+    assert link.identifier == identifier
+
+
+@pytest.mark.parametrize("layout", [tiad_2019, tiad_2021, acoli, listing, submission])
+def test_a_last_row_that_is_cut_short_is_named(layout):
+    *whole, last = layout(EN_ES, ("en", "es")).splitlines(keepends=True)
+    for length in (2, len(last) // 3, len(last) // 2):
+        with pytest.raises(TiadError, match=f"line {len(whole) + 1}: "):
+            read("".join(whole) + last[:length], f"trans_EN-ES{TABLES[layout]}")
 
 
 words = st.text('ab ñ,;|"#\\', min_size=1, max_size=6).filter(normal_form)

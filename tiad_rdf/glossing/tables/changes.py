@@ -17,6 +17,7 @@ from tiad_rdf.sources.tables.added import (
     RECORD,
     ROLES,
     STATUS,
+    UNCHECKED,
     WORDS,
     AddedColumns,
     Subject,
@@ -187,7 +188,7 @@ class _ColumnWriter:
         return "" if self._table.top.header_line else Suggested().cell(self._tag)
 
     def _status(self, *, is_checked: bool) -> str:
-        status = CHECKED if is_checked else f"un{CHECKED}"
+        status = CHECKED if is_checked else UNCHECKED
         return status if self._table.top.header_line else f"{self._tag}: {status}"
 
     def _add_credit(self, new: dict[int, _Cells], credit: str) -> None:

@@ -27,6 +27,7 @@ ROLES = (WORDS, CONFIDENCE, STATUS, RECORD)
 
 CHECKED = "checked"
 """A row's status, and a word's remark in the record, once a person has accepted it."""
+UNCHECKED = "unchecked"
 
 _TICKS = frozenset(
     "checked x ✓ ✔ ☑ ✅ + 1 ok okay done y yes true oui vrai si sim verdadero verdadeiro vero "  # noqa: SIM905
@@ -174,8 +175,9 @@ def find_added_columns(rows: Sequence[list[str]]) -> list[AddedColumns]:
     found = []
     for subject in by_heading | by_sign:
         positions = by_heading.get(subject, {}) | by_sign.get(subject, {})
-        # An author may head a column of their own `French (checked)`.
-        if subject in by_sign or WORDS in positions or CONFIDENCE in positions:
+        # An author may head a column of words `French (checked)` or `French (suggested)`.
+        has_statuses = any(cell_at(cells, positions.get(STATUS)) in (CHECKED, UNCHECKED) for cells in rows)
+        if subject in by_sign or WORDS in positions or CONFIDENCE in positions or has_statuses:
             found.append(AddedColumns(subject, positions))
     for added in found:
         recorded = sum(bool(added.suggested(cells).suggestions) for cells in rows)

@@ -156,7 +156,7 @@ def _usual_length(first: list[Record], top: Top) -> int:
     rows = [(number, cells) for number, cells in first if number >= top.header_line]
     if top.header_line:
         return len(dict(rows)[top.header_line])
-    lengths = Counter(len(cells) for _, cells in rows if not is_comment(cells))
+    lengths = Counter(len(cells) for _, cells in rows if len(cells) > 1 and not is_comment(cells))
     return max(lengths, key=lambda length: lengths[length], default=0)
 
 

@@ -16,7 +16,8 @@ from tiad_rdf.sources.tables.contents import cell_number
 from tiad_rdf.sources.tables.headings import heading
 from tiad_rdf.sources.tables.literals import pos_in_iri, turtle_literal
 from tiad_rdf.sources.tables.opening import Hints, open_tables
-from tiad_rdf.sources.tables.sides import sides_of
+from tiad_rdf.sources.tables.records import is_blank, is_comment
+from tiad_rdf.sources.tables.sides import Side, sides_of
 from tiad_rdf.sources.tables.table import DictionaryTable
 
 _log = logging.getLogger(__name__)
@@ -44,50 +45,63 @@ def read_rows(path: StrPath, *, scored: bool = False, needs_scores: bool = True)
     Confidences are read only if `scored`, so that a gold file may have anything in its fourth column.
     """
     file = _table_file(path)
-    for table in open_tables(read_sheets(file), Hints(languages_in_name(file.plain_name) or ())):
-        has_scores = table.position("confidence") < table.width
-        if scored and needs_scores and not has_scores:
+    languages = languages_in_name(file.plain_name) or ()
+    for table in open_tables(read_sheets(file), Hints(languages)):
+        if scored and needs_scores and not table.has("confidence"):
             _log.warning("%s has no column of confidences, so every row counts as 1.", table.sheet.label)
-        yield from _rows(table, languages_in_name(file.plain_name) or (), scored)
+        yield from _rows(table, languages, scored and table.has("confidence"))
 
 
 def read_words(path: StrPath) -> list[str]:
     """Return the words of a list: one a line, or in a table's first column. Comments are left out."""
-    file = _table_file(path)
-    sheet = next(iter(read_sheets(file, lone_words=True)), None)
-    rows = [(n, cells) for n, cells in sheet.records if "".join(cells).strip()] if sheet else []
-    rows = [(n, cells) for n, cells in rows if not cells[0].startswith("#")]
-    if not sheet or not rows:
+    sheets = read_sheets(_table_file(path), lone_words=True)
+    if not sheets:
         return []
+    sheet = sheets[0]
+    rows = [(number, cells) for number, cells in sheet.records if not (is_blank(cells) or is_comment(cells))]
+    if not rows:
+        return []
+    first_column = min(_first_filled(cells) for _, cells in rows)
     # `word` may head a list or be in it. Only a header of several cells is known for one.
-    is_header = sum(heading(cell, ()).role != "?" for cell in rows[0][1]) > 1
-    first = min(next(at for at, cell in enumerate(cells) if cell.strip()) for _, cells in rows)
-    words = (sheet.form(cells[first], number) for number, cells in rows[is_header:])
+    _, first_row = rows[0]
+    if sum(heading(cell, ()).role != "?" for cell in first_row) > 1:
+        del rows[0]
+    words = (sheet.form(cells[first_column], number) for number, cells in rows)
     return list(dict.fromkeys(filter(None, words)))
+
+
+def _first_filled(cells: list[str]) -> int:
+    return next(at for at, cell in enumerate(cells) if cell.strip())
 
 
 def read_counts(path: StrPath) -> Iterator[tuple[str, float]]:
     """Yield the words of a frequency list, each with the last number in its row, below any header."""
-    rows = list(_counted(_table_file(path)))
-    # Beside whole numbers, 1.500 has a thousands point. Beside 0.25 or 4.5, it is a decimal.
-    cells = [cell for _, cell in rows if not _GROUPED.fullmatch(cell)]
-    is_whole = any(map(str.isdigit, cells)) and all(c.isdigit() or _POINTED.fullmatch(c) for c in cells)
+    sheets = read_sheets(_table_file(path))
+    rows = list(_counted(sheets[0])) if sheets else []
+    has_thousands_points = _are_whole([cell for _, cell in rows if not _GROUPED.fullmatch(cell)])
     for word, cell in rows:
-        yield word, _count(cell.replace(".", "") if is_whole else cell) or 0.0
+        yield word, _count(cell.replace(".", "") if has_thousands_points else cell) or 0.0
 
 
-def _counted(file: InputFile) -> Iterator[tuple[str, str]]:
-    for sheet in read_sheets(file)[:1]:
-        found = False
-        for number, cells in sheet.records:
-            filled = [cell.strip() for cell in cells if cell.strip()]
-            counts = [cell for cell in filled if _count(cell) is not None]
-            words = [cell for cell in filled if cell not in counts]
-            if counts and words:
-                found = True
-                yield sheet.form(" ".join(words) if sheet.separator == " " else words[0], number), counts[-1]
-            elif found and words and not words[0].startswith("#"):
-                raise TiadError(f"{sheet.place(number)}: no count. Each row needs a word and a number.")
+def _are_whole(counts: list[str]) -> bool:
+    """Beside whole numbers, 1.500 has a thousands point. Beside 0.25 or 4.5, it is a decimal."""
+    others = [count for count in counts if not count.isdigit()]
+    return len(others) < len(counts) and all(map(_POINTED.fullmatch, others))
+
+
+def _counted(sheet: Sheet) -> Iterator[tuple[str, str]]:
+    """Yield each word with its count as it is written."""
+    is_below_header = False
+    for number, cells in sheet.records:
+        filled = [cell.strip() for cell in cells if cell.strip()]
+        counts = [cell for cell in filled if _count(cell) is not None]
+        words = [cell for cell in filled if cell not in counts]
+        if counts and words:
+            is_below_header = True
+            word = " ".join(words) if sheet.separator == " " else words[0]
+            yield sheet.form(word, number), counts[-1]
+        elif is_below_header and words and not is_comment(words):
+            raise TiadError(f"{sheet.place(number)}: no count. Each row needs a word and a number.")
 
 
 def _count(cell: str) -> float | None:
@@ -104,32 +118,41 @@ def _table_file(path: StrPath) -> InputFile:
 
 
 def _rows(table: DictionaryTable, languages: Sequence[str], scored: bool) -> Iterator[Row]:
+    sheet = table.sheet
+    sides = _two_sides(table, languages)
+    source_side = sides[0]
+    has_terms = table.has_terms
+    confidence_at = table.position("confidence")
+    incomplete_lines = []
+    for record in table.rows(Counter()):
+        line, cells = record
+        if has_terms:
+            texts = [turtle_literal(cells[side.word], cells[side.entry])[0] for side in sides]
+        else:
+            texts = [cells[side.word] for side in sides]
+        source, target = (sheet.form(text, line) for text in texts)
+        if not (source and target):
+            if not is_blank(cells):
+                incomplete_lines.append(line)
+            continue
+        pos = table.pos(source_side.pos, record)
+        if pos is None:
+            pos = sheet.form(cells[source_side.pos], line)
+        confidence = _confidence(sheet, line, cells[confidence_at]) if scored else 1.0
+        yield Row(source, target, pos or pos_in_iri(cells[source_side.entry]), confidence)
+    if incomplete_lines:
+        place = sheet.place(incomplete_lines[0])
+        _log.warning("%s: a row without two words was skipped (%d in all).", place, len(incomplete_lines))
+
+
+def _two_sides(table: DictionaryTable, languages: Sequence[str]) -> list[Side]:
+    """Return the source and the target. Of more columns, the languages in the file's name choose two."""
     sides = sides_of(table)
     if len(sides) > 2:
         sides = [side for language in languages for side in sides if side.column.language == language]
     if len(sides) != 2:
         raise table.refusal("it has more than two columns of words", (), has_option=False)
-    has_terms, confidence = table.has_terms, table.position("confidence")
-    incomplete = []
-    for record in table.rows(Counter()):
-        line, cells = record
-        texts = (
-            turtle_literal(cells[s.word], cells[s.entry])[0] if has_terms else cells[s.word] for s in sides
-        )
-        source, target = (table.sheet.form(text, line) for text in texts)
-        if not (source and target):
-            incomplete += [line] if "".join(cells).strip() else []
-            continue
-        pos = table.pos(sides[0].pos, record)
-        if pos is None:
-            pos = table.sheet.form(cells[sides[0].pos], line)
-        score = (
-            _confidence(table.sheet, line, cells[confidence]) if scored and confidence < table.width else 1.0
-        )
-        yield Row(source, target, pos or pos_in_iri(cells[sides[0].entry]), score)
-    if incomplete:
-        place = table.sheet.place(incomplete[0])
-        _log.warning("%s: a row without two words was skipped (%d in all).", place, len(incomplete))
+    return sides
 
 
 def _confidence(sheet: Sheet, line: int, cell: str) -> float:

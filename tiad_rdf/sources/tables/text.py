@@ -18,7 +18,7 @@ from tiad_rdf.sources.tables.records import Record
 
 _Lines = Iterator[tuple[int, str]]
 
-_LINES_IN_CELL = 50
+_LINES_IN_CELL = 500
 """Between tabs, a quote that is not closed within so many lines is part of a word."""
 _PADDED = re.compile(r'("(?:[^"]|"")*+") *')
 _LINE_BREAK = re.compile(r"<(?:br|/?div|/?li|/?p)\b[^<>]*>", re.IGNORECASE)
@@ -97,7 +97,7 @@ def _completed(cells: list[str], ahead: deque[tuple[int, str]], lines: _Lines) -
 
 
 def _is_open(cell: str) -> bool:
-    return cell.startswith('"') and cell.count('"') % 2 == 1 and cell.strip('" ') != ""
+    return cell.startswith('"') and cell.count('"') % 2 == 1
 
 
 def _closed(cell: str, ahead: deque[tuple[int, str]]) -> list[str]:
@@ -105,11 +105,12 @@ def _closed(cell: str, ahead: deque[tuple[int, str]]) -> list[str]:
     for count, (_, line) in enumerate(ahead, 1):
         end, *later_cells = line.rstrip("\n").split("\t")
         cell += f"\n{end}"
-        if '"' in end and QUOTED.fullmatch(cell):
+        ends_quote = end.count('"') % 2 == 1
+        if ends_quote and QUOTED.fullmatch(cell):
             for _ in range(count):
                 ahead.popleft()
             return [cell, *later_cells]
-        if later_cells:
+        if ends_quote or later_cells:
             break
     return []
 
