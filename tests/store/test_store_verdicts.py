@@ -1,4 +1,6 @@
+import sqlite3
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
 from pathlib import Path
 
 import pytest
@@ -121,3 +123,49 @@ def test_lost_verdicts_are_named_and_nothing_is_published(store, tmp_path, damag
     damage(store.path / "verdicts.sqlite")
     with pytest.raises(TiadError, match=r"verdicts\.sqlite is (missing|empty)"):
         publish(store.path, folder=tmp_path / "site", license="MIT", base_iri="https://example.org/")
+
+
+def test_each_sense_has_its_own_verdict_and_star_whatever_the_part_of_speech(verdicts):
+    untagged = BANC._replace(pos="")
+    with verdicts.edit() as held:
+        for other, choice, sense in [
+            (BANC, "rejected", ""),
+            (untagged, "added", "seat"),
+            (BANC, "preferred", "seat"),
+            (BANQUE, "preferred", "money"),
+        ]:
+            held.put(verdict_key(BENCH, other, sense), held.chosen(BENCH, other, choice, "", sense))
+        assert not held.holding(BENCH, BANC, "money").accepted
+    assert {(one.second, one.sense): mark_of(one, BENCH) for one in verdicts.all().values()} == {
+        (BANC, ""): "rejected",
+        (BANC, "seat"): "preferred",
+        (BANQUE, "money"): "preferred",
+    }
+
+
+def test_withdrawing_ones_own_change_of_mind_leaves_no_verdict(verdicts):
+    for choice in ("accepted", "rejected", ""):
+        choose(verdicts, BANC, choice)
+    assert verdicts.all() == {}
+
+
+def test_a_file_from_before_senses_is_read_unchanged_and_upgraded_by_an_edit(verdicts):
+    words = "first_form, first_pos, first_language, second_form, second_pos, second_language"
+    cells = "'bench', 'noun', 'en', 'banc', 'noun', 'fr'"
+    with closing(sqlite3.connect(verdicts.path)) as file:
+        file.executescript(f"""
+            CREATE TABLE verdicts ({words}, accepted, time, reviewer, added DEFAULT 0,
+                preferred_for DEFAULT '', PRIMARY KEY ({words}));
+            CREATE INDEX by_second ON verdicts (second_form, second_pos, second_language);
+            CREATE TABLE edits ({words}, time, PRIMARY KEY ({words}));
+            CREATE TABLE overruled ({words}, verdict, PRIMARY KEY ({words}));
+            INSERT INTO verdicts VALUES ({cells}, 0, '2025-01-02T00:00:00Z', 'R2', 0, '');
+            INSERT INTO overruled VALUES ({cells}, '[true, "2025-01-01T00:00:00Z", "R1", false, "en"]');
+            PRAGMA user_version = 2;
+        """)
+    before = verdicts.path.read_bytes()
+    assert list(verdicts.all().values()) == [Verdict(BENCH, BANC, False, "2025-01-02T00:00:00Z", "R2")]
+    assert verdicts.path.read_bytes() == before
+    choose(verdicts, BANC, "")
+    earlier = Verdict(BENCH, BANC, True, "2025-01-01T00:00:00Z", "R1", preferred_for=("en",))
+    assert list(verdicts.all().values()) == [earlier]
