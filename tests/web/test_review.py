@@ -318,6 +318,68 @@ def test_a_copied_row_and_a_changed_capital_mean_what_they_say(server, store):
     assert ("bench", "établi") in server.downloaded(threshold=1)
 
 
+def test_a_pair_accepted_under_the_threshold_is_counted_and_listed_as_kept(server, store):
+    weakest = min(store.result(RUN), key=lambda row: row.confidence)
+    words = weakest.source.form, weakest.target.form
+    server.judge(*words, "accepted")
+    page = server.html(f"run/{RUN}?threshold=0.9")
+    kept, dropped = (
+        [tuple(row.xpath(".//a[@class='word']/text()")) for row in section.find_class("translation")]
+        for section in page.get_element_by_id("margin")
+    )
+    downloaded = server.downloaded(threshold=0.9)
+    assert words in downloaded and words in kept and words not in dropped
+    assert page.xpath("//*[@name='translations']/text()") == [str(len(downloaded))]
+
+
+def test_a_withdrawal_says_what_it_leaves(server, store):
+    change(server, "bench", "banc", restore='[true,"2020-01-02T03:04:05Z","Ben",false,[]]', seen="")
+    server.judge("bench", "banque", "accepted")
+    for target in ("banc", "banque"):
+        server.judge("bench", target, "rejected")
+    assert change(server, "bench", "banque", verdict="")["summary"] == "bench → banque: verdict withdrawn"
+    assert (
+        "accepted again, by an earlier verdict of Ben"
+        in change(server, "bench", "banc", verdict="")["summary"]
+    )
+    assert marks(store) == {("bench", "banc"): "accepted"}
+
+
+@pytest.mark.parametrize(
+    ("typed", "words"),
+    [
+        ("bouquin, tome", ["bouquin", "tome"]),
+        ("bouquin;tome,", ["bouquin", "tome"]),
+        ("“oui, mais”、tome (un, deux)", ["oui, mais", "tome (un, deux)"]),
+        ("1,5 m", ["1,5 m"]),
+    ],
+)
+def test_a_list_is_added_word_by_word(server, store, typed, words):
+    change(server, "bench", typed, verdict="added")
+    assert marks(store) == {("bench", word): "added" for word in words}
+
+
+def test_the_sheet_keeps_the_order_of_the_least_certain(server):
+    confidences = [row["confidence"] for row in exported(server, run=RUN, order="weakest")]
+    assert confidences == sorted(confidences) and confidences[0] < confidences[-1]
+    assert len(exported(server, run=RUN, order="weakest", words=3)) == 3
+
+
+def test_an_edit_with_no_verdict_is_taken_or_named(server, store):
+    edits = {"banquette": "tabouret", "quai": "12/03/2025", "rive": "", "cœur": "Cœur"}
+    rows = [row | {"target": edits.get(row["target"], row["target"])} for row in exported(server, run=RUN)]
+    warnings = " ".join(json.loads(bring_back(server, as_csv(rows)).body)["warnings"])
+    assert marks(store) == {("bench", "tabouret"): "added"}
+    assert all(text in warnings for text in ("tabouret is accepted", "12/03/2025", "target is empty"))
+    assert "œur" not in warnings
+
+
+def test_a_short_row_is_taken(server, store):
+    text = as_csv(exported(server, run=RUN)) + "bank,berge,added\nspring,quai,noun,no\nheart,âme\nSo far\n"
+    assert "to add heart → âme" in bring_back(server, text).text
+    assert marks(store) == {("bank", "berge"): "added", ("spring", "quai"): "rejected"}
+
+
 def test_an_old_sheet_does_not_move_a_newer_star(server, store):
     rows = marked(exported(server, run=RUN), banquette="preferred")
     server.judge("bench", "banc", "preferred")

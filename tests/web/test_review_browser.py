@@ -13,6 +13,8 @@ from tiad_rdf.open_store import verdicts_of
 pytestmark = pytest.mark.slow
 
 BETWEEN_CLICKS_MS = 450
+IS_WHOLE = """(buttons) => buttons.every((button) => button.getBoundingClientRect().right <= innerWidth
+    && button.scrollWidth <= button.clientWidth && button.scrollHeight <= button.clientHeight)"""
 
 
 @pytest.fixture(scope="module")
@@ -99,10 +101,11 @@ def test_a_double_click_gives_one_verdict(page, site, queue):
 
 @pytest.mark.parametrize("query", ["order=weakest", "order=common"])
 def test_the_buttons_stay_under_the_thumb(page, site, query):
-    page.set_viewport_size({"width": 390, "height": 700})
+    page.set_viewport_size({"width": 320, "height": 700})
     page.goto(f"{site[0]}review?{query}")
     skip = page.locator("[data-key=s]")
     box = skip.bounding_box()
+    assert page.locator("#keys button").evaluate_all(IS_WHOLE)
     while page.locator("#live").get_attribute("data-next"):
         url = page.url
         page.touchscreen.tap(box["x"] + 5, box["y"] + 5)
@@ -129,19 +132,28 @@ def test_undo_reverses_the_last_action_and_redo_deletes_nothing(page, site, queu
     assert marks(store) == {queue[0]: "accepted", queue[1]: "accepted"}
 
 
-def test_two_tabs(page, site, queue):
-    other = page.context.new_page()
-    for tab in (page, other):
+def test_a_clash_stays_before_both_reviewers_until_it_is_dealt_with(page, site, queue):
+    store, other = site[1], page.context.new_page()
+    for tab, name in ((page, "Ana"), (other, "Ben")):
         tab.goto(f"{site[0]}review?at=0")
+        tab.get_by_label("Reviewing as").fill(name)
+        tab.keyboard.press("Enter")
     press(page, "r", then=1)
     press(other, "a", then=1)
-    expect(other.get_by_role("alert")).to_contain_text("was rejected")
+    press(other, "a", then=2)
+    other.reload()
+    expect(other.get_by_role("alert")).to_contain_text("was rejected by Ana")
+    expect(page.get_by_role("alert")).to_contain_text("was accepted by Ben")
     page.keyboard.press("u")
-    expect(page.get_by_role("alert")).to_contain_text("was accepted")
-    assert marks(site[1]) == {queue[0]: "accepted"}
-    other.keyboard.press("u")
-    expect(other.locator("#notice")).to_contain_text("Undone")
-    assert marks(site[1]) == {queue[0]: "rejected"}
+    expect(page.get_by_role("alert")).to_contain_text("That stays")
+    assert marks(store) == {queue[0]: "accepted", queue[1]: "accepted"}
+    other.get_by_role("button", name="Put theirs back").click()
+    expect(other.locator("#clashes")).to_be_hidden()
+    assert marks(store) == {queue[0]: "rejected", queue[1]: "accepted"}
+    assert {one.accepted: one.reviewer for one in verdicts_of(store).all().values()} == {
+        False: "Ana",
+        True: "Ben",
+    }
 
 
 def test_back_shows_the_verdicts_of_now(page, site, queue):
@@ -176,10 +188,11 @@ def test_judging_on_a_words_page_and_a_verdict_that_is_not_saved(page, site):
 
 def test_a_sample_gives_the_precision(page, site):
     page.goto(f"{site[0]}quality")
-    for at, key in enumerate("aaraaaraaa", 1):
+    for at, key in enumerate("asaraaaraaa", 1):
         press(page, key, then=at)
     cells = page.locator("#precision tbody tr").first.locator("td")
     expect(cells).to_contain_text(["10", "80%", "% to "])
+    expect(page.locator("main")).to_contain_text("The 1 that you skipped")
     cells.first.get_by_role("link").click()
     expect(page.locator("[name=estimate]")).to_contain_text("sample of 10, 80% were right")
 
@@ -225,6 +238,16 @@ def test_taking_back_an_undo_redoes_it_and_nothing_else(page, site):
     page.locator("#notice button").click()
     expect(page.locator("#notice")).to_contain_text("Redone")
     assert marks(site[1]) == both
+
+
+def test_take_back_reverses_the_action_that_it_stands_beside(page, site):
+    page.goto(f"{site[0]}word/en/bench-noun")
+    page.get_by_role("button", name="Reject banc", exact=True).click()
+    expect(page.locator(".translation.rejected")).to_have_count(1)
+    page.evaluate("import('../../static/judging.js').then(({ record }) => record('moving on'))")
+    page.locator("#notice button").click()
+    expect(page.locator("#notice")).to_contain_text("Undone: bench → banc: rejected")
+    assert marks(site[1]) == {}
 
 
 def test_undo_on_a_runs_page_corrects_its_count(page, site, queue):

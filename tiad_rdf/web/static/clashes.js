@@ -11,7 +11,7 @@ let stamp;
 
 const nameOf = ({ words, sense }) => JSON.stringify([words.map(String).sort(), sense]);
 
-/** Show a warning. `remedy` has a `label` for its button, and what the `remedy` event's listener needs. */
+/** Show a warning. `remedy` has the words of two buttons, `label` and `refusal`, and what its event's listener needs. */
 export function warn(text, remedy = null) {
   clashes.push({ text, remedy });
   draw();
@@ -30,7 +30,7 @@ function draw() {
 
 function paragraph(clash) {
   const button = (label, onclick) => element("button", { onclick }, label);
-  const buttons = [button(clash.remedy ? "Leave it" : "OK", () => dismiss((one) => one === clash))];
+  const buttons = [button(clash.remedy?.refusal ?? "OK", () => dismiss((one) => one === clash))];
   if (clash.remedy) {
     const announce = () => document.dispatchEvent(new CustomEvent("remedy", { detail: clash }));
     buttons.unshift(button(clash.remedy.label, announce));
@@ -68,7 +68,8 @@ export async function look(inTurn) {
       const mine = asked[place];
       if (!given.includes(mine)) continue;
       watch([mine]);
-      warn(text, { label: "Put mine back", change: { words: mine.words, sense: mine.sense, restore: mine.after, seen: held } });
+      const change = { words: mine.words, sense: mine.sense, restore: mine.after, seen: held };
+      warn(text, { label: "Put mine back", refusal: "Keep theirs", change });
     }
   });
 }

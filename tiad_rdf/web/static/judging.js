@@ -88,7 +88,7 @@ export async function give(changes, label) {
   }
   const done = reply.summary || label;
   const id = record(done, reply.changes);
-  const remedy = changes.some(({ gently }) => gently) ? null : { label: "Put theirs back", step: id };
+  const remedy = changes.some(({ gently }) => gently) ? null : { label: "Put theirs back", refusal: "Keep mine", step: id };
   report(`${done}.`, reply, () => undo(id), remedy);
   return reply;
 }

@@ -41,6 +41,7 @@ function arrive() {
   document.getElementById("announcement").textContent = document.querySelector(".question h1").textContent;
   const { top } = document.querySelector(".question").getBoundingClientRect();
   if (top < 0) scrollBy(0, top - 8);
+  point(cursor); // On a small screen, a long gloss could hide the candidate that the keys will judge.
 }
 
 /** Do something in its turn, unless the question has changed by then: no key may judge one unseen. */
