@@ -16,10 +16,11 @@ from reading import read, saved, words
 from tiad_rdf import TiadError
 from tiad_rdf.files.inputs import InputFile
 from tiad_rdf.rdf.licenses import find_license
-from tiad_rdf.sources import jsonl, links
+from tiad_rdf.sources import jsonl
 from tiad_rdf.sources.formats import FORMATS, function
 from tiad_rdf.sources.locate import locate
 from tiad_rdf.sources.wikidata import lexeme_entries
+from tiad_rdf.store import concepts
 
 
 def tei(entries, header="", body=""):
@@ -314,9 +315,8 @@ def test_tab_wordnets_and_the_limit_on_pairs(tmp_path, monkeypatch):
     saved(tmp_path / "wn-data-dan.tab", "00000001-a\tlemma\thelt_rød\n")
     saved(tmp_path / "wn-data-fra.tab", "00000001-a\tlemma\trouge\n")
     assert len(read(tmp_path)[0]) == 3
-    monkeypatch.setattr(links, "MAX_JOINED", 2)
-    with pytest.raises(TiadError, match=r"3 pairs.*--languages"):
-        read(tmp_path)
+    monkeypatch.setattr(concepts, "MAX_IMPLIED", 2)
+    assert [link.left.word.language for link in read(tmp_path)[0]] == ["ar", "ar"]
     assert words(read(tmp_path, languages=("ar", "da"))[0]) == ["أحمر adjective ar = helt rød adjective da"]
 
 

@@ -29,7 +29,9 @@ def test_real_files(real_data, name):
         Counter("-".join(sorted(word[2] for word in words)) for words in s) for s in (merged, found)
     )
     for languages, size in expected["sizes"].items():
-        assert least[languages] <= size <= most[languages]
+        # The expected sizes leave out the words under `no`, which we file with those under `nb`.
+        assert least[languages] <= size or "nb" in languages.split("-")
+        assert size <= most[languages]
 
 
 def test_one_freedict_dictionary_reaches_another_language(real_data):

@@ -46,3 +46,8 @@ def test_runs_under_two_codes_of_one_language_are_both_kept():
 )
 def test_a_language_has_frequencies_in_either_script(language, word):
     assert Frequencies().of([word], language).form[0] > 4.5
+
+
+def test_wordnets_that_were_stored_as_pairs_still_give_paths(tmp_path):
+    store = Store.open(unpacked("store-format-2-codes", tmp_path))
+    assert pairs(infer(store, source="es", target="fr", scorer="otic")) == [("gato", "chat")]

@@ -9,13 +9,13 @@ from tiad_rdf.sources.formats import READERS
 from tiad_rdf.sources.glosses import parsed_links
 from tiad_rdf.sources.locate import locate
 from tiad_rdf.sources.protocol import Findings, ReadOptions
+from tiad_rdf.store.concepts import ConceptTable, table_of
 
 
 def links_in(store):
     contents = snapshot_of(store).contents
-    return [
-        link for part in contents.of_kind("dictionary") for link in contents.files(part).link_table().links()
-    ]
+    tables = (contents.files(part).link_table() for part in contents.of_kind("dictionary"))
+    return [link for table in tables for link in ConceptTable(table).all_links()]
 
 
 def pair(*cells):
@@ -53,9 +53,13 @@ def read(place, **options):
     with tempfile.TemporaryDirectory() as scratch:
         (source,) = locate([place], Path(scratch))
         options = ReadOptions(**options)
-        return list(
-            parsed_links(READERS[source.kind](source.files, options, findings), options, findings)
-        ), findings
+        links = list(parsed_links(READERS[source.kind](source.files, options, findings), options, findings))
+    if findings.concepts:
+        table = table_of(
+            links, findings.senses, findings.concepts, implies_links=findings.concepts_imply_links
+        )
+        links = list(ConceptTable(table).all_links())
+    return links, findings
 
 
 def words(links):

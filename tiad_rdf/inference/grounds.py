@@ -5,10 +5,12 @@ docs/commands.md gives the rules as a table.
 
 import logging
 from collections.abc import Iterable, Set
+from functools import partial
 from typing import NamedTuple
 
 from tiad_rdf import inventory
 from tiad_rdf.errors import TiadError
+from tiad_rdf.inference.concepts import parts_joining
 from tiad_rdf.inference.paths import Languages, linking
 from tiad_rdf.inference.request import Request, language_pair
 from tiad_rdf.model.languages import language_name
@@ -28,15 +30,43 @@ class Grounds(NamedTuple):
     source: str
     target: str
     uses_inventory: bool
+    uses_concepts: bool = False
+    """Whether the pairs that share a concept of the user's own files are rows too."""
+    uses_scorer: bool = True
+    """False if those concepts are all that joins the two languages."""
 
 
 def grounds_for(
     store: Store, request: Request, source: str, target: str, *, inventory_by_default: bool = True
 ) -> Grounds:
-    """Choose the evidence for a run. Without `inventory_by_default`, the inventory must be asked for."""
-    dictionaries = snapshot_of(store).contents.of_kind("dictionary")
+    """Choose the evidence for a run.
+
+    Without `inventory_by_default`, the inventory must be asked for, and no concept gives a direct pair.
+    """
+    snapshot = snapshot_of(store)
+    dictionaries = snapshot.contents.of_kind("dictionary")
     held = _pairs(dictionaries)
     source, target = language_pair(source, target, _languages(held))
+    wants_pivots = request.pivots or request.query or request.filters.only_new
+    joining = parts_joining(snapshot, source, target) if inventory_by_default and not wants_pivots else []
+    if not joining:
+        return _grounds_of_scorer(store, request, source, target, inventory_by_default)
+    has_other_dictionary = any(source in part.languages for part in dictionaries if part not in joining)
+    if has_other_dictionary or wishes_of(store).inventory:
+        grounds = _grounds_of_scorer(store, request, source, target, inventory_by_default)
+        held = _pairs(snapshot_of(grounds.store).contents.of_kind("dictionary"))
+    else:
+        grounds = Grounds(store, source, target, uses_inventory=False)
+    has_paths = grounds.uses_inventory or _connects(held, source, target, request.scorer.whole_graph)
+    # Any other scorer that has paths to score gives its own rows alone.
+    return grounds._replace(uses_concepts=request.ranker is not None or not has_paths, uses_scorer=has_paths)
+
+
+def _grounds_of_scorer(
+    store: Store, request: Request, source: str, target: str, inventory_by_default: bool
+) -> Grounds:
+    dictionaries = snapshot_of(store).contents.of_kind("dictionary")
+    held = _pairs(dictionaries)
     wishes = wishes_of(store)
     ranker = request.ranker
     wants_inventory = wishes.inventory
@@ -64,14 +94,15 @@ def dictionaries_for(store: Store, source: str, target: str, whole_graph: bool =
     """Return a store, with the bundled dictionaries if it takes those to connect two languages."""
     held = _pairs(snapshot_of(store).contents.of_kind("dictionary"))
     source, target = language_pair(source, target, _languages(held))
-
-    def connects(pairs: Set[Languages]) -> bool:
-        return connected(pairs, source, target) if whole_graph else bool(linking(pairs, source, target))
-
+    connects = partial(_connects, source=source, target=target, whole_graph=whole_graph)
     may_join = wishes_of(store).bundled is None and not _languages(held).isdisjoint((source, target))
     if may_join and not connects(held) and connects(held | BUNDLED_PAIRS):
         return _joined_by_bundled(store, source, target)
     return store
+
+
+def _connects(pairs: Set[Languages], source: str, target: str, whole_graph: bool) -> bool:
+    return connected(pairs, source, target) if whole_graph else bool(linking(pairs, source, target))
 
 
 def _needs_inventory(dictionaries: list[Part], source: str, target: str) -> bool:

@@ -11,6 +11,7 @@ from tiad_rdf import inventory
 from tiad_rdf.errors import TiadError
 from tiad_rdf.files.inputs import StrPath
 from tiad_rdf.inference import imported
+from tiad_rdf.inference.concepts import merged, through_concepts, with_concepts_of_paths
 from tiad_rdf.inference.filters import Filters, WordList
 from tiad_rdf.inference.grounds import Grounds, grounds_for
 from tiad_rdf.inference.imported import Scored, ScoredTable
@@ -114,6 +115,16 @@ def run_on(grounds: Grounds, request: Request, verdicts: VerdictsByKey) -> Resul
 
 def rank(grounds: Grounds, request: Request, forms: Set[str] | None = None) -> Ranking:
     """Score the candidates. With `forms`, those of other headwords may be left out."""
+    scored = _scored(grounds, request, forms) if grounds.uses_scorer else None
+    if scored and not grounds.uses_concepts:
+        return scored
+    stated = through_concepts(snapshot_of(grounds.store), grounds.source, grounds.target, request.threshold)
+    if request.ranker:
+        stated = _decent(stated)
+    return merged(scored, stated) if scored else stated
+
+
+def _scored(grounds: Grounds, request: Request, forms: Set[str] | None) -> Ranking:
     snapshot = snapshot_of(grounds.store)
     if not grounds.uses_inventory:
         return rank_in_graph(snapshot, request, grounds.source, grounds.target)
@@ -213,11 +224,15 @@ def finish(snapshot: Snapshot, drafted: Draft, filters: Filters, verdicts: Verdi
     held = (*graph.forms[graph.span(drafted.source)], *(row.source.form for row in drafted.rows))
     forms = filters.forms(held)
     rows = filters.apply(drafted.rows, forms, verdicts)
+    if drafted.scorer != imported.SCORER:
+        rows = with_concepts_of_paths(snapshot, rows)
     if not rows:
         _log.warning("No translation from %s to %s %s.", drafted.source, drafted.target, _why_none(drafted))
     inputs = inputs_of(snapshot, drafted.source, drafted.target, rows)
     if "inventory" in drafted.settings:
-        inputs += (Input(inventory.NAME, inventory.digest(), license_iri(inventory.LICENSE), inventory.CREDIT),)
+        inputs += (
+            Input(inventory.NAME, inventory.digest(), license_iri(inventory.LICENSE), inventory.CREDIT),
+        )
     result = Result(
         source=drafted.source,
         target=drafted.target,

@@ -159,7 +159,7 @@ _Step = tuple[Word, Word]
 
 
 def inputs_of(snapshot: Snapshot, source: str, target: str, rows: Sequence[Translation]) -> tuple[Input, ...]:
-    """Return the dictionaries that join both languages to a third, and those that the paths follow."""
+    """Return the dictionaries that join both languages to a third, and those of the paths and concepts."""
     steps = {step for row in rows for path in row.paths for step in pairwise((row.source, *path, row.target))}
     used = {(one.language, other.language) for one, other in steps}
     used |= {
@@ -168,7 +168,9 @@ def inputs_of(snapshot: Snapshot, source: str, target: str, rows: Sequence[Trans
         for end in (source, target)
     }
     used |= {pair[::-1] for pair in used}
-    parts = [part for part in snapshot.contents.of_kind("dictionary") if used.intersection(part.sizes)]
+    of_concepts = {row.concept.source for row in rows if row.concept}
+    dictionaries = snapshot.contents.of_kind("dictionary")
+    parts = [part for part in dictionaries if used.intersection(part.sizes) or part.name in of_concepts]
     shared = {
         pair for pair, count in Counter(pair for part in parts for pair in part.sizes).items() if count > 1
     }
@@ -176,7 +178,8 @@ def inputs_of(snapshot: Snapshot, source: str, target: str, rows: Sequence[Trans
     return tuple(
         Input(part.name, part.digest, part.license, part.credit)
         for part in parts
-        if shared.isdisjoint(part.sizes)
+        if part.name in of_concepts
+        or shared.isdisjoint(part.sizes)
         or any(word.form in forms for word in snapshot.contents.files(part).link_table().words)
     )
 
@@ -205,6 +208,9 @@ def trace(snapshot: Snapshot, translations: Sequence[Translation], *, derived: b
     with progress.step("Tracing the evidence"):
         for table in snapshot.tables(languages):
             near += table.links(forms)
+        for entry in snapshot.concept_entries():
+            if entry.word in words:
+                entries.setdefault(entry.word, entry)
         for link in near:
             left, right = link.left.word, link.right.word
             if left.form in forms and right.form in forms:

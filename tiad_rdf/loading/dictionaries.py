@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from itertools import chain, islice
+from itertools import islice
 from pathlib import Path
 
 from tiad_rdf.errors import TiadError
@@ -25,8 +25,8 @@ from tiad_rdf.sources.rdf.shapes import Facts
 from tiad_rdf.sparql import layer
 from tiad_rdf.sparql.links import source_statements
 from tiad_rdf.store import tables
+from tiad_rdf.store.concepts import ConceptTable, table_of
 from tiad_rdf.store.parts import Part, PartFiles, new_key
-from tiad_rdf.store.tables import LinkTable
 
 
 @dataclass(frozen=True)
@@ -118,15 +118,14 @@ def _described_by(part: Part, source: Source, findings: Findings) -> Part:
 
 
 def keep_links(files: PartFiles, links: Iterable[Link], findings: Findings) -> Part:
-    """Write a dictionary's distinct links, and return its part with what they and the findings tell."""
-    rest = _between_languages(links, findings)
-    first = list(islice(rest, 1))
-    sample = "".join(map(sample_pair, first))
-    links = list(chain(first, rest))
-    table = LinkTable.of(links, findings.senses)
+    """Write a dictionary's links and concepts, and return its part with what they and the findings tell."""
+    links = list(_between_languages(links, findings))
+    table = table_of(links, findings.senses, findings.concepts, implies_links=findings.concepts_imply_links)
     tables.write(files.table, table.columns)
+    concepts = ConceptTable(table)
+    sample = "".join(map(sample_pair, islice(links or concepts.all_links(), 1)))
     languages = table.columns["word.language"]
-    counts = Counter((languages[one], languages[other]) for one, other in table.pairs())
+    counts = Counter((languages[one], languages[other]) for one, other in concepts.all_pairs())
     sizes = Counter[tuple[str, str]]()
     for pair, count in counts.items():
         sizes[min(pair), max(pair)] += count
@@ -136,7 +135,7 @@ def keep_links(files: PartFiles, links: Iterable[Link], findings: Findings) -> P
         sizes=dict(sorted(sizes.items())),
         skipped=dict(findings.skipped.most_common()),
         understood=findings.understood or sample,
-        in_ontolex=all(all(table.columns.get(name, [""])) for name in needed),
+        in_ontolex=not findings.concepts and all(all(table.columns.get(name, [""])) for name in needed),
     )
 
 
@@ -165,6 +164,7 @@ def _read_rdf(job: ReadingJob, part: Part, findings: Findings) -> Reading:
         for block in source_statements(describer, job.iris):
             facts.borrow(block)
     languages = languages_in_name(job.source.name) or job.options.languages
+    findings.concepts += facts.concepts(languages, findings.skipped)
     links = restored_senses(facts.links(languages, findings.skipped), findings)
     part = keep_links(files, links, findings)
     part = replace(part, in_ontolex=part.in_ontolex and facts.in_ontolex and not job.describers)

@@ -185,5 +185,6 @@ def extracted(record: Part, blocks: Iterable[bytes], contents: Contents) -> Part
     """Read a dictionary's links back from its OntoLex, where an export has no table of them."""
     files, findings = contents.files(replace(record, key=new_key(), has_statements=True)), Findings()
     facts = dictionaries.keep_statements(files, blocks)
+    findings.concepts += facts.concepts(None, findings.skipped)
     links = restored_senses(facts.links(None, findings.skipped), findings)
     return replace(dictionaries.keep_links(files, links, findings), skipped=record.skipped, in_ontolex=True)

@@ -68,8 +68,8 @@ _KINDS["verb"].add("copula")
 # Apertium and its RDF edition tag some words with these and others with the general name, to tell them apart.
 _KINDS["noun"].remove("properNoun")
 _KINDS["adjective"].remove("presentParticipleAdjective")
-_OWN_PRONOUNS = "demonstrative interrogative personal possessive reciprocal reflexivePersonal relative"
-_KINDS["pronoun"] -= {f"{kind}Pronoun" for kind in _OWN_PRONOUNS.split()}
+_TAGGED_PRONOUNS = "demonstrative interrogative personal possessive reciprocal reflexivePersonal relative"
+_KINDS["pronoun"] -= {f"{kind}Pronoun" for kind in _TAGGED_PRONOUNS.split()}
 POS_KINDS = frozenset((general, kind) for general, kinds in _KINDS.items() for kind in kinds)
 """Each general part of speech with each kind that it matches. No pair has both its members in Apertium."""
 
@@ -114,21 +114,26 @@ def pos_agree(first: str, second: str) -> bool:
 # What dictionaries in the larger European languages write, in lower case, without accents, dots or blanks.
 _POS_LABELS = _inverted(
     noun="nom nome nomen nombre nomcommun nouns substantiv substantif substantive substantiu "
-    "substantivo sustantivo sostantivo subst sust sost s nm nf nmf sm sf smf сущ существительное",
-    properNoun="nompropre nombrepropio nomeproprio nompropi propername name eigenname pn npr nprop",
-    verb="verbe verbo verbs tv iv trv intrv vtr vintr vpr vprnl гл глагол",
-    adjective="adjectif adjectiu adjectivo adjektiv adjetivo aggettivo agg adjectives прил прилагательное",
+    "substantivo sustantivo sostantivo subst sust sost s nm nf nmf sm sf smf сущ существительное vn",
+    properNoun="nompropre nombrepropio nomeproprio nompropi propername name eigenname pn npr nprop собст",
+    verb="verbe verbo verbs tv iv trv intrv vtr vintr vpr vprnl гл глаг глагол vder",
+    adjective="adjectif adjectiu adjectivo adjektiv adjetivo aggettivo agg adjectives "
+    "прил прилаг прилагопред прилагательное",
     adverb="adverbe adverbi adverbio avverbio avv adverbs нареч наречие",
-    preposition="preposicao preposicio preposicion preposizione praposition prap prepositions",
-    postposition="postp posposicao posposicion",
-    pronoun="pronom pronombre pronome pronomen pronouns",
+    preposition="preposicao preposicio preposicion preposizione praposition prap prepositions предл предлог",
+    postposition="postp postpos posposicao posposicion послел послелог",
+    pronoun="pronom pronombre pronome pronomen pronouns мест местоимение",
     relativePronoun="pronrel prrel relpron",
-    conjunction="conjonction conjuncao conjuncio conjuncion congiunzione cong konjunktion konj cnj",
-    interjection="interjeccio interjeccion interjeicao interiezione interjektion exclamation excl int",
-    numeral="numerale zahlwort",
-    determiner="determinant determinante",
+    conjunction="conjonction conjuncao conjuncio conjuncion congiunzione cong konjunktion konj cnj союз",
+    interjection="interjeccio interjeccion interjeicao interiezione interjektion exclamation excl int "
+    "межд междометие",
+    numeral="numerale zahlwort числ числительное",
+    determiner="determinant determinante dem",
     article="art articulo artigo articolo artikel",
-    particle="particule particula partikel ptcl",
+    particle="particule particula partikel ptcl part част частица",
+    subordinatingConjunction="subord",
+    prefix="pref",
+    suffix="suff",
 )
 _GENDER_LABELS = _inverted(
     masculine="m masc masculine masculin masculino masculi maschile maskulin maskulinum nm sm м",
@@ -163,7 +168,8 @@ def label_pos(label: str) -> str | None:
         return None  # Apertium's `pr` is a preposition, but a French dictionary's `pr.` is a pronoun.
     rest = [word for word in words if word not in _GENDER_LABELS or word in _POS_LABELS]
     for name in "".join(words), "".join(word for word in rest if not _QUALIFIER.fullmatch(word)):
-        if pos := _BY_SPELLING.get(name) or _POS_LABELS.get(name):
+        pos = _BY_SPELLING.get(name) or _POS_LABELS.get(name)
+        if pos:
             return pos
     return None
 

@@ -2,9 +2,11 @@
 
 import csv
 import logging
+import math
 import posixpath
 import re
-from collections.abc import Iterator, Sequence
+import statistics
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path, PurePosixPath
 
@@ -12,6 +14,7 @@ from tiad_rdf.errors import TiadError
 from tiad_rdf.files.inputs import InputFile
 from tiad_rdf.model.languages import language_name
 from tiad_rdf.model.pos import label_gender
+from tiad_rdf.model.tokens import tokenise
 from tiad_rdf.model.words import Entry, Link
 from tiad_rdf.rdf.licenses import credit_line, find_license
 from tiad_rdf.sources.formats import Head
@@ -22,6 +25,13 @@ from tiad_rdf.sources.locate import Listing, Source, on_disk
 _log = logging.getLogger(__name__)
 
 _NEEDED = ("EntryTable", "SenseTable", "FormTable", "LanguageTable", "ParameterTable")
+_OTHER_GLOSS = "alt_translation"
+"""How Dictionaria's names start for the columns of further gloss languages, which have no CLDF term."""
+_RAREST = 1e-9
+"""The frequency that is assumed for a word that wordfreq lacks."""
+
+_Row = dict[str, str]
+"""A row's cells, by the CLDF terms for their columns."""
 
 
 class _Table:
@@ -32,11 +42,10 @@ class _Table:
         dialect = dialect | (description.get("dialect") or {})
         self.delimiter: str = dialect.get("delimiter", ",").replace("\\t", "\t")[0]
         self.has_header = bool(dialect.get("header", True))
-        self.columns: list[Record] = [
-            c for c in description["tableSchema"]["columns"] if not c.get("virtual")
-        ]
-        self.roles = [_term(column.get("propertyUrl")) for column in self.columns]
-        self.titles = [{str(c.get("name")), *_texts(c.get("titles"))} for c in self.columns]
+        columns: list[Record] = description["tableSchema"]["columns"]
+        self.columns = [column for column in columns if not column.get("virtual")]
+        self.roles = list(map(_role, self.columns))
+        self.titles = [{str(column.get("name")), *_texts(column.get("titles"))} for column in self.columns]
 
     def column(self, role: str) -> Record:
         return self.columns[self.roles.index(role)] if role in self.roles else {}
@@ -48,19 +57,21 @@ class _Dataset:
     def __init__(self, metadata: Record) -> None:
         tables = metadata["tables"]
         self.paths = [posixpath.normpath(table["url"]) for table in tables]
-        self.tables = {
-            kind: _Table(table, metadata.get("dialect") or {})
-            for table in tables
-            if (kind := _term(table.get("dc:conformsTo"))) in _NEEDED
-        }
+        self.tables: dict[str, _Table] = {}
+        for table in tables:
+            kind = _term(table.get("dc:conformsTo"))
+            if kind in _NEEDED:
+                self.tables[kind] = _Table(table, metadata.get("dialect") or {})
         self.name = str(metadata.get("rdf:ID") or "")
-        self.license = find_license(" ".join(_texts(metadata.get("dc:license"))))
+        notice = " ".join(_texts(metadata.get("dc:license")))
+        self.license = find_license(notice)
         credits = (
             _texts(metadata.get(key)) for key in ("dc:bibliographicCitation", "dc:creator", "dc:title")
         )
-        self.credit = credit_line(next(filter(None, credits), []))
+        self.credit = credit_line([] if self.license else [notice], next(filter(None, credits), []))
         contexts = metadata["@context"] if isinstance(metadata.get("@context"), list) else []
-        self.language = next((str(c.get("@language", "")) for c in contexts if isinstance(c, dict)), "")
+        languages = (context.get("@language", "") for context in contexts if isinstance(context, dict))
+        self.language = str(next(languages, ""))
         """That of the metadata's own text."""
 
     @classmethod
@@ -110,69 +121,119 @@ def read_cldf(files: Sequence[InputFile], maker: LinkMaker) -> Iterator[Link]:
         rows.pop("ParameterTable", None)
     codes = {row.get("id", ""): row.get("iso639P3code") or "mis" for row in rows.get("LanguageTable", ())}
     if {"EntryTable", "SenseTable"} <= rows.keys():
-        entries = {row.get("id"): row for row in rows["EntryTable"]}
-        languages = {
-            codes.get(key := row.get("languageReference", ""), "" if codes else key)
-            for row in entries.values()
-        }
-        yield from _dictionary(files[0], dataset, entries, rows["SenseTable"], languages, maker)
+        yield from _dictionary(files[0], dataset, rows, codes, maker)
     elif "FormTable" in rows:
-        concepts: dict[str, list[Entry]] = {}
-        separator = dataset.tables["FormTable"].column("parameterReference").get("separator") or "\n"
-        for row in rows["FormTable"]:
-            key = row.get("languageReference", "")
-            if entry := maker.entry(row.get("form", ""), codes.get(key, "mis") if codes else key):
-                for concept in filter(None, row.get("parameterReference", "").split(str(separator))):
-                    concepts.setdefault(concept, []).append(entry)
-        yield from maker.concepts(concepts, files[0].label)
-        # The concepts' names are a word list's one way to a big language, unless it holds that language.
-        language = language_and_tag(dataset.language)[0] or "en"
-        if not any(entry.word.language == language for own in concepts.values() for entry in own):
-            for row in rows.get("ParameterTable", ()):
-                name = maker.entry(row.get("name", ""), language)
-                for entry in concepts.get(row.get("id", ""), ()):
-                    yield from maker.links([entry], [name], row["id"], glosses=True)
+        yield from _word_list(dataset, rows, codes, maker)
     else:
         raise TiadError(f"{files[0].label} is CLDF, but neither a dictionary nor a word list.")
+
+
+def _word_list(
+    dataset: _Dataset, rows: Mapping[str, Iterator[_Row]], codes: Mapping[str, str], maker: LinkMaker
+) -> Iterator[Link]:
+    """Keep each concept with its forms, and yield its name as a gloss of each."""
+    forms: dict[str, list[Entry]] = {}
+    separator = str(dataset.tables["FormTable"].column("parameterReference").get("separator") or "\n")
+    for row in rows["FormTable"]:
+        local_code = row.get("languageReference", "")
+        entry = maker.entry(row.get("form", ""), codes.get(local_code, "mis") if codes else local_code)
+        for key in row.get("parameterReference", "").split(separator):
+            if entry and key:
+                forms.setdefault(key, []).append(entry)
+    names = {row.get("id", ""): row.get("name", "") for row in rows.get("ParameterTable", ())}
+    # The concepts' names are a word list's one way to a big language, unless it holds that language.
+    language = language_and_tag(dataset.language)[0] or "en"
+    needs_names = all(entry.word.language != language for entries in forms.values() for entry in entries)
+    for key, entries in forms.items():
+        name = maker.entry(names[key], language) if needs_names and key in names else None
+        terms = maker.terms_in(name) if name else []
+        maker.add_concept(key, entries + terms, names.get(key, ""))
+        for entry in filter(maker.is_wanted, entries if name and maker.is_wanted(name) else ()):
+            yield from maker.links([entry], [name], key, glosses=True)
 
 
 def _dictionary(
     file: InputFile,
     dataset: _Dataset,
-    entries: dict[str | None, dict[str, str]],
-    senses: Iterator[dict[str, str]],
-    languages: set[str],
+    rows: Mapping[str, Iterator[_Row]],
+    codes: Mapping[str, str],
     maker: LinkMaker,
 ) -> Iterator[Link]:
-    if len(languages) > 1:
-        raise TiadError(
-            f"{file.label}: its headwords are in {len(languages)} languages. Keep one in each dataset."
-        )
-    source = language_and_tag(min(languages, default=""))[0] or "".join(maker.languages[:1])
-    given = [language for language in maker.languages if language != source]
-    target = str(dataset.tables["SenseTable"].column("description").get("lang") or "")
-    target = target or (given[0] if len(given) == 1 else "")
-    if source and not target and (target := language_and_tag(dataset.language)[0]) and not maker.wanted:
-        _log.warning(
-            "%s does not state the language of its descriptions. They are read as %s, like its metadata. "
-            "If that is wrong, add --languages %s LANG.",
-            *(file.label, language_name(target), source),
-        )
+    entries = {row.get("id"): row for row in rows["EntryTable"]}
+    senses = list(rows["SenseTable"])
+    source = _headwords_language(file, entries.values(), codes) or next(iter(maker.languages), "")
+    column, target = _gloss_column(file, dataset, senses, source, maker)
     for sense in senses:
-        entry, description = entries.get(sense.get("entryReference")), sense.get("description", "")
+        entry = entries.get(sense.get("entryReference"))
         if entry is None:
             maker.skipped["senses with no entry"] += 1
             continue
         label = entry.get("partOfSpeech", "")
         for pos in maker.parts_of_speech([label]) or ("",):
-            left = maker.entry(entry.get("headword", ""), source, pos, label_gender(label))
-            yield from maker.links(
-                [left], [maker.entry(description, target, pos)], sense.get("id", ""), glosses=True
-            )
+            headword = maker.entry(entry.get("headword", ""), source, pos, label_gender(label))
+            gloss = maker.entry(sense.get(column, ""), target, pos)
+            yield from maker.links([headword], [gloss], sense.get("id", ""), glosses=True)
 
 
-def _rows(table: _Table, files: Sequence[InputFile]) -> Iterator[dict[str, str]]:
-    """Yield a table's rows, each by the CLDF terms for its columns."""
+def _headwords_language(file: InputFile, entries: Iterable[_Row], codes: Mapping[str, str]) -> str:
+    local_codes = {entry.get("languageReference", "") for entry in entries}
+    languages = {codes.get(code, "") for code in local_codes} if codes else local_codes
+    if len(languages) > 1:
+        raise TiadError(
+            f"{file.label}: its headwords are in {len(languages)} languages. Keep one in each dataset."
+        )
+    return language_and_tag(min(languages, default=""))[0]
+
+
+def _gloss_column(
+    file: InputFile, dataset: _Dataset, senses: Sequence[_Row], source: str, maker: LinkMaker
+) -> tuple[str, str]:
+    """Return the column of the senses to read, and its language. Few datasets state that language."""
+    table = dataset.tables["SenseTable"]
+    columns = ["description", *(role for role in table.roles if role.startswith(_OTHER_GLOSS))]
+    stated = {column: str(table.column(column).get("lang") or "") for column in columns}
+    given = [language for language in maker.languages if language != source]
+    asked = given[0] if len(given) == 1 else ""
+    for column, tag in stated.items():
+        if asked and language_and_tag(tag)[0] == asked:
+            return column, tag
+    unstated = [column for column in columns if not stated[column]]
+    usual = language_and_tag(dataset.language)[0]
+    if asked and unstated and len(columns) > 1 and (asked != usual or stated["description"]):
+        return _column_in(asked, unstated, senses, file), asked
+    if stated["description"] or asked:
+        return "description", stated["description"] or asked
+    if source and usual and not maker.wanted:
+        _log.warning(
+            "%s does not state the language of its descriptions. They are read as %s, like its metadata. "
+            "If that is wrong, add --languages %s LANG.",
+            *(file.label, language_name(usual), source),
+        )
+    return "description", usual
+
+
+def _column_in(language: str, columns: Sequence[str], senses: Sequence[_Row], file: InputFile) -> str:
+    """Return the column whose words are the commonest in a language."""
+    import wordfreq
+
+    if len(columns) == 1:
+        return columns[0]
+    if language not in wordfreq.available_languages():
+        raise TiadError(
+            f"{file.label} does not say whether {' or '.join(columns)} holds {language_name(language)}. "
+            f'Add "lang": "{language}" to that column there.'
+        )
+    frequencies = wordfreq.get_frequency_dict(language)
+
+    def commonness(column: str) -> float:
+        tokens = [token for sense in senses for token in tokenise(sense.get(column, ""), language)]
+        logarithms = [math.log(frequencies.get(token, _RAREST)) for token in tokens]
+        return statistics.fmean(logarithms or [-math.inf])
+
+    return max(columns, key=commonness)
+
+
+def _rows(table: _Table, files: Sequence[InputFile]) -> Iterator[_Row]:
     names = [PurePosixPath(name).name for name in _names(table.path)]
     file = next((file for file in files[1:] if file.name in names), None)
     if file is None:
@@ -188,7 +249,8 @@ def _rows(table: _Table, files: Sequence[InputFile]) -> Iterator[dict[str, str]]
                 title: role for titles, role in zip(table.titles, roles, strict=True) for title in titles
             }
             roles = [known.get(cell.strip(), "") for cell in next(lines, [])]
-            if missing := {"id", "form", "headword", "description"} & {*table.roles} - {*roles}:
+            missing = {"id", "form", "headword", "description"}.intersection(table.roles).difference(roles)
+            if missing:
                 raise csv.Error(f"it lacks the column {table.column(min(missing)).get('name')}")
         for cells in (cells for cells in lines if any(cells)):
             if len(cells) != len(roles):
@@ -210,6 +272,11 @@ def _with_tables(source: Source, dataset: _Dataset, tables: list[Source]) -> Sou
 def _names(path: str) -> list[str]:
     """Return the names that a table may have, since large ones are zipped. None leads out of the folder."""
     return [] if path.startswith(("/", "..")) or re.search(r"[:\\\0]", path) else [path, f"{path}.zip"]
+
+
+def _role(column: Record) -> str:
+    name = str(column.get("name"))
+    return _term(column.get("propertyUrl")) or (name if name.startswith(_OTHER_GLOSS) else "")
 
 
 def _term(address: str | None) -> str:

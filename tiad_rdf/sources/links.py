@@ -1,26 +1,28 @@
 """Making entries and links from a file's words and labels, for the readers of lexicographers' formats."""
 
+import heapq
 import logging
+import math
 import re
-from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence, Sized
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import lru_cache
-from itertools import combinations, product
+from itertools import chain, product
 
 from tiad_rdf.errors import TiadError
 from tiad_rdf.files import safe_xml
 from tiad_rdf.files.inputs import InputFile
-from tiad_rdf.model.glosses import without_marks
+from tiad_rdf.model.concepts import ConceptWords, by_language
+from tiad_rdf.model.glosses import gloss_words, read_gloss, without_marks
 from tiad_rdf.model.languages import language_tag
 from tiad_rdf.model.normal import TooManyMarksError, find_language, normal_form
 from tiad_rdf.model.pos import label_pos
-from tiad_rdf.model.words import Entry, Link, Word
+from tiad_rdf.model.words import Concept, Entry, Link, Word
 from tiad_rdf.runtime.wording import some
 from tiad_rdf.sources.protocol import INFERRED, MAX_PAIRS, Findings, Reader, ReadOptions
 
 _log = logging.getLogger(__name__)
 
-MAX_JOINED = 5_000_000
-"""Pairs from joining words on their concepts, which grow with the square of the number of languages."""
 MAX_HEADWORDS = 100
 """Spellings of one entry, each of which repeats all its senses."""
 
@@ -49,7 +51,7 @@ def is_writing(tag: str) -> bool:
 
 
 class LinkMaker:
-    """Makes the entries and links of one source, and counts what it leaves out."""
+    """Makes the entries, links and concepts of one source, and counts what it leaves out."""
 
     def __init__(self, options: ReadOptions, findings: Findings) -> None:
         self.findings, self.skipped = findings, findings.skipped
@@ -61,6 +63,7 @@ class LinkMaker:
         self.is_inferred = False
         """Whether the file says that tiad-rdf wrote it. Its words are then no glosses."""
         self._options = options
+        self._keys = Counter[str]()
         self.place = ""
         """The file and line that are being read."""
 
@@ -121,36 +124,44 @@ class LinkMaker:
             else:
                 yield Link(left, right, sense=sense, gloss=normal_form(right.literal) if glosses else "")
 
-    def concept(self, entries: Sequence[Entry], sense: str, *, glosses: bool = False) -> Iterator[Link]:
-        """Yield a link for every two words of a concept that differ in language."""
-        if self.wanted and (others := sum(entry.word.language not in self.wanted for entry in entries)):
-            self.skipped[NOT_ASKED] += others
-        for lefts, rights in combinations(self.by_language(entries), 2):
-            yield from self.links(lefts, rights, sense, glosses=glosses)
+    def add_concept(self, key: str, entries: Sequence[Entry], definition: str = "", ili: str = "") -> None:
+        """Keep a concept, if it has words in two of the wanted languages."""
+        if self.is_inferred and self._options.skip_inferred:
+            return
+        kept = [entry for entry in entries if self.is_wanted(entry)]
+        if len(kept) < len(entries):
+            self.skipped[NOT_ASKED] += len(entries) - len(kept)
+        groups = by_language(kept)
+        if len(groups) < 2:
+            return
+        if math.prod(heapq.nlargest(2, map(len, groups))) > MAX_PAIRS:
+            self.skipped[f"concepts that give over {MAX_PAIRS:,} pairs"] += 1
+            return
+        key = normal_form(key)
+        self._keys[key] += 1
+        if self._keys[key] > 1:
+            key = f"{key} ({self._keys[key]})"
+        concept = Concept("", key, normal_form(definition), ili)
+        self.findings.concepts.append(ConceptWords(concept, tuple(chain.from_iterable(groups))))
 
-    def concepts(self, members: Mapping[str, Sequence[Entry]], label: str) -> Iterator[Link]:
-        """Yield the links of all concepts, unless they are past the limit."""
-        total = sum(count_pairs(self.by_language(entries)) for entries in members.values())
-        if total > MAX_JOINED:
-            raise TiadError(
-                f"{label}: its languages give {total:,} pairs, and the limit is {MAX_JOINED:,}. "
-                "Choose two with --languages, or give fewer files."
-            )
-        for sense, entries in members.items():
-            yield from self.concept(entries, sense)
+    def is_wanted(self, entry: Entry) -> bool:
+        return not self.wanted or entry.word.language in self.wanted
 
-    def by_language(self, entries: Iterable[Entry]) -> list[list[Entry]]:
-        """Return the distinct words of each wanted language."""
-        groups: dict[str, list[Entry]] = {}
-        for entry in dict.fromkeys(entries):
-            if not self.wanted or entry.word.language in self.wanted:
-                groups.setdefault(entry.word.language, []).append(entry)
-        return list(groups.values())
+    def terms_in(self, entry: Entry) -> list[Entry]:
+        """Return the words in an entry whose text is free, such as `avec, et`."""
+        if not self._parses_glosses:
+            return [entry]
+        word = entry.word
+        terms = gloss_words(read_gloss(word.form, word.language, word.pos))
+        if [term.form for term in terms] == [word.form]:
+            return [entry]
+        return [
+            Entry(word._replace(form=term.form), term.form, entry.tag, gender=term.gender) for term in terms
+        ]
 
-
-def count_pairs(groups: Collection[Sized]) -> int:
-    """Return the number of pairs of words from different groups."""
-    return (sum(map(len, groups)) ** 2 - sum(len(group) ** 2 for group in groups)) // 2
+    @property
+    def _parses_glosses(self) -> bool:
+        return not self.is_inferred if self._options.split is None else self._options.split
 
 
 Walk = Callable[[Sequence[InputFile], LinkMaker], Iterator[Link]]
@@ -165,13 +176,13 @@ def _walked(walk: Walk, files: Sequence[InputFile], maker: LinkMaker) -> Iterato
     label = files[0].label
     links = walk(files, maker)
     first = next(links, None)
-    if first is None and maker.wanted:
+    if first is None and not maker.findings.concepts and maker.wanted:
         # The file has other languages, so the option was meant for another source.
         maker.wanted = frozenset()
         maker.skipped.clear()
         links = walk(files, maker)
         first = next(links, None)
-    if first is None and maker.skipped[NO_LANGUAGE]:
+    if first is None and not maker.findings.concepts and maker.skipped[NO_LANGUAGE]:
         raise TiadError(
             f"{label} does not state its languages. Add an option such as --languages en es, "
             "with the headwords' language first."
@@ -179,15 +190,16 @@ def _walked(walk: Walk, files: Sequence[InputFile], maker: LinkMaker) -> Iterato
     if first:
         yield first
         yield from links
-    if unknown := list(maker.unknown_pos):
-        names = some([repr(name[:40]) for name in unknown], 3)
+    if maker.unknown_pos:
+        names = some([repr(name[:40]) for name in maker.unknown_pos], 3)
         _log.warning("%s: unknown part of speech %s. Those words get none, which matches any.", label, names)
 
 
 @lru_cache(maxsize=4096)
 def _parts_of_speech(label: str) -> tuple[str, ...] | None:
     """Read `n.`, a list such as `adj., adv.`, or a phrase such as `auxiliary verb` or `v V1W`."""
-    if (whole := label_pos(label)) is not None:
+    whole = label_pos(label)
+    if whole is not None:
         return (whole,) if whole else ()
     items = re.split(r"[,;/&+]| (?:and|or|et|ou|und|oder|y|o) ", label)
     if len(items) > 1:

@@ -8,6 +8,7 @@ from typing import Self
 
 from tiad_rdf.errors import TiadError
 from tiad_rdf.files.inputs import InputFile
+from tiad_rdf.model.concepts import ConceptWords
 from tiad_rdf.model.languages import language_name, language_of
 from tiad_rdf.model.normal import normal_language
 from tiad_rdf.model.words import Link, Marked, Sense, Word
@@ -83,6 +84,10 @@ class Findings:
     """Those that the dictionary states, once its glosses are parsed."""
     slots: dict[str, list[Sense]] = field(default_factory=dict)
     """The senses at each `Link.slot`. There are several where an entry has several headwords."""
+    concepts: list[ConceptWords] = field(default_factory=list)
+    """The meanings that it gives words of several languages for."""
+    concepts_imply_links: bool = True
+    """Whether any two words of one concept count as a pair of the dictionary."""
     marked: list[Marked] = field(default_factory=list)
     """The senses that `gloss` wrote into. Their words give no link: a guess is never evidence."""
     used: set[str] = field(default_factory=set)

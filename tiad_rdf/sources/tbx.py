@@ -1,15 +1,15 @@
-"""TBX termbases, in the editions of 2008 and 2019. A concept is one sense."""
+"""TBX termbases, in the editions of 2008 and 2019. Each entry is a concept."""
 
 import re
 from collections.abc import Iterator, Sequence
 
 from tiad_rdf.files.inputs import InputFile
 from tiad_rdf.files.safe_xml import XML_LANG, Element, name_of, text_of
+from tiad_rdf.model.concepts import by_language
 from tiad_rdf.model.pos import label_gender
 from tiad_rdf.model.words import Entry, Link
 from tiad_rdf.rdf.licenses import credit_line, find_license
-from tiad_rdf.sources.links import LinkMaker, count_pairs, reader
-from tiad_rdf.sources.protocol import MAX_PAIRS
+from tiad_rdf.sources.links import LinkMaker, reader
 
 _HEADERS = ("martifHeader", "tbxHeader", "header")
 _TERM_SECTIONS = ("{*}tig", "{*}ntig", "{*}termSec")
@@ -28,14 +28,29 @@ def read_tbx(files: Sequence[InputFile], maker: LinkMaker) -> Iterator[Link]:
     for number, record in enumerate(maker.records(file, *_HEADERS, "termEntry", "conceptEntry")):
         if name_of(record) in _HEADERS:
             _read_rights(record, maker)
-            continue
-        terms = list(_terms(record, maker))
-        if count_pairs(maker.by_language(terms)) > MAX_PAIRS:
-            maker.skipped[f"concepts that give over {MAX_PAIRS:,} pairs"] += 1
-        elif len({term.word.language for term in terms}) < 2:
-            maker.skipped["concepts in only one language"] += 1
         else:
-            yield from maker.concept(terms, record.get("id") or str(number), glosses=True)
+            yield from _read_concept(record, record.get("id") or str(number), maker)
+
+
+def _read_concept(record: Element, key: str, maker: LinkMaker) -> Iterator[Link]:
+    """Keep a concept, and yield it as a sense of its first language's terms, glossed in the others."""
+    terms = list(_terms(record, maker))
+    if len(by_language(terms)) < 2:
+        maker.skipped["concepts in only one language"] += 1
+        return
+    definitions = [
+        element for element in record.iter("{*}descrip", "{*}definition") if _is_definition(element)
+    ]
+    definition = text_of(definitions[0]) if definitions else ""
+    maker.add_concept(key, [word for term in terms for word in maker.terms_in(term)], definition)
+    groups = by_language(filter(maker.is_wanted, terms))
+    for translations in groups[1:]:
+        for link in maker.links(groups[0], translations, key, glosses=True):
+            yield link._replace(identifier=record.get("id", ""))
+
+
+def _is_definition(element: Element) -> bool:
+    return "definition" in (name_of(element), element.get("type"))
 
 
 def _read_rights(header: Element, maker: LinkMaker) -> None:
@@ -66,7 +81,8 @@ def _terms(concept: Element, maker: LinkMaker) -> Iterator[Entry]:
             gender = label_gender(" ".join(notes.get("grammaticalgender", ())), alone=True)
             text = text_of(term.find(".//{*}term"))
             for pos in maker.parts_of_speech(labels) or ("",):
-                if entry := maker.entry(text, language, pos, gender):
+                entry = maker.entry(text, language, pos, gender)
+                if entry:
                     yield entry
 
 
@@ -77,7 +93,9 @@ def _notes(term: Element) -> dict[str, list[str]]:
         parts = next(element.iterancestors("{*}termCompList", "{*}termCompSec"), None)
         if parts is None and not len(element):
             category = (element.get("type") or name_of(element)).lower().replace(" ", "")
-            name, _, value = (text := text_of(element)).partition(": ")
-            category, text = (_IN_NOTES[name], value) if name in _IN_NOTES else (category, text)
+            text = text_of(element)
+            name, _, value = text.partition(": ")
+            if name in _IN_NOTES:
+                category, text = _IN_NOTES[name], value
             notes.setdefault(category, []).append(text)
     return notes

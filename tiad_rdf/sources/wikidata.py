@@ -33,7 +33,7 @@ def join_lexemes(sources: list[Source]) -> list[Source]:
 
 @reader
 def read_lexemes(files: Sequence[InputFile], maker: LinkMaker) -> Iterator[Link]:
-    """Yield the stated translations, and the senses of one part of speech that stand for one item."""
+    """Yield the stated translations, and keep each item as a concept for each part of speech."""
     maker.findings.license, maker.findings.credit = CC0, CREDIT
     lemmas: dict[str, list[Entry]] = {}
     stated: list[tuple[str, str]] = []
@@ -44,11 +44,12 @@ def read_lexemes(files: Sequence[InputFile], maker: LinkMaker) -> Iterator[Link]
         for item in sense.items:
             for lemma in sense.lemmas:
                 concepts.setdefault(f"{item} {lemma.word.pos}".strip(), []).append(lemma)
-    for own, other in stated:
+    for sense_id, other in stated:
         if other not in lemmas:
             maker.skipped["translations into a lexeme that was not given"] += 1
-        yield from maker.links(lemmas[own], lemmas.get(other, ()), own)
-    yield from maker.concepts(concepts, files[0].label)
+        yield from maker.links(lemmas[sense_id], lemmas.get(other, ()), sense_id)
+    for key, entries in concepts.items():
+        maker.add_concept(key, entries)
 
 
 def lexeme_entries(file: InputFile) -> Iterator[Entry]:

@@ -9,6 +9,7 @@ from tiad_rdf.rdf.iris import Iris
 from tiad_rdf.rdf.ntriples import literal
 from tiad_rdf.rdf.turtle import pieces
 from tiad_rdf.rdf.vocab import LEXINFO, RDFS, TIAD
+from tiad_rdf.store.concepts import ConceptTable
 from tiad_rdf.store.tables import LinkTable
 
 _LINK = r"<\S*/link/[\w-]+/[\w-]+>"
@@ -56,7 +57,7 @@ def _lines(pairs: Iterable[tuple[str, str]], table: LinkTable, iris: Iris) -> It
     yield from map(_word_lines, words, nodes)
     for number, iri in table.of_words("iri"):
         yield f"{nodes[number]} <{TIAD}entry> {f'<{iri}>' if iri else nodes[number]} .\n"
-    for one, other in table.pairs():
+    for one, other in ConceptTable(table).all_pairs():
         languages = words[one].language, words[other].language
         yield (
             f"{nodes[one]} {links[languages]} {nodes[other]} .\n"

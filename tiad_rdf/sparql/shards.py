@@ -15,12 +15,14 @@ from tiad_rdf.model.run import reviewed
 from tiad_rdf.model.verdicts import Verdict, VerdictsByKey
 from tiad_rdf.model.words import Word
 from tiad_rdf.rdf import ntriples
+from tiad_rdf.rdf.concepts import concept_statements
 from tiad_rdf.rdf.dictionaries import dictionary_statements
 from tiad_rdf.rdf.ntriples import literal
 from tiad_rdf.rdf.runs import metadata, rows_turtle, verdict_turtle
 from tiad_rdf.rdf.turtle import parsed, pieces
 from tiad_rdf.rdf.vocab import DCT, RDF, TIAD
 from tiad_rdf.sparql import layer
+from tiad_rdf.store.concepts import ConceptTable
 from tiad_rdf.store.parts import Part
 from tiad_rdf.store.snapshot import Snapshot
 from tiad_rdf.writers.result import Result
@@ -147,7 +149,8 @@ class Shards:
 
     def _ontolex(self, part: Part) -> Iterator[bytes]:
         table = self._contents.files(part).link_table()
-        return dictionary_statements(part.name, part.sizes, table.links(), self._iris, table.senses)
+        yield from dictionary_statements(part.name, part.sizes, table.links(), self._iris, table.senses)
+        yield from concept_statements(part.name, ConceptTable(table, part.name), self._iris)
 
     def _layer(self, part: Part) -> Iterator[bytes]:
         return layer.statements(part.sizes, self._contents.files(part).link_table(), self._iris)

@@ -2,19 +2,21 @@
 
 import threading
 from collections import Counter, defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Set
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from tiad_rdf.files.cache import cached, user_cache
 from tiad_rdf.files.folders import TemporaryFolder
+from tiad_rdf.model.concepts import ConceptWords
 from tiad_rdf.model.run import reviewed
 from tiad_rdf.model.verdicts import VerdictsByKey
-from tiad_rdf.model.words import Link, Sense, Word
+from tiad_rdf.model.words import Entry, Link, Sense, Word
 from tiad_rdf.runtime import progress
 from tiad_rdf.runtime.garbage import without_collector
 from tiad_rdf.store import runs
+from tiad_rdf.store.concepts import ConceptTable, has_concepts
 from tiad_rdf.store.parts import Contents, Part
 from tiad_rdf.store.tables import LinkTable, Numbering, run_in
 from tiad_rdf.store.verdicts import Verdicts
@@ -88,6 +90,26 @@ class Snapshot:
                     senses[sense.key] = sense._replace(number=counts[sense.headword])
         return senses
 
+    def concepts(self, languages: Set[str] = frozenset()) -> Iterator[ConceptWords]:
+        """Yield the concepts of the dictionaries: of all, or of those that hold all of some languages."""
+        for part, table in self._concept_tables:
+            if languages <= part.languages:
+                yield from table
+
+    def concept_entries(self) -> Iterator[Entry]:
+        """Yield the entries that evoke any of those concepts."""
+        for _, table in self._concept_tables:
+            yield from table.entries()
+
+    @cached_property
+    def _concept_tables(self) -> list[tuple[Part, ConceptTable]]:
+        every = (self.contents.files(part) for part in self.contents.of_kind("dictionary"))
+        return [
+            (files.part, ConceptTable(files.link_table(), files.part.name))
+            for files in every
+            if has_concepts(files.columns())
+        ]
+
     def tables(self, languages: set[tuple[str, str]] | None = None) -> Iterator[LinkTable]:
         """Yield the dictionaries' tables: all, or those with one of some sorted pairs of languages."""
         for part in self.contents.of_kind("dictionary"):
@@ -120,11 +142,14 @@ class Snapshot:
         numbers, links = Numbering[Word](), [np.empty((0, 5), np.int32)]
         with progress.step("Indexing words"):
             for table in self.tables():
-                ends = np.fromiter(map(numbers.__getitem__, table.words), np.int32)[np.array(table.ends).T]
+                number_of = np.fromiter(map(numbers.__getitem__, table.words), np.int32)
+                ends = number_of[np.array(table.ends, np.int32).T]
                 glossed = np.zeros((len(ends), 3), np.int32)
                 if table.senses and len(ends):
                     glossed[:] = list(map(self._place_in_entry, table.links()))
                 links.append(np.hstack([ends, glossed]))
+                implied = number_of[ConceptTable(table).implied_pairs]
+                links.append(np.hstack([implied, np.zeros((len(implied), 3), np.int32)]))
             return WordGraph.from_numbered(list(numbers), np.concatenate(links))
 
     def _place_in_entry(self, link: Link) -> tuple[int, int, bool]:

@@ -138,8 +138,13 @@ class LinkTable:
         self.columns = held
 
     @classmethod
-    def of(cls, links: Iterable[Link], senses: Sequence[Sense] = ()) -> "LinkTable":
-        """Return the table of some links, in their order and without repeats, and of their senses."""
+    def of(
+        cls, links: Iterable[Link], senses: Sequence[Sense] = (), members: Sequence[Entry] = ()
+    ) -> "LinkTable":
+        """Return the table of some links, in their order and without repeats, and of their senses.
+
+        `members` are the entries of any concepts, which `store.concepts` describes.
+        """
         entries = Numbering[Entry]()
         distinct = list(dict.fromkeys(links))
         texts_of = attrgetter(*_LINK_TEXTS)
@@ -149,6 +154,8 @@ class LinkTable:
             columns["senses"] = list(senses)
             columns["link.source_sense"] = _places_of((link.source_sense for link in distinct), senses)
             columns["link.term_place"] = [link.place for link in distinct]
+        if members:
+            columns["member.entry"] = [entries[member] for member in members]
         return cls(columns | entry_columns(entries, Numbering()))
 
     @cached_property

@@ -52,12 +52,6 @@ def stated_pos(gloss: Gloss) -> str:
     return stated.pop() if len(stated) == 1 else ""
 
 
-def is_infinitive(text: str) -> bool:
-    """Tell whether an English gloss starts as that of a verb does, after any label."""
-    after_label = text.partition(")")[2] if text.startswith("(") else text
-    return after_label.lstrip().startswith(("to ", "To "))
-
-
 def reference(text: str) -> str:
     """Return the headword that a gloss such as `plural of ci` or `see tŷ` opens by pointing to, or ""."""
     if text.isalpha() or len(text) > MAX_LENGTH:

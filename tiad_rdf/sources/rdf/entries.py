@@ -51,9 +51,8 @@ class Lexicon:
 
     def language(self, node: str, role: str = "language") -> str | None:
         """Return a node's language, given as a tag or as an IRI that ends in one, if it has just one."""
-        languages = {roles.language_of(ntriples.value(term)) for term in self._of[role].get(node, ())} - {
-            None
-        }
+        terms = self._of[role].get(node, ())
+        languages = {roles.language_of(ntriples.value(term)) for term in terms} - {None}
         return languages.pop() if len(languages) == 1 else None
 
     def lemmas(self, entry: str) -> list[str]:
@@ -110,9 +109,9 @@ def gender_and_analysis(
     tags = tags or (roles.tag_in_iri(iri) if pos in _WITH_CLASSES else ())
     if not (tags or stated):
         return "", ""
-    return roles.genders(tuple(stated)) if stated else gender(tags), str(
-        Analysis(written, tags)
-    ) if tags else ""
+    genders = roles.genders(tuple(stated)) if stated else gender(tags)
+    analysis = str(Analysis(written, tags)) if tags else ""
+    return genders, analysis
 
 
 def read_literal(term: str) -> tuple[str, str | None, str, str]:

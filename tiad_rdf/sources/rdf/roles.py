@@ -67,18 +67,19 @@ _FURTHER = {
     "gender": _terms([_WDT], "P5185"),
     "item": _terms([_WDT], "P5137"),
     "concept": _terms(_CORE, "reference", "isLexicalizedSenseOf", "denotes", "evokes"),
+    "concept source": _terms([TIAD], "conceptSource"),
     "index": _terms(_WORDNETS, "ili"),
     "gloss": _terms([_DBNARY], "gloss"),
     "analysis": _terms([TIAD], "analysis"),
     "direction": _terms([TIAD], "direction"),
     "sense label": _terms([TIAD], "senseLabel"),
-    "own gloss": _terms([TIAD], "gloss"),
+    "sense gloss": _terms([TIAD], "gloss"),
     "sense number": _terms([TIAD], "senseNumber"),
     "place": _terms([TIAD], "place"),
-    "tagged gloss": _terms([SKOS], "definition"),
-    "sense identifier": _terms([DCT], "identifier"),
-    "preferred label": _terms(["http://www.w3.org/2004/02/skos/core#"], "prefLabel"),
-    "other label": _terms(["http://www.w3.org/2004/02/skos/core#"], "altLabel"),
+    "definition": _terms([SKOS], "definition"),
+    "identifier": _terms([DCT], "identifier"),
+    "preferred label": _terms([SKOS], "prefLabel"),
+    "other label": _terms([SKOS], "altLabel"),
 }
 FILE_ROLES = {role: ROLES.get(role, ()) + _FURTHER.get(role, ()) for role in ROLES | _FURTHER}
 # With none of these properties, and no tags for parts of speech, a file is OntoLex as we would write it.
@@ -95,6 +96,7 @@ DATASETS = {
     *_terms([VARTRANS, _TR], "TranslationSet"),
     *_terms([LIME, *_LEMON], "Lexicon"),
     *_terms([VOID, DCAT], "Dataset"),
+    *_terms([SKOS], "ConceptScheme"),
 }
 ENTRY_CLASSES = set(_terms(_CORE, "LexicalEntry", "Word", "MultiwordExpression", "MultiWordExpression"))
 UNINFORMATIVE = set(_terms(_CORE, "LexicalSense", "Form"))
@@ -123,10 +125,14 @@ def parts_of_speech(given: tuple[str, ...], properties: tuple[str, ...]) -> tupl
 def apertium_tags(properties: tuple[str, ...]) -> tuple[str, ...]:
     """Return the part of speech and a noun's gender among an entry's tags, if it has just one of each."""
     tags = {ntriples.value(term).rpartition("#")[2] for term in properties}
-    first, gender = tuple(tags & APERTIUM_POS.keys()), tuple(tags & (_GENDER_TAGS | {"GD"}))
-    if len(first) != 1 or first == ("np",) or (first == ("n",) and (gender[1:] or "GD" in gender)):
+    pos_tags = tuple(tags & APERTIUM_POS.keys())
+    if len(pos_tags) != 1 or pos_tags == ("np",):
         return ()
-    return first + gender if first == ("n",) else first
+    if pos_tags != ("n",):
+        return pos_tags
+    gender_tags = tuple(tags & _GENDER_TAGS)
+    is_undecided = len(gender_tags) > 1 or "GD" in tags
+    return () if is_undecided else pos_tags + gender_tags
 
 
 def tag_in_iri(entry: str) -> tuple[str, ...]:

@@ -6,11 +6,14 @@ from collections.abc import Iterator
 from functools import cached_property
 from itertools import combinations, product
 
+from tiad_rdf.model.concepts import ConceptWords
 from tiad_rdf.model.words import Entry, Link, Sense, Word
 from tiad_rdf.rdf import ntriples
+from tiad_rdf.rdf.licenses import find_license, strictest_license
 from tiad_rdf.sources import protocol
-from tiad_rdf.sources.links import LinkMaker, count_pairs
+from tiad_rdf.sources.links import LinkMaker
 from tiad_rdf.sources.protocol import MAX_PAIRS, Findings, ReadOptions
+from tiad_rdf.sources.rdf.concepts import ConceptFinder
 from tiad_rdf.sources.rdf.entries import Lexicon, Objects, read_literal
 from tiad_rdf.sources.rdf.roles import (
     DATASETS,
@@ -27,7 +30,6 @@ _LENT = (
     *("form", "canonical", "other", "written", "lemma", "label", "pos", "tag", "gender"),
     *("sense of", "sense", "entry", "language"),
 )
-_SCHEME = "<http://www.w3.org/2004/02/skos/core#ConceptScheme>"
 _TOO_MANY_ENDS = f"translations that join over {MAX_PAIRS:,} pairs"
 
 
@@ -36,7 +38,6 @@ class Facts:
 
     def __init__(self) -> None:
         self._objects: dict[str, Objects] = {term: {} for role in FILE_ROLES.values() for term in role}
-        self._by_concept = False
         self.missing: set[str] = set()
         """The nodes that translations lead to and that nothing describes. `links` fills it."""
 
@@ -60,21 +61,34 @@ class Facts:
             elif len(lefts) * len(rights) > MAX_PAIRS:
                 skipped[_TOO_MANY_ENDS] += 1
                 continue
-            left_sense = left[1:-1] if left in senses else ""
-            right_sense = right[1:-1] if right in senses else ""
-            for a, b in product(lefts, rights):
-                if not b.iri:
-                    b = b._replace(word=b.word._replace(pos=a.word.pos))
-                if directed or _rank(a, first) <= _rank(b, first):
-                    link = Link(a, b, node[1:-1], left_sense, right_sense)
+            left_sense = _iri(left) if left in senses else ""
+            right_sense = _iri(right) if right in senses else ""
+            for one, other in product(lefts, rights):
+                if not other.iri:
+                    other = _with_pos_of(one, other)
+                if directed or _rank(one, first) <= _rank(other, first):
+                    link = Link(one, other, _iri(node), left_sense, right_sense)
                 else:
-                    link = Link(b, a, node[1:-1], right_sense, left_sense)
+                    link = Link(other, one, _iri(node), right_sense, left_sense)
                 # A shortcut starts at the sense itself, where a translation's node may have one of its own.
                 link = link if node else link._replace(sense=link.left_sense)
                 yield self._with_notes(link) if has_notes else link
         yield from self._dbnary_links(skipped)
-        if not (self._of["written"] or self._of["lemma"]):
-            yield from self._thesaurus_links(languages, skipped)
+
+    def concepts(self, languages: tuple[str, str] | None, skipped: Counter[str]) -> list[ConceptWords]:
+        """Return the concepts with words in several languages. A thesaurus is cut to some `languages`."""
+        is_thesaurus = not (self._of["written"] or self._of["lemma"])
+        findings = Findings(skipped)
+        maker = LinkMaker(ReadOptions(languages if is_thesaurus else None), findings)
+        finder = ConceptFinder(self._of, self.lexicon, maker)
+        if is_thesaurus:
+            finder.add_thesaurus()
+        finder.add_exported()
+        finder.add_shared("item")
+        # A shared concept is OntoLex's weakest way to give a translation, so it counts only alone.
+        if not any(self._of[role] for role in ("source", "relates", "shortcut", "translation of")):
+            finder.add_shared("concept")
+        return findings.concepts
 
     @property
     def in_ontolex(self) -> bool:
@@ -83,7 +97,7 @@ class Facts:
         senses = (sense for senses in self._of["sense"].values() for sense in senses)
         has_v2_properties = all(entry in self._of["form"] for entry in self._of["canonical"])
         has_v2_properties &= all(sense in self._of["sense of"] for sense in senses)
-        is_plain = self.lexicon.is_plain and has_v2_properties and not self._by_concept
+        is_plain = self.lexicon.is_plain and has_v2_properties
         return is_plain and not tags_give_pos and not any(self._objects[term] for term in NOT_V2)
 
     @property
@@ -92,16 +106,25 @@ class Facts:
         roles = ("form", "canonical", "written", "lemma", "label")
         return set(self.lexicon.senses).union(*(self._of[role] for role in roles))
 
+    def concepts_of(self, entry: str) -> list[str]:
+        """Return the IRIs of what the entry with some IRI denotes or evokes."""
+        return [_iri(node) for node in self._of["concept"].get(f"<{entry}>", ())]
+
     def instances(self, class_: str) -> list[str]:
-        return [node[1:-1] for node, classes in self._of["type"].items() if f"<{class_}>" in classes]
+        return [_iri(node) for node, classes in self._of["type"].items() if f"<{class_}>" in classes]
 
     def rights(self) -> tuple[str, str]:
-        """Return the licence that the data gives itself, if it gives just one, and its creators."""
+        """Return the strictest licence that the data gives itself, and its creators."""
         sets = [node for node, classes in self._of["type"].items() if DATASETS.intersection(classes)]
-        stated = (self._of[role] for role in ("license", "credit"))
-        licenses, credits = (sorted({term for node in sets for term in own.get(node, ())}) for own in stated)
-        only = licenses[0][1:-1] if len(licenses) == 1 and licenses[0].startswith("<") else ""
-        return only, "; ".join(map(ntriples.value, credits))
+
+        def stated(role: str) -> list[str]:
+            return sorted({term for node in sets for term in self._of[role].get(node, ())})
+
+        notices = stated("license")
+        license_ = strictest_license(map(_license_in, notices))
+        # Where the licences are not understood, the credit keeps their words.
+        credits = stated("credit") + ([] if license_ else notices)
+        return license_, "; ".join(map(ntriples.value, credits))
 
     @cached_property
     def _of(self) -> dict[str, Objects]:
@@ -135,31 +158,12 @@ class Facts:
                     yield from ((node, left, right, False) for left, right in combinations(ends, 2))
         for left, rights in self._of["shortcut"].items():
             yield from (("", left, right, True) for right in rights)
-        # A shared concept is OntoLex's weakest way to give a translation, so it counts only alone.
-        stated = sources or related or self._of["shortcut"] or self._of["translation of"]
-        yield from self._sharing("item", skipped)
-        yield from () if stated else self._sharing("concept", skipped)
-
-    def _sharing(self, role: str, skipped: Counter[str]) -> Iterator[tuple[str, str, str, bool]]:
-        """Yield the senses or entries that share a concept and a part of speech, and differ in language."""
-        concepts: dict[tuple[str, str], dict[str, dict[str, None]]] = {}
-        for end, nodes in self._of[role].items():
-            for node, entry in product(nodes, self.lexicon.at(end, None)[:1]):
-                key = self._of["index"].get(node, [node])[0], entry.word.pos
-                concepts.setdefault(key, {}).setdefault(entry.word.language, {})[end] = None
-        for languages in concepts.values():
-            if count_pairs(languages.values()) > MAX_PAIRS:
-                skipped[_TOO_MANY_ENDS] += 1
-                continue
-            for lefts, rights in combinations(languages.values(), 2):
-                self._by_concept = True
-                yield from (("", left, right, False) for left, right in product(lefts, rights))
 
     def _with_notes(self, link: Link) -> Link:
         """Add what our own RDF keeps of Apertium's tags and directions, and of a source's senses."""
 
         def note(role: str, node: str) -> str:
-            return ntriples.value(self._of[role].get(f"<{node}>", ['""'])[0])
+            return self._text(role, f"<{node}>")
 
         direction = note("direction", link.iri)
         number = note("sense number", link.left_sense)
@@ -168,11 +172,11 @@ class Facts:
         if re.fullmatch(r"[1-9][0-9]{0,5}\.[1-9][0-9]{0,5}", f"{number}.{place}"):
             # `restored_senses` makes the whole sense from all the links that have its number.
             numbered = Sense(link.left.word, "", int(number), ())
-            glosses = map(ntriples.read_literal, self._of["tagged gloss"].get(f"<{link.left_sense}>", ()))
+            glosses = map(ntriples.read_literal, self._of["definition"].get(f"<{link.left_sense}>", ()))
             in_language = (text for text, tag in glosses if tag == link.right.word.language.lower())
             link = link._replace(
-                gloss=next(in_language, note("own gloss", link.left_sense)),
-                identifier=note("sense identifier", link.left_sense),
+                gloss=next(in_language, note("sense gloss", link.left_sense)),
+                identifier=note("identifier", link.left_sense),
                 source_sense=numbered,
                 place=int(place),
             )
@@ -183,43 +187,32 @@ class Facts:
             sense=note("sense label", link.left_sense) or link.sense,
         )
 
-    def _thesaurus_links(self, languages: tuple[str, str] | None, skipped: Counter[str]) -> Iterator[Link]:
-        """Yield the labels of each SKOS concept as translations of each other."""
-        maker = LinkMaker(ReadOptions(languages), Findings(skipped))
-        concepts = {
-            node[1:-1]: [
-                entry
-                for term in terms + self._of["other label"].get(node, [])
-                if term[0] == '"' and (entry := maker.entry(*ntriples.read_literal(term)))
-            ]
-            for node, terms in self._of["preferred label"].items()
-            if not (DATASETS | {_SCHEME}).intersection(self._of["type"].get(node, ()))
-        }
-        self._by_concept |= bool(concepts)
-        if maker.wanted - {entry.word.language for own in concepts.values() for entry in own}:
-            maker.wanted = frozenset()
-        return maker.concepts(concepts, "The thesaurus")
-
     def _dbnary_links(self, skipped: Counter[str]) -> Iterator[Link]:
+        """Yield DBnary's translations, each of which is a node with a literal and no entry."""
         for node, origins in self._of["translation of"].items():
-            literals = map(read_literal, self._of["written form"].get(node, ()))
-            default = self.lexicon.language(node, "target language")
-            written = [
-                (form, language, text, tag)
-                for form, own, text, tag in literals
-                if form and (language := own if tag else default)
-            ]
             lefts = {entry: origin for origin in origins for entry in self.lexicon.at(origin, None)}
-            if not lefts or not written:
-                skipped[
-                    "translations with no written form or language" if lefts else self._fault(origins[0])
-                ] += 1
-            for (left, origin), (form, language, text, tag) in product(lefts.items(), written):
-                sense = origin[1:-1] if origin in self.lexicon.senses else ""
-                gender = genders(tuple(self._of["gender"].get(node, ())))
-                right = Entry(Word(form, left.word.pos, language), text, tag, gender=gender)
-                label = sense or ntriples.value(self._of["gloss"].get(node, ['""'])[0])
-                yield Link(left, right, node[1:-1], sense, sense=" ".join(label.split()))
+            rights = list(self._dbnary_words(node))
+            if not lefts:
+                skipped[self._fault(origins[0])] += 1
+            elif not rights:
+                skipped["translations with no written form or language"] += 1
+            for (left, origin), right in product(lefts.items(), rights):
+                sense = _iri(origin) if origin in self.lexicon.senses else ""
+                label = " ".join((sense or self._text("gloss", node)).split())
+                yield Link(left, _with_pos_of(left, right), _iri(node), sense, sense=label)
+
+    def _dbnary_words(self, node: str) -> Iterator[Entry]:
+        gender = genders(tuple(self._of["gender"].get(node, ())))
+        for term in self._of["written form"].get(node, ()):
+            form, language, text, tag = read_literal(term)
+            if not tag:
+                language = self.lexicon.language(node, "target language")
+            if form and language:
+                yield Entry(Word(form, "", language), text, tag, gender=gender)
+
+    def _text(self, role: str, node: str) -> str:
+        """Return a node's first value in a role, or ""."""
+        return ntriples.value(self._of[role].get(node, ['""'])[0])
 
     @cached_property
     def lexicon(self) -> Lexicon:
@@ -233,6 +226,20 @@ class Facts:
             return NO_WORD
         self.missing.update(forms or entries)
         return "translations of an entry that is never described"
+
+
+def _iri(node: str) -> str:
+    """Return a node's IRI without its angle brackets."""
+    return node[1:-1]
+
+
+def _license_in(term: str) -> str:
+    return _iri(term) if term.startswith("<") else find_license(ntriples.value(term))
+
+
+def _with_pos_of(headword: Entry, translation: Entry) -> Entry:
+    """Give a translation that is only a literal its headword's part of speech."""
+    return translation._replace(word=translation.word._replace(pos=headword.word.pos))
 
 
 def _collect(block: bytes, by_property: dict[str, Objects]) -> None:

@@ -16,6 +16,7 @@ from tiad_rdf.model.words import Word
 from tiad_rdf.rdf.vocab import PREFIXES
 from tiad_rdf.runtime.resources import QUERIES
 from tiad_rdf.runtime.wording import hundredths
+from tiad_rdf.store.concepts import ConceptTable
 from tiad_rdf.store.parts import Part
 from tiad_rdf.web.pages.word_index import fold
 from tiad_rdf.web.parameters import confidence_in, paged, run_of
@@ -104,7 +105,7 @@ def _threshold(request: Request, run: ServedRun) -> float:
 
 def _entries(site: Site, part: Part, language: str | None) -> list[tuple[Word, list[Word]]]:
     others = defaultdict(set)
-    for left, right, *_ in site.snapshot.contents.files(part).link_table().links():
+    for left, right, *_ in ConceptTable(site.snapshot.contents.files(part).link_table()).all_links():
         for one, other in ((left.word, right.word), (right.word, left.word)):
             if one.language == language:
                 others[one].add(other)
