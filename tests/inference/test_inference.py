@@ -146,7 +146,7 @@ def test_sparql_and_the_index_give_the_candidates_of_a_plain_join(tmp_path_facto
 @pytest.mark.parametrize(
     ("arguments", "message"),
     [
-        ({"source": "en", "target": "de"}, "No dictionary holds the language 'de'"),
+        ({"source": "en", "target": "zu"}, "No dictionary holds the language 'zu'"),
         ({"source": "en", "target": "eng"}, "both en"),
         ({"source": "en", "target": "pt", "pivots": ["ca"]}, "Try --pivot es"),
         ({"source": "ca", "target": "pt", "scorer": "oneta"}, "no path from ca to pt"),
@@ -191,7 +191,8 @@ def test_a_ranked_pair_carries_oneta_s_own_score(small):
 
 def test_an_entrant_is_reminded_to_declare_a_corpus(cli, examples, tmp_path):
     assert "the corpus (bundled)" in cli("submit", examples, "-o", tmp_path).stderr
-    assert "Declare" not in cli("submit", examples, "-o", tmp_path, "--no-corpus").stderr
+    assert "the corpus" not in cli("submit", examples, "-o", tmp_path, "--no-corpus").stderr
+    assert "Declare" not in cli("submit", examples, "-o", tmp_path, "--scorer", "oneta").stderr
     (tmp_path / "news.jsonl").write_text('{"id": "1", "en": "house", "fr": "maison", "pt": "casa"}\n')
     done = cli("submit", examples, "-o", tmp_path, "--corpus", tmp_path / "news.jsonl")
     assert "Declare in your system description: the corpus (news" in done.stderr

@@ -193,7 +193,12 @@ def complete(
         progress.step("Inferring dictionaries", len(todo)) as advance,
     ):
         elsewhere = pool.are_elsewhere(len(todo), worthwhile=worthwhile)
-        work = partial(_draft, Detached.of(snapshot) if elsewhere else snapshot, request, verdicts)
+        work = partial(
+            _draft,
+            Detached(graph, snapshot.cache, snapshot.senses) if elsewhere else snapshot,
+            request,
+            verdicts,
+        )
         with closing(pool.outcomes(work, todo, worthwhile=worthwhile)) as outcomes:
             for pair, drafted in outcomes:
                 try:

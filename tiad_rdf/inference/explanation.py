@@ -91,7 +91,8 @@ def explain(
         key: verdict for key, verdict in between.items() if verdict.ends(ranking.source)[0].form in forms
     }
     index = VerdictIndex(verdicts)
-    standing, overruled = under_verdicts(rows, verdicts, ranking.source, snapshot.senses(ranking.source))
+    stated = snapshot.senses.between(ranking.source, ranking.target)
+    standing, overruled = under_verdicts(rows, verdicts, ranking.source, stated)
     standing += [row for row in overruled if mark_of(index.on(row), row.source) == "rejected"]
 
     task = ranking.scored[0] if ranking.scored else None

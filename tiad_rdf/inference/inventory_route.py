@@ -41,7 +41,8 @@ def through_inventory(
     for language in (source, target):
         _report_size(language)
 
-    if inventory.listed_as(target) or _has_glosses(snapshot, source) or not inventory.listed_as(source):
+    has_glosses = bool(snapshot.senses.between(source, target))
+    if inventory.listed_as(target) or has_glosses or not inventory.listed_as(source):
         headwords, rows = _translated(snapshot, graph, from_graph, (source, target), forms)
     else:
         # The target is known only from dictionaries, so its words are translated, and the rows turned.
@@ -81,10 +82,6 @@ def _report_size(language: str) -> None:
         )
 
 
-def _has_glosses(snapshot: Snapshot, language: str) -> bool:
-    return bool(snapshot.senses(language))
-
-
 def _translated(
     snapshot: Snapshot,
     graph: WordGraph,
@@ -100,7 +97,7 @@ def _translated(
         rows = translate_words(source, target)
         return list(dict.fromkeys(row.source for row in rows)), rows
 
-    stated = {sense.key: sense for sense in snapshot.senses(source)}
+    stated = {sense.key: sense for sense in snapshot.senses.between(source, target)}
     senses = [*stated.values(), *_words_as_senses(graph, source, stated.values())]
     senses = [sense for sense in senses if forms is None or sense.headword.form in forms]
     headwords = list(dict.fromkeys(sense.headword for sense in senses))
@@ -130,7 +127,7 @@ def _words_as_senses(graph: WordGraph, language: str, stated: Iterable[Sense]) -
 
 
 def _with_usable_glosses(sense: Sense, graph: WordGraph, target: str) -> Sense:
-    """Return a sense with glosses that the inventory can look up. One in the target language is no evidence."""
+    """Return a sense with glosses that the inventory can look up, and none in the target language."""
     glosses = [gloss for gloss in sense.glosses if gloss.language != target]
     usable = [gloss for gloss in glosses if inventory.listed_as(gloss.language)]
     if not usable:

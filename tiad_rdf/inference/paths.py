@@ -5,7 +5,7 @@ the store's index, and needs none. A user's own query runs on the whole graph: s
 """
 
 import logging
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
@@ -20,7 +20,6 @@ from tiad_rdf.inference.path_queries import NO_PIVOT, PathQuery, select_words
 from tiad_rdf.model.languages import language_name
 from tiad_rdf.model.pos import POS_KINDS, pos_covers
 from tiad_rdf.model.wordgraph import MAX_PATHS_PER_PIVOT, Ids, WordGraph, connected, keys
-from tiad_rdf.model.words import Sense
 from tiad_rdf.rdf import sparql
 from tiad_rdf.rdf.ntriples import literal
 from tiad_rdf.rdf.vocab import TIAD
@@ -30,6 +29,7 @@ from tiad_rdf.runtime.resources import BUNDLED_LANGUAGES
 from tiad_rdf.runtime.wording import some
 from tiad_rdf.scoring.matrices import union
 from tiad_rdf.scoring.protocol import PivotPaths
+from tiad_rdf.store.senses import StatedSenses
 from tiad_rdf.store.snapshot import Snapshot
 
 _log = logging.getLogger(__name__)
@@ -46,16 +46,7 @@ class Detached(NamedTuple):
 
     word_graph: WordGraph
     cache: Path | None
-    stated_senses: Mapping[str, tuple[Sense, ...]]
-    """By the language of their headwords."""
-
-    @classmethod
-    def of(cls, snapshot: Snapshot) -> "Detached":
-        graph = snapshot.word_graph
-        return cls(graph, snapshot.cache, {code: snapshot.senses(code) for code in graph.languages})
-
-    def senses(self, language: str) -> tuple[Sense, ...]:
-        return self.stated_senses.get(language, ())
+    senses: StatedSenses
 
 
 PathSource = Snapshot | Detached

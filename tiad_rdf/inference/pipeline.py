@@ -144,7 +144,7 @@ def rank_in_graph(snapshot: PathSource, request: Request, source: str, target: s
 
 
 def _judged(ranking: Ranking, snapshot: PathSource, request: Request) -> Ranking:
-    """Weigh any suggestions, and leave out what must never be written. Other scorers' rows stay as they are."""
+    """Weigh any suggestions, and leave out what must never be written. This is for the ranker alone."""
     if request.ranker is None:
         return ranking
     weighed = with_suggestions(_decent(ranking), snapshot, request)
@@ -238,7 +238,7 @@ def finish(snapshot: Snapshot, drafted: Draft, filters: Filters, verdicts: Verdi
         target=drafted.target,
         name=drafted.name,
         translations=rows,
-        senses=snapshot.senses(drafted.source),
+        senses=snapshot.senses.between(drafted.source, drafted.target),
         scorer=drafted.scorer,
         settings={**drafted.settings, **filters.settings},
         inputs=inputs,

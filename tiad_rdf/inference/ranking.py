@@ -80,7 +80,7 @@ def prepare(
         closed=query is not None,
         paths_between=partial(paths.between, graph),
         require_path=bool(asked) and query is None,
-        senses=snapshot.senses(source),
+        senses=snapshot.senses.between(source, target),
     )
     return task, paths
 
@@ -88,7 +88,9 @@ def prepare(
 def through_graph(snapshot: PathSource, request: Request, source: str, target: str) -> Ranking:
     """Find the candidates that the dictionaries join, and have the request's scorer score them."""
     scorer, query = request.scorer, request.query
-    task, paths = prepare(snapshot, source, target, request.pivots, whole_graph=scorer.whole_graph, query=query)
+    task, paths = prepare(
+        snapshot, source, target, request.pivots, whole_graph=scorer.whole_graph, query=query
+    )
     task = replace(task, require_path=task.require_path or request.filters.require_path)
     with progress.step(f"Scoring {task.source}-{task.target}"):
         scores = scorer.score(task)

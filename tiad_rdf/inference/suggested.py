@@ -24,7 +24,7 @@ OUTVOTED = 0.15
 
 def with_suggestions(ranking: Ranking, snapshot: PathSource, request: Request) -> Ranking:
     """Return a ranking with the suggestions of each of the request's tables, and of its language model."""
-    senses = snapshot.senses(ranking.source)
+    senses = snapshot.senses.between(ranking.source, ranking.target)
     known = {ranking.source, ranking.target, *snapshot.word_graph.languages}
     is_cut_by_user = request.threshold is not None or "precision" in ranking.settings
     names = []
@@ -90,7 +90,9 @@ def _weighed_by(witness: Witness, ranking: Ranking, senses: Sequence[Sense], is_
     for row in ranking.candidates({question.word for question in asked}):
         candidates[subject(row.source, row.source_sense)].append(row)
     subjects = [subject(question.word, question.sense) for question in asked]
-    questions = [question._replace(candidates=candidates[key]) for question, key in zip(asked, subjects, strict=True)]
+    questions = [
+        question._replace(candidates=candidates[key]) for question, key in zip(asked, subjects, strict=True)
+    ]
     new_rows = [row for rows in weighed(witness, questions) for row in rows]
     answered = set(subjects)
 
@@ -113,14 +115,16 @@ def _weighed_by(witness: Witness, ranking: Ranking, senses: Sequence[Sense], is_
 def _default_cut(
     rows: Sequence[Translation], kept_before: Sequence[Translation], threshold: float
 ) -> Iterator[Translation]:
-    """Yield the suggestions that are likely or lead their sense, and those of our own words that still stand."""
+    """Yield the suggestions that are likely or lead their sense, and our own words that still stand."""
     confidence_before = {(row.pair, row.sense_key): row.confidence for row in kept_before}
     led: set[tuple[str, str, int]] = set()
     for row in sorted(rows, key=lambda row: -row.confidence):
         leads = row.source_sense is not None and group_of(row) not in led
         before = confidence_before.get((row.pair, row.sense_key))
         if before is not None:
-            is_kept = leads or row.confidence >= min(OUTVOTED if row.source_sense else threshold, 0.9 * before)
+            is_kept = leads or row.confidence >= min(
+                OUTVOTED if row.source_sense else threshold, 0.9 * before
+            )
         else:
             is_kept = bool(row.proposed_by) and row.confidence >= (FIRST_WORD if leads else threshold)
         if is_kept:

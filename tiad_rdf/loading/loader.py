@@ -109,7 +109,7 @@ class Loader:
             if any(sense.key in keys for sense in self.contents.files(old).link_table().senses):
                 del self.contents.parts[old.name]
         draft = self._draft(parsed.source.name, parsed.source.origin)
-        draft = replace(draft, name=self.contents.free_name(draft.name))
+        draft = replace(draft, name=self.contents.free_name(draft.name), is_lexicon=True)
         reading = dictionaries.keep_parsed(self.contents.files(draft), parsed)
         self.verdicts += reading.verdicts
         self._add(reading.part, parsed.source.label)

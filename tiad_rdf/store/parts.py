@@ -64,6 +64,8 @@ class Part:
     license: str = ""
     credit: str = ""
     is_bundled: bool = False
+    is_lexicon: bool = False
+    """Whether its rows count as senses even if it looks like a list of pairs, as when it is being glossed."""
     has_statements: bool = False
     """Whether it came as RDF, which is kept as it was given."""
     in_ontolex: bool = False

@@ -12,12 +12,13 @@ from tiad_rdf.files.folders import TemporaryFolder
 from tiad_rdf.model.concepts import ConceptWords
 from tiad_rdf.model.run import reviewed
 from tiad_rdf.model.verdicts import VerdictsByKey
-from tiad_rdf.model.words import Entry, Link, Sense, Word
+from tiad_rdf.model.words import Entry, Link, Word
 from tiad_rdf.runtime import progress
 from tiad_rdf.runtime.garbage import without_collector
 from tiad_rdf.store import runs
 from tiad_rdf.store.concepts import ConceptTable, has_concepts
 from tiad_rdf.store.parts import Contents, Part
+from tiad_rdf.store.senses import StatedSenses
 from tiad_rdf.store.tables import LinkTable, Numbering, run_in
 from tiad_rdf.store.verdicts import Verdicts
 from tiad_rdf.writers.result import Result
@@ -73,22 +74,12 @@ class Snapshot:
             found = cached(None if self.temporary else self.cache, key, count)
             return dict(zip(graph.words(found["words"]), found["names"].astype(str).tolist(), strict=True))
 
-    def senses(self, language: str) -> tuple[Sense, ...]:
-        """Return the senses that the dictionaries state for a language's words, by headword and number."""
-        stated = (sense for sense in self._senses.values() if sense.headword.language == language)
-        return tuple(sorted(stated, key=lambda sense: (sense.headword, sense.number)))
-
     @cached_property
-    def _senses(self) -> dict[str, Sense]:
-        """Every sense by its key. A second dictionary's senses of a word are numbered after the first's."""
-        senses: dict[str, Sense] = {}
-        counts = Counter[Word]()
-        for table in self.tables():
-            for sense in table.senses:
-                if sense.key not in senses:
-                    counts[sense.headword] += 1
-                    senses[sense.key] = sense._replace(number=counts[sense.headword])
-        return senses
+    def senses(self) -> StatedSenses:
+        parts = self.contents.of_kind("dictionary")
+        return StatedSenses(
+            (self.contents.files(part).link_table().senses, part.is_lexicon) for part in parts
+        )
 
     def concepts(self, languages: Set[str] = frozenset()) -> Iterator[ConceptWords]:
         """Yield the concepts of the dictionaries: of all, or of those that hold all of some languages."""
@@ -158,4 +149,4 @@ class Snapshot:
             return 0, 0, False
         terms = (term for gloss in link.source_sense.glosses for term in gloss.terms)
         is_verb = any(term.is_verb for term in terms if term.form == link.right.word.form)
-        return self._senses[link.source_sense.key].number, link.place, is_verb
+        return self.senses.number_of(link), link.place, is_verb

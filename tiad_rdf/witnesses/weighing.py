@@ -11,8 +11,10 @@ from tiad_rdf.model.run import on_sense
 from tiad_rdf.model.words import Sense, Translation, Word
 from tiad_rdf.witnesses.suggestions import Suggestion, Witness
 
+CEILING = 0.85
+"""A witness raises no confidence above this, since it makes many of the same mistakes as we do."""
 MAX_LIFT = 0.55
-"""The share of the remaining doubt that the best witness removes. It makes many of the same mistakes."""
+"""The share of the way to that ceiling that the best witness raises a confidence."""
 MAX_DISCOUNT = 0.7
 """The share of its confidence that a candidate loses when the best witness prefers another word."""
 FOUND_SHARE = 0.8
@@ -36,18 +38,10 @@ class Question(NamedTuple):
     suggestions: Sequence[Suggestion]
 
 
-class _Kind(NamedTuple):
-    """Suggestions of one kind are trusted alike."""
-
-    level: int
-    """How high its score is in its table."""
-    place: int
-    """Its place among the suggestions for its question, from 0."""
-
-
 class _Answer(NamedTuple):
     form: str
-    kind: _Kind
+    grade: int
+    """How high its score is or, in a table with no scores, its place. One grade is trusted alike."""
     matches: list[int]
     """The places of the candidates that are the same word."""
     confidence: float
@@ -74,33 +68,35 @@ def _answers(question: Question, target: str, scores: Sequence[float]) -> list[_
         if key not in places and len(terms) == 1 and letters_key(terms[0].form) in places:
             key = letters_key(terms[0].form)
         matches = places.get(key, [])
-        level = _SCORE_LEVELS * bisect_left(scores, suggestion.score) // len(scores)
-        kind = _Kind(level, min(len(answers), _PLACES - 1))
+        if scores[0] < scores[-1]:
+            grade = _SCORE_LEVELS * bisect_left(scores, suggestion.score) // len(scores)
+        else:
+            grade = min(len(answers), _PLACES - 1)
         confidence = max((question.candidates[at].confidence for at in matches), default=0.0)
-        answers.setdefault(key, _Answer(suggestion.form, kind, matches, confidence))
+        answers.setdefault(key, _Answer(suggestion.form, grade, matches, confidence))
     return list(answers.values())
 
 
 class _Trust:
-    """What each kind of a witness's suggestions is worth."""
+    """What each grade of a witness's suggestions is worth."""
 
     def __init__(self, questions: Sequence[Question], answers: Sequence[list[_Answer]]) -> None:
         confidences = [row.confidence for question in questions for row in question.candidates]
         # Our confidences are probabilities, so they tell the mean confidence of right and of wrong words.
         of_right = _mean(confidences, weights=confidences)
         of_wrong = _mean(confidences, weights=[1 - confidence for confidence in confidences])
-        found: dict[_Kind, list[float]] = defaultdict(list)
-        was_found: dict[_Kind, list[bool]] = defaultdict(list)
+        found: dict[int, list[float]] = defaultdict(list)
+        was_found: dict[int, list[bool]] = defaultdict(list)
         for question, given in zip(questions, answers, strict=True):
             for answer in given:
                 if answer.matches:
-                    found[answer.kind].append(answer.confidence)
+                    found[answer.grade].append(answer.confidence)
                 if _best_confidence(question) >= LIKELY:
-                    was_found[answer.kind].append(bool(answer.matches))
-        kinds = {answer.kind for given in answers for answer in given}
-        self._lift = {kind: _lift(found[kind], of_right, of_wrong) for kind in kinds}
-        """From -1 to `MAX_LIFT`. A suggestion of a kind with a negative lift counts against its word."""
-        self._sense_share = {kind: _sense_share(was_found[kind]) for kind in kinds}
+                    was_found[answer.grade].append(bool(answer.matches))
+        grades = {answer.grade for given in answers for answer in given}
+        self._lift = {grade: _lift(found[grade], of_right, of_wrong) for grade in grades}
+        """From -1 to `MAX_LIFT`. A suggestion of a grade with a negative lift counts against its word."""
+        self._sense_share = {grade: _sense_share(was_found[grade]) for grade in grades}
 
     def applied(self, witness: Witness, question: Question, answers: list[_Answer]) -> list[Translation]:
         """Raise the suggested candidates, lower their rivals, and add the suggestions that we lack."""
@@ -110,20 +106,20 @@ class _Trust:
         for answer, lift in zip(answers, lifts, strict=True):
             for at in answer.matches:
                 row = question.candidates[at]._replace(proposed_by=witness.name)
-                change = lift * (1 - row.confidence) if lift > 0 else lift * row.confidence
+                change = lift * max(CEILING - row.confidence, 0.0) if lift > 0 else lift * row.confidence
                 rows[at] = _with_confidence(row, row.confidence + change)
             if not answer.matches:
                 other = Word(answer.form, question.word.pos, witness.target)
-                row = Translation(question.word, other, round(max(lift, 0.0), 6), proposed_by=witness.name)
+                row = Translation(question.word, other, round(lift * CEILING, 6), proposed_by=witness.name)
                 rows.append(on_sense(row, question.sense) if question.sense else row)
         return rows
 
     def _lift_of(self, answer: _Answer, question: Question) -> float:
         """A word that we lack is either a real answer that we missed or nonsense, and Bayes' rule tells."""
-        lift = self._lift[answer.kind]
+        lift = self._lift[answer.grade]
         if answer.matches:
             return lift
-        share = self._sense_share[answer.kind]
+        share = self._sense_share[answer.grade]
         missed = share * max(1 - _best_confidence(question), 1 - FOUND_SHARE)
         return max(lift, 0.0) * missed / (missed + 1 - share)
 
@@ -164,4 +160,6 @@ def _mean(values: Sequence[float], weights: Sequence[float] | None = None) -> fl
     """Return a weighted mean, or 0 if there is nothing to weigh."""
     weights = [1.0] * len(values) if weights is None else weights
     total = sum(weights)
-    return sum(value * weight for value, weight in zip(values, weights, strict=True)) / total if total else 0.0
+    return (
+        sum(value * weight for value, weight in zip(values, weights, strict=True)) / total if total else 0.0
+    )

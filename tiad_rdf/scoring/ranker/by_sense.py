@@ -54,6 +54,8 @@ def by_sense(
     """Divide the model's candidates, which must be sorted, among the senses of their source words."""
     graph = task.graph
     glosses = graph.glosses.of_heads(graph.span(task.source))
+    if not task.senses:
+        glosses = GlossLinks.from_rows()
     no_route = np.full(len(sources), -1)
     has_other_links = _has_other_links(graph, glosses)
     only_sense = np.where(has_other_links, 0, _only_senses(graph, glosses))[sources]

@@ -81,7 +81,7 @@ class Ranked:
         """Number the senses from 0: by the source word's entry, or else by the graph if it has no entry."""
         found, graph = self._found.where(places), self._task.graph
         numbers = found.sense - 1
-        has_no_entry = ~np.isin(found.source, graph.glosses.head)
+        has_no_entry = ~np.isin(found.source, graph.glosses.head if self._task.senses else [])
         numbers[has_no_entry] = senses.group(graph, found.source[has_no_entry], found.target[has_no_entry])
         return numbers
 
