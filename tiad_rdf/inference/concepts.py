@@ -72,7 +72,7 @@ def _concept_rows(snapshot: Snapshot, source: str, target: str) -> list[Translat
             meanings[word].append(concept.concept)
     is_known = held_directly(snapshot.word_graph, source, target)
     senses: dict[Word, list[Sense]] = defaultdict(list)
-    for sense in snapshot.senses(source):
+    for sense in snapshot.senses.between(source, target):
         senses[sense.headword].append(sense)
 
     rows: list[Translation] = []
