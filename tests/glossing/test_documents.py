@@ -11,6 +11,7 @@ from lxml import etree
 from own_files import glossed, marks, opened, row
 
 from tiad_rdf import TiadError
+from tiad_rdf import gloss as gloss_file
 from tiad_rdf.glossing.lift import LiftFile
 from tiad_rdf.glossing.tei import TeiFile
 from tiad_rdf.sources.formats import READERS
@@ -171,17 +172,17 @@ def test_a_correction_is_reported_and_kept(parse, document, meaning):
     assert [link.gloss for link in corrected.links] == ["bank"]
     again = glossed(corrected, {"bank": ["rive", row("siège", checked=True), row("berge", checked=True)]})
     assert marks(parse(again))[0][1] == ("siège", "établi", "banque", "berge")
-    assert again.count(b'"confidence"') == 1
+    assert glossed(corrected, {"bank": ["rive"]}) == new.replace(b">banc<", ">siège, établi<".encode())
 
 
 @both_formats
 def test_a_person_can_mark_a_sense_as_checked(parse, document, meaning):
     new = glossed(parse(document(meaning("bank"))), BANK)
-    checked = parse(new.replace(b"tiad-rdf inferred fr", b"tiad-rdf Checked fr"))
+    edited = new.replace(b"tiad-rdf inferred fr", b"tiad-rdf Checked fr")
+    checked = parse(edited)
     (mark,) = checked.findings.marked
     assert mark.checked and mark.written == ("banc", "banque")
-    again = glossed(checked, {"bank": ["rive"]})
-    assert b"rive" not in again and b'"inferred"' not in again
+    assert glossed(checked, {"bank": ["rive"]}) == edited
 
 
 @both_formats
@@ -367,3 +368,14 @@ def test_lift_reads_labels_in_place_of_tags(tag, languages, expected):
 def test_a_position_is_no_identifier(name, identifier):
     (link,) = lift(lift_text(gloss("bank")).replace('"s0"', f'"{name}"')).links
     assert link.identifier == identifier
+
+
+def test_every_lift_sense_is_glossed_or_listed_as_missing(tmp_path):
+    definition = '<definition><form lang="en"><text>{}</text></form></definition>'.format
+    description = "A thing that one reads in the evening."
+    senses = [definition("house"), gloss("water") + gloss("?", "fr"), definition(description)]
+    (tmp_path / "a.lift").write_text(lift_text(*senses), encoding="utf-8")
+    made = gloss_file(tmp_path / "a.lift", target="fr", top=1)
+    assert (made.senses, made.added) == (3, 2)
+    assert etree.fromstring(made.content).xpath("//gloss[annotation]/text/text()") == ["maison", "eau"]
+    assert [reason.partition(":")[0] for _, reason in made.missing] == [description]

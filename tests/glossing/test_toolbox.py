@@ -8,7 +8,7 @@ import pytest
 from own_files import glossed, marks, opened, row
 from reading import read, saved, words
 
-from tiad_rdf import TiadError
+from tiad_rdf import TiadError, gloss
 from tiad_rdf.glossing.toolbox import ToolboxFile
 
 ENGLISH = ["house", "water", "dog", "stone", "river", "tree"]
@@ -62,8 +62,8 @@ def test_the_senses_of_a_record(text, expected):
 
 def lexicon(**columns):
     records = []
-    for number, glosses in enumerate(zip(*columns.values(), strict=True)):
-        lines = [f"\\{marker} {gloss}" for marker, gloss in zip(columns, glosses, strict=True)]
+    for number, texts in enumerate(zip(*columns.values(), strict=True)):
+        lines = [f"\\{marker} {text}" for marker, text in zip(columns, texts, strict=True)]
         records.append("\n".join([f"\\lx {'a' * (number + 1)}", *lines]))
     return "\n\n".join(records)
 
@@ -185,7 +185,7 @@ def test_only_new_lines_change_a_file_and_each_is_on_its_sense(seed):
     assert all(mark.written[0] == f"à {mark.slot}" for mark in again.findings.marked)
     assert glossed(again, added, credit="Ours") == new
     assert (
-        glossed(again, {gloss: [] for gloss in added}).replace(b"\\so [tiad-rdf's", b"\\so [").count(b"tiad")
+        glossed(again, {text: [] for text in added}).replace(b"\\so [tiad-rdf's", b"\\so [").count(b"tiad")
         == 0
     )
 
@@ -229,3 +229,12 @@ def test_a_lexicon_in_a_folder_is_told_from_its_read_me(tmp_path):
     saved(tmp_path / "notes.txt", "Each record\nstarts with a headword,\nas here:\n\n\\lx vale\n")
     saved(tmp_path / "fj-en.txt", f"Our lexicon\n\n{lexicon(ge=ENGLISH)}")
     assert len(read(tmp_path)[0]) == len(ENGLISH)
+
+
+@pytest.mark.slow
+def test_the_hdi_lexicon_gains_spanish(real_data):
+    path = real_data / "lexicons/toolbox-hdi/db.sfm"
+    made = gloss(path, source="xed", target="es")
+    assert made.content.count(b"\n\\gr ") == made.added >= 1000
+    assert b"\\ge cloud\r\n\\dn nuage\r\n\\gr nube" in made.content
+    assert nltk_records(made.content, without=["gr"]) == nltk_records(path.read_bytes())

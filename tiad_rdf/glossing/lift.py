@@ -14,9 +14,8 @@ from tiad_rdf.model.words import Link, Translation
 from tiad_rdf.runtime.wording import hundredths
 from tiad_rdf.sources import lift
 from tiad_rdf.sources.links import LinkMaker
-from tiad_rdf.sources.marks import CHECKED, INFERRED, Mark, language_of_tag, mark_text, words_in
+from tiad_rdf.sources.marks import CHECKED, INFERRED, language_of_tag, mark_text, words_in
 
-_GUESS_ANNOTATIONS = (INFERRED, "confidence", "proposed-by")
 _SECONDS_IN_HOUR = 3600
 
 
@@ -63,8 +62,6 @@ class LiftFile(XmlFile):
             added += _add_mark(sense, new_mark, tag, splices)
         elif mark and change.replaces:
             self._replace_mark(sense, mark, new_mark, splices)
-        elif mark:
-            _remove_stale_annotations(glosses, mark, splices)
         if added:
             meanings = sense.findall("{*}definition") + sense.findall("{*}gloss")
             kept = [meaning for meaning in meanings if meaning not in removed]
@@ -125,15 +122,6 @@ def _gloss_markup(row: Translation, tag: str) -> str:
         f'<annotation name="{name}" value="{xml_text(value)}"/>' for name, value in annotations.items()
     )
     return f'<gloss lang="{tag}"><text>{xml_text(row.target.form)}</text>{markup}</gloss>'
-
-
-def _remove_stale_annotations(glosses: Sequence[lift.Form], mark: Mark, splices: Splices) -> None:
-    """Take our confidence off each gloss that a person has changed or checked."""
-    for gloss in glosses:
-        if mark.text and not any(map(mark.is_guess, words_in([gloss.text], mark.words))):
-            for annotation in gloss.element.iterchildren("{*}annotation"):
-                if annotation.get("name") in _GUESS_ANNOTATIONS:
-                    splices.remove(annotation)
 
 
 def _later(date: str, step: timedelta) -> str:

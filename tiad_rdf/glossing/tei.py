@@ -13,7 +13,7 @@ from tiad_rdf.model.words import Link, Translation
 from tiad_rdf.runtime.wording import hundredths
 from tiad_rdf.sources import tei
 from tiad_rdf.sources.links import LinkMaker
-from tiad_rdf.sources.marks import CHECKED, INFERRED, Mark, language_of_tag, mark_text
+from tiad_rdf.sources.marks import CHECKED, INFERRED, language_of_tag, mark_text
 
 _LEX0 = re.compile("lex-?0", re.IGNORECASE)
 
@@ -60,8 +60,6 @@ class TeiFile(XmlFile):
             added.append(f'<note type="source">{xml_text(new_mark)}</note>')
         elif mark and change.replaces:
             self._replace_mark(sense, mark, new_mark, splices)
-        elif mark:
-            self._remove_stale_confidences(cits, mark, splices)
         if added:
             meanings = sense.findall("{*}def") + [cit for cit in translations if cit not in removed]
             if meanings:
@@ -85,16 +83,6 @@ class TeiFile(XmlFile):
             content += f'<note type="confidence">{hundredths(row.confidence)}</note>'
         subtype = CHECKED if row.checked else INFERRED
         return f'<cit type="{kind}" subtype="{subtype}" xml:lang="{tag}">{content}</cit>'
-
-    def _remove_stale_confidences(self, cits: Sequence[Element], mark: Mark, splices: Splices) -> None:
-        """Take our confidence off each translation that a person has changed or checked."""
-        for cit in cits:
-            has_guess = any(map(mark.is_guess, tei.words_of([cit], mark.language, mark.words)))
-            subtype = self.xml.attribute_span(cit, "subtype")
-            if mark.text and subtype and cit.get("subtype") == INFERRED and not has_guess:
-                splices.replace(subtype, CHECKED)
-                for note in cit.iterfind("{*}note[@type='confidence']"):
-                    splices.remove(note)
 
 
 def _is_blank(translation: Element) -> bool:

@@ -154,6 +154,10 @@ def _term_links(draft: _Draft, sense: Sense, skipped: Counter[str]) -> Iterator[
 def _readings(link: Link, *, splits: bool) -> Iterator[_Reading]:
     """Yield each headword in a link's left side with the gloss on its right."""
     gloss_word = link.right.word
+    if not gloss_word.form:
+        # The reader gave a sense whose description is to be no word.
+        yield _Reading(link, Gloss(gloss_word.language, link.gloss, definition=link.gloss), [])
+        return
     if not splits:
         gloss = Gloss(gloss_word.language, link.gloss, (Term(gloss_word.form, link.right.gender),))
         yield _Reading(link, gloss, [link.right])

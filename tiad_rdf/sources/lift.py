@@ -6,9 +6,9 @@ from typing import NamedTuple
 
 from tiad_rdf.files.inputs import InputFile
 from tiad_rdf.files.safe_xml import Element, name_of, text_of
-from tiad_rdf.model.glosses import is_placeholder
+from tiad_rdf.model.glosses import is_placeholder, read_gloss
 from tiad_rdf.model.pos import label_gender
-from tiad_rdf.model.words import Link
+from tiad_rdf.model.words import Entry, Link
 from tiad_rdf.rdf.licenses import credit_line, find_license
 from tiad_rdf.sources.links import (
     MANY_HEADWORDS,
@@ -138,6 +138,7 @@ def _sense_links(
     headword_default, gloss_default = _given_languages(meanings, maker)
     # A bare number is the sense's position in its entry, which does not last.
     identifier = "" if sense.get("id", "").isdigit() else " ".join(sense.get("id", "").split())
+    are_definitions = all(name_of(form.element) != "gloss" for form in meanings)
     for pos in parts_of_speech or ("",):
         lefts = [
             maker.entry(form.text, _headword_tag(form.tag, headword_default), pos, gender)
@@ -145,7 +146,16 @@ def _sense_links(
         ]
         rights = [maker.entry(form.text, _usable_tag(form.tag, gloss_default), pos) for form in meanings]
         for link in maker.links(lefts, rights, identifier or slot, glosses=True):
-            yield link._replace(slot=slot, identifier=identifier)
+            right = _without_description(link.right) if are_definitions else link.right
+            yield link._replace(right=right, slot=slot, identifier=identifier)
+
+
+def _without_description(definition: Entry) -> Entry:
+    """Empty the word of a definition that only describes its sense. The sense is still listed."""
+    word = definition.word
+    if read_gloss(word.form, word.language, word.pos).terms:
+        return definition
+    return definition._replace(word=word._replace(form=""))
 
 
 def _given_languages(meanings: list[Form], maker: LinkMaker) -> tuple[str, str]:

@@ -45,10 +45,6 @@ class Mark(NamedTuple):
     text: str = ""
     """The mark as it is written. It is "" where only annotations tell our words, as in the first format."""
 
-    def is_guess(self, word: str) -> bool:
-        """Tell whether a word that stands in the sense is one of our guesses."""
-        return not self.is_checked and word in self.words and word not in self.accepted
-
     def report(self, slot: str, written: tuple[str, ...]) -> list[Marked]:
         """Return what `Findings.marked` says of the sense, given the words that stand in it now."""
         if self.is_checked or not self.accepted:

@@ -35,8 +35,9 @@ def toolbox_links(
     file: InputFile, senses: Iterable[ToolboxSense], languages: Languages, maker: LinkMaker
 ) -> Iterator[Link]:
     """Yield a link from each sense's headword to its gloss in each language."""
-    known = [f"\\g{column} as {language_name(code)}" for column, code in languages.columns.items() if code]
-    _log.info("%s: reading %s.", file.label, ", ".join(known))
+    known = {column: language_name(code) for column, code in languages.columns.items() if code}
+    readings = (f"\\g{column} and \\d{column} as {name}" for column, name in known.items())
+    _log.info("%s: reading %s.", file.label, ", ".join(readings))
     maker.findings.marked.clear()
     for sense in senses:
         maker.place = f"{file.label}, line {sense.fields[0].lines.start + 1}"
