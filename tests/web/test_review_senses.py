@@ -4,6 +4,7 @@ import csv
 import io
 import json
 from dataclasses import replace
+from pathlib import Path
 
 import pytest
 from playwright.sync_api import expect
@@ -196,6 +197,38 @@ def test_a_copied_row_takes_its_new_words_part_of_speech(server, store):
         ("courir", "verb", False),
         ("filer", "verb", True),
     }
+
+
+LIFT = """<?xml version="1.0" encoding="UTF-8"?>
+<lift version="0.13"><entry id="afal"><lexical-unit><form lang="cy"><text>afal</text></form></lexical-unit>
+<sense><grammatical-info value="Noun"/><gloss lang="en"><text>zebra</text></gloss></sense>
+<sense><grammatical-info value="Noun"/><gloss lang="en"><text>apple (fruit)</text></gloss></sense>
+</entry></lift>
+"""
+
+
+@pytest.mark.parametrize(("name", "text"), [("cy-en.tsv", WELSH), ("welsh.lift", LIFT)])
+def test_a_glossed_file_is_taken_as_verdicts_but_overrules_no_one(server, store, tmp_path, name, text):
+    def send(body, query=""):
+        path = f"sheet?name=corrected{Path(name).suffix}{query}"
+        return server.send(path, body.encode(), content_type="application/octet-stream")
+
+    (tmp_path / name).write_text(text, encoding="utf-8")
+    glossed = tiad_rdf.gloss(
+        tmp_path / name, store, target="fr", scorer="oneta", threshold=0, inventory=False
+    )
+    guesses = glossed.content.decode()
+    assert (send(guesses).status, judged(store)) == (400, {})
+    corrected = guesses.replace("pomme", "reinette", 1)
+    assert send(corrected).status == 200
+    assert judged(store) == {("apple (fruit)", "pomme"): False, ("apple (fruit)", "reinette"): True}
+    rows = exported(server, "")
+    row_of(rows, "apple (fruit)", "pomme")["verdict"] = "accepted"
+    bring_back(server, rows)
+    assert "afal → pomme is left out" in send(corrected).text
+    assert judged(store)["apple (fruit)", "pomme"]
+    send(corrected, "&overrule")
+    assert not judged(store)["apple (fruit)", "pomme"]
 
 
 def test_the_least_certain_senses_come_first_in_the_sheet(server):

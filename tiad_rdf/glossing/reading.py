@@ -60,11 +60,14 @@ class Lexicon:
         return {marked.slot: marked for marked in marks}
 
 
-def verdicts_in(file: InputFile) -> list[Verdict]:
-    """Return what a person changed or checked in a glossed file. Any other file gives nothing."""
+def verdicts_in(file: InputFile, languages: tuple[str, str] | None = None) -> list[Verdict]:
+    """Return what a person changed or checked in a glossed file. Any other file gives nothing.
+
+    `languages` are those of its headwords and its author's glosses, for a file that does not name them.
+    """
     if _kind_of(file) not in OWN_FILES:
         return []
-    return corrections(Lexicon.read(file, ReadOptions()).findings, file.name)
+    return corrections(Lexicon.read(file, ReadOptions(languages)).findings, file.name)
 
 
 def _kind_of(file: InputFile) -> str | None:

@@ -281,7 +281,8 @@ class _Step:
         unseen, undone = [], []
         is_undone = held is not None and (new is None or new.disagrees_with(held))
         agrees = held is not None and not is_undone and change.choice is not None
-        if not (agrees or self._was_shown.get(change.key, not is_undone)):
+        is_harmless = held is None or not is_undone or held.reviewer == self._reviewer
+        if not (agrees or self._was_shown.get(change.key, is_harmless)):
             unseen.append(described((change.word, change.other), held))
         elif held and is_undone:
             undone.append(held)

@@ -60,6 +60,8 @@ class SheetRow(NamedTuple):
     """Whether the sheet says what the row's verdict was when it was exported."""
     is_new: bool
     """Whether neither a run nor a verdict holds the row."""
+    is_correction: bool = False
+    """Whether it comes from a glossed file, where `exported` is the verdict that the file gives."""
 
     @property
     def key(self) -> VerdictKey:
@@ -102,19 +104,20 @@ def _in_sentence(place: str) -> str:
 
 def _records(site: Site, file: InputFile, warnings: list[str]) -> Iterator[tuple[str, _Cells]]:
     """Yield the place and the cells of each row of every sheet that has the header."""
-    sheets, passed = read_sheets(file), []
-    for sheet in sheets:
-        header = _header(sheet)
+    try:
+        sheets = [(sheet, _header(sheet)) for sheet in read_sheets(file)]
+    except TiadError:
+        raise NoHeaderError(f"{file.label} is no review sheet") from None
+    lack = f"has no header with the columns {', '.join(_NEEDED)}"
+    if not any(header for _, header in sheets):
+        raise NoHeaderError(f"{file.label} {lack}")
+    for sheet, header in sheets:
         if header is None:
-            passed.append(sheet.name)
+            warnings.append(f"The sheet {sheet.name} {lack}, so it was not read.")
             continue
         of_sheet = f" of {sheet.name}" if len(sheets) > 1 else ""
         for line, cells in _below_header(site, sheet, header):
             yield f"Row {line}{of_sheet}", cells
-    lack = f"has no header with the columns {', '.join(_NEEDED)}"
-    if len(passed) == len(sheets):
-        raise NoHeaderError(f"{file.label} {lack}. Start from an exported sheet.")
-    warnings += [f"The sheet {name} {lack}, so it was not read." for name in passed]
 
 
 class _Heading(NamedTuple):

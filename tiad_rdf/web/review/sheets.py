@@ -21,11 +21,12 @@ from tiad_rdf.web.endpoint.protocol import read_upload
 from tiad_rdf.web.parameters import number_in
 from tiad_rdf.web.rendering import attachment
 from tiad_rdf.web.review.additions import LONGEST_WORD
+from tiad_rdf.web.review.glossed_files import read_corrections
 from tiad_rdf.web.review.posting import turned
 from tiad_rdf.web.review.queues import matching
 from tiad_rdf.web.review.selection import Question, Selection
 from tiad_rdf.web.review.sheet_layout import Line, table
-from tiad_rdf.web.review.sheet_rows import SheetRow, read_rows
+from tiad_rdf.web.review.sheet_rows import NoHeaderError, SheetRow, read_rows
 from tiad_rdf.web.site import Site, site_of
 from tiad_rdf.web.verdicts import Change, VerdictState, token_of
 from tiad_rdf.writers import OUTPUTS
@@ -92,7 +93,7 @@ def _rows_of(question: Question, selection: Selection, verdicts: VerdictState) -
 
 
 async def post_sheet(request: Request) -> Response:
-    """Take a file's bytes. `?name=` names it, `?reviewer=` signs it, and `?overrule` lets it win."""
+    """Take a sheet's or a glossed file's bytes. `?name=` names it, `?reviewer=` signs it, and `?overrule` lets it win."""
     site, asked = posting(request, "application/octet-stream"), request.query_params
     body, name = await read_upload(request), normal_form(asked.get("name", "verdicts.csv"))[-200:]
     file = InputFile(name, name, lambda: io.BytesIO(body))
@@ -104,7 +105,7 @@ def _take(site: Site, file: InputFile, reviewer: str, may_overrule: bool) -> dic
     warnings: list[str] = []
     changes: list[Change] = []
     try:
-        rows = read_rows(site, file, warnings)
+        rows = _rows_in(site, file, warnings)
     except TiadError as error:
         raise HTTPException(400, str(error)) from None
     with site.verdicts.edit(changes) as edit:
@@ -113,6 +114,22 @@ def _take(site: Site, file: InputFile, reviewer: str, may_overrule: bool) -> dic
     counts = ", ".join(f"{count:,} {outcome}" for outcome, count in outcomes.items())
     summary = f"{file.label}: {counts or 'no row has a verdict'}"
     return {"changes": changes, "summary": summary, "warnings": warnings}
+
+
+def _rows_in(site: Site, file: InputFile, warnings: list[str]) -> list[SheetRow]:
+    """Read a review sheet, or else a glossed file."""
+    try:
+        return read_rows(site, file, warnings)
+    except NoHeaderError as error:
+        lack = str(error)
+    advice = "Start from an exported sheet, saved as .xlsx, .ods or .csv, or from a file that gloss wrote."
+    try:
+        rows = read_corrections(site, file, warnings)
+    except TiadError as error:
+        raise TiadError(f"{lack}, and cannot be read as a glossed file either: {error} {advice}") from None
+    if not rows:
+        raise TiadError(f"{lack}, and has no word from gloss that was corrected or checked. {advice}")
+    return rows
 
 
 class _Intake:
@@ -139,7 +156,8 @@ class _Intake:
             key, new = row.key, self._new(row)
         newer, overruled = self._displaced(row, held, new)
         if newer and not self._may_overrule:
-            self._warnings.append(f"{row.place} is left out: since the export, {newer[0]}.")
+            when = "in this store" if row.is_correction else "since the export"
+            self._warnings.append(f"{row.place} is left out: {when}, {newer[0]}.")
             return "left out"
         self._warnings += [
             f"{row.place} overrules that {text}. Undo brings it back." for text in newer + overruled
@@ -175,9 +193,12 @@ class _Intake:
         for key, old in displaced.items():
             words = old.ends(row.word.language) if old else (row.word, row.other)
             is_undone = old is not None and (new is None or key != row.key or new.disagrees_with(old))
-            if self._is_newer(row, key, old, new):
+            undoes_another = old is not None and is_undone and old.reviewer != reviewer
+            # A glossed file does not say when a word was corrected, so anyone else's verdict may be newer.
+            is_newer = undoes_another if row.is_correction else self._is_newer(row, key, old, new)
+            if is_newer:
                 newer.append(described(words, old))
-            elif old and is_undone and old.reviewer != reviewer:
+            elif undoes_another:
                 overruled.append(described(words, old))
         return newer, overruled
 
