@@ -39,7 +39,10 @@ class NamedWords:
     def given(cls, words: WordList) -> "NamedWords":
         if isinstance(words, NamedWords):
             return words
-        label, lines = (words, read_words(words)) if isinstance(words, str | PathLike) else ("a list", words)
+        if isinstance(words, str | PathLike):
+            label, lines = str(words), read_words(words)
+        else:
+            label, lines = "a list", list(words)
         listed = tuple(dict.fromkeys(filter(None, map(normal_form, lines))))
         if not listed:
             raise TiadError(f"{label} holds no words. Give one word a line.")
@@ -68,12 +71,10 @@ class Filters:
         """Check the arguments of `infer`, and read the list of words."""
         if top is not None and not (isinstance(top, Integral) and top >= 1):
             raise TiadError(f"The number of translations to keep must be 1 or more, not {top!r}.")
-        names = [name for text in ([pos] if isinstance(pos, str) else pos or ()) for name in text.split(",")]
-        if unknown := [name for name in names if not label_pos(name)]:
-            raise TiadError(f"{unknown[0]!r} is not a part of speech. Use a name such as noun or verb.")
+        texts = [pos] if isinstance(pos, str) else pos or ()
+        tags = {_tag(name) for text in texts for name in text.split(",")}
         listed = None if words is None else NamedWords.given(words)
-        tags = tuple(sorted({label_pos(name) or "" for name in names}))
-        return cls(top and int(top), tags, listed, require_path, only_new)
+        return cls(None if top is None else int(top), tuple(sorted(tags)), listed, require_path, only_new)
 
     @property
     def settings(self) -> dict[str, str | int | float]:
@@ -99,8 +100,11 @@ class Filters:
         spellings = defaultdict(set)
         for form in held:
             spellings[form.casefold()].add(form)
-        alike = ((word, spellings.get(word.casefold(), set())) for word in self.words)
-        return frozenset(form for word, forms in alike for form in ({word} if word in forms else forms))
+        listed: set[str] = set()
+        for word in self.words:
+            alike = spellings[word.casefold()]
+            listed |= {word} if word in alike else alike
+        return frozenset(listed)
 
     def apply(
         self, rows: Sequence[Translation], forms: frozenset[str] | None, verdicts: VerdictsByKey
@@ -109,10 +113,11 @@ class Filters:
         kept: Iterable[Translation] = rows
         index = VerdictIndex(verdicts)
         if self.only_new:
-            kept = (row for row in kept if not row.known)
+            kept = (row for row in kept if not row.known or _is_accepted(row, index))
         if forms is not None:
             kept = (row for row in kept if row.source.form in forms)
-        if tags := self.tags:
+        if self.pos:
+            tags = self.tags
             kept = (row for row in kept if row.pos in tags)
         if self.require_path:
             kept = (row for row in kept if row.is_supported or _is_accepted(row, index))
@@ -127,9 +132,17 @@ class Filters:
         if self.words is None:
             return
         found = {row.source.form.casefold() for row in rows}
-        if missing := [word for word in self.words if word.casefold() not in found]:
+        missing = [word for word in self.words if word.casefold() not in found]
+        if missing:
             share = f"{len(missing):,} of the {len(self.words.words):,} listed words"
             _log.warning("%s got no translation into %s: %s.", share, target, some(list(map(repr, missing))))
+
+
+def _tag(name: str) -> str:
+    tag = label_pos(name)
+    if not tag:
+        raise TiadError(f"{name!r} is not a part of speech. Use a name such as noun or verb.")
+    return tag
 
 
 def _is_accepted(row: Translation, index: VerdictIndex) -> bool:

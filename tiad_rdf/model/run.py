@@ -81,14 +81,20 @@ class Run:
         return f"{self.source}-{self.target}/{self.name}"
 
     def pairs(self) -> tuple[Translation, ...]:
-        """Return the view without senses: each pair once, by its best row, and a word's best first."""
+        """Return the view without senses: each pair once, by its best row, and a word's best first.
+
+        A pair is checked if any of its senses is.
+        """
         if not any(row.source_sense for row in self.translations):
             return self.translations
         best: dict[Pair, Translation] = {}
         for row in self.translations:
             held = best.get(row.pair)
-            if held is None or (row.confidence, row.checked) > (held.confidence, held.checked):
+            if held is None:
                 best[row.pair] = row
+            else:
+                surer = row if row.confidence > held.confidence else held
+                best[row.pair] = surer._replace(checked=row.checked or held.checked)
 
         def order(row: Translation) -> tuple[str, str, bool, float, str]:
             is_preferred = mark_of(self.verdict_on(row), row.source) == "preferred"
@@ -178,16 +184,20 @@ def _rows_from_verdicts(
     index, rows = VerdictIndex(verdicts), []
     for verdict in accepted:
         word, other = verdict.ends(source)
-        row, by_key = Translation(word, other, 1.0, checked=True), senses_of[word]
-        if verdict.sense in by_key:
+        row, stated = Translation(word, other, 1.0, checked=True), senses_of[word]
+        if verdict.sense in stated:
             if verdict.key not in proposed_keys:
-                rows.append(on_sense(row, by_key[verdict.sense]))
-        elif row.pair in proposed_pairs or index.on_words(word, other) != verdict:
+                rows.append(on_sense(row, stated[verdict.sense]))
             continue
-        elif not by_key:
+        holds_for_pair = index.on_words(word, other) == verdict
+        if not holds_for_pair or row.pair in proposed_pairs:
+            continue
+        is_judged_by_sense = any(verdict_key(word, other, key) in verdicts for key in stated)
+        if not stated:
             rows.append(row)
-        elif not verdict.sense and not any(verdict_key(word, other, key) in verdicts for key in by_key):
-            rows.append(on_sense(row, next(iter(by_key.values()))))
+        elif not verdict.sense and not is_judged_by_sense:
+            first_sense = next(iter(stated.values()))
+            rows.append(on_sense(row, first_sense))
     return rows
 
 

@@ -212,7 +212,8 @@ class Transaction:
         row = self._run(f"SELECT verdict FROM overruled WHERE {_HAS_KEY}", _key_cells(held.key)).fetchone()
         if not row:
             return held._replace(accepted=True) if held.added and not held.accepted else None
-        earlier = _verdict(*held.first, *held.second, held.sense, *json.loads(row[0]))
+        (judgement,) = row
+        earlier = _verdict(*held.first, *held.second, held.sense, *json.loads(judgement))
         taken = {language for _, language in self._rivals(earlier)}
         return earlier._replace(preferred_for=tuple(sorted(set(earlier.preferred_for) - taken)))
 

@@ -125,7 +125,8 @@ class ServedRun:
         judged = {}
         for word in self.judged_words(verdicts):
             for row in self.by_word.get(word, ()):
-                if verdict := verdicts.on_row(row):
+                verdict = verdicts.on_row(row)
+                if verdict:
                     judged[row] = verdict.accepted
         return judged
 
@@ -141,8 +142,7 @@ class ServedRun:
             if counted_under is relevant or counted_under == relevant:
                 return counts
         result, progress = reviewed(self.result, relevant), self.progress(verdicts)
-        checked = {row.pair for row in result if row.checked}
-        rows = [row._replace(checked=True) if row.pair in checked else row for row in result.pairs()]
+        rows = result.pairs()
         # The highest threshold that keeps each pair, and each headword.
         of_pairs = {row.pair: 1.0 if row.checked else row.confidence for row in rows}
         of_headwords: dict[Word, float] = defaultdict(float)

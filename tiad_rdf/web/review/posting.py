@@ -23,7 +23,7 @@ from starlette.responses import JSONResponse, Response
 
 from tiad_rdf.model.normal import find_language, normal_form
 from tiad_rdf.model.pos import find_pos
-from tiad_rdf.model.verdicts import Verdict, VerdictKey, described, mark_of, verdict_key
+from tiad_rdf.model.verdicts import Pair, Verdict, VerdictKey, described, mark_of, verdict_key
 from tiad_rdf.model.words import Word
 from tiad_rdf.store.verdicts import Transaction
 from tiad_rdf.web.access import posting
@@ -36,7 +36,7 @@ from tiad_rdf.web.review.additions import (
     senses_between,
 )
 from tiad_rdf.web.site import Site
-from tiad_rdf.web.verdicts import Change, token_of, verdict_in
+from tiad_rdf.web.verdicts import Change, VerdictState, token_of, verdict_in
 
 CHOICES = ("accepted", "rejected", "preferred", "added", "")
 """The last withdraws a verdict."""
@@ -106,19 +106,25 @@ def _replaced(site: Site, given: list[_Posted]) -> dict[str, object]:
     for place, change in enumerate(given):
         mine, held = change.restored, verdicts.all.get(change.key)
         if mine and (held is None or held.disagrees_with(mine)):
-            text = f"Your verdict has been replaced: {described(turned(site, mine), held)}."
-            for language in mine.preferred_for if held and held.accepted else ():
-                word, other = mine.ends(language)
-                if star := verdicts.star(word, other.language, mine.sense):
-                    preference = verdicts.on(word, star, mine.sense)
-                    text = f"Your preference has been replaced: {described((word, star), preference)}."
+            text = _replacement(turned(site, mine), mine, held, verdicts)
             replaced.append({"place": place, "text": text, "held": token_of(held)})
     return {"stamp": stamp, "replaced": replaced}
 
 
-def turned(site: Site, verdict: Verdict) -> tuple[Word, Word]:
+def _replacement(words: Pair, mine: Verdict, held: Verdict | None, verdicts: VerdictState) -> str:
+    """Say what has taken a verdict's place: another on its words, or the preference of another word."""
+    word, other = words
+    star = verdicts.star(word, other.language, mine.sense)
+    if star and star != other and held and held.accepted and word.language in mine.preferred_for:
+        preference = verdicts.on(word, star, mine.sense)
+        return f"Your preference has been replaced: {described((word, star), preference)}."
+    return f"Your verdict has been replaced: {described(words, held)}."
+
+
+def turned(site: Site, verdict: Verdict) -> Pair:
     """Return a verdict's words in the direction of its sense, of its preference, or else of a run."""
-    if sense := site.sense(verdict.sense):
+    sense = site.sense(verdict.sense)
+    if sense:
         return verdict.ends(sense.headword.language)
     if len(verdict.preferred_for) == 1:
         return verdict.ends(verdict.preferred_for[0])
@@ -297,7 +303,8 @@ class _Step:
 
     def _after_withdrawal(self, change: _Posted, withdrawn_sense: str) -> str:
         words = f"{change.word.form} → {change.other.form}"
-        if left := self._held(change):
+        left = self._held(change)
+        if left:
             by = f" of {left.reviewer}" if left.reviewer else ""
             return f"{words} is {mark_of(left, change.word)} again, by an earlier verdict{by}"
         is_wider = change.sense and not withdrawn_sense

@@ -228,7 +228,8 @@ def _listed(site: Site, text: str, language: str) -> Listed:
         # A line is a word, or else words between commas or cells, with perhaps their numbers and quotes.
         cells = [line] if find(normal_form(line)) else re.split(r"[,;\t]|^\s*(?:\d+[.)]?|[-*•])\s", line)
         for item in (normal_form(cell.strip(' "')) for cell in cells):
-            if found := find(item):
+            found = find(item)
+            if found:
                 listed.words.update(dict.fromkeys(found))
             elif any(map(str.isalpha, item)):
                 listed.unknown.append(item)

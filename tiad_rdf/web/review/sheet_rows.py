@@ -206,12 +206,12 @@ class _RowReader:
         word, target = _typed(cells)
         is_one_word = stamp.is_of(word, target) or self._known(word, target, stamp)
         others = [target] if is_one_word else listed_words(self._site, target)
-        # Of a list that is preferred, the first word is.
-        choices = [choice, *["accepted" if choice == "preferred" else choice] * (len(others) - 1)]
-        return [
-            self._row(place, cells, stamp, (word, other), one)
-            for other, one in zip(others, choices, strict=True)
-        ]
+        rows = []
+        for other in others:
+            rows.append(self._row(place, cells, stamp, (word, other), choice))
+            if choice == "preferred":
+                choice = "accepted"  # Of a list, only the first word is preferred.
+        return rows
 
     def _row(self, place: str, cells: _Cells, stamp: Stamp, typed: Pair, choice: str) -> SheetRow:
         word, other = self._meant(place, *typed, stamp)

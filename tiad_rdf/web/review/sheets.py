@@ -93,7 +93,7 @@ def _rows_of(question: Question, selection: Selection, verdicts: VerdictState) -
 
 
 async def post_sheet(request: Request) -> Response:
-    """Take a sheet's or a glossed file's bytes. `?name=` names it, `?reviewer=` signs it, and `?overrule` lets it win."""
+    """Take a file's bytes. `?name=` names it, `?reviewer=` signs it, and `?overrule` lets it win."""
     site, asked = posting(request, "application/octet-stream"), request.query_params
     body, name = await read_upload(request), normal_form(asked.get("name", "verdicts.csv"))[-200:]
     file = InputFile(name, name, lambda: io.BytesIO(body))
@@ -165,7 +165,8 @@ class _Intake:
         self._edit.put(key, new, overruling=bool(newer or overruled))
         if row.choice:
             return "added" if row.is_edited and row.is_new and row.choice == "accepted" else row.choice
-        if left := self._holding(row):
+        left = self._holding(row)
+        if left:
             self._warnings.append(
                 f"{row.place} brings an earlier verdict back: {described(left.pair, left)}."
             )
