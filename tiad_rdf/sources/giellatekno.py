@@ -36,8 +36,10 @@ def _links(file: InputFile, headword_option: str, maker: LinkMaker) -> Iterator[
     languages = ("", "")
     for number, record in enumerate(maker.records(file, "lics", "e")):
         if name_of(record) == "lics":
-            maker.findings.license = find_license(text_of(record.find("{*}lic")))
-            maker.findings.credit = credit_line([text_of(record.find("{*}ref"))])
+            terms = " ".join(map(text_of, record.iterfind("{*}lic")))
+            maker.findings.license = find_license(terms)
+            unread_terms = [] if maker.findings.license else [terms]
+            maker.findings.credit = credit_line([text_of(record.find("{*}ref"))], unread_terms)
         elif record.find("{*}mg") is None:
             maker.skipped["entries with no sense"] += 1
         else:

@@ -26,11 +26,16 @@ _MAX_TITLE = 200
 
 def read_rights(header: Element, findings: Findings) -> None:
     """Put the header's licence and credit in the findings."""
-    for notice in header.iterfind("{*}fileDesc/{*}publicationStmt/{*}availability"):
-        findings.license = findings.license or find_license(text_of(notice), _license_address(notice))
+    notices = header.findall("{*}fileDesc/{*}publicationStmt/{*}availability")
+    terms = " ".join(map(text_of, notices))
+    addresses = [address for notice in notices for address in _license_addresses(notice)]
+    findings.license = find_license(" ".join([*addresses, terms]), next(iter(addresses), ""))
     names = (text_of(name) for path in _PEOPLE for name in header.iterfind(f"{_STATEMENT}/{path}"))
     # FreeDict puts "[up for grabs]" where a maintainer's name would be.
-    findings.credit = credit_line([_title(header)], (name for name in names if not name.startswith("[")))
+    people = [name for name in names if not name.startswith("[")]
+    # Terms that are not understood are kept as they are written.
+    unread_terms = [] if findings.license else [terms, *addresses]
+    findings.credit = credit_line([_title(header)], people, unread_terms)
 
 
 def default_languages(file: InputFile, given: tuple[str, ...], header: Element | None) -> tuple[str, str]:
@@ -49,11 +54,11 @@ def default_languages(file: InputFile, given: tuple[str, ...], header: Element |
     return next(iter(complete + partial), ("", ""))
 
 
-def _license_address(notice: Element) -> str:
+def _license_addresses(notice: Element) -> list[str]:
     addresses = [element.get("target", "") for element in notice.iter("{*}licence")]
     references = [element.get("target", "") for element in notice.iter("{*}ref", "{*}ptr")]
     addresses += [address for address in references if "licen" in address]
-    return next(filter(None, addresses), "")
+    return list(filter(None, addresses))
 
 
 def _title(header: Element) -> str:
