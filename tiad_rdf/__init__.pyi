@@ -27,7 +27,7 @@ from .open_store import Dictionary as Dictionary
 from .open_store import Store as Store
 from .open_store import load as load
 from .publishing import publish as publish
-from .publishing.diff import Diff as Diff
+from .publishing.changes import Diff as Diff
 from .publishing.diff import diff as diff
 from .publishing.validation import validate as validate
 from .publishing.validation.report import Problem as Problem

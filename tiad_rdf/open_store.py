@@ -153,7 +153,9 @@ class Store:
         for name in runs:
             snapshot.contents.find(name, "run")
         return read_only_graph(
-            lambda: index_of(folder.snapshot() if folder.temporary else snapshot, runs=runs)
+            lambda terms: index_of(
+                folder.snapshot() if folder.temporary else snapshot, runs=runs, terms=terms
+            )
         )
 
     def add(self, *results: Result) -> None:

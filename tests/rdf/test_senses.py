@@ -38,7 +38,7 @@ def test_a_plain_export_gives_back_the_senses_and_the_runs(examples, tmp_path):
     store.export(tmp_path / "all.nt")
     assert validate(tmp_path / "all.nt").problems == ()
     again = Store.from_sources(tmp_path / "all.nt")
-    assert snapshot_of(again).senses("cy") == snapshot_of(store).senses("cy")
+    assert snapshot_of(again).senses.between("cy", "fr") == snapshot_of(store).senses.between("cy", "fr")
     assert again.result("cy-fr").translations == store.result("cy-fr").translations
 
 

@@ -8,7 +8,7 @@ from reading import links_in, saved, words
 from tiad_rdf import Store, TiadError, Word
 from tiad_rdf.files.inputs import InputFile
 from tiad_rdf.model.words import Entry, Link
-from tiad_rdf.rdf.dictionaries import dictionary_statements
+from tiad_rdf.rdf.dictionaries import entry_statements, translation_statements
 from tiad_rdf.rdf.iris import DEFAULT_BASE, Iris
 from tiad_rdf.sources.rdf.parsing import read_quads, read_statements
 from tiad_rdf.sources.rdf.shapes import Facts
@@ -75,9 +75,11 @@ def test_our_own_rdf_gives_back_tags_directions_and_senses(tmp_path):
     right = Entry(
         Word("retirada", "noun", "es"), "retirada", "es", gender="feminine", analysis="retirada<n><f>"
     )
-    blocks = dictionary_statements(
-        "d", [("en", "es")], [Link(left, right, direction="RL", sense="2")], Iris(DEFAULT_BASE)
-    )
+    links, pairs, iris = [Link(left, right, direction="RL", sense="2")], [("en", "es")], Iris(DEFAULT_BASE)
+    blocks = [
+        *entry_statements(pairs, [left, right], (), iris),
+        *translation_statements("d", pairs, links, (), iris),
+    ]
     (link,) = links_in(Store.from_sources(saved(tmp_path / "d.nt", b"".join(blocks))))
     assert (link.left.analysis, link.right.analysis) == (left.analysis, right.analysis)
     assert (link.right.gender, link.direction, link.sense) == ("feminine", "RL", "2")

@@ -194,13 +194,15 @@ def query(
     from tiad_rdf.open_store import snapshot_of
     from tiad_rdf.sparql import queries
     from tiad_rdf.sparql.index import index_of
+    from tiad_rdf.sparql.terms import terms_read_by
 
     if (text is None) == (file is None):
         raise click.UsageError("Give the query with either --query or --file.")
     text = queries.read(file, "examples")[1] if file is not None else text or ""
     queries.check(text)
     snapshot = snapshot_of(store_from(options))
-    queries.write(index_of(snapshot, runs=runs).engine, text, format, sys.stdout.buffer)
+    index = index_of(snapshot, runs=runs, terms=terms_read_by(text))
+    queries.write(index.engine, text, format, sys.stdout.buffer)
 
 
 @click.command()

@@ -25,8 +25,6 @@ from tiad_rdf.store.manifest import is_store
 
 _log = logging.getLogger(__name__)
 
-__all__ = ["Compared", "Diff", "compare", "diff", "paired", "read_release"]
-
 MIN_MOVE = 0.1
 
 _STATES_A_SENSE = f"> <{TIAD}sourceSense> <".encode()

@@ -20,7 +20,7 @@ from tiad_rdf.model.words import Word
 from tiad_rdf.rdf import ntriples
 from tiad_rdf.rdf.iris import SECTIONS, Iris, off_page, segment, short_digest
 from tiad_rdf.rdf.run_iris import RunIris
-from tiad_rdf.rdf.runs import turtle
+from tiad_rdf.rdf.runs import turtle, words_of
 from tiad_rdf.rdf.turtle import parsed
 
 MAX_NAME = 100
@@ -164,9 +164,7 @@ class Edition:
         """Return the published IRI of the entry of each headword, translation and pivot in a run."""
         evidence = run.evidence()
         evidence_iris = Iris(evidence.base_iri)
-        words = {word for row in run.translations for word in chain(row.pair, *row.paths)}
-        words.update(sense.headword for sense in run.senses)
-        entries = (evidence.entries.get(word) or evidence_iris.entry(word) for word in words)
+        entries = (evidence.entries.get(word) or evidence_iris.entry(word) for word in words_of(run))
         return {entry.word: self.address(evidence_iris.rebase(entry.iri, self.base)) for entry in entries}
 
     @cached_property

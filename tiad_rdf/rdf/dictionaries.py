@@ -14,27 +14,55 @@ from tiad_rdf.rdf.turtle import (
     pieces,
     sense_turtle,
     text_property,
-    translation_turtle,
 )
 
+Pairs = Collection[tuple[str, str]]
+"""A dictionary's pairs of languages, each in alphabetical order."""
 
-def dictionary_statements(
-    name: str,
-    pairs: Collection[tuple[str, str]],
-    links: Iterable[Link],
-    iris: Iris,
-    senses: Iterable[Sense] = (),
+
+def entry_statements(
+    pairs: Pairs, entries: Iterable[Entry], senses: Iterable[Sense], iris: Iris
 ) -> Iterator[bytes]:
-    """Yield a dictionary's lexicons, entries, senses and translations as blocks of N-Triples.
+    """Yield a dictionary's lexicons with their entries, as blocks of N-Triples."""
+    return ntriples.blocks_of(parsed(pieces(_lexicons(pairs, entries, senses, iris))))
 
-    `pairs` are its pairs of languages, each in alphabetical order.
-    """
+
+def translation_statements(
+    name: str, pairs: Pairs, links: Iterable[Link], senses: Iterable[Sense], iris: Iris
+) -> Iterator[bytes]:
+    """Yield a dictionary's translations with their senses, as blocks of N-Triples."""
     paragraphs = _Writer(iris.dictionary(name), pairs, iris).paragraphs(links, senses)
     return ntriples.blocks_of(parsed(pieces(paragraphs)))
 
 
+def _lexicons(pairs: Pairs, entries: Iterable[Entry], senses: Iterable[Sense], iris: Iris) -> Iterator[str]:
+    for language in sorted({language for pair in pairs for language in pair}):
+        yield lexicon_turtle(language, iris)
+    headwords = (Entry(sense.headword, sense.headword.form, "") for sense in senses)
+    # Entries that differ only in their tags of Apertium have one description.
+    for entry in dict.fromkeys(entry._replace(analysis="") for entry in _with_headwords(entries, headwords)):
+        node = _entry_node(entry, iris)
+        form = f"<{entry.form_iri or iris.form(entry.word)}>"
+        yield f"<{iris.lexicon(entry.word.language)}> lime:entry {node} .\n"
+        # Only its own source can say which form of an entry with an IRI is the canonical one.
+        yield entry_turtle(node, form, entry, is_canonical=not entry.iri)
+
+
+def _with_headwords(entries: Iterable[Entry], headwords: Iterable[Entry]) -> Iterator[Entry]:
+    """Yield some entries, and then the headwords that have none because their glosses hold no term."""
+    words = set()
+    for entry in entries:
+        words.add(entry.word)
+        yield entry
+    yield from (headword for headword in headwords if headword.word not in words)
+
+
+def _entry_node(entry: Entry, iris: Iris) -> str:
+    return f"<{entry.iri or iris.word(entry.word)}>"
+
+
 class _Writer:
-    def __init__(self, dictionary: str, pairs: Collection[tuple[str, str]], iris: Iris) -> None:
+    def __init__(self, dictionary: str, pairs: Pairs, iris: Iris) -> None:
         self._dictionary = dictionary
         self._iris = iris
         # TIAD's OTIC client finds a translation set by its two languages, so each pair has a set of its own.
@@ -42,48 +70,21 @@ class _Writer:
             pair: f"<{dictionary}/{'-'.join(pair)}>" if len(pairs) > 1 else f"<{dictionary}>"
             for pair in pairs
         }
-        self._entry_nodes: dict[Entry, str] = {}
         self._first_variants: dict[tuple[Word, Word], tuple[str, ...]] = {}
 
     def paragraphs(self, links: Iterable[Link], senses: Iterable[Sense]) -> Iterator[str]:
-        yield from self._sets_and_lexicons()
-        described_senses = set()
-        for link in links:
-            for entry in (link.left, link.right):
-                if entry not in self._entry_nodes:
-                    yield self._entry(entry)
-            sense = link.source_sense
-            if sense and sense.key not in described_senses:
-                described_senses.add(sense.key)
-                yield stated_sense_turtle(sense, self._entry_nodes[link.left], self._iris)
-            yield self._translation(link)
-        for sense in senses:
-            if sense.key not in described_senses:
-                yield from self._untranslated(sense)
-
-    def _sets_and_lexicons(self) -> Iterator[str]:
         for (first, second), node in self._sets.items():
             yield f"{node} a vartrans:TranslationSet ; lime:language {literal(first)}, {literal(second)} .\n"
             if len(self._sets) > 1:
                 yield f"<{self._dictionary}> dct:hasPart {node} .\n"
-        for language in sorted({language for pair in self._sets for language in pair}):
-            yield lexicon_turtle(language, self._iris)
-
-    def _entry(self, entry: Entry) -> str:
-        word = entry.word
-        node = f"<{entry.iri or self._iris.word(word)}>"
-        form = f"<{entry.form_iri or self._iris.form(word)}>"
-        self._entry_nodes[entry] = node
-        # Only its own source can say which form of an entry with an IRI is the canonical one.
-        description = entry_turtle(node, form, entry, is_canonical=not entry.iri)
-        return f"<{self._iris.lexicon(word.language)}> lime:entry {node} .\n{description}"
-
-    def _untranslated(self, sense: Sense) -> Iterator[str]:
-        """Yield a sense whose glosses hold no term."""
-        entry = Entry(sense.headword, sense.headword.form, "")
-        if entry not in self._entry_nodes:
-            yield self._entry(entry)
-        yield stated_sense_turtle(sense, self._entry_nodes[entry], self._iris)
+        entry_nodes = {}
+        for link in links:
+            if link.source_sense:
+                entry_nodes[link.left.word] = _entry_node(link.left, self._iris)
+            yield self._translation(link)
+        for sense in senses:
+            entry = entry_nodes.get(sense.headword) or f"<{self._iris.word(sense.headword)}>"
+            yield stated_sense_turtle(sense, entry, self._iris)
 
     def _translation(self, link: Link) -> str:
         minted = self._minted(link)
@@ -96,15 +97,18 @@ class _Writer:
         else:
             source = f"<{link.left_sense or minted + '/source'}>"
             notes = text_property("tiad:analysis", link.left.analysis) + label
-            senses = sense_turtle(source, self._entry_nodes[link.left], notes)
+            senses = sense_turtle(source, _entry_node(link.left, self._iris), notes)
         target = f"<{link.right_sense or minted + '/target'}>"
         notes = text_property("tiad:analysis", link.right.analysis)
-        senses += sense_turtle(target, self._entry_nodes[link.right], notes)
+        senses += sense_turtle(target, _entry_node(link.right, self._iris), notes)
 
         first, second = sorted((link.left.word.language, link.right.word.language))
         member_of = self._sets[first, second]
         node = f"<{link.iri or minted}>"
-        return translation_turtle(member_of, node, source, target, "vartrans:Translation", more) + senses
+        return (
+            f"\n{member_of} vartrans:trans {node} .\n{node} a vartrans:Translation ;\n"
+            f"  vartrans:source {source} ;\n  vartrans:target {target}{more} .\n{senses}"
+        )
 
     def _minted(self, link: Link) -> str:
         """Name a link. Two words may be linked again with other tags or in another sense, under a new IRI."""

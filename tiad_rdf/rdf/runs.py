@@ -21,7 +21,6 @@ from tiad_rdf.rdf.turtle import (
     sense_turtle,
     text_literal,
     text_property,
-    translation_turtle,
 )
 
 _CLASSES = "vartrans:Translation, tiad:InferredTranslation"
@@ -35,7 +34,8 @@ def turtle(run: Run, release: object = None, names: RunIris | None = None) -> It
     judged_words = sorted({word for verdict in run.verdicts.values() for word in verdict.pair})
     paragraphs = chain(
         [_head(run, names.dataset, release, stands_alone=True)],
-        writer.dictionary(),
+        _summaries(run, names),
+        writer.details(),
         writer.source_translations(),
         writer.entries(),
         writer.lexicons(),
@@ -62,10 +62,30 @@ def _head(run: Run, iri: str, release: object, *, stands_alone: bool) -> str:
     )
 
 
-def rows_turtle(run: Run, *, with_lexicons: bool) -> Iterator[str]:
-    """Yield the translations with their senses and entries. Those of one source word depend on no other's."""
-    writer = _Writer(run, RunIris.of(run))
-    return pieces(chain(writer.dictionary(), writer.entries(), writer.lexicons() if with_lexicons else ()))
+def summary_turtle(run: Run) -> Iterator[str]:
+    """Yield what short queries read of each translation.
+
+    Here and in the next two functions, what is said for one source word depends on no other's rows.
+    """
+    return pieces(_summaries(run, RunIris(run_iri(run), groups={})))
+
+
+def detail_turtle(run: Run) -> Iterator[str]:
+    """Yield the translations' senses and evidence."""
+    return pieces(_Writer(run, RunIris.of(run)).details())
+
+
+def entries_turtle(run: Run, *, with_lexicons: bool) -> Iterator[str]:
+    """Yield the entries of the headwords, the translations and the pivots."""
+    writer = _Writer(run, RunIris(run_iri(run), groups={}))
+    writer.mention(words_of(run))
+    return pieces(chain(writer.entries(), writer.lexicons() if with_lexicons else ()))
+
+
+def words_of(run: Run) -> list[Word]:
+    """Return a run's headwords, translations and pivots."""
+    in_rows = (word for row in run.translations for word in chain(row.pair, *row.paths))
+    return list(dict.fromkeys(chain(in_rows, (sense.headword for sense in run.senses))))
 
 
 def title_of(run: Run) -> str:
@@ -110,18 +130,18 @@ class _Writer:
         self._iris = Iris(run.base_iri)
         self._evidence = run.evidence()
         self._evidence_iris = Iris(self._evidence.base_iri)
-        self._scorer_confidences = {key_of(row): row.confidence for row in run.overruled}
         self._entry_nodes: dict[Word, str] = {}
 
-    def dictionary(self) -> Iterator[str]:
-        """Yield the translations, and then the senses, concepts and models that they name."""
+    def mention(self, words: Iterable[Word]) -> None:
+        for word in words:
+            self._entry_node(word)
+
+    def details(self) -> Iterator[str]:
+        """Yield each translation's senses and evidence, and then the groups, concepts and models named."""
         rows = self._run.translations
-        ranks = Counter[tuple[str, str, int]]()
         groups: dict[Group, list[Translation]] = defaultdict(list)
         for row in rows:
-            rivals = group_of(row)
-            ranks[rivals] += 1
-            yield self._translation(row, ranks[rivals])
+            yield self._translation(row)
             if row.sense is not None:
                 groups[row.source, row.sense].append(row)
         for group, members in groups.items():
@@ -167,13 +187,13 @@ class _Writer:
         for word, node in self._entry_nodes.items():
             yield f"<{self._iris.lexicon(word.language)}> lime:entry {node} .\n"
 
-    def _translation(self, row: Translation, rank: int) -> str:
+    def _translation(self, row: Translation) -> str:
         iri = self._names.translation(row)
         source_entry = self._entry_node(row.source)
         target_entry = self._entry_node(row.target)
         source_analysis, target_analysis = self._evidence.analyses.get(row.pair, ("", ""))
         long_paths = {self._path_iri(iri, path): path for path in row.paths if len(path) > 1}
-        more = _summary(row, rank) + self._grounds(row) + self._review(row)
+        more = self._grounds(row)
         more += "".join(f" ;\n  tiad:path <{path_iri}/1>" for path_iri in long_paths)
         in_group = ""
         if row.sense is not None:
@@ -196,7 +216,7 @@ class _Writer:
         )
 
         steps = "".join(self._steps(path_iri, path) for path_iri, path in long_paths.items())
-        return translation_turtle(self._set, f"<{iri}>", source, target, _CLASSES, more) + senses + steps
+        return f"\n<{iri}> vartrans:source {source} ;\n  vartrans:target {target}{more} .\n{senses}{steps}"
 
     def _grounds(self, row: Translation) -> str:
         """Return the further properties that say why a row was inferred."""
@@ -216,17 +236,6 @@ class _Writer:
             more += " ;\n  tiad:known true"
         if row.fallback:
             more += " ;\n  tiad:fallback true"
-        return more
-
-    def _review(self, row: Translation) -> str:
-        """Return the further properties that say what a reviewer did to a row."""
-        more = " ;\n  tiad:checked true" if row.checked else ""
-        verdict = self._run.verdict_on(row)
-        if verdict:
-            more += f" ;\n  tiad:verdict <{self._iris.verdict(*verdict.pair, verdict.sense)}>"
-            confidence = self._scorer_confidences.get(key_of(row))
-            if confidence is not None:
-                more += f" ;\n  tiad:scorerConfidence {confidence:.6f}"
         return more
 
     def _group(self, group: Group, rows: list[Translation]) -> str:
@@ -291,18 +300,35 @@ class _Writer:
         return f"<{self._evidence_iris.rebase(iri, self._iris.base)}>"
 
 
-def _summary(row: Translation, rank: int) -> str:
-    """Return the further properties that short queries read: the words, the rank and the scores."""
-    more = (
-        f" ;\n  tiad:sourceForm {literal(row.source.form, row.source.language)} ;"
-        f" tiad:targetForm {literal(row.target.form, row.target.language)}"
-    )
-    if row.pos:
-        more += f" ; tiad:partOfSpeech lexinfo:{row.pos}"
-    more += f" ; tiad:rank {rank} ;\n  lexinfo3:translationConfidence {row.confidence:.6f}"
-    if row.oneta is not None:
-        more += f" ; tiad:onetaScore {row.oneta:.6f}"
-    return more
+def _summaries(run: Run, names: RunIris) -> Iterator[str]:
+    """Yield each translation with its words, its rank, its scores and what a reviewer did to it."""
+    iris = Iris(run.base_iri)
+    scorer_confidences = {key_of(row): row.confidence for row in run.overruled}
+    ranks = Counter[tuple[str, str, int]]()
+    for row in run.translations:
+        rivals = group_of(row)
+        ranks[rivals] += 1
+        node = f"<{names.translation(row)}>"
+        text = (
+            f"\n<{names.dataset}> vartrans:trans {node} .\n{node} a {_CLASSES} ;\n"
+            f"  tiad:sourceForm {literal(row.source.form, row.source.language)} ;"
+            f" tiad:targetForm {literal(row.target.form, row.target.language)}"
+        )
+        if row.source_sense:
+            text += text_property("tiad:sourceGloss", row.source_sense.gloss)
+        if row.pos:
+            text += f" ; tiad:partOfSpeech lexinfo:{row.pos}"
+        text += f" ; tiad:rank {ranks[rivals]} ;\n  lexinfo3:translationConfidence {row.confidence:.6f}"
+        if row.oneta is not None:
+            text += f" ; tiad:onetaScore {row.oneta:.6f}"
+        if row.checked:
+            text += " ;\n  tiad:checked true"
+        verdict = run.verdict_on(row)
+        if verdict:
+            text += f" ;\n  tiad:verdict <{iris.verdict(*verdict.pair, verdict.sense)}>"
+        if verdict and key_of(row) in scorer_confidences:
+            text += f" ;\n  tiad:scorerConfidence {scorer_confidences[key_of(row)]:.6f}"
+        yield f"{text} .\n"
 
 
 def _sense_of_entry(node: str, entry: str, more: str) -> str:

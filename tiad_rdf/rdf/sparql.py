@@ -34,7 +34,7 @@ MAX_DEPTH = 100
 MAX_TOKENS = 4_000
 """Terms and operators outside the lists of VALUES and IN. A chain such as `a || b || c` nests too."""
 
-_TEXT = re.compile(
+TEXT = re.compile(
     r"""
     \"\"\"(?:[^"\\]++|\\.|"(?!""))*+(?:\"\"\")?
     | '''(?:[^'\\]++|\\.|'(?!''))*+(?:''')?
@@ -46,6 +46,7 @@ _TEXT = re.compile(
     """,
     re.VERBOSE | re.DOTALL,
 )
+"""A string, an IRI, a comment or an escape, inside which no character is SPARQL's own."""
 _LISTS = re.compile(
     r"(?<![\w?$:])(?:VALUES[\s\w?$()]{1,1000}+\{[^{}<]*+\}|IN\s*+\([\w\s,:@^.]*+\))", re.IGNORECASE
 )
@@ -55,7 +56,7 @@ _TOKEN = re.compile(r"[\w?$:]+|\S")
 
 def skeleton(query: str) -> str:
     """Return a query with its strings, IRIs and comments masked. Every character keeps its place."""
-    return _TEXT.sub(lambda match: (" " if match["comment"] else "_") * len(match[0]), query)
+    return TEXT.sub(lambda match: (" " if match["comment"] else "_") * len(match[0]), query)
 
 
 def check_query(query: str) -> None:

@@ -57,14 +57,6 @@ def sense_turtle(node: str, entry: str, more: str = "") -> str:
     return f"{node} a ontolex:LexicalSense ; ontolex:isSenseOf {entry}{more} .\n"
 
 
-def translation_turtle(member_of: str, node: str, source: str, target: str, classes: str, more: str) -> str:
-    """Describe a set's translation between two senses. `more` is as for a sense."""
-    return (
-        f"\n{member_of} vartrans:trans {node} .\n"
-        f"{node} a {classes} ;\n  vartrans:source {source} ;\n  vartrans:target {target}{more} .\n"
-    )
-
-
 def text_literal(text: str, tag: str = "") -> str:
     """Return free text as a literal. A blank stands for each character that RDF/XML cannot hold."""
     return literal(_NOT_IN_XML.sub(" ", text), tag)

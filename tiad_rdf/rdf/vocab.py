@@ -48,3 +48,9 @@ def prefixed(iri: str) -> str:
         if iri.startswith(namespace):
             return f"{prefix}:{iri.removeprefix(namespace)}"
     return ""
+
+
+def expanded(names: str) -> frozenset[str]:
+    """Return the IRIs of some prefixed names, which are separated by blanks."""
+    parts = (name.partition(":") for name in names.split())
+    return frozenset(PREFIXES[prefix] + local for prefix, _, local in parts)

@@ -1,7 +1,7 @@
 """Oxigraph's index of a store, which is derived data: built on first use, and safe to delete.
 
 Oxigraph cannot be read beside a writer, so an index never changes. The next one starts from hard links to
-its files, and takes the difference.
+its files, and takes the difference. An index may hold only the shards that the queries so far could read.
 """
 
 import json
@@ -11,7 +11,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import pyoxigraph as ox
 
@@ -21,6 +21,7 @@ from tiad_rdf.rdf.iris import Iris
 from tiad_rdf.runtime import progress
 from tiad_rdf.sparql import updates
 from tiad_rdf.sparql.shards import Shard, Shards
+from tiad_rdf.sparql.terms import Terms
 from tiad_rdf.sparql.updates import ShardFiles
 from tiad_rdf.store.parts import explaining, new_key
 from tiad_rdf.store.snapshot import Snapshot
@@ -51,65 +52,90 @@ class Index:
         return (self.home / _STATE).exists()
 
 
-def index_of(snapshot: Snapshot, base_iri: str | None = None, runs: Sequence[str] = ()) -> Index:
+class _Plan(NamedTuple):
+    """All that an index of some contents may hold under some verdicts."""
+
+    family: str
+    """Indexes of one family are of the same base IRIs and release, so each can start from another."""
+    shards: Mapping[str, Shard]
+    """By name."""
+
+    @classmethod
+    def of(cls, shards: Iterable[Shard], iris: Iris, base: str) -> "_Plan":
+        halves = (half for shard in shards for half in shard.halves())
+        named = {short_hash(shard.key): _rebased(shard, iris, base) for shard in halves}
+        return cls(short_hash([iris.base, base, __version__]), named)
+
+    @property
+    def name(self) -> str:
+        """How the names of its indexes start."""
+        return f"{self.family}-{short_hash(sorted(self.shards))}"
+
+    def is_met_by(self, index: Index, terms: Terms) -> bool:
+        """Tell whether one of its indexes holds every shard that may have some terms."""
+        return all(
+            name in index.state["shards"] for name, shard in self.shards.items() if shard.may_have(terms)
+        )
+
+
+class _Opened(NamedTuple):
+    stamp: object
+    """That of the verdicts which it was built under."""
+    plan: _Plan
+    latest: Index
+
+
+def index_of(
+    snapshot: Snapshot, base_iri: str | None = None, runs: Sequence[str] = (), terms: Terms = None
+) -> Index:
     """Return the index of a whole store, or of some runs, under the verdicts of this moment.
 
-    It lasts as long as the snapshot, or until the next call after a verdict.
+    With `terms`, it may lack the statements that have none of them. It lasts as long as the snapshot, or
+    until a later call needs another.
     """
-    contents, base = snapshot.contents, base_iri or snapshot.contents.base_iri
+    contents = snapshot.contents
+    base = base_iri or contents.base_iri
     parts = {part.name: part for part in (contents.find(name, "run") for name in runs)}
     key = base, *sorted(parts)
     with snapshot.indexing:
         stamp = snapshot.verdicts.stamp()
-        earlier, index = snapshot.indexes.get(key, (None, None))
-        if not (isinstance(index, Index) and earlier == stamp and index.exists()):
-            shards, root = Shards(snapshot, snapshot.verdicts.all()), snapshot.store / "index"
-            if parts:
-                root /= f"runs/{short_hash(key)}"
-            chosen = shards.of_runs(parts.values()) if parts else shards
-            index = _found_or_built(chosen, contents.iris, base, root, snapshot.temporary, index)
-            snapshot.indexes[key] = stamp, index
+        last: _Opened | None = snapshot.indexes.get(key)
+        if last and last.stamp == stamp and last.latest.exists() and last.plan.is_met_by(last.latest, terms):
+            return last.latest
+        shards = Shards(snapshot, snapshot.verdicts.all())
+        plan = _Plan.of(shards.of_runs(parts.values()) if parts else shards, contents.iris, base)
+        root = snapshot.store / "index"
+        if parts:
+            root /= f"runs/{short_hash(key)}"
+        index = _found(plan, terms, root, snapshot.temporary)
+        index = index or _built(plan, terms, root, snapshot.temporary, last.latest if last else None)
+        snapshot.indexes[key] = _Opened(stamp, plan, index)
         return index
 
 
-def _found_or_built(
-    shards: Iterable[Shard],
-    iris: Iris,
-    base: str,
-    root: Path,
-    owner: TemporaryFolder | None,
-    last: Index | None,
-) -> Index:
-    """Return the index of a store's shards under a base, from those in `root`, or else newly built.
+def _found(plan: _Plan, terms: Terms, root: Path, owner: TemporaryFolder | None) -> Index | None:
+    return next((index for index in _opened(root, plan.name, owner) if plan.is_met_by(index, terms)), None)
 
-    If `root` cannot be written, the index is built in a temporary folder, starting from the `last` one.
+
+def _built(plan: _Plan, terms: Terms, root: Path, owner: TemporaryFolder | None, last: Index | None) -> Index:
+    """Build an index in `root`, from the newest there.
+
+    If `root` cannot be written, it is built in a temporary folder, from the `last` that this process used.
     """
-    family = short_hash([iris.base, base, __version__])
-    wanted = {short_hash(shard.key): _rebased(shard, iris, base) for shard in shards}
-    name = f"{family}-{short_hash(sorted(wanted))}"
-    if found := next(_opened(root, name, owner), None):
-        return found
     try:
         lock = wait_for_lock(root / "write.lock", "Waiting for another process to finish the store's index.")
-        place = root
     except OSError:
-        lock, owner = None, TemporaryFolder()
-        place = owner.path
+        owner = TemporaryFolder()
+        with explaining(f"build the index in {owner.path}"):
+            start = last if last and last.exists() else next(_opened(root, plan.family, owner), None)
+            return _build(plan, terms, owner.path, start, owner)
     try:
-        with explaining(f"build the index in {place}"):
-            if lock and (found := next(_opened(root, name, owner), None)):
-                return found
-            start = last if last and last.exists() and not lock else next(_opened(root, family, owner), None)
-            home = place / f"{name}-{new_key()}"
-            _build(home, wanted, start)
-            del start
-            held = hold_folder(home, _STATE)
-            assert held
-            return Index(home, held, owner)
+        with explaining(f"build the index in {root}"):
+            found = _found(plan, terms, root, owner)
+            return found or _build(plan, terms, root, next(_opened(root, plan.family, owner), None), owner)
     finally:
-        if lock:
-            _sweep(root)
-            lock.release()
+        _sweep(root)
+        lock.release()
 
 
 def _rebased(shard: Shard, iris: Iris, base: str) -> Shard:
@@ -133,16 +159,23 @@ def _opened(root: Path, start: str, owner: TemporaryFolder | None) -> Iterator[I
     """Yield the indexes whose names start in some way, passing over any that are damaged."""
     for home in _newest_first(root, start):
         with suppress(OSError, RuntimeError, ValueError, KeyError):
-            if lock := hold_folder(home, _STATE):
+            lock = hold_folder(home, _STATE)
+            if lock:
                 yield Index(home, lock, owner)
 
 
-def _build(home: Path, wanted: Mapping[str, Shard], start: Index | None) -> None:
+def _build(
+    plan: _Plan, terms: Terms, place: Path, start: Index | None, owner: TemporaryFolder | None
+) -> Index:
+    """Build an index of the shards that may have some terms, and of those that it can keep from another."""
+    home = place / f"{plan.name}-{new_key()}"
     held: dict[str, int] = start.state["shards"] if start else {}
+    wanted = {name: shard for name, shard in plan.shards.items() if name in held or shard.may_have(terms)}
     kept = sum(size for name, size in held.items() if name in wanted)
     # Taking a statement out costs several times what putting one in does.
     if not start or 3 * (sum(held.values()) - kept) > kept + _MANY_STATEMENTS:
         start, held = None, {}
+        wanted = {name: shard for name, shard in wanted.items() if shard.may_have(terms)}
     if sum(shard.work for name, shard in wanted.items() if name not in held) > _MANY_STATEMENTS:
         _log.info(
             "%s the store's index for SPARQL. Later queries reuse it.", "Updating" if held else "Building"
@@ -159,6 +192,9 @@ def _build(home: Path, wanted: Mapping[str, Shard], start: Index | None) -> None
     except BaseException:
         shutil.rmtree(home, ignore_errors=True)
         raise
+    lock = hold_folder(home, _STATE)
+    assert lock
+    return Index(home, lock, owner)
 
 
 def _fill(home: Path, wanted: Mapping[str, Shard], start: Index | None) -> dict[str, Any]:

@@ -1,44 +1,63 @@
 """A store's graph in shards: blocks of statements, each with a cache key for all that it depends on.
 
-The index and the exports are both made from them. The index keeps the shards whose keys are unchanged.
+The index and the exports are both made from them. The index keeps the shards whose keys are unchanged,
+and waits with a shard until a query may read it.
 """
 
-import re
 import zlib
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
 from functools import lru_cache, partial
 from pathlib import Path
+from typing import TypeVar
 
-from tiad_rdf.model.run import reviewed
+from tiad_rdf.model.run import Run, reviewed
 from tiad_rdf.model.verdicts import Verdict, VerdictsByKey
 from tiad_rdf.model.words import Word
 from tiad_rdf.rdf import ntriples
 from tiad_rdf.rdf.concepts import concept_statements
-from tiad_rdf.rdf.dictionaries import dictionary_statements
+from tiad_rdf.rdf.dictionaries import entry_statements, translation_statements
 from tiad_rdf.rdf.ntriples import literal
-from tiad_rdf.rdf.runs import metadata, rows_turtle, verdict_turtle
+from tiad_rdf.rdf.runs import detail_turtle, entries_turtle, metadata, summary_turtle, verdict_turtle
 from tiad_rdf.rdf.turtle import parsed, pieces
-from tiad_rdf.rdf.vocab import DCT, RDF, TIAD
+from tiad_rdf.rdf.vocab import DCT, RDF, TIAD, XSD, expanded
 from tiad_rdf.sparql import layer
+from tiad_rdf.sparql.terms import Terms
 from tiad_rdf.store.concepts import ConceptTable
 from tiad_rdf.store.parts import Part
 from tiad_rdf.store.snapshot import Snapshot
 from tiad_rdf.writers.result import Result
 
 Blocks = Callable[[], Iterator[bytes]]
+_Item = TypeVar("_Item")
 
 _ROWS_A_SLICE = 4000
 """A verdict changes the statements of one word, and so only that word's slice of a run is made again."""
 _VERDICT_SLICES = 16
-_DECIMAL = re.compile(rb'\.\d*0(?="\^\^<http://www\.w3\.org/2001/XMLSchema#decimal> \.\n)')
+_AFTER_A_DECIMAL = f'"^^<{XSD}decimal> .\n'.encode()
 
 # About how many statements each thing gives.
-_OF_A_LINK = 18
+_OF_A_LINK = 10
 _OF_A_LINK_IN_THE_LAYER = 5
-_OF_A_ROW = 25
+_OF_A_LINKS_ENTRIES = 8
+_OF_A_ROW = 15
 _OF_A_VERDICT = 5
+
+# The terms that tell the shards apart. Any term that is not listed may be in any shard.
+_OF_ENTRIES = expanded(
+    "ontolex:writtenRep ontolex:lexicalForm ontolex:canonicalForm "
+    "lexinfo:partOfSpeech lexinfo:gender lime:entry"
+)
+_OF_RUNS_ALONE = expanded(
+    "tiad:InferredTranslation tiad:sourceForm tiad:sourceGloss tiad:targetForm tiad:rank tiad:onetaScore "
+    "lexinfo3:translationConfidence tiad:checked tiad:verdict tiad:scorerConfidence "
+    "tiad:Verdict tiad:accepted tiad:Run tiad:name tiad:scorer tiad:setting"
+)
+_NOT_OF_LINKS = _OF_RUNS_ALONE | _OF_ENTRIES
+_OF_SUMMARIES = _OF_RUNS_ALONE | expanded(
+    "vartrans:trans tiad:partOfSpeech dct:title void:entities prov:wasGeneratedBy rdf:value"
+)
 
 
 @dataclass(frozen=True)
@@ -50,7 +69,21 @@ class Shard:
     work: int = 0
     """About how many statements it has, for showing progress."""
     file: Path | None = None
-    """A gzipped file that holds just its statements, if there is one."""
+    """A gzipped file that holds all its statements, if there is one."""
+    lacks: frozenset[str] = frozenset()
+    """Terms that it is known not to have. A shard that names none is in every index."""
+
+    def may_have(self, terms: Terms) -> bool:
+        return terms is None or not self.lacks or not terms <= self.lacks
+
+    def halves(self) -> Iterator["Shard"]:
+        """Yield itself or, if it is a source's own statements, those about entries and then the rest."""
+        if self.file is None:
+            yield self
+            return
+        for of_entries, lacks in ((True, frozenset[str]()), (False, _OF_ENTRIES)):
+            blocks = partial(_half, self.blocks, of_entries)
+            yield Shard((*self.key, of_entries), blocks, self.work // 2, self.file, lacks)
 
 
 class Shards:
@@ -68,7 +101,12 @@ class Shards:
         def reviewed_run(name: str) -> Result:
             return reviewed(snapshot.run(snapshot.contents.parts[name]), verdicts)
 
+        @lru_cache(maxsize=1)
+        def run_slices(name: str, count: int) -> list[Run]:
+            return _sliced_run(reviewed_run(name), count)
+
         self._reviewed_run = reviewed_run
+        self._run_slices = run_slices
 
     def __iter__(self) -> Iterator[Shard]:
         dictionaries = self._contents.of_kind("dictionary")
@@ -78,7 +116,7 @@ class Shards:
             yield from self.of(part)
             if part.kind == "dictionary":
                 work = _OF_A_LINK_IN_THE_LAYER * part.size
-                yield Shard(("layer", part.key), partial(self._layer, part), work)
+                yield Shard(("layer", part.key), partial(self._layer, part), work, lacks=_NOT_OF_LINKS)
             elif part.kind == "links":
                 key = "matches", part.key, [dictionary.key for dictionary in dictionaries]
                 yield Shard(key, partial(self._matches, part))
@@ -97,13 +135,13 @@ class Shards:
     def of(self, part: Part) -> Iterator[Shard]:
         """Yield what a part says itself, the given statements first."""
         files = self._contents.files(part)
-        work = _OF_A_LINK * part.size
         if part.has_statements:
+            work = (_OF_A_LINK + _OF_A_LINKS_ENTRIES) * part.size
             yield Shard(("given", part.key), files.read_given, work, files.given)
         if part.kind == "dictionary":
             yield Shard(("about", part.name, part.license, part.credit), partial(self._description, part))
             if not part.in_ontolex:
-                yield Shard(("ontolex", part.key, part.name), partial(self._ontolex, part), work)
+                yield from self._in_ontolex(part)
         elif part.kind == "run":
             # The sources have their lexicons, and TIAD's OTIC client reads only one for each language.
             yield from self._of_run(part, with_lexicons=False)
@@ -112,6 +150,24 @@ class Shards:
         for some in _sliced(self._verdicts.values(), _VERDICT_SLICES, lambda verdict: verdict.first):
             if some:
                 yield self._of_verdicts(some)
+
+    def _in_ontolex(self, part: Part) -> Iterator[Shard]:
+        """Yield the OntoLex of a dictionary that came as something else."""
+        table = self._contents.files(part).link_table
+
+        def entries() -> Iterator[bytes]:
+            read = table()
+            yield from entry_statements(part.sizes, read.entries, read.senses, self._iris)
+            yield from concept_statements(part.name, ConceptTable(read, part.name), self._iris)
+
+        def translations() -> Iterator[bytes]:
+            read = table()
+            return translation_statements(part.name, part.sizes, read.links(), read.senses, self._iris)
+
+        work = _OF_A_LINKS_ENTRIES * part.size
+        yield Shard(("entries", part.key, part.name), entries, work, lacks=_OF_RUNS_ALONE)
+        work = _OF_A_LINK * part.size
+        yield Shard(("translations", part.key, part.name), translations, work, lacks=_NOT_OF_LINKS)
 
     def _verdicts_on(self, run: Part) -> list[Verdict]:
         (languages,) = run.sizes
@@ -126,31 +182,27 @@ class Shards:
             return verdict.first if is_first else verdict.second
 
         count = part.size // _ROWS_A_SLICE + 1
-        for number, some in enumerate(_sliced(verdicts, count, source_word)):
-            blocks = partial(self._rows, part, number, count, with_lexicons)
-            yield Shard(
-                ("rows", part.key, number, some, with_lexicons), blocks, _OF_A_ROW * part.size // count
-            )
+        work = _OF_A_ROW * part.size // count
+        aspects: dict[str, tuple[Callable[[Run], Iterator[str]], frozenset[str]]] = {
+            "summaries": (summary_turtle, frozenset()),
+            "entries": (partial(entries_turtle, with_lexicons=with_lexicons), _OF_SUMMARIES),
+            "details": (detail_turtle, _OF_SUMMARIES | _OF_ENTRIES),
+        }
+        for aspect, (turtle, lacks) in aspects.items():
+            for number, some in enumerate(_sliced(verdicts, count, source_word)):
+                blocks = partial(self._run_statements, part.name, number, count, turtle)
+                yield Shard((aspect, part.key, number, some, with_lexicons), blocks, work, lacks=lacks)
 
-    def _rows(self, part: Part, number: int, count: int, with_lexicons: bool) -> Iterator[bytes]:
-        """Yield one of `count` slices of a run."""
-        run = self._reviewed_run(part.name)
-        rows = tuple(row for row in run.translations if _slice_of(row.source, count) == number)
-        senses = tuple(sense for sense in run.senses if _slice_of(sense.headword, count) == number)
-        return _blocks(
-            rows_turtle(replace(run, translations=rows, senses=senses), with_lexicons=with_lexicons)
-        )
+    def _run_statements(
+        self, name: str, number: int, count: int, turtle: Callable[[Run], Iterator[str]]
+    ) -> Iterator[bytes]:
+        return _blocks(turtle(self._run_slices(name, count)[number]))
 
     def _of_verdicts(self, verdicts: list[Verdict]) -> Shard:
         def blocks() -> Iterator[bytes]:
             return _blocks(pieces(verdict_turtle(verdicts, self._iris)))
 
         return Shard(("verdicts", verdicts), blocks, _OF_A_VERDICT * len(verdicts))
-
-    def _ontolex(self, part: Part) -> Iterator[bytes]:
-        table = self._contents.files(part).link_table()
-        yield from dictionary_statements(part.name, part.sizes, table.links(), self._iris, table.senses)
-        yield from concept_statements(part.name, ConceptTable(table, part.name), self._iris)
 
     def _layer(self, part: Part) -> Iterator[bytes]:
         return layer.statements(part.sizes, self._contents.files(part).link_table(), self._iris)
@@ -176,16 +228,37 @@ class Shards:
 def _blocks(turtle: Iterable[str]) -> Iterator[bytes]:
     """Yield Turtle as N-Triples. Decimals lose their last zeros, so that an export agrees with Oxigraph."""
     for block in ntriples.blocks_of(parsed(turtle)):
-        yield _DECIMAL.sub(lambda decimals: decimals[0].rstrip(b"0").rstrip(b"."), block)
+        *decimals, rest = block.split(_AFTER_A_DECIMAL)
+        yield _AFTER_A_DECIMAL.join([*map(_without_last_zeros, decimals), rest])
 
 
-def _slice_of(word: Word, count: int) -> int:
-    return zlib.crc32(word.form.encode()) % count
+def _without_last_zeros(text: bytes) -> bytes:
+    """Trim text that ends in a decimal."""
+    has_point = text.rfind(b".") > text.rfind(b'"')
+    return text.rstrip(b"0").removesuffix(b".") if has_point else text
 
 
-def _sliced(verdicts: Iterable[Verdict], count: int, word: Callable[[Verdict], Word]) -> list[list[Verdict]]:
-    """Deal verdicts into `count` slices, by one word of each."""
-    slices: list[list[Verdict]] = [[] for _ in range(count)]
-    for verdict in verdicts:
-        slices[_slice_of(word(verdict), count)].append(verdict)
+def _half(blocks: Blocks, of_entries: bool) -> Iterator[bytes]:
+    """Yield the statements that describe entries, or else all the others."""
+    predicates = {f"<{term}>".encode() for term in _OF_ENTRIES}
+    for block in blocks():
+        lines = block.splitlines(keepends=True)
+        yield b"".join([line for line in lines if (line.split(b" ", 2)[1] in predicates) == of_entries])
+
+
+def _sliced_run(run: Run, count: int) -> list[Run]:
+    """Return a run in `count` slices, each with all that belongs to some of its source words."""
+    rows = _sliced(run.translations, count, lambda row: row.source)
+    senses = _sliced(run.senses, count, lambda sense: sense.headword)
+    return [
+        replace(run, translations=tuple(some_rows), senses=tuple(some_senses))
+        for some_rows, some_senses in zip(rows, senses, strict=True)
+    ]
+
+
+def _sliced(items: Iterable[_Item], count: int, word: Callable[[_Item], Word]) -> list[list[_Item]]:
+    """Deal items into `count` slices, by the written form of one word of each."""
+    slices: list[list[_Item]] = [[] for _ in range(count)]
+    for item in items:
+        slices[zlib.crc32(word(item).form.encode()) % count].append(item)
     return slices
