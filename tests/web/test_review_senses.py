@@ -3,9 +3,11 @@
 import csv
 import io
 import json
+import subprocess
 from dataclasses import replace
 from pathlib import Path
 
+import openpyxl
 import pytest
 from playwright.sync_api import expect
 from serving import forget_verdicts, served
@@ -229,6 +231,21 @@ def test_a_glossed_file_is_taken_as_verdicts_but_overrules_no_one(server, store,
     assert judged(store)["apple (fruit)", "pomme"]
     send(corrected, "&overrule")
     assert not judged(store)["apple (fruit)", "pomme"]
+
+
+def test_a_glossed_table_comes_back_as_libreoffice_saves_it(server, store, program, tmp_path):
+    (tmp_path / "cy-en.tsv").write_text(WELSH, encoding="utf-8")
+    glossed = tiad_rdf.gloss(tmp_path / "cy-en.tsv", store, target="fr", scorer="oneta", inventory=False)
+    book = openpyxl.Workbook()
+    for line in glossed.content.decode().replace("livre", "bouquin", 1).splitlines():
+        book.active.append(line.split("\t"))
+    book.save(tmp_path / "done.xlsx")
+    profile = f"-env:UserInstallation={(tmp_path / 'profile').as_uri()}"
+    command = program("soffice"), profile, "--headless", "--convert-to", "ods", "done.xlsx"
+    subprocess.run(command, cwd=tmp_path, check=True, capture_output=True)
+    body = (tmp_path / "done.ods").read_bytes()
+    reply = server.send("sheet?name=done.ods", body, content_type="application/octet-stream")
+    assert judged(store) == {("book", "livre"): False, ("book", "bouquin"): True}, reply.text
 
 
 def test_the_least_certain_senses_come_first_in_the_sheet(server):

@@ -12,7 +12,7 @@ from tiad_rdf.loading.corrections import corrections
 from tiad_rdf.model.verdicts import Verdict
 from tiad_rdf.model.words import Link, Marked
 from tiad_rdf.open_store import check_languages
-from tiad_rdf.sources.formats import Head
+from tiad_rdf.sources.formats import READERS, Head
 from tiad_rdf.sources.glosses import parsed_links
 from tiad_rdf.sources.protocol import Findings, ReadOptions
 
@@ -65,9 +65,12 @@ def verdicts_in(file: InputFile, languages: tuple[str, str] | None = None) -> li
 
     `languages` are those of its headwords and its author's glosses, for a file that does not name them.
     """
-    if _kind_of(file) not in OWN_FILES:
+    kind, options, findings = _kind_of(file), ReadOptions(languages), Findings()
+    if kind not in OWN_FILES:
         return []
-    return corrections(Lexicon.read(file, ReadOptions(languages)).findings, file.name)
+    # It is read as `load` reads it, so it may have been saved in a form that `gloss` cannot write, as .ods.
+    list(parsed_links(READERS[kind]((file,), options, findings), options, findings))
+    return corrections(findings, file.name)
 
 
 def _kind_of(file: InputFile) -> str | None:

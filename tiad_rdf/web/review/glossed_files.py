@@ -29,7 +29,7 @@ def _verdicts(site: Site, file: InputFile) -> list[Verdict]:
     except TiadError:
         for languages in _glossed_languages(site):
             verdicts = verdicts_in(file, languages)
-            if any(site.sense(verdict.sense) for verdict in verdicts):
+            if not verdicts or any(site.sense(verdict.sense) for verdict in verdicts):
                 return verdicts
         raise
 
