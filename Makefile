@@ -37,5 +37,5 @@ $(BIN)/pip:
 	@touch $@ .venv/installed
 
 .venv/installed-encoder: .venv/installed-dev
-	$(BIN)/pip install --quiet --disable-pip-version-check torch==2.13.0 --editable '.[encoder]'
+	$(BIN)/pip install --quiet --disable-pip-version-check torch==2.13.0 'transformers[serving]' pillow --editable '.[encoder]'
 	@touch $@

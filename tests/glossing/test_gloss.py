@@ -72,10 +72,9 @@ def added_lines(old, new):
 def test_each_lift_sense_gains_lines_from_its_own_glosses(tmp_path, others, newline):
     old = LIFT.replace("\n", newline)
     made = glossed(tmp_path / "a.lift", old.encode(), others, top=1)
-    assert all(
-        line.startswith("\t\t\t<gloss") and line.endswith(f">{newline}")
-        for line in added_lines(old, made.content.decode())
-    )
+    new_lines = added_lines(old, made.content.decode())
+    assert all(line.endswith(f">{newline}") for line in new_lines)
+    assert [line[:9] for line in new_lines if "<gloss" in line] == ["\t\t\t<gloss"] * 2
     root = etree.fromstring(made.content)
     found = [sense.xpath("gloss[@lang='fr']/text/text()") for sense in root.iter("sense")]
     assert found == [["banc"], ["maison"], ["reinette"], []]
@@ -86,7 +85,8 @@ def test_each_lift_sense_gains_lines_from_its_own_glosses(tmp_path, others, newl
 
 def test_tei_keeps_its_prefix_and_encoding(tmp_path, others):
     made = glossed(tmp_path / "cym-eng.tei", TEI.encode("latin-1"), others)
-    (line,) = added_lines(TEI, made.content.decode("latin-1"))
+    credit, line, record = added_lines(TEI, made.content.decode("latin-1"))
+    assert credit.startswith("<!-- tiad-rdf inferred") and record.startswith('      <t:note type="source">')
     assert line.startswith('      <t:cit type="trans" subtype="inferred" xml:lang="fr"><t:quote>maison<')
 
 
@@ -100,7 +100,7 @@ def test_tei_keeps_its_prefix_and_encoding(tmp_path, others):
 def test_a_table_gains_cells_at_the_ends_of_its_rows(tmp_path, others, name, old):
     new = glossed(tmp_path / name, old.encode(), others).content.decode()
     assert all(map(str.startswith, new.splitlines(), old.splitlines())) and new.count("\n") == old.count("\n")
-    assert re.search(r'(noun\t|two";)maison.inferred fr: 0\.\d\d', new)
+    assert re.search(r'(noun\t|two";)maison.0\.\d\d.(fr: )?unchecked', new)
     assert re.search(r"(noun\t|apple;;)pomme", new)
 
 

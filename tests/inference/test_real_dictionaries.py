@@ -113,16 +113,18 @@ def test_features_have_the_same_columns_and_a_data_frame_becomes_a_run(examples)
 
 
 @pytest.mark.slow
-def test_welsh_reaches_french_with_no_options(cli, real_data, tmp_path):
+def test_welsh_reaches_french_through_apertium(cli, real_data, tmp_path):
     folder = real_data / "one-dictionary"
-    done = cli("infer", folder / "cy-en.tsv.gz", "--from", "cy", "--to", "fr", "-o", tmp_path / "cy-fr.tsv")
+    # This gold is from Wiktionary, as the inventory is.
+    flags = "--from", "cy", "--to", "fr", "--no-inventory"
+    done = cli("infer", folder / "cy-en.tsv.gz", *flags, "-o", tmp_path / "cy-fr.tsv")
     assert "bundled Apertium dictionaries join in" in done.stderr and "GPL" in done.stderr
     assert tiad_rdf.evaluate(tmp_path / "cy-fr.tsv", folder / "gold-cy-fr.tsv.gz").first_choice > 0.76
 
 
 @pytest.mark.slow
 def test_affixes_get_no_guess_and_a_second_witness_gives_its_path(real_data):
-    sena = Store.from_sources(real_data / "formats/lift-fieldworks/Sena.lift")
+    sena = Store.from_sources(real_data / "formats/lift-fieldworks/Sena.lift", inventory=False)
     rows = infer(sena, source="seh", target="fr")
     assert not [row for row in rows if row.source.form in ("a-", "-a") and not row.paths]
     assert [

@@ -173,3 +173,28 @@ def test_format_2_and_its_exports_open_whole(tmp_path, source):
         assert store.graph.query("ASK { ?word owl:sameAs <https://example.net/jack> }")
         give_verdict(store, BENCH, BANQUE, "")
         assert len(store.result("en-fr")) == 13
+
+
+@pytest.mark.parametrize("source", ["store", "export.nq"])
+def test_the_glosses_of_format_2_become_the_senses_that_their_files_give(tmp_path, source):
+    unpacked("store-format-2-glosses", tmp_path)
+    fresh = snapshot_of(Store.from_sources(tmp_path / "cy-en.tsv", tmp_path / "words.lift")).senses
+    for store in (Store.from_sources(tmp_path / source), load(tmp_path / source, store=tmp_path / "new")):
+        stated = snapshot_of(store).senses
+        *with_words, without_word = stated.between("cy", "fr")
+        assert [(sense.key, sense.number, sense.gloss) for sense in with_words] == [
+            (sense.key, sense.number, sense.gloss) for sense in fresh.between("cy", "fr")[:-1]
+        ]
+        assert without_word.headword.form == "yn"
+        assert stated.between("br", "fr") == fresh.between("br", "fr")
+        saved = [(row.source.form, row.target.form) for row in store.result("cy-fr")]
+        assert saved == [
+            ("afal", "pomme"),
+            ("mainc", "établi"),
+            ("mainc", "banc"),
+            ("tai", "maison"),
+            ("tŷ", "maison"),
+        ]
+        again = infer(store, source="cy", target="fr")
+        assert [(row.source.form, row.target.form) for row in again] == saved
+        assert again.translations[0].source_sense.gloss == "an apple (fruit)"

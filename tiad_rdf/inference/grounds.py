@@ -21,6 +21,9 @@ from tiad_rdf.store.parts import Part
 
 _log = logging.getLogger(__name__)
 
+_FILLED = 0.9
+"""A column counts as filled if it gives this share of the pairs that the fullest one gives."""
+
 
 class Grounds(NamedTuple):
     """What one run draws on."""
@@ -105,13 +108,29 @@ def _connects(pairs: Set[Languages], source: str, target: str, whole_graph: bool
     return connected(pairs, source, target) if whole_graph else bool(linking(pairs, source, target))
 
 
+def dictionaries_connect(dictionaries: Iterable[Part], source: str, target: str) -> bool:
+    """Tell whether dictionaries lead from one language to another.
+
+    A table whose column for the target is only partly filled leads nowhere from its other rows.
+    """
+    whole = [part for part in dictionaries if not _is_partly_translated(part, source, target)]
+    return connected(_pairs(whole), source, target)
+
+
+def _is_partly_translated(part: Part, source: str, target: str) -> bool:
+    direct = part.sizes.get((min(source, target), max(source, target)))
+    if direct is None:
+        return False
+    return direct < _FILLED * max(size for pair, size in part.sizes.items() if source in pair)
+
+
 def _needs_inventory(dictionaries: list[Part], source: str, target: str) -> bool:
     """Tell whether neither the user's own dictionaries nor Apertium's alone are enough."""
-    users = _pairs(part for part in dictionaries if not part.is_bundled)
-    if connected(users, source, target):
+    users = [part for part in dictionaries if not part.is_bundled]
+    if dictionaries_connect(users, source, target):
         return False
-    brings_dictionary = not _languages(users).isdisjoint((source, target))
-    return brings_dictionary or not connected(_pairs(dictionaries), source, target)
+    brings_dictionary = not _languages(_pairs(users)).isdisjoint((source, target))
+    return brings_dictionary or not dictionaries_connect(dictionaries, source, target)
 
 
 def _meets_inventory(pairs: Set[Languages], language: str, other: str) -> bool:

@@ -8,12 +8,13 @@ import numpy as np
 
 from tiad_rdf import inventory
 from tiad_rdf.errors import TiadError
+from tiad_rdf.inference.grounds import dictionaries_connect
 from tiad_rdf.inference.ranking import Ranking, through_graph
 from tiad_rdf.inference.request import Request
 from tiad_rdf.inference.rows import held_directly
 from tiad_rdf.model.languages import language_name
 from tiad_rdf.model.pos import pos_agree
-from tiad_rdf.model.wordgraph import WordGraph, connected
+from tiad_rdf.model.wordgraph import WordGraph
 from tiad_rdf.model.words import Gloss, Sense, Term, Translation, Word
 from tiad_rdf.scoring.concepts import chosen, translate_senses, translate_words
 from tiad_rdf.scoring.concepts.choice import FURTHER_WORD
@@ -36,7 +37,7 @@ def through_inventory(
     """Rank the candidates that concepts join. With `forms`, only the headwords so written are translated."""
     graph = snapshot.word_graph.without(source, target)
     from_graph = None
-    if connected(graph.dictionaries, source, target):
+    if dictionaries_connect(snapshot.contents.of_kind("dictionary"), source, target):
         from_graph = through_graph(snapshot, request, source, target)
     for language in (source, target):
         _report_size(language)
