@@ -10,8 +10,8 @@ from hypothesis import strategies as st
 from serving import MARKUP, eventually, served
 
 import tiad_rdf
+from tiad_rdf.model.typed import fold
 from tiad_rdf.runtime.wording import hundredths
-from tiad_rdf.web.pages.word_index import fold
 
 WORDS = f"""
 maybe|quizás|peut-être|adverb
@@ -46,6 +46,9 @@ white|blanco|blanc|adjective
 very|muy|très|adverb
 three|tres|trois|numeral
 hospital|hospital|hôpital|noun
+beginning|principio|début|noun
+begin|empezar|commencer|verb
+infer|colegir|déduire|verb
 infirmary|enfermería|hopital|noun
 clinic|clínica|hôpital|noun
 {MARKUP}|marca|marque|noun
@@ -125,6 +128,18 @@ def test_a_pivots_inflections_join_in_when_they_are_loaded(server):
 def test_near_spellings_stand_beside_words_that_start_so(server, typed, meant):
     assert meant in [word["form"] for word in suggested(server, typed)]
     assert meant in server.html(f"search?q={typed}").xpath("//*[@class='match']/a/text()")
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    ("typed", "meant", "guessed_lemma"),
+    [("colege", "college", "colegir"), ("begining", "beginning", "begin")],
+)
+def test_a_guessed_lemma_stands_after_a_likelier_spelling(server, typed, meant, guessed_lemma):
+    suggestions = [word["form"] for word in suggested(server, typed)]
+    listed = server.html(f"search?q={typed}").xpath("//*[@class='match']/a/text()")
+    for forms in (suggestions, listed):
+        assert forms[0] == meant and guessed_lemma in forms
 
 
 @pytest.mark.slow

@@ -114,6 +114,24 @@ def test_the_editor_declares_the_stores_prefixes_and_keeps_an_edit(page, site):
     assert page.evaluate(f"{EDITOR}.getValue()") == typed
 
 
+def test_a_second_query_replaces_the_first_and_can_be_stopped(page, site):
+    page.goto(f"{site[0]}query")
+    page.route("**/sparql", lambda route: None)
+    run_query(page, "ASK {}")
+    with page.expect_event("requestfailed"):
+        page.get_by_role("textbox", name="SPARQL query").press("Control+Enter")
+    expect(page.locator("#outcome")).to_have_text("The query is running…")
+    page.locator(".yasqe_queryButton.busy").click()
+    expect(page.locator("#outcome")).to_have_text("The query was stopped.")
+
+
+def test_on_a_phone_the_result_comes_onto_the_screen(page, site):
+    page.set_viewport_size({"width": 360, "height": 640})
+    page.goto(f"{site[0]}query")
+    page.get_by_role("button", name="Translations of a word", exact=True).click()
+    expect(page.locator("#results tbody tr").first).to_be_in_viewport(ratio=0.99)
+
+
 def test_the_editor_says_plainly_why_there_is_no_result(page, site):
     page.goto(f"{site[0]}query")
     for query, message in [

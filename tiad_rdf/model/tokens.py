@@ -5,13 +5,19 @@ import re
 import unicodedata
 from collections.abc import Callable, Mapping
 from functools import cache
+from typing import TYPE_CHECKING
 
 from tiad_rdf.model.normal import LONG_SIGNS
+
+if TYPE_CHECKING:
+    from simplemma.strategies.dictionaries import DictionaryFactory
 
 log = logging.getLogger(__name__)
 
 MAX_TOKEN = 64
 """Characters in a token that is lemmatised. Longer ones are not words."""
+_MOST_LISTS = 128
+"""More than simplemma has languages. By default it keeps eight, and a server reads more in turn."""
 
 # simplemma files Croatian, Bosnian, Montenegrin and Serbian together.
 _SIMPLEMMA_CODES = dict.fromkeys(("bs", "cnr", "hr", "sh", "sr"), "hbs")
@@ -45,11 +51,10 @@ def lemmatiser(language: str, *, compact: bool = False) -> Callable[[str], str]:
     A `compact` one loads faster and takes far less memory, and is slower on each token.
     """
     import simplemma
-    from simplemma.strategies import DefaultStrategy, dictionaries
+    from simplemma.strategies import DefaultStrategy
 
     code = _simplemma_code(language)
-    factory = dictionaries.StreamDictionaryFactory() if compact else dictionaries.DefaultDictionaryFactory()
-    strategy = DefaultStrategy(dictionary_factory=factory)
+    strategy = DefaultStrategy(dictionary_factory=_lists(compact=compact))
     lemmatise = simplemma.Lemmatizer(cache_max_size=0, lemmatization_strategy=strategy).lemmatize
     try:
         lemmatise("a", code)
@@ -59,14 +64,26 @@ def lemmatiser(language: str, *, compact: bool = False) -> Callable[[str], str]:
     return lambda token: lemmatise(token, code).lower() if len(token) <= MAX_TOKEN else token
 
 
-def inflected_forms(language: str) -> Mapping[str, str]:
+def inflected_forms(language: str, *, compact: bool = False) -> Mapping[str, str]:
     """Return the lemma of each form that the lemmatiser lists for a language, which may be none."""
-    from simplemma.strategies.dictionaries import DefaultDictionaryFactory
-
     try:
-        return DefaultDictionaryFactory().get_dictionary(_simplemma_code(language))
+        return _lists(compact=compact).get_dictionary(_simplemma_code(language))
     except ValueError:
         return {}
+
+
+def _lists(*, compact: bool) -> "DictionaryFactory":
+    from simplemma.strategies.dictionaries import DefaultDictionaryFactory
+
+    return _compact_lists() if compact else DefaultDictionaryFactory()
+
+
+@cache
+def _compact_lists() -> "DictionaryFactory":
+    """Return the one holder of the compact lists, so that each is loaded once."""
+    from simplemma.strategies.dictionaries import StreamDictionaryFactory
+
+    return StreamDictionaryFactory(cache_max_size=_MOST_LISTS)
 
 
 def _simplemma_code(language: str) -> str:

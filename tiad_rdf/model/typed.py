@@ -60,8 +60,8 @@ class Reading(NamedTuple):
     form: str
     pos: str = ""
     """The likelier part of speech, or ""."""
-    is_guess: bool = False
-    """Whether it comes from an ending alone. It then holds only for its part of speech."""
+    needs_pos: bool = False
+    """Whether it holds only for that part of speech, as one from an ending alone does."""
 
 
 class Ending(NamedTuple):
@@ -84,7 +84,7 @@ def readings(
     cited = [Reading(rest, pos) for _, rest, pos in without_article(text, language)]
     for form, pos, _ in [*cited, Reading(text)]:
         found = [form, *_phrases_with_a_lemma(form.lower(), lemma_of)]
-        for spelling in _with_accents(form.lower(), accented, most_accents):
+        for spelling in with_accents(form.lower(), accented, most_accents):
             lemma = lemma_of(spelling)
             if lemma != spelling:
                 found.append(lemma)
@@ -96,7 +96,7 @@ def by_ending(folded: str, language: str) -> Iterator[Reading]:
     """Yield the headwords that a folded form would have if its ending were an inflection."""
     for ending in endings(language):
         if ending.pattern.search(folded):
-            yield Reading(ending.pattern.sub(ending.replacement, folded, 1), ending.pos, is_guess=True)
+            yield Reading(ending.pattern.sub(ending.replacement, folded, 1), ending.pos, needs_pos=True)
 
 
 def endings(language: str) -> list[Ending]:
@@ -121,7 +121,7 @@ def _phrases_with_a_lemma(phrase: str, lemma_of: Callable[[str], str]) -> Iterat
         yield " ".join(changed)
 
 
-def _with_accents(word: str, accented: Sequence[str], most: int) -> set[str]:
+def with_accents(word: str, accented: Sequence[str], most: int) -> set[str]:
     """Return a word, and each way to spell it with a few more accents."""
     spellings = {word}
     if " " in word or len(word) > _LONGEST_ACCENTED:

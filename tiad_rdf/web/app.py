@@ -32,7 +32,7 @@ from tiad_rdf.web.background import Turns, in_turn
 from tiad_rdf.web.endpoint import linked, protocol
 from tiad_rdf.web.endpoint.pool import Pool
 from tiad_rdf.web.limits import MAX_REQUEST_BYTES
-from tiad_rdf.web.pages import search, views
+from tiad_rdf.web.pages import matching, search, views
 from tiad_rdf.web.parameters import HTML
 from tiad_rdf.web.rendering import page
 from tiad_rdf.web.review import posting, queues, selection, sheets
@@ -69,6 +69,13 @@ _ROUTES: list[Route | Mount] = [
     *(Route(f"/{section}{{rest:path}}", linked.minted) for section in SECTIONS),
     Mount("/static", StaticFiles(directory=Path(__file__).with_name("static"))),
 ]
+
+
+def _first_segment(path: str) -> str:
+    return path.removeprefix("/").partition("/")[0]
+
+
+_FIRST_SEGMENTS = {_first_segment(route.path) for route in _ROUTES}
 
 
 def create_app(store: Store, settings: Settings) -> Starlette:
@@ -111,7 +118,8 @@ async def _follow(app: Starlette, store: Store) -> None:
                 app.state.site.index.start()
                 _log.info("The store has changed, and is now served as it is.")
         except (TiadError, OSError) as error:
-            if complaint != (complaint := str(error)):
+            if str(error) != complaint:
+                complaint = str(error)
                 _log.warning("The store is served as it was before: %s", error)
 
 
@@ -139,7 +147,6 @@ class _Front:
         self._readable = CORSMiddleware(
             app, allow_origins=["*"], allow_methods=["GET", "HEAD", "POST"], allow_headers=["*"]
         )
-        self._starts = {route.path.split("/")[1] for route in _ROUTES}
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] != "http":
@@ -154,18 +161,30 @@ class _Front:
                 headers.add_vary_header("Accept")
             await send(message)
 
-        path, prefix = scope["path"], self._prefix
-        if path == prefix and path[1:] not in self._starts - {section[:-1] for section in SECTIONS}:
-            return await RedirectResponse(f"./{quote(prefix.rpartition('/')[2])}/")(scope, receive, send)
-        # The prefix may be spelt like one of our own sections, so what follows it decides.
-        if prefix and path.startswith(f"{prefix}/") and path[len(prefix) :].split("/")[1] in self._starts:
-            raw_path = b"/" + scope["raw_path"].split(b"/", prefix.count("/") + 1)[-1]
-            scope = {**scope, "path": path[len(prefix) :], "raw_path": raw_path}
+        if self._is_base_without_its_slash(scope["path"]):
+            _, _, last_segment = self._prefix.rpartition("/")
+            return await RedirectResponse(f"./{quote(last_segment)}/")(scope, receive, send)
+        scope = self._without_prefix(scope)
         request = Request(scope)
-        if reply := gate(request):
+        reply = gate(request)
+        if reply:
             return await reply(scope, receive, send_with_headers)
         app = self._readable if is_public(request) and scope["path"] not in _OWN_PAGES_ONLY else self._app
         return await app(scope, receive, send_with_headers)
+
+    def _is_base_without_its_slash(self, path: str) -> bool:
+        """Tell whether a path is the prefix alone. One of our pages, such as `/search`, is that page."""
+        pages = _FIRST_SEGMENTS - {section.removesuffix("/") for section in SECTIONS}
+        return path == self._prefix and path.removeprefix("/") not in pages
+
+    def _without_prefix(self, scope: Scope) -> Scope:
+        """Take the prefix off. It may be spelt like one of our own sections, so what follows it decides."""
+        rest = scope["path"].removeprefix(self._prefix)
+        is_prefixed = self._prefix and scope["path"].startswith(f"{self._prefix}/")
+        if not is_prefixed or _first_segment(rest) not in _FIRST_SEGMENTS:
+            return scope
+        *_, raw_rest = scope["raw_path"].split(b"/", self._prefix.count("/") + 1)
+        return {**scope, "path": rest, "raw_path": b"/" + raw_rest}
 
 
 def run(store: Store, port: int, settings: Settings) -> None:
@@ -189,7 +208,7 @@ def run(store: Store, port: int, settings: Settings) -> None:
         )
         with suppress(KeyboardInterrupt):
             uvicorn.Server(config).run([listener])
-        search.stop_loading()
+        matching.stop_loading()
 
 
 def _listener(host: str, port: int) -> socket.socket:
@@ -208,8 +227,8 @@ def _listener(host: str, port: int) -> socket.socket:
 
 
 def _announce(listener: socket.socket, base: str, settings: Settings) -> None:
-    host, port = listener.getsockname()[:2]
-    address = f"http://{f'[{host}]' if ':' in host else host}:{port}/"
+    host, port, *_ = listener.getsockname()
+    address = f"http://[{host}]:{port}/" if ":" in host else f"http://{host}:{port}/"
     _log.info("Serving on %s with SPARQL at %ssparql. Press Ctrl+C to stop.", address, address)
     if (
         not settings.base_iri

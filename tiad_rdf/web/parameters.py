@@ -94,14 +94,16 @@ def accepted(request: Request, offers: Mapping[str, str]) -> str:
     """Return the media type that a request likes best, or "" if it accepts none."""
     header = ",".join(request.headers.getlist("accept")).lower().strip() or "*/*"
     try:
-        return offers.get(mimeparse.best_match(list(offers)[::-1], header), "")
+        # Of equal choices, the library takes the last.
+        return offers.get(mimeparse.best_match([*reversed(tuple(offers))], header), "")
     except ValueError:
         raise HTTPException(400, "The Accept header is not a list of media types.") from None
 
 
 def representation(request: Request, *, html_first: bool = True) -> str:
     """Return the media type for a resource: HTML or a syntax of RDF. `?format=` overrides Accept."""
-    if (name := request.query_params.get("format")) is not None:
+    name = request.query_params.get("format")
+    if name is not None:
         if name not in _BY_NAME:
             raise HTTPException(400, f"The format must be one of {', '.join(_BY_NAME)}.")
         return _BY_NAME[name]

@@ -53,7 +53,10 @@ _TEMPLATES.globals |= {"draw": drawing.draw, "box_height": drawing.HEIGHT, "vers
 
 
 def page(request: Request, template: str, status: int = 200, **values: object) -> HTMLResponse:
-    site, root = site_of(request), "../" * (request.scope["raw_path"].count(b"/") - 1) or "./"
+    """Fill a template. Every one is also given the site, the way back to its root, and what was asked."""
+    site = site_of(request)
+    depth = request.scope["raw_path"].count(b"/") - 1
+    root = "../" * depth or "./"
     index = getattr(request.state, "index", None)
     html = _TEMPLATES.get_template(f"{template}.html").render(
         site=site,

@@ -20,13 +20,15 @@ from tiad_rdf.runtime.garbage import without_collector
 from tiad_rdf.store.snapshot import Snapshot
 from tiad_rdf.web.background import BackgroundIndex
 from tiad_rdf.web.limits import Limits
-from tiad_rdf.web.pages.word_index import WordIndex
+from tiad_rdf.web.pages.word_index import Hit, WordIndex
 from tiad_rdf.web.runs import ServedRun, senses
 from tiad_rdf.web.verdicts import LiveVerdicts
 
 T = TypeVar("T")
 
-_INFERRED_WEIGHT = 1000
+_INFERRED_WEIGHT = 0.5
+_LINKS_WEIGHT = 2
+"""A word with ten times the translations is taken to be a hundred times as common."""
 _MOST_KEPT = 24
 
 
@@ -93,6 +95,12 @@ class Site:
         words = (word for word in common if 0 < len(run.by_word.get(word, ())) <= 8)
         return sorted(words, key=lambda word: len(senses(run.by_word[word])) < 2)[:6]
 
+    @cached_property
+    def run_languages(self) -> list[str]:
+        """The languages that the saved runs translate from and into."""
+        ends = (end for run in self.runs.values() for end in (run.result.source, run.result.target))
+        return list(dict.fromkeys(ends))
+
     def indexes(self) -> tuple[WordIndex, ...]:
         """Return the words of the dictionaries and the runs, and those that reviewers have supplied."""
         return self._words, self.verdicts.supplied()
@@ -108,8 +116,10 @@ class Site:
 
     def spelt(self, text: str) -> list[Word]:
         """Return the words that are spelt so, but for accents, case and hyphens. The commonest come first."""
-        hits = sorted(hit for index in self.indexes() for hit in index.equal(text))
-        return list(dict.fromkeys(hit.word for hit in hits))
+        return list(dict.fromkeys(hit.word for hit in self.equal(text)))
+
+    def equal(self, text: str) -> list[Hit]:
+        return sorted(hit for index in self.indexes() for hit in index.equal(text))
 
     def homographs(self, word: Word) -> list[Word]:
         """Return the words with this word's form and language, itself included if it is known."""
@@ -125,7 +135,8 @@ class Site:
 
     def runs_of(self, word: Word) -> dict[str, list[ServedRun]]:
         """Return the runs that hold a word, by the other language. Those from its language come first."""
-        verdicts, found = self.verdicts.now(), defaultdict[str, dict[str, ServedRun]](dict)
+        verdicts = self.verdicts.now()
+        found: dict[str, dict[str, ServedRun]] = defaultdict(dict)
         for run in sorted(self.runs.values(), key=lambda run: run.result.source != word.language):
             language = run.other_language(word)
             if language and (word in run.senses_of or run.candidates(word, verdicts)):
@@ -136,18 +147,20 @@ class Site:
     def given(self, word: Word) -> dict[str, list[Word]]:
         """Return a word's translations in the source dictionaries, by language."""
         found = defaultdict(list)
-        if (number := self.graph.find(word)) >= 0:
+        number = self.graph.find(word)
+        if number >= 0:
             for other in self.graph.words(self.graph.neighbours(number)):
                 found[other.language].append(other)
         return dict(found)
 
     def _word_index(self) -> WordIndex:
-        inferred = {word for run in self.runs.values() for word in run.by_word}
+        inferred = {word for run in self.runs.values() for word in (*run.by_word, *run.senses_of)}
         words = self.graph.words(np.arange(len(self.graph)))
         words += sorted(inferred.difference(words))
         # A word in many dictionaries is a common one, and one with inferred translations has more to show.
-        weights = np.array([_INFERRED_WEIGHT * (word in inferred) for word in words], float)
-        weights[: len(self.graph)] += np.diff(self.graph.adjacency.indptr)
+        weights = np.array([_INFERRED_WEIGHT if word in inferred else 0 for word in words], float)
+        link_counts = np.diff(self.graph.adjacency.indptr)
+        weights[: len(self.graph)] += _LINKS_WEIGHT * np.log10(1 + link_counts)
         return WordIndex(words, weights)
 
 

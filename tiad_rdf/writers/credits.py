@@ -5,17 +5,7 @@ from typing import NamedTuple
 
 from tiad_rdf.model.run import Run
 from tiad_rdf.model.words import Translation
-
-_CC_BY_SA = "https://creativecommons.org/licenses/by-sa/4.0/"
-_EVIDENCE_SETTINGS = {
-    "topics": "aligned text",
-    "frequencies": "word counts",
-    "encoder": "a model of words' meanings",
-    "evidence": "scores or suggestions",
-    "scores": "scores",
-    "train_gold": "a dictionary that trained the ranker",
-}
-"""The settings of a run that name evidence from outside the dictionaries, with what each is."""
+from tiad_rdf.rdf.credit import resources_of
 
 
 class Credit(NamedTuple):
@@ -31,15 +21,6 @@ class Credit(NamedTuple):
         return f"Source: {self.name} ({details})." if details else f"Source: {self.name}."
 
 
-_RANKER = Credit(
-    "the ranker's model and word frequencies",
-    "The tiad-rdf maintainers, Wiktionary's contributors and Robyn Speer's wordfreq",
-    _CC_BY_SA,
-)
-_BUNDLED_CORPUS = Credit(
-    "the bundled aligned text",
-    "Wikipedia, Tatoeba, FLORES, NTREX, PUD and Cataclysm, among others, each under its own licence",
-)
 INFLECTIONS = Credit(
     "inflected forms",
     "Adrien Barbaresi's simplemma, from Michal Měchura's lists (ODbL), Wiktionary (CC BY-SA) and others",
@@ -48,24 +29,17 @@ INFLECTIONS = Credit(
 
 def credits_of(run: Run) -> list[Credit]:
     """Return all that gave a run evidence: dictionaries, concepts, corpora, tables and models."""
+    sources = [*run.inputs, *resources_of(run)]
+    roles = {row.concept.source: "concepts" for row in run.translations if row.concept}
+    roles |= dict.fromkeys(proposers(run), "proposed translations")
+    rights = {source.name: (source.credit, source.license) for source in sources}
+    for name, role in sorted(roles.items()):
+        if not any(rights.get(name, ())):
+            rights[name] = role, ""
     names_by_rights = defaultdict(list)
-    for source in run.inputs:
-        names_by_rights[source.credit, source.license].append(source.name)
-    credits = [Credit(", ".join(names), *rights) for rights, names in names_by_rights.items()]
-    named = {source.name for source in run.inputs}
-    concept_sources = {row.concept.source for row in run.translations if row.concept}
-    credits += [Credit(name, "concepts") for name in sorted(concept_sources - named)]
-    credits += [Credit(name, "proposed translations") for name in proposers(run) if name not in named]
-    named.update(credit.name for credit in credits)
-    for setting, about in _EVIDENCE_SETTINGS.items():
-        for name in str(run.settings.get(setting, "")).split(", "):
-            if name == "bundled":
-                credits.append(_BUNDLED_CORPUS)
-            elif name not in ("", "dictionaries", *named):
-                credits.append(Credit(name, about))
-    if run.scorer == "ranker":
-        credits.append(_RANKER)
-    return credits
+    for name, shared in rights.items():
+        names_by_rights[shared].append(name)
+    return [Credit(", ".join(names), *shared) for shared, names in names_by_rights.items()]
 
 
 def origin(run: Run) -> str:

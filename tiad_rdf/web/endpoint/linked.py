@@ -45,6 +45,11 @@ class Property(NamedTuple):
     total: int
 
 
+class _RunRow(NamedTuple):
+    run: ServedRun
+    row: Translation
+
+
 def root(request: Request) -> Response:
     return views.home(request) if representation(request) == HTML else dataset(request)
 
@@ -52,13 +57,14 @@ def root(request: Request) -> Response:
 async def minted(request: Request) -> Response:
     """Answer for an IRI under the base. Our own pages need no index."""
     site, media_type = site_of(request), representation(request)
-    path = quote(request.scope["raw_path"][1:], safe=_IN_URI)
+    path = quote(request.scope["raw_path"].removeprefix(b"/"), safe=_IN_URI)
     if media_type == HTML:
         for part in site.snapshot.contents.of_kind("dictionary"):
             if _canonical(path) == f"dictionary/{segment(normal_form(part.name))}":
                 return await in_turn(partial(views.dictionary_page, part=part))(request)
-        if own := await run_in_threadpool(_own_page, request, site, _canonical(path)):
-            return own
+        response = await run_in_threadpool(_page_at, request, site, _canonical(path))
+        if response:
+            return response
     return await _from_index(request, site.iris.base + path, must_exist=True)
 
 
@@ -111,8 +117,9 @@ def _void(site: Site) -> list[ox.Quad]:
 def _about(iri: str, statements: list[ox.Quad]) -> list[ox.Quad]:
     """Return the part of a document that names an IRI. A namespace stands for the whole of it."""
     node = ox.NamedNode(iri)
-    own = [statement for statement in statements if node in (statement.subject, statement.object)]
-    return statements if iri.endswith((":", "#")) else own
+    if iri.endswith((":", "#")):
+        return statements
+    return [statement for statement in statements if node in (statement.subject, statement.object)]
 
 
 def _document(request: Request, title: str, namespace: str, statements: list[ox.Quad]) -> Response:
@@ -123,8 +130,8 @@ def _document(request: Request, title: str, namespace: str, statements: list[ox.
     for statement in statements:
         subjects.setdefault(statement.subject, []).append(statement)
     sections = [
-        (subject.value, _properties(own, "object"))
-        for subject, own in subjects.items()
+        (subject.value, _properties(described, "object"))
+        for subject, described in subjects.items()
         if isinstance(subject, ox.NamedNode)
     ]
     return page(request, "document", title=title, namespace=namespace, sections=sections)
@@ -138,7 +145,7 @@ def _canonical(path: str) -> str:
         return path  # No word is spelt so, and nothing will be found there.
 
 
-def _own_page(request: Request, site: Site, path: str) -> Response | None:
+def _page_at(request: Request, site: Site, path: str) -> Response | None:
     """Return the page of a word, a run or an inferred translation."""
     match path.split("/"):
         case ["word", language, text]:
@@ -147,20 +154,22 @@ def _own_page(request: Request, site: Site, path: str) -> Response | None:
                 return views.word_page(request, word)
             return search.entries(request, unquote(text), find_language(language[:35]) or language)
         case ["run", _, _]:
-            if run := next((run for run in site.runs.values() if run.path == path), None):
-                return views.run_page(request, run)
-    if found := _translation_at(site, path):
-        run, row = found
-        return page(request, "translation", run=run, row=row, iri=site.iris.base + path)
+            for run in site.runs.values():
+                if run.path == path:
+                    return views.run_page(request, run)
+    found = _translation_at(site, path)
+    if found:
+        return page(request, "translation", run=found.run, row=found.row, iri=site.iris.base + path)
     return None
 
 
-def _translation_at(site: Site, path: str) -> tuple[ServedRun, Translation] | None:
+def _translation_at(site: Site, path: str) -> _RunRow | None:
     for run in site.runs.values():
         if path.startswith(f"{run.path}/") and path.count("/") in (4, 5):
-            source = word_in_slug(path.split("/")[3], run.result.source)
+            source_slug, _, _ = path.removeprefix(f"{run.path}/").partition("/")
+            source = word_in_slug(source_slug, run.result.source)
             rows = run.candidates(source, site.verdicts.now())
-            return next(((run, row) for row in rows if run.path_of(row) == path), None)
+            return next((_RunRow(run, row) for row in rows if run.path_of(row) == path), None)
     return None
 
 
@@ -175,35 +184,40 @@ async def _from_index(request: Request, iri: str, *, must_exist: bool) -> Respon
             raise HTTPException(404, _UNKNOWN)
         return _respond(request, representation(request), spelling, statements)
 
-    own = index.engine.quads_for_pattern(ox.NamedNode(iri), None, None) if is_iri(iri) else ()
-    is_long = any(islice(own, _QUICK_STATEMENTS, None))
-    del own  # Oxigraph's iterators must not be dropped on another thread.
-    return await (in_turn(respond)(request) if is_long else run_in_threadpool(respond, request))
+    if _has_many_statements(index.engine, iri):
+        return await in_turn(respond)(request)
+    return await run_in_threadpool(respond, request)
+
+
+def _has_many_statements(engine: ox.Store, iri: str) -> bool:
+    # Oxigraph's iterators must not be dropped on another thread, so this one does not outlive the call.
+    statements = engine.quads_for_pattern(ox.NamedNode(iri), None, None) if is_iri(iri) else ()
+    return any(islice(statements, _QUICK_STATEMENTS, None))
 
 
 def _description(site: Site, engine: ox.Store, iri: str) -> tuple[str, list[ox.Quad]]:
     """Return an IRI as the store spells it, what is said of it and its parts, and what points to it."""
-    base, path = site.iris.base, iri.removeprefix(site.iris.base)
-    spellings = [base + _canonical(path)] if site.iris.owns(iri) else []
-    spellings = [iri, *spellings, quote(iri, safe=_IN_URI), unquote(iri)]
-    if found := _translation_at(site, _canonical(path)):
+    path = _canonical(iri.removeprefix(site.iris.base))
+    as_minted = site.iris.base + path
+    found = _translation_at(site, path)
+    verdict = site.verdicts.now().on_row(found.row) if found else None
+    if verdict:
         # A rejected pair is no translation, so all that its IRI can tell is the verdict.
-        _, row = found
-        if held := site.verdicts.now().on_row(row):
-            verdict = _stated(engine, ox.NamedNode(site.iris.verdict(held.first, held.second, held.sense)))
-            own = _stated(engine, ox.NamedNode(base + _canonical(path)))
-            return base + _canonical(path), [*own, *verdict]
+        iris = as_minted, site.iris.verdict(verdict.first, verdict.second, verdict.sense)
+        return as_minted, [statement for one in iris for statement in _stated(engine, ox.NamedNode(one))]
+    spellings = [iri, as_minted if site.iris.owns(iri) else iri, quote(iri, safe=_IN_URI), unquote(iri)]
     for spelling in filter(is_iri, dict.fromkeys(spellings)):
-        if statements := list(_stated(engine, ox.NamedNode(spelling))):
+        statements = list(_stated(engine, ox.NamedNode(spelling)))
+        if statements:
             return spelling, statements
     return iri, []
 
 
 def _stated(engine: ox.Store, node: ox.NamedNode) -> Iterator[ox.Quad]:
     graph = ox.DefaultGraph()
-    own = list(engine.quads_for_pattern(node, None, None, graph))
-    yield from own
-    for statement in own:
+    outgoing = list(engine.quads_for_pattern(node, None, None, graph))
+    yield from outgoing
+    for statement in outgoing:
         part = statement.object
         is_part = isinstance(part, ox.NamedNode) and part.value.startswith(f"{node.value}/")
         if is_part and statement.predicate != _MEMBER:

@@ -100,7 +100,10 @@ class Pool:
     ) -> QueryReply:
         limits = self._limits
         deadline = time.monotonic() + limits.seconds
-        while not (await asyncio.wait([reply], timeout=_WATCH_SECONDS))[0]:
+        while True:
+            await asyncio.wait([reply], timeout=_WATCH_SECONDS)
+            if reply.done():
+                break
             if time.monotonic() > deadline:
                 return refusal(503, f"The query was stopped at the time limit of {limits.seconds:g} s.")
             if worker.memory_mb() > limits.memory_mb:

@@ -30,13 +30,15 @@ async def sparql(request: Request) -> Response:
         return _service_description(request, site)
     if len(fields.get("query", ())) != 1:
         raise HTTPException(400, "Give exactly one query.")
-    if len(fields["query"][0].encode()) > MAX_QUERY_BYTES:
+    (query,) = fields["query"]
+    if len(query.encode()) > MAX_QUERY_BYTES:
         raise HTTPException(413, _TOO_LONG)
     default_graphs, named_graphs = fields.get("default-graph-uri", []), fields.get("named-graph-uri", [])
     if not all(map(is_iri, default_graphs + named_graphs)):
         raise HTTPException(400, "default-graph-uri and named-graph-uri must be absolute IRIs.")
-    types = (parameters.accepted(request, offers) for offers in (parameters.TABLES, parameters.GRAPHS))
-    job = QueryRequest(fields["query"][0], site.iris.base, default_graphs, named_graphs, *types)
+    table_type = parameters.accepted(request, parameters.TABLES)
+    graph_type = parameters.accepted(request, parameters.GRAPHS)
+    job = QueryRequest(query, site.iris.base, default_graphs, named_graphs, table_type, graph_type)
     index = await site.index.awaited()
     answer = await request.app.state.pool.run(index, job, request.is_disconnected)
     return Response(answer.body, answer.status, media_type=answer.media_type)

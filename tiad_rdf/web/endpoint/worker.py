@@ -47,7 +47,8 @@ def explained(query: str, error: SyntaxError) -> str:
     findings = [" ".join(finding.split()) for finding in _FINDING.findall(str(error))]
     bare = skeleton(query)
     known = {"_", *PREFIXES, *_DECLARED.findall(bare)}
-    if unknown := [name for name in _PREFIXED.findall(bare) if name not in known]:
+    unknown = [name for name in _PREFIXED.findall(bare) if name not in known]
+    if unknown:
         cause = (
             f"The prefix {unknown[0]}: is not declared. Add a line PREFIX {unknown[0]}: <its namespace>, "
             f"or use one of {', '.join(PREFIXES)}"
@@ -62,7 +63,7 @@ def explained(query: str, error: SyntaxError) -> str:
     return f"error at {line}:{column}. {cause}."
 
 
-_SERVICE = re.compile("(se)(r)(vice)", re.IGNORECASE | re.ASCII)
+_SERVICE = re.compile("(?<=se)r(?=vice)", re.IGNORECASE | re.ASCII)
 _GRACE_SECONDS = 5
 
 
@@ -114,7 +115,7 @@ def check_no_service(query: str, base_iri: str) -> None:
     letter = next((letter for letter in "qxzjkw" if f"se{letter}vice" not in lowered), None)
     if letter is None:
         raise SyntaxError("SERVICE is not allowed here, and this query may hold it")
-    changed = _SERVICE.sub(lambda at: at[1] + (letter.upper() if at[2] == "R" else letter) + at[3], query)
+    changed = _SERVICE.sub(lambda found: letter.upper() if found.group() == "R" else letter, query)
     try:
         ox.Store().query(changed, base_iri=base_iri, prefixes=PREFIXES)
     except SyntaxError:

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from itertools import pairwise
 from statistics import fmean
+from typing import NamedTuple
 
 from tiad_rdf.model.words import Translation, Word
 
@@ -14,7 +15,19 @@ _ROW = 38
 _GAP = 44
 _LONGEST_LABEL = 22
 
-_Place = tuple[int, Word, str]
+
+class _Place(NamedTuple):
+    column: int
+    word: Word
+    role: str
+
+
+class _Path(NamedTuple):
+    """Sorted, these give each translation's first path before any translation's second."""
+
+    rank: int
+    row: int
+    pivots: tuple[Word, ...]
 
 
 @dataclass
@@ -52,39 +65,50 @@ class Drawing:
 def draw(rows: Sequence[Translation], most_paths: int) -> Drawing:
     """Lay out translations of one word. Each gets its first path drawn before any gets its second."""
     every = sorted(
-        (rank, number, path) for number, row in enumerate(rows) for rank, path in enumerate(row.paths)
+        _Path(rank, number, pivots)
+        for number, row in enumerate(rows)
+        for rank, pivots in enumerate(row.paths)
     )
-    shown = sorted(every[:most_paths], key=lambda item: item[1])
-    last = 1 + max((len(path) for _, _, path in shown), default=0)
+    shown = sorted(every[:most_paths], key=lambda path: path.row)
+    last = 1 + max((len(path.pivots) for path in shown), default=0)
     boxes: dict[_Place, Box] = {}
     steps: dict[tuple[_Place, _Place], set[int]] = defaultdict(set)
-    for _, number, path in shown:
-        source, target = rows[number][:2]
-        places = [
-            (0, source, "source"),
-            *((column, word, "pivot") for column, word in enumerate(path, 1)),
-            *((column, target, "lane") for column in range(len(path) + 1, last)),
-            (last, target, "target"),
-        ]
+    for path in shown:
+        places = _places(rows[path.row], path.pivots, last)
         for place in places:
-            boxes.setdefault(place, Box(*place[1:])).rows.add(number)
+            boxes.setdefault(place, Box(place.word, place.role)).rows.add(path.row)
         for step in pairwise(places):
-            steps[step].add(number)
-    columns = [[box for place, box in boxes.items() if place[0] == column] for column in range(last + 1)]
-    height, left = _ROW * max(map(len, columns)), 2.0
+            steps[step].add(path.row)
+    columns = [[box for place, box in boxes.items() if place.column == column] for column in range(last + 1)]
+    height = _ROW * max(map(len, columns))
+    left = 2.0
     for column in columns:
-        # Near the translations that it leads to, a pivot's lines cross least.
-        column.sort(key=lambda box: fmean(box.rows))
-        width = max((box.width for box in column if box.role != "lane"), default=0)
-        for level, box in enumerate(column):
-            if box.role == "lane":
-                box.width = width
-            box.x = left + (0 if box.role == "target" else (width - box.width) / 2)
-            box.y = height / 2 + _ROW * (level - (len(column) - 1) / 2)
-        left += width + _GAP
+        left += _arrange(column, left, height) + _GAP
     lines = {_curve(boxes[start], boxes[end]): numbers for (start, end), numbers in steps.items()}
     words = [box for box in boxes.values() if box.role != "lane"]
     return Drawing(left - _GAP + 2, height, words, lines, len(every) - len(shown))
+
+
+def _places(row: Translation, pivots: Sequence[Word], last_column: int) -> list[_Place]:
+    return [
+        _Place(0, row.source, "source"),
+        *(_Place(column, word, "pivot") for column, word in enumerate(pivots, 1)),
+        *(_Place(column, row.target, "lane") for column in range(len(pivots) + 1, last_column)),
+        _Place(last_column, row.target, "target"),
+    ]
+
+
+def _arrange(column: list[Box], left: float, height: float) -> float:
+    """Set the places of one column's boxes, around the middle of the height. Return the column's width."""
+    # Near the translations that it leads to, a pivot's lines cross least.
+    column.sort(key=lambda box: fmean(box.rows))
+    width = max((box.width for box in column if box.role != "lane"), default=0)
+    for level, box in enumerate(column):
+        if box.role == "lane":
+            box.width = width
+        box.x = left if box.role == "target" else left + (width - box.width) / 2
+        box.y = height / 2 + _ROW * (level - (len(column) - 1) / 2)
+    return width
 
 
 def _curve(start: Box, end: Box) -> str:
@@ -97,4 +121,6 @@ def _curve(start: Box, end: Box) -> str:
 def _ems(character: str) -> float:
     if unicodedata.east_asian_width(character) in "WF" or character in "mwMW":
         return 1
-    return 0.36 if character in "fijlrtí '.-" else 0.75 if character.isupper() else 0.63
+    if character in "fijlrtí '.-":
+        return 0.36
+    return 0.75 if character.isupper() else 0.63

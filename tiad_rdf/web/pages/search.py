@@ -1,257 +1,213 @@
-"""The search page and its suggestions: which words some text may mean, with a few translations of each."""
+"""The search page and its suggestions: the words that match some text, with a few translations of each."""
 
-import re
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from concurrent.futures import Future, ThreadPoolExecutor, wait
-from contextlib import suppress
-from functools import cache
+from collections.abc import Iterable
 from itertools import groupby
 from typing import NamedTuple
 
 from starlette.requests import Request
 from starlette.responses import JSONResponse, RedirectResponse, Response
 
-from tiad_rdf.model import typed
-from tiad_rdf.model.glosses import without_article
 from tiad_rdf.model.languages import language_name
-from tiad_rdf.model.normal import LONG_SIGNS, TooManyMarksError, find_language, normal_form
+from tiad_rdf.model.normal import TooManyMarksError, find_language, normal_form
 from tiad_rdf.model.pos import find_pos
-from tiad_rdf.model.tokens import lemmatiser
-from tiad_rdf.model.words import Word
-from tiad_rdf.runtime.resources import table_beside
+from tiad_rdf.model.words import Translation, Word
 from tiad_rdf.runtime.wording import hundredths
-from tiad_rdf.web.pages.word_index import Hit, WordIndex, fold
+from tiad_rdf.web.pages.matching import Match, Matches, Way, matches
 from tiad_rdf.web.rendering import page, word_path
 from tiad_rdf.web.site import Site, site_of
 from tiad_rdf.writers.markup import pos_name
 
 _SUGGESTIONS = 8
-_MATCHES = 60
-_NEAR = 12
+_SURE_SUGGESTIONS = 5
+"""A few letters are a word in many languages, and guesses keep the other places."""
+_LONGER_WORDS = 60
+_LEADING_GUESSES = 5
 _GLOSS_LANGUAGES = 3
 _GLOSS_WORDS = 3
+_LONGEST_TEXT = 200
+_LONGEST_TAG = 35
 _QUOTES = ' "“”„«»‹›'
+_BADGES = {Way.LEMMA: "dictionary form", Way.ELSEWHERE: "another language", Way.NEAR: "similar spelling"}
 
 
-class Matches(NamedTuple):
-    """The words that some text may mean, by how they match it. None is in two of the lists."""
+class Search(NamedTuple):
+    text: str
+    language: str
+    """The chosen language, or "" for all."""
+    can_match: bool = True
 
-    whole: list[Word]
-    lemma: list[Word]
-    elsewhere: list[Word]
-    """Whole matches and lemmas in other languages than the chosen one."""
-    longer: list[Word]
-    near: list[Word]
+    def results(self, site: Site, most_longer: int, patience: float | None = None) -> Matches:
+        if not (self.text and self.can_match):
+            return Matches([], [])
+        return matches(site, self.text, self.language, most_longer, patience)
 
 
-class Gloss(NamedTuple):
+class Section(NamedTuple):
+    title: str
+    matches: list[Match]
+
+
+class Rendering(NamedTuple):
+    """A translation that is shown beside a match."""
+
     word: Word
     standing: str
-    """`in a dictionary`, a verdict, or a confidence with `no path` after it if it is a guess."""
+    """`in a dictionary`, a verdict, or a confidence with `no path` after it if nothing supports it."""
 
 
 def search_page(request: Request) -> Response:
-    site, (text, language) = site_of(request), _asked(request)
-    found = _matches(site, text, language, _MATCHES + 1, None)
-    is_alone = len(found.whole) == 1 and not (found.lemma or found.elsewhere or found.longer)
-    if is_alone and (not found.near or found.whole[0].form.casefold() == text.casefold()):
-        return RedirectResponse(word_path(found.whole[0]), 303)
-    return _listing(request, text, language, found)
+    site, search = site_of(request), _search_in(request)
+    found = search.results(site, _LONGER_WORDS + 1)
+    if _is_plainly_meant(site, search, found):
+        return RedirectResponse(word_path(found.sure[0].word), 303)
+    return _listing(request, search, found)
 
 
 def entries(request: Request, form: str, language: str) -> Response:
     """Answer for a word's address that lacks its part of speech, or is not quite a word's."""
     site = site_of(request)
-    words = [word for word in site.spelt(form) if word.language == language]
+    stem, _, ending = form.rpartition("-")
+    whole = _search_for(form, language)
+    words = [word for word in site.spelt(form) if word.language == language] if whole.can_match else []
     if len(words) == 1:
         return RedirectResponse(f"../../{word_path(words[0])}", 303)
     if words:
-        return _listing(request, form, language, Matches(words, [], [], [], []))
-    stem, _, pos = form.rpartition("-")
-    text = (stem if stem and (pos == "word" or find_pos(pos[:100])) else form)[:200]
-    return _listing(request, text, language, _matches(site, text, language, _NEAR, None), 404)
+        return _listing(request, whole, Matches([Match(word, Way.WHOLE) for word in words], []))
+    has_pos = stem and (ending == "word" or find_pos(ending[:_LONGEST_TEXT]))
+    search = _search_for(stem, language) if has_pos else whole
+    return _listing(request, search, search.results(site, _SUGGESTIONS), 404)
 
 
 def suggest(request: Request) -> Response:
-    site, (text, language) = site_of(request), _asked(request)
-    found = _matches(site, text, language, _SUGGESTIONS, 1)
-    # Every kind of match gets some places, since a few letters are a word, or start one, in many languages.
-    shares = Matches._make(words[:share] for words, share in zip(found, (4, 2, 1, 2, 2), strict=True))
-    ranked = [
-        word for words in (*shares, found.whole, found.lemma, found.longer, found.near) for word in words
-    ]
-    chosen = list(dict.fromkeys(ranked))[: max(_SUGGESTIONS, sum(map(len, shares)))]
-    hows = ("", "dictionary form", "another language", "", "similar spelling")
-    kept = ((word, how) for words, how in zip(found, hows, strict=True) for word in words if word in chosen)
-    return JSONResponse([_suggestion(site, word, how, language) for word, how in kept])
+    site, search = site_of(request), _search_in(request)
+    found = search.results(site, _SUGGESTIONS, patience=1)
+    most_sure = max(_SURE_SUGGESTIONS, _SUGGESTIONS - len(found.guesses))
+    sure = _with_each_way(found.sure, most_sure)
+    chosen = [*sure, *found.guesses][: max(_SUGGESTIONS, len(sure) + 2)]
+    return JSONResponse([_suggestion(site, match, search.language) for match in chosen])
 
 
-def _listing(request: Request, text: str, language: str, found: Matches, status: int = 200) -> Response:
-    site, shown = site_of(request), found._replace(longer=found.longer[:_MATCHES])
-    glosses = {word: _glosses(site, word, language) for words in shown for word in words}
-    more = len(found.longer) > _MATCHES
+def _search_in(request: Request) -> Search:
+    language = request.query_params.get("language", "")
+    text = request.query_params.get("q", "")[:_LONGEST_TEXT].strip(_QUOTES).rstrip("/")
+    if len(text) > 2 and text.startswith(("'", "‘")) and text.endswith(("'", "’")):
+        text = text[1:-1]
+    return _search_for(text, language and (find_language(language[:_LONGEST_TAG]) or language))
+
+
+def _search_for(text: str, language: str) -> Search:
+    try:
+        return Search(normal_form(text[:_LONGEST_TEXT]), language)
+    except TooManyMarksError:
+        return Search(text[:_LONGEST_TEXT], language, can_match=False)
+
+
+def _is_plainly_meant(site: Site, search: Search, found: Matches) -> bool:
+    """Tell whether the text is one word's spelling, and nothing else is worth a choice."""
+    if [match.way for match in found.sure] != [Way.WHOLE]:
+        return False
+    word = found.sure[0].word
+    is_exact = _is_main_word(site, search, found) and word.form.casefold() == search.text.casefold()
+    return not found.guesses or (is_exact and all(match.way is not Way.LONGER for match in found.guesses))
+
+
+def _with_each_way(found: list[Match], most: int) -> list[Match]:
+    """Return the first few matches, and the first of each way of matching that those would leave out."""
+    firsts = {match.way: match for match in reversed(found)}
+    return [match for place, match in enumerate(found) if place < most or match == firsts[match.way]]
+
+
+def _listing(request: Request, search: Search, found: Matches, status: int = 200) -> Response:
+    site = site_of(request)
+    sections = _sections(site, search, found)
+    words = [match.word for section in sections for match in section.matches]
     return page(
-        request, "search", status, text=text, chosen=language, found=shown, glosses=glosses, more=more
+        request,
+        "search",
+        status,
+        text=search.text,
+        chosen=search.language,
+        sections=sections,
+        is_spelt_so=any(match.way is Way.WHOLE for match in (*found.sure, *found.guesses)),
+        renderings={word: _renderings(site, word, search.language) for word in words},
+        more=len(words) < len(found.sure) + len(found.guesses),
     )
 
 
-def _suggestion(site: Site, word: Word, how: str, language: str) -> dict[str, str]:
-    glosses = (
-        f"{language_name(code)}: {_in_a_line(own[:2])}"
-        for code, own in _glosses(site, word, language).items()
+def _sections(site: Site, search: Search, found: Matches) -> list[Section]:
+    """Divide the matches under headings. Where no word is spelt so, the best guesses of any kind lead."""
+    among = f"{language_name(search.language)} words" if search.language else "words"
+    titles = {
+        Way.WHOLE: f"{among} spelt so",
+        Way.LEMMA: "Its dictionary form",
+        Way.ELSEWHERE: "In other languages",
+        Way.NEAR: f"{among} spelt nearly so",
+        Way.LONGER: f"{among} that start so",
+    }
+    sections = [Section(titles[way], _matching(found.sure, way)) for way in Way]
+    leading = [] if _is_main_word(site, search, found) else found.guesses[:_LEADING_GUESSES]
+    if len({match.way for match in leading}) < 2:
+        leading = []
+    sections.append(Section("Perhaps you meant", leading))
+    rest = [match for match in found.guesses if match not in leading]
+    titles[Way.WHOLE] = "Other words spelt so"
+    titles[Way.LEMMA] = "It may be a form of"
+    titles[Way.ELSEWHERE] = "Perhaps in other languages"
+    for way in dict.fromkeys(match.way for match in rest):
+        sections.append(Section(titles[way], _matching(rest, way)[:_LONGER_WORDS]))
+    return [section for section in sections if section.matches]
+
+
+def _is_main_word(site: Site, search: Search, found: Matches) -> bool:
+    """Tell whether the text is surely a word in the chosen language, or else in that of a saved run."""
+    languages = [search.language] if search.language else site.run_languages or site.graph.languages
+    return any(match.word.language in languages for match in found.sure)
+
+
+def _matching(found: Iterable[Match], way: Way) -> list[Match]:
+    return [match for match in found if match.way is way]
+
+
+def _suggestion(site: Site, match: Match, first_language: str) -> dict[str, str]:
+    word = match.word
+    lines = (
+        f"{language_name(language)}: {_in_a_line(renderings[:2])}"
+        for language, renderings in _renderings(site, word, first_language).items()
     )
     return {
         "form": word.form,
         "language": word.language,
         "about": f"{language_name(word.language)} {pos_name(word.pos)}".strip(),
-        "how": how,
-        "gloss": " · ".join(glosses),
+        "how": _BADGES.get(match.way, ""),
+        "gloss": " · ".join(lines),
         "path": word_path(word),
     }
 
 
-def _in_a_line(glosses: list[Gloss]) -> str:
-    alike = groupby(glosses, lambda gloss: gloss.standing)
-    return ", ".join(f"{', '.join(one.word.form for one in own)} ({standing})" for standing, own in alike)
+def _in_a_line(renderings: list[Rendering]) -> str:
+    """List some translations, and name each standing once: `banc, banque (0.90)`."""
+    phrases = []
+    for standing, alike in groupby(renderings, lambda rendering: rendering.standing):
+        forms = ", ".join(rendering.word.form for rendering in alike)
+        phrases.append(f"{forms} ({standing})")
+    return ", ".join(phrases)
 
 
-def _asked(request: Request) -> tuple[str, str]:
-    language = request.query_params.get("language", "")
-    text = request.query_params.get("q", "")[:200].strip(_QUOTES).rstrip("/")
-    with suppress(TooManyMarksError):
-        text = normal_form(text)
-    return text, language and (find_language(language[:35]) or language)
-
-
-def _matches(site: Site, text: str, language: str, count: int, seconds: float | None) -> Matches:
-    if not text or LONG_SIGNS.search(text):
-        return Matches([], [], [], [], [])
-    indexes, seen = site.indexes(), set[Word]()
-
-    def unseen(words: Iterable[Word], *, anywhere: bool = False) -> list[Word]:
-        wanted = (
-            word for word in words if word not in seen and (anywhere or language in ("", word.language))
-        )
-        new = list(dict.fromkeys(wanted))
-        seen.update(new)
-        return new
-
-    if len(text) > 2 and text[0] in "'‘" and text[-1] in "'’":
-        text = text[1:-1]
-    # The words of saved runs come first. Text with no accent may be typed for a word that has some.
-    whole = site.spelt(text)
-    whole.sort(key=lambda word: (not site.runs_of(word), not _is_as_typed(word.form, text)))
-    lemma = _lemmas(site, indexes, text, language, seconds)
-    is_word = any(language in ("", word.language) for word in (*whole, *lemma))
-    near = [] if is_word else _best_first(hit for index in indexes for hit in index.resembling(text))
-    longer = _best_first(
-        hit for index in indexes for hit in index.starting(text, language, count + len(whole))
-    )
-    found = unseen(whole), unseen(lemma), unseen(whole + lemma, anywhere=True), unseen(longer)
-    return Matches(*found, unseen(near)[:_NEAR])
-
-
-def _lemmas(
-    site: Site, indexes: Iterable[WordIndex], text: str, language: str, seconds: float | None
-) -> list[Word]:
-    main = [language] if language in site.graph.spans else []
-    main += dict.fromkeys(
-        code for run in site.runs.values() for code in (run.result.source, run.result.target)
-    )
-    accented = {code: site.accented.get(code, []) for code in (*main, *site.graph.languages)}
-    ranked = []
-    for reading in readings(text, accented, len(set(main)) or len(accented), seconds):
-        for _, rarity, word in (hit for index in indexes for hit in index.equal(reading.form)):
-            if word.language == reading.language and (not reading.needs_pos or word.pos == reading.pos):
-                misfits = reading.needs_pos, reading.pos != word.pos, word.form != reading.form
-                ranked.append((word.language not in main, misfits, rarity, word))
-    return [word for *_, word in sorted(ranked)]
-
-
-def _best_first(hits: Iterable[Hit]) -> list[Word]:
-    return [hit.word for hit in sorted(hits)]
-
-
-def _glosses(site: Site, word: Word, first: str) -> dict[str, list[Gloss]]:
-    """Return a word's best translations in a few languages: `first`, those inferred, then those given."""
+def _renderings(site: Site, word: Word, first_language: str) -> dict[str, list[Rendering]]:
+    """Return a word's best translations in a few languages: the one named, those inferred, those given."""
     verdicts = site.verdicts.now()
-    found: dict[str, dict[str, Gloss]] = defaultdict(dict)
+    found: dict[str, dict[str, Rendering]] = defaultdict(dict)
     for language, runs in site.runs_of(word).items():
         for row in runs[0].standing(word, verdicts):
-            guess = "" if row.paths else ", no path"
-            standing = verdicts.mark(word, row.target) or f"{hundredths(row.confidence)}{guess}"
-            found[language].setdefault(row.target.form, Gloss(row.target, standing))
+            standing = verdicts.mark_on(row) or _as_a_guess(row)
+            found[language].setdefault(row.target.form, Rendering(row.target, standing))
     for language, others in site.given(word).items():
-        given = {other.form: Gloss(other, "in a dictionary") for other in others}
-        found[language] = found[language] | given
-    languages = sorted(found, key=lambda language: language != first)[:_GLOSS_LANGUAGES]
+        found[language] |= {other.form: Rendering(other, "in a dictionary") for other in others}
+    languages = sorted(found, key=lambda language: language != first_language)[:_GLOSS_LANGUAGES]
     return {language: list(found[language].values())[:_GLOSS_WORDS] for language in languages}
 
 
-def _is_as_typed(form: str, text: str) -> bool:
-    return form == text or (text.isascii() and not form.isascii() and form[0].isupper() == text[0].isupper())
-
-
-_LOADER = ThreadPoolExecutor(1, "lemmas")
-
-
-class Lemmatised(NamedTuple):
-    form: str
-    language: str
-    pos: str
-    """The likelier part of speech, or ""."""
-    needs_pos: bool = False
-    """Whether it can have no other."""
-
-
-def readings(
-    text: str, accented: Mapping[str, Sequence[str]], awaited: int, seconds: float | None
-) -> Iterator[Lemmatised]:
-    """Yield the headwords that some text may stand for, given each language's letters with accents.
-
-    A language's inflections take up to a second to load, once. Only the first `awaited` languages are waited
-    for, and for no more than `seconds`. The others join in when they are ready.
-    """
-    loading = [_loaded(language) for language in accented]
-    wait(loading[:awaited], seconds)
-    text = text.replace("’", "'")
-    for rank, (language, loaded) in enumerate(zip(accented, loading, strict=True)):
-        lemma = loaded.result() if loaded.done() else str
-        for form, pos in [*(own[1:] for own in without_article(text, language)), (text, "")]:
-            words, spellings = form.lower().split(), {form.lower()}
-            for _ in range(1 + (rank < awaited) if len(words) == 1 and len(form) < 16 else 0):
-                spellings |= {new for old in spellings for new in _with_accent(old, accented[language])}
-            found = [form, *(own for one in spellings if (own := lemma(one)) != one)]
-            # The inflected word of a phrase may be any: `took off`, `pommes de terre`, `post offices`.
-            found += (" ".join([*words[:at], lemma(word), *words[at + 1 :]]) for at, word in enumerate(words))
-            yield from (Lemmatised(one, language, pos) for one in found if one != text)
-            for kind, ending, replacement in _endings().get(language, ()):
-                if (changed := ending.subn(replacement, fold(form), 1))[1]:
-                    yield Lemmatised(changed[0], language, kind, needs_pos=True)
-
-
-def _with_accent(word: str, letters: Sequence[str]) -> Iterator[str]:
-    for letter in letters:
-        places = re.finditer(re.escape(fold(letter)), word)
-        yield from (word[: at.start()] + letter + word[at.end() :] for at in places)
-
-
-@cache
-def _endings() -> dict[str, list[tuple[str, re.Pattern[str], str]]]:
-    """Read the rules for what the lemmatiser misses, since it gives each form only one lemma."""
-    rules = defaultdict(list)
-    for languages, pos, ending, replacement in table_beside(typed.__file__, "endings.tsv"):
-        for language in languages.split():
-            rules[language].append((pos, re.compile(f"(?:{ending})$"), replacement.strip("-")))
-    return rules
-
-
-def stop_loading() -> None:
-    """Drop the languages that are still to load, which Python would wait for before it exits."""
-    _LOADER.shutdown(wait=False, cancel_futures=True)
-
-
-@cache
-def _loaded(language: str) -> Future[Callable[[str], str]]:
-    return _LOADER.submit(lemmatiser, language, compact=True)
+def _as_a_guess(row: Translation) -> str:
+    proposal = f", proposed by {row.proposed_by}" if row.proposed_by else ""
+    return hundredths(row.confidence) + proposal + ("" if row.is_supported else ", no path")

@@ -1,9 +1,11 @@
 """The pages of words, runs and source dictionaries, the downloads and the query editor."""
 
+import os
 import tempfile
 from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Iterator
+from functools import partial
 from typing import IO
 
 from starlette.exceptions import HTTPException
@@ -12,13 +14,14 @@ from starlette.responses import Response, StreamingResponse
 
 from tiad_rdf.model.normal import normal_form
 from tiad_rdf.model.run import reviewed
+from tiad_rdf.model.typed import fold
 from tiad_rdf.model.words import Word
 from tiad_rdf.rdf.vocab import PREFIXES
 from tiad_rdf.runtime.resources import QUERIES
 from tiad_rdf.runtime.wording import hundredths
 from tiad_rdf.store.concepts import ConceptTable
 from tiad_rdf.store.parts import Part
-from tiad_rdf.web.pages.word_index import fold
+from tiad_rdf.web.limits import MB
 from tiad_rdf.web.parameters import confidence_in, paged, run_of
 from tiad_rdf.web.rendering import attachment, page
 from tiad_rdf.web.review.precision import random_order
@@ -27,6 +30,7 @@ from tiad_rdf.web.site import Site, site_of
 from tiad_rdf.writers import OUTPUTS
 
 _MARGIN = 12
+_FIRST_EXAMPLE = "translations-of-a-word"
 
 
 def home(request: Request) -> Response:
@@ -86,14 +90,15 @@ def download(request: Request) -> Response:
     if suffix not in OUTPUTS:
         raise HTTPException(400, f"The format must be one of {', '.join(name[1:] for name in OUTPUTS)}.")
     threshold = _threshold(request, run)
+    result = reviewed(run.result, site_of(request).verdicts.now().all).above(threshold)
     file = tempfile.TemporaryFile()  # noqa: SIM115
-    OUTPUTS[suffix].write(reviewed(run.result, site_of(request).verdicts.now().all).above(threshold), file)
-    headers = {"Content-Length": str(file.seek(0, 2)), **attachment(run.result.key, suffix)}
+    OUTPUTS[suffix].write(result, file)
+    headers = {"Content-Length": str(file.seek(0, os.SEEK_END)), **attachment(run.result.key, suffix)}
     return StreamingResponse(_blocks(file), headers=headers, media_type=OUTPUTS[suffix].media_type)
 
 
 def query_editor(request: Request) -> Response:
-    paths = sorted(QUERIES.glob("examples/*.rq"), key=lambda own: (own.stem != "translations-of-a-word", own))
+    paths = sorted(QUERIES.glob("examples/*.rq"), key=lambda path: (path.stem != _FIRST_EXAMPLE, path))
     examples = [(path.stem.replace("-", " ").capitalize(), path.read_text("utf-8")) for path in paths]
     return page(request, "query", examples=examples, prefixes=PREFIXES)
 
@@ -105,8 +110,8 @@ def _threshold(request: Request, run: ServedRun) -> float:
 
 def _entries(site: Site, part: Part, language: str | None) -> list[tuple[Word, list[Word]]]:
     others = defaultdict(set)
-    for left, right, *_ in ConceptTable(site.snapshot.contents.files(part).link_table()).all_links():
-        for one, other in ((left.word, right.word), (right.word, left.word)):
+    for link in ConceptTable(site.snapshot.contents.files(part).link_table()).all_links():
+        for one, other in ((link.left.word, link.right.word), (link.right.word, link.left.word)):
             if one.language == language:
                 others[one].add(other)
     return [(word, sorted(others[word])) for word in sorted(others, key=lambda word: (fold(word.form), word))]
@@ -115,5 +120,4 @@ def _entries(site: Site, part: Part, language: str | None) -> list[tuple[Word, l
 def _blocks(file: IO[bytes]) -> Iterator[bytes]:
     with file:
         file.seek(0)
-        while block := file.read(1 << 20):
-            yield block
+        yield from iter(partial(file.read, MB), b"")

@@ -1,7 +1,6 @@
 """Finding words by their first letters or a near spelling, whatever their accents, case and hyphens."""
 
 import re
-import unicodedata
 from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
@@ -12,39 +11,34 @@ import numpy as np
 from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
+from tiad_rdf.model.typed import fold
 from tiad_rdf.model.wordgraph import Floats
 from tiad_rdf.model.words import Word
 
-# Accents, Hebrew and Arabic vowel points, and the dot of Catalan l·l. Other scripts' marks are letters.
-_MARKS = re.compile("[\u0300-\u036f\u0591-\u05c7\u064b-\u065f·]")
-# Letters that Unicode does not decompose, as people type them on a keyboard that lacks them.
-_PLAIN = str.maketrans(
-    {"œ": "oe", "æ": "ae", "ø": "o", "ł": "l", "đ": "d", "ħ": "h", "ı": "i"}
-    | dict.fromkeys("’ʼ", "'")
-    | dict.fromkeys("-‐–—", " ")
-)
 _DOUBLED = re.compile(r"(.)\1")
+_SHORTEST_TYPO = 3
+_SHORTEST_WITH_TWO_SLIPS = 5
 _LONGEST_TYPO = 40
 
-
-def fold(text: str) -> str:
-    if text.isascii():
-        return text.lower().replace("-", " ")
-    return _MARKS.sub(
-        "", unicodedata.normalize("NFKD", unicodedata.normalize("NFKD", text).casefold())
-    ).translate(_PLAIN)
+# The cost of a slip says how unlikely it is, in powers of ten. A word has few ways to lose, swap or double
+# a letter, and some 25 times as many to gain a wrong one.
+_DOUBLING = 1.5
+_LOST_OR_SWAPPED = 2.0
+_WRONG_LETTER = 3.4
+_FIRST_LETTER = 0.4
+"""Added where the slip is in the first letter, which few people mistake."""
 
 
 class Hit(NamedTuple):
     """A word that was found. The best sort first."""
 
-    slips: float
-    rarity: float
+    cost: float
+    """How unlikely it is to be the word meant, in powers of ten: that of any slips, less its weight."""
     word: Word
 
 
 class WordIndex:
-    """Words in the order of their folded forms. Of words that match alike, the weightiest comes first."""
+    """Words in the order of their folded forms. A word's weight says how likely it is, in powers of ten."""
 
     def __init__(self, words: Sequence[Word], weights: Floats) -> None:
         keys = [fold(word.form) for word in words]
@@ -70,31 +64,46 @@ class WordIndex:
             places = places[self._languages[places] == language]
         return [self._hit(place) for place in places[:count]]
 
-    def resembling(self, text: str) -> Iterator[Hit]:
-        """Yield the words that are one or two slips away from some text. A doubled letter is half a slip."""
+    def resembling(self, text: str, language: str, most_slips: int) -> Iterator[Hit]:
+        """Yield a language's words that are a few slips away from some text. Short text gets one at most."""
         key = fold(text)
-        if not 2 < len(key) <= _LONGEST_TYPO:
+        if not _SHORTEST_TYPO <= len(key) <= _LONGEST_TYPO:
             return
-        most, single = 1 if len(key) < 5 else 2, _DOUBLED.sub(r"\1", key)
+        most = most_slips if len(key) >= _SHORTEST_WITH_TWO_SLIPS else 1
         for length in range(len(key) - most, len(key) + most + 1):
-            choices = self._by_length.get(length, ())
-            for other, slips, _ in process.extract(
-                key, choices, scorer=OSA.distance, score_cutoff=most, limit=None
-            ):
-                cost = min(slips, 0.5 + OSA.distance(single, _DOUBLED.sub(r"\1", other)))
-                # Two slips reach a great many words, and few people mistake the first letter.
-                if slips and (cost < 2 or other[0] == key[0]):
-                    yield from (self._hit(place, cost) for place in self._places(other))
+            choices = self._by_length.get((language, length), ())
+            near = process.extract(key, choices, scorer=OSA.distance, score_cutoff=most, limit=None)
+            for other, slips, _ in near:
+                # Two slips reach a great many words, so those must start alike.
+                if slips == 1 or (slips > 1 and other[0] == key[0]):
+                    hits = (self._hit(place, _cost(key, other, slips)) for place in self._places(other))
+                    yield from (hit for hit in hits if hit.word.language == language)
 
     @cached_property
-    def _by_length(self) -> dict[int, list[str]]:
-        keys = defaultdict(list)
-        for key in dict.fromkeys(self._keys):
-            keys[len(key)].append(key)
+    def _by_length(self) -> dict[tuple[str, int], list[str]]:
+        """The distinct keys, by their language and their length."""
+        keys: dict[tuple[str, int], list[str]] = defaultdict(list)
+        for key, word in zip(self._keys, self.words, strict=True):
+            alike = keys[word.language, len(key)]
+            if not alike or alike[-1] != key:
+                alike.append(key)
         return keys
 
     def _places(self, key: str) -> range:
         return range(bisect_left(self._keys, key), bisect_left(self._keys, f"{key}\0"))
 
-    def _hit(self, place: int, slips: float = 0) -> Hit:
-        return Hit(slips, -float(self._weights[place]), self.words[place])
+    def _hit(self, place: int, slips_cost: float = 0) -> Hit:
+        return Hit(slips_cost - float(self._weights[place]), self.words[place])
+
+
+def _cost(typed: str, meant: str, slips: int) -> float:
+    """Return how unlikely it is that a few slips turn one spelling into another."""
+    other_slips = OSA.distance(_DOUBLED.sub(r"\1", typed), _DOUBLED.sub(r"\1", meant))
+    if other_slips < slips:
+        return _DOUBLING + other_slips * _WRONG_LETTER
+    is_lost = len(meant) - len(typed) == slips
+    is_swapped = sorted(typed) == sorted(meant)
+    cost = slips * (_LOST_OR_SWAPPED if is_lost or is_swapped else _WRONG_LETTER)
+    if slips > 1:
+        cost = max(cost, _LOST_OR_SWAPPED + _WRONG_LETTER)
+    return cost if typed[0] == meant[0] else cost + _FIRST_LETTER

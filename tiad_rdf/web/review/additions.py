@@ -5,8 +5,8 @@ import re
 from starlette.exceptions import HTTPException
 
 from tiad_rdf.model.normal import normal_form
+from tiad_rdf.model.typed import fold
 from tiad_rdf.model.words import Sense, Word
-from tiad_rdf.web.pages.word_index import fold
 from tiad_rdf.web.site import Site
 
 LONGEST_WORD = 200

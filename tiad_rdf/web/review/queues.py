@@ -10,11 +10,11 @@ from starlette.requests import Request
 from starlette.responses import Response
 
 from tiad_rdf.model.normal import normal_form
+from tiad_rdf.model.typed import fold
 from tiad_rdf.model.verdicts import Verdict, key_of
 from tiad_rdf.model.words import Translation
 from tiad_rdf.rdf.iris import slug, word_in_slug
 from tiad_rdf.web.access import reviewing
-from tiad_rdf.web.pages.word_index import fold
 from tiad_rdf.web.parameters import confidence_in, number_in, paged, run_or_first
 from tiad_rdf.web.rendering import page
 from tiad_rdf.web.review.posting import turned

@@ -28,7 +28,8 @@ Object.assign(Yasqe.Autocompleters.prefixes, {
 const editor = new Yasqe(document.getElementById("editor"), {
   value: examples[0]?.value ?? "SELECT * WHERE { ?s ?p ?o } LIMIT 10",
   requestConfig: { endpoint },
-  editorHeight: "380px",
+  editorHeight: matchMedia("(max-width: 46rem)").matches ? "240px" : "380px",
+  screenReaderLabel: "SPARQL query",
 });
 editor.disableCompleter("property");
 editor.disableCompleter("class");
@@ -69,18 +70,34 @@ function inPlaceOfResult(response) {
   return response.content.trim() ? "" : "The query ran, and found no statements.";
 }
 
-editor.on("query", () => {
+/** Scroll just far enough to show the result's first rows, or what is said in their place. */
+function reveal() {
+  const { top, height } = viewer.getBoundingClientRect();
+  const hidden = top + Math.min(height, innerHeight * 0.6) - innerHeight;
+  if (hidden > 0) scrollBy(0, hidden);
+}
+
+let latest;
+editor.on("query", (_, request, controller) => {
+  latest = { request, controller };
   outcome.textContent = "The query is running…";
   outcome.classList.remove("failed");
   outcome.hidden = false;
   results.rootEl.hidden = true;
 });
 editor.on("queryResponse", (_, response, duration) => {
+  if (response.name === "AbortError" && !latest.controller.signal.aborted) {
+    // A new query has replaced this one. The editor took this for the end of the new one, so it is told again.
+    editor.handleQuery(editor, latest.request, latest.controller);
+    return;
+  }
   outcome.textContent = inPlaceOfResult(response);
   outcome.hidden = !outcome.textContent;
   outcome.classList.toggle("failed", response instanceof Error && response.name !== "AbortError");
   results.rootEl.hidden = !outcome.hidden;
   if (outcome.hidden) results.setResponse(response, duration);
+  viewer.style.minHeight = outcome.hidden ? "60vh" : ""; // The table is drawn later, and needs its room now.
+  reveal();
 });
 
 for (const example of examples) {
