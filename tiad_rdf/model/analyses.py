@@ -35,6 +35,9 @@ _USUAL_TAGS = {pos: tag for tag, pos in reversed(APERTIUM_POS.items())} | {
 }
 _RESERVED = re.compile(r"[][{}^$/\\@<>]")
 _UNDERSCORE = re.compile(r"(?<=[^\W_])_(?=[^\W_])")
+_SHARP = re.compile(r"(?:^|\b[A-Z])#$")
+_GROUP_MARK = re.compile(r"# (?=-\w)|#")
+"""Some pairs start every group with a blank, even that of `arc# -en-ciel`."""
 _ESCAPED = re.compile(r"\\(.)", re.DOTALL)
 _TAGS = re.compile(r"(?<!\\)<([^<>]+)>")
 
@@ -59,10 +62,10 @@ class Analysis(NamedTuple):
 
     @property
     def form(self) -> str:
-        """The written form: the lemma without its group mark. A last `#`, as in C#, starts no group."""
+        """The written form: the lemma without its group mark. The `#` of a name such as C# is no mark."""
         lemma = self.lemma
-        if GROUP in lemma:
-            lemma = " ".join((lemma[:-1].replace(GROUP, "") + lemma[-1]).split())
+        if GROUP in lemma and not _SHARP.search(lemma):
+            lemma = " ".join(_GROUP_MARK.sub("", lemma).split())
         return with_blanks(lemma)
 
 
