@@ -21,7 +21,7 @@ from measure import real_data, table_row
 import tiad_rdf
 from tiad_rdf.files.inputs import InputFile
 from tiad_rdf.model.analyses import Analysis
-from tiad_rdf.model.inflections import kind_and_cell
+from tiad_rdf.model.inflections import cell_of, kind_of
 from tiad_rdf.sources.apertium.dix import read_dix
 from tiad_rdf.sources.protocol import Findings, ReadOptions
 
@@ -66,7 +66,7 @@ def probes(name: str, side: int, tag: str) -> list[str]:
     for link in read_dix([InputFile.at(real(name))], ReadOptions(), Findings()):
         lemma, tags = Analysis.parse(link[side].analysis)
         if tags[:1] == (tag,):
-            kind, (gender, _) = kind_and_cell(tags)
+            kind, gender = kind_of(tags), cell_of(tags).gender
             if link[side].word.language == "en":
                 rest = {"n": ("sg",), "adj": (), "vblex": ("inf",)}[tag]
             else:

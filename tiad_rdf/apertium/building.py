@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cache, partial
 from itertools import chain, groupby, product
+from typing import NamedTuple
 
 from tiad_rdf.apertium.analysers import CLOSE_USES, Analyser
 from tiad_rdf.apertium.existing import WAYS, ExistingBidix
@@ -18,7 +19,7 @@ from tiad_rdf.inference.missing import commonest_first
 from tiad_rdf.inference.pipeline import run_on
 from tiad_rdf.inference.request import Request
 from tiad_rdf.model.analyses import Analysis, Tags, part_of_speech, usual_tags
-from tiad_rdf.model.inflections import Rule, overlap
+from tiad_rdf.model.inflections import Rule, Rules, overlap
 from tiad_rdf.model.normal import normal_language
 from tiad_rdf.model.tagging import Forms, SourceTags, Tagged
 from tiad_rdf.model.words import Link, Translation, Word
@@ -48,9 +49,17 @@ class Proposal:
     """None where it may not be used."""
     chosen: tuple[list[Rule], list[Rule]] = field(default_factory=lambda: ([], []))
 
+    def word(self, side: int) -> Word:
+        """Return the left (0) or the right (1) word."""
+        return self.row.target if side else self.row.source
+
+    def rules(self, side: int) -> Rules:
+        """Return the rules that translate the left (0) or the right (1) word."""
+        return self.tagged.backward if side else self.tagged.forward
+
     def entries(self, comment: str) -> list[DixEntry]:
         """Return the entries for its chosen rules. A rule and its mirror image are one entry."""
-        forward, backward = self.chosen[0], [Rule(rule.output, rule.input) for rule in self.chosen[1]]
+        forward, backward = self.chosen[0], [rule.reversed() for rule in self.chosen[1]]
         directions = dict.fromkeys(forward, "LR") | {
             rule: "" if rule in forward else "RL" for rule in backward
         }
@@ -79,32 +88,43 @@ def choose(
     One whose tags are in doubt keeps its place too, so that settling them makes no second default. What is
     left then takes the translation of its word's closest use, as `poder<vblex>` that of `poder<vbmod>`.
     """
-    claimed: dict[str, list[Tags]] = defaultdict(list)
+    claims: dict[str, list[_Claim]] = defaultdict(list)
 
     def claim(proposal: Proposal, rules: Iterable[Rule]) -> None:
-        lemma = proposal.lemmas[side]
+        lemma, form = proposal.lemmas[side], proposal.word(side).form
         free = [
             rule
             for rule in rules
-            if not any(_clashes(rule.input, tags) for tags in claimed[lemma])
+            if not any(_clashes(_Claim(form, rule.input), better) for better in claims[lemma])
             and not is_taken(Analysis(lemma, rule.input))
         ]
         proposal.chosen[side].extend(free)
-        claimed[lemma] += [rule.input for rule in free]
+        claims[lemma] += [_Claim(form, rule.input) for rule in free]
 
     usable = [proposal for proposal in proposals if proposal.ranks[side] is not None]
-    usable.sort(key=lambda own: (own.ranks[side], own.lemmas[1 - side]))
+    usable.sort(key=lambda proposal: (proposal.ranks[side], proposal.lemmas[1 - side]))
     for proposal in usable:
-        claim(proposal, (proposal.tagged.forward, proposal.tagged.backward)[side])
+        claim(proposal, proposal.rules(side))
     for proposal, close in product(usable, CLOSE_USES):
-        word = (proposal.row.source, proposal.row.target)[side]
-        for rule in [own for own in proposal.chosen[side] if own.input in close][:1]:
-            claim(proposal, [Rule(tags, rule.output) for tags in close if has_tag(word, tags[0])])
+        rule = next((rule for rule in proposal.chosen[side] if rule.input in close), None)
+        if rule:
+            uses = [tags for tags in close if has_tag(proposal.word(side), tags[0])]
+            claim(proposal, [Rule(tags, rule.output) for tags in uses])
 
 
-def _clashes(worse: Tags, better: Tags) -> bool:
+class _Claim(NamedTuple):
+    """Some analyses of a lemma that a word's translation has taken."""
+
+    form: str
+    tags: Tags
+
+
+def _clashes(worse: _Claim, better: _Claim) -> bool:
     """Tell whether two inputs overlap. A plural with its own sense, as goods, leaves the rest free."""
-    return overlap(worse, better) and "pl" not in better[len(worse) :]
+    if worse.form != better.form:
+        # Veuve has the lemma of veuf. Its entry is the longer one, which lt-proc prefers.
+        return worse.tags == better.tags
+    return overlap(worse.tags, better.tags) and "pl" not in better.tags[len(worse.tags) :]
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -137,8 +157,8 @@ class Bidix:
     def write_unknown(self, path: StrPath) -> None:
         """Write a table of the unknown words: language, word, part of speech and translations."""
         rows = (
-            (w.language, w.form, w.pos, ", ".join(other.form for other in own))
-            for w, own in self.unknown.items()
+            (word.language, word.form, word.pos, ", ".join(other.form for other in translations))
+            for word, translations in self.unknown.items()
         )
         write_table([("language", "word", "pos", "translations"), *rows], path)
 
@@ -193,7 +213,8 @@ def bidix(
 
 def _read_analysers(paths: Mapping[str, StrPath], languages: tuple[str, str]) -> dict[str, Analyser]:
     named = {normal_language(language): path for language, path in paths.items()}
-    if others := sorted(named.keys() - set(languages)):
+    others = sorted(named.keys() - set(languages))
+    if others:
         raise TiadError(f"An analyser is given for {others[0]}. Give one for {' or '.join(languages)}.")
     with progress.step("Reading the analysers"):
         return {language: Analyser(path) for language, path in named.items()}
@@ -218,45 +239,62 @@ class _Builder:
         self._waiting: dict[Word, list[Word]] = defaultdict(list)
 
     def build(self, rows: Iterable[Translation]) -> Bidix:
-        outcomes = {row: self._propose(row) for row in rows}
-        proposals = [own for own in outcomes.values() if isinstance(own, Proposal)]
+        proposals, left_out = [], {}
+        for row in rows:
+            outcome = self._propose(row)
+            if isinstance(outcome, Proposal):
+                proposals.append(outcome)
+            else:
+                left_out[row] = outcome
         for side in (0, 1):
             choose(proposals, side, partial(self._is_taken, side), self._has_tag)
-        left_out = {row: own for row, own in outcomes.items() if isinstance(own, str)}
-        left_out |= {own.row: self._why_unchosen(own) for own in proposals if not any(own.chosen)}
-        source = self._result.source
-        fates = [*left_out.items(), *((own.row, own.tagged.doubt) for own in proposals if any(own.chosen))]
-        reasons = {word: why for row, why in fates for word in row[:2] if word.language == source}
-        done = {word for row, why in fates if why in ("", _TRANSLATED) for word in row[:2]} & reasons.keys()
-        kept = sorted(
-            (own for own in proposals if any(own.chosen)),
-            key=lambda own: (bool(own.tagged.doubt), own.row.pos, own.lemmas[0].casefold(), own.lemmas),
-        )
-        lines, tags, count = self._credits(), set[str](), 0
-        for (unsettled, pos), group in groupby(kept, lambda own: (bool(own.tagged.doubt), own.row.pos)):
-            lines += ["", f"<!-- {'To check: ' if unsettled else ''}{pos or 'no part of speech'} -->"]
-            for entry in (entry for own in group for entry in own.entries(self._comment(own.row))):
-                lines.append(entry.xml)
-                tags.update(entry.tags)
-                count += not unsettled
-        lines = lines if kept else []
-        doubts = Counter(own.tagged.doubt for own in kept)
+        kept = []
+        for proposal in proposals:
+            if any(proposal.chosen):
+                kept.append(proposal)
+            else:
+                left_out[proposal.row] = self._why_unchosen(proposal)
+
+        content, entries = self._document(kept)
+        doubts = Counter(proposal.tagged.doubt for proposal in kept)
+        fates = [*left_out.items(), *((proposal.row, proposal.tagged.doubt) for proposal in kept)]
+        reasons = {self._source_word(row): why for row, why in fates}
+        done = {self._source_word(row) for row, why in fates if why in ("", _TRANSLATED)}
+        reasons = {**self._result.untranslated(), **reasons}
         return Bidix(
-            content=self._existing.extended(tags, ["", *lines] if lines else [])
-            if self._existing
-            else document(tags, lines).encode(),
-            entries=count,
+            content=content,
+            entries=entries,
             translations=doubts.pop("", 0),
             unsettled=dict(doubts.most_common()),
             left_out=dict(Counter(left_out.values()).most_common()),
             unknown={word: tuple(self._waiting[word]) for word in self._most_needed()},
             words=len(done),
-            missing={
-                word: why
-                for word, why in {**self._result.untranslated(), **reasons}.items()
-                if word not in done
-            },
+            missing={word: why for word, why in reasons.items() if word not in done},
         )
+
+    def _source_word(self, row: Translation) -> Word:
+        """Return a row's word in the language that was asked for, which may be the bidix's right one."""
+        return row.source if row.source.language == self._result.source else row.target
+
+    def _document(self, kept: list[Proposal]) -> tuple[bytes, int]:
+        """Return the whole file, and the number of its new entries that compile."""
+
+        def section(proposal: Proposal) -> tuple[bool, str]:
+            return bool(proposal.tagged.doubt), proposal.row.pos
+
+        in_order = sorted(kept, key=lambda each: (section(each), each.lemmas[0].casefold(), each.lemmas))
+        lines, tags, count = self._credits() if kept else [], set[str](), 0
+        for (is_unsettled, pos), proposals in groupby(in_order, section):
+            lines += ["", f"<!-- {'To check: ' if is_unsettled else ''}{pos or 'no part of speech'} -->"]
+            for proposal in proposals:
+                for entry in proposal.entries(self._comment(proposal.row)):
+                    lines.append(entry.xml)
+                    tags.update(entry.tags)
+                    if not is_unsettled:
+                        count += 1
+        if self._existing:
+            return self._existing.extended(tags, ["", *lines] if lines else []), count
+        return document(tags, lines).encode(), count
 
     def _propose(self, row: Translation) -> Proposal | str:
         """Return a row's proposal, or why it has none."""
@@ -279,7 +317,7 @@ class _Builder:
             for n, (rank, side) in enumerate(zip(ranks, sides, strict=True))
         ):
             return _TRANSLATED
-        for word, other, forms in ((*ends, left_forms), (*ends[::-1], right_forms)):
+        for word, other, forms in (row.source, row.target, left_forms), (row.target, row.source, right_forms):
             if forms == []:
                 self._waiting[word].append(other)
         return _UNKNOWN
@@ -302,7 +340,7 @@ class _Builder:
 
     def _has_tag(self, word: Word, tag: str) -> bool:
         word = word._replace(pos=part_of_speech((tag,)))
-        forms = self._look_up(word, word.pos)[1]
+        _, forms = self._look_up(word, word.pos)
         return any(tags[0] == tag for tags in (self._tags.stated(word) if forms is None else forms))
 
     def _most_needed(self) -> list[Word]:
@@ -312,10 +350,12 @@ class _Builder:
         """
         others = commonest_first(dict.fromkeys(chain(*self._waiting.values())))
         places = {word: place for place, word in enumerate(others)}
-        words = sorted(self._waiting, key=lambda word: min(places[own] for own in self._waiting[word]))
-        return sorted(
-            commonest_first(words), key=lambda own: self._look_up(own._replace(pos=""), "")[1] != []
-        )
+        words = sorted(self._waiting, key=lambda word: min(places[other] for other in self._waiting[word]))
+        return sorted(commonest_first(words), key=self._has_homograph)
+
+    def _has_homograph(self, word: Word) -> bool:
+        _, forms = self._look_up(word._replace(pos=""), "")
+        return forms != []
 
     def _is_taken(self, side: int, analysis: Analysis) -> bool:
         return self._existing is not None and self._existing.translates(WAYS[side], analysis)
@@ -323,8 +363,8 @@ class _Builder:
     def _why_unchosen(self, proposal: Proposal) -> str:
         taken = (
             self._is_taken(side, Analysis(proposal.lemmas[side], rule.input))
-            for side, rules in enumerate((proposal.tagged.forward, proposal.tagged.backward))
-            for rule in rules
+            for side in (0, 1)
+            for rule in proposal.rules(side)
             if proposal.ranks[side] is not None
         )
         return _TRANSLATED if self._existing and all(taken) else _OUTRANKED
@@ -338,5 +378,6 @@ class _Builder:
         """Return comments that name the sources, whose licences apply to the entries."""
         result = self._result
         lines = [f"Inferred by tiad-rdf {result.version} ({result.scorer}) from:"]
-        lines += [", ".join(filter(None, (own.name, own.credit, own.license))) for own in result.inputs]
+        for source in result.inputs:
+            lines.append(", ".join(filter(None, (source.name, source.credit, source.license))))
         return [f"<!-- {re.sub('-(?=-)', '- ', line)} -->" for line in lines]

@@ -4,7 +4,7 @@ import math
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
-from itertools import pairwise
+from itertools import chain, pairwise, product
 
 import numpy as np
 
@@ -15,6 +15,7 @@ from tiad_rdf.model.tagging import row_analyses
 from tiad_rdf.model.verdicts import Pair
 from tiad_rdf.model.wordgraph import Floats, Ids, WordGraph, keys
 from tiad_rdf.model.words import Entry, Link, Sense, Translation, Word
+from tiad_rdf.rdf.iris import Iris
 from tiad_rdf.runtime import progress
 from tiad_rdf.runtime.garbage import without_collector
 from tiad_rdf.scoring.protocol import PivotPaths, Scores, Task
@@ -191,66 +192,82 @@ def trace(snapshot: Snapshot, translations: Sequence[Translation], *, derived: b
     Another system's rows are not `derived` from their paths, which are there for reviewers.
     """
     iris = snapshot.contents.iris
-    steps = [
-        [step for path in row.paths for step in pairwise((row.source, *path, row.target))]
-        for row in translations
-    ]
-    distinct = {step for own in steps for step in own}
-    words = {word for step in distinct for word in step}
+    steps_of_rows = [_steps(row) for row in translations]
+    steps = set(chain.from_iterable(steps_of_rows))
+    words = set(chain.from_iterable(steps))
     words.update(word for row in translations if not row.paths for word in (row.source, row.target))
-    languages = {(one.language, other.language) for one, other in distinct}
-    languages |= {pair[::-1] for pair in languages}
+    languages = {(one.language, other.language) for one, other in steps}
+    languages |= {(second, first) for first, second in languages}
     forms = {word.form for word in words}
-    entries: dict[Word, Entry] = {}
-    links: dict[_Step, list[str]] = {}
-    near: list[Link] = []
-    glosses: dict[tuple[Word, str], dict[str, None]] = {}
     with progress.step("Tracing the evidence"):
-        for table in snapshot.tables(languages):
-            near += table.links(forms)
-        for entry in snapshot.concept_entries():
-            if entry.word in words:
-                entries.setdefault(entry.word, entry)
-        for link in near:
-            left, right = link.left.word, link.right.word
-            if left.form in forms and right.form in forms:
-                links.setdefault((left, right), []).append(link.iri or iris.translation(left, right))
-            if link.gloss:
-                glosses.setdefault((left, right.form), {})[link.gloss] = None
-            for entry in link[:2]:
-                other = entries.setdefault(entry.word, entry)
-                if other != entry and _rank(entry) < _rank(other):
-                    entries[entry.word] = entry
-        analyses = row_analyses(translations, near)
+        links = [link for table in snapshot.tables(languages) for link in table.links(forms)]
+        analyses = row_analyses(translations, links)
+        entries = _entries(snapshot, words, links)
+        origins = {}
+        if derived:
+            iris_of_step = _link_iris(iris, steps, links)
+            for row, row_steps in zip(translations, steps_of_rows, strict=True):
+                found = {iri for step in row_steps for iri in iris_of_step[step]}
+                origins[row.source, row.target] = tuple(
+                    sorted(found.union(origins.get((row.source, row.target), ())))
+                )
+    return Evidence(iris.base, entries, origins, analyses, _glosses(translations, links))
 
-    def whole(word: Word) -> Entry:
-        entry = entries.get(word) or Entry(word, word.form, "")
-        gender = snapshot.genders.get(word, "")
-        return Entry(*entry[:3], entry.iri or iris.word(word), entry.form_iri or iris.form(word), gender)
+
+def _steps(row: Translation) -> list[_Step]:
+    return [step for path in row.paths for step in pairwise((row.source, *path, row.target))]
+
+
+def _entries(snapshot: Snapshot, words: set[Word], links: Iterable[Link]) -> dict[Word, Entry]:
+    """Return each word's entry, with its IRIs and its genders."""
+    iris, genders = snapshot.contents.iris, snapshot.genders
+    found: dict[Word, Entry] = {}
+    for entry in snapshot.concept_entries():
+        if entry.word in words:
+            found.setdefault(entry.word, entry)
+    for link in links:
+        for entry in link.left, link.right:
+            other = found.setdefault(entry.word, entry)
+            if other is not entry and _rank(entry) < _rank(other):
+                found[entry.word] = entry
+    entries = {}
+    for word in sorted(words):
+        entry = found.get(word) or Entry(word, word.form, "")
+        iri, form_iri = entry.iri or iris.word(word), entry.form_iri or iris.form(word)
+        entries[word] = Entry(word, entry.literal, entry.tag, iri, form_iri, genders.get(word, ""))
+    return entries
+
+
+def _link_iris(iris: Iris, steps: Iterable[_Step], links: Iterable[Link]) -> dict[_Step, list[str]]:
+    """Return for each step the IRIs of the links that state it."""
+    given: dict[_Step, list[str]] = defaultdict(list)
+    for link in links:
+        given[link.left.word, link.right.word].append(link.iri)
 
     def stated(one: Word, other: Word) -> list[str]:
-        return links.get((one, other), []) + links.get((other, one), [])
+        ways = (one, other), (other, one)
+        return [iri or iris.translation(*way) for way in ways for iri in set(given.get(way, ()))]
 
-    def untagged(step: _Step) -> Iterable[str]:
+    def untagged(one: Word, other: Word) -> list[str]:
         # A dictionary with no parts of speech meets the pivot in its written form alone.
-        first, second = ((word, word._replace(pos="")) for word in step)
-        return (iri for one in first for other in second for iri in stated(one, other))
+        ends = product((one, one._replace(pos="")), (other, other._replace(pos="")))
+        return [iri for first, second in ends for iri in stated(first, second)]
 
-    origins = {
-        (row.source, row.target): tuple(
-            sorted({iri for step in own for iri in stated(*step) or untagged(step)})
-        )
-        for row, own in zip(translations, steps, strict=True)
-        if derived
-    }
-    texts = {
-        row[:2]: tuple(
-            dict.fromkeys(text for path in row.paths for text in glosses.get((row.source, path[0].form), ()))
-        )
-        for row in (translations if glosses else ())
-    }
-    entries = {word: whole(word) for word in sorted(words)}
-    return Evidence(iris.base, entries, origins, analyses, {ends: own for ends, own in texts.items() if own})
+    return {step: stated(*step) or untagged(*step) for step in steps}
+
+
+def _glosses(rows: Iterable[Translation], links: Iterable[Link]) -> dict[tuple[Word, Word], tuple[str, ...]]:
+    """Return for each pair of words the glosses, as written, in which its paths start."""
+    written: dict[tuple[Word, str], list[str]] = defaultdict(list)
+    for link in links:
+        if link.gloss:
+            written[link.left.word, link.right.word.form].append(link.gloss)
+    found: dict[tuple[Word, Word], dict[str, None]] = defaultdict(dict)
+    for row in rows if written else ():
+        for path in row.paths:
+            for text in written.get((row.source, path[0].form), ()):
+                found[row.source, row.target][text] = None
+    return {pair: tuple(texts) for pair, texts in found.items()}
 
 
 def _rank(entry: Entry) -> tuple[bool, str, Entry]:

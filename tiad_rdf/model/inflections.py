@@ -18,8 +18,27 @@ OWN_TAGS = frozenset({"sint", "sep", "pron", "unc", "tv", "iv"})
 _DEGREES = frozenset({"comp", "sup", "ssup", "dim", "aug"})
 _EITHER = frozenset({"", "mf", "mfn", "un", "sp"})
 
-Cell = tuple[str, str]
-"""A gender and a number. Either is "" for a word that has none."""
+
+class Cell(NamedTuple):
+    """A form's gender and number. Either is "" for a word that has none."""
+
+    gender: str
+    number: str
+
+
+GENDER, NUMBER = range(2)
+"""The two axes of a cell, for code that treats them alike."""
+UNINFLECTED = frozenset({Cell("", "")})
+
+
+class Gendered(NamedTuple):
+    """Whether the nouns of each of two languages have a gender."""
+
+    source: bool
+    target: bool
+
+    def reversed(self) -> "Gendered":
+        return Gendered(self.target, self.source)
 
 
 class Rule(NamedTuple):
@@ -27,6 +46,9 @@ class Rule(NamedTuple):
 
     input: Tags
     output: Tags
+
+    def reversed(self) -> "Rule":
+        return Rule(self.output, self.input)
 
 
 Rules = tuple[Rule, ...]
@@ -55,15 +77,26 @@ def applied(rules: Iterable[Rule], tags: Tags) -> list[Tags]:
 
 
 @lru_cache(maxsize=1 << 14)
-def kind_and_cell(tags: Tags) -> tuple[Tags, Cell]:
-    """Divide an analysis into what stays the same in all forms of its word, and its gender and number."""
-    if part_of_speech(tags) in ("verb", "modal"):
-        return (tags[0], *takewhile(OWN_TAGS.__contains__, tags[1:])), ("", "")
-    kind = tuple(
-        takewhile(lambda tag: tag not in GENDERS and tag not in NUMBERS and tag not in _DEGREES, tags)
-    )
-    gender, number = (next((tag for tag in tags if tag in own), "") for own in (GENDERS, NUMBERS))
-    return kind, (gender, number)
+def kind_of(tags: Tags) -> Tags:
+    """Return the first tags of an analysis, which stay the same in all forms of its word."""
+    if _is_verb(tags):
+        return (tags[0], *takewhile(OWN_TAGS.__contains__, tags[1:]))
+    varying = GENDERS | NUMBERS | _DEGREES
+    return tuple(takewhile(lambda tag: tag not in varying, tags))
+
+
+@lru_cache(maxsize=1 << 14)
+def cell_of(tags: Tags) -> Cell:
+    """Return the gender and the number of an analysis. Those of a verb do not count."""
+    if _is_verb(tags):
+        return Cell("", "")
+    gender = next((tag for tag in tags if tag in GENDERS), "")
+    number = next((tag for tag in tags if tag in NUMBERS), "")
+    return Cell(gender, number)
+
+
+def _is_verb(tags: Tags) -> bool:
+    return part_of_speech(tags) in ("verb", "modal")
 
 
 def inflections(analyses: Iterable[Tags]) -> list[Inflection]:
@@ -71,8 +104,7 @@ def inflections(analyses: Iterable[Tags]) -> list[Inflection]:
     cells = defaultdict(set)
     for tags in analyses:
         if _DEGREES.isdisjoint(tags):
-            kind, cell = kind_and_cell(tags)
-            cells[kind].add(cell)
+            cells[kind_of(tags)].add(cell_of(tags))
     return [Inflection(kind, frozenset(cells[kind])) for kind in sorted(cells, key=lambda k: (len(k), k))]
 
 
@@ -84,45 +116,50 @@ def decided(tags: Iterable[str]) -> set[str]:
 @lru_cache(maxsize=1 << 14)
 def rules_between(source: Inflection, target: Inflection) -> Rules:
     """Return the fewest rules that take each form of one word to a form of another."""
-    genders = [{gender for gender, _ in word.cells} for word in (source, target)]
-    if source.kind[:1] != ("n",) and {("", "")} in (source.cells, target.cells):
+    source_genders = {cell.gender for cell in source.cells}
+    target_genders = {cell.gender for cell in target.cells}
+    if source.kind[:1] != ("n",) and UNINFLECTED in (source.cells, target.cells):
         # Transfer rules make such a word agree. They need to be told only of a gender that never varies.
-        fixed = [tuple(filter(None, own)) if len(own) == 1 else () for own in genders]
-        return (Rule(source.kind + fixed[0], target.kind + fixed[1]),)
+        return (Rule(source.kind + _if_fixed(source_genders), target.kind + _if_fixed(target_genders)),)
     images = {cell: _nearest(cell, target.cells) for cell in sorted(source.cells)}
-    if genders[0] == genders[1] and all(cell == image for cell, image in images.items()):
+    if source_genders == target_genders and all(cell == image for cell, image in images.items()):
         return (Rule(source.kind, target.kind),)
     pairs: list[tuple[Cell, Cell]] = []
-    for gender in sorted(genders[0], key=_default_first):
-        own = [(cell, image) for cell, image in images.items() if cell[0] == gender]
-        alike = len({image[0] for _, image in own}) == 1 and all(cell[1] == image[1] for cell, image in own)
-        pairs += [((gender, ""), (own[0][1][0], ""))] if alike else own
+    for gender in sorted(source_genders, key=_default_first):
+        of_gender = {cell: image for cell, image in images.items() if cell.gender == gender}
+        image_genders = {image.gender for image in of_gender.values()}
+        keeps_number = all(cell.number == image.number for cell, image in of_gender.items())
+        if len(image_genders) == 1 and keeps_number:
+            pairs.append((Cell(gender, ""), Cell(image_genders.pop(), "")))
+        else:
+            pairs += of_gender.items()
     return tuple(
         Rule((*source.kind, *filter(None, cell)), (*target.kind, *filter(None, image)))
         for cell, image in pairs
     )
 
 
+def _if_fixed(genders: set[str]) -> Tags:
+    return tuple(filter(None, genders)) if len(genders) == 1 else ()
+
+
 def _nearest(cell: Cell, cells: Collection[Cell]) -> Cell:
+    """Return the cell that a form translates to. It is undecided on an axis where there is a free choice."""
     for axis, wanted in enumerate(cell):
-        cells = [own for own in cells if own[axis] == wanted or {own[axis], wanted} & _EITHER] or cells
+        fitting = [other for other in cells if other[axis] == wanted or {other[axis], wanted} & _EITHER]
+        cells = fitting or cells
     chosen = []
     for axis, undecided in enumerate(UNDECIDED):
-        offered = {own[axis] for own in cells}
+        offered = {other[axis] for other in cells}
         value = cell[axis] if cell[axis] in offered else min(offered, key=_default_first)
-        chosen.append(
-            undecided if value != cell[axis] and offered.issuperset(UNDECIDED[undecided]) else value
-        )
-        cells = [own for own in cells if own[axis] == value]
-    return chosen[0], chosen[1]
+        is_free = value != cell[axis] and offered.issuperset(UNDECIDED[undecided])
+        chosen.append(undecided if is_free else value)
+        cells = [other for other in cells if other[axis] == value]
+    return Cell(*chosen)
 
 
 def _default_first(tag: str) -> tuple[bool, str]:
     return tag not in ("m", "sg"), tag
-
-
-Gendered = tuple[bool, bool]
-"""Whether the nouns of the source language, and those of the target language, have a gender."""
 
 
 def usable(rule: Rule) -> Iterator[Rule]:
@@ -131,7 +168,8 @@ def usable(rule: Rule) -> Iterator[Rule]:
     if any(tag in UNDECIDED for tag in rule.output) and any(tag in UNDECIDED for tag in tags):
         yield rule
     elif sum(tag in UNDECIDED for tag in tags) <= len(UNDECIDED):
-        yield from (Rule(own, rule.output) for own in product(*(UNDECIDED.get(tag, (tag,)) for tag in tags)))
+        choices = (UNDECIDED.get(tag, (tag,)) for tag in tags)
+        yield from (Rule(chosen, rule.output) for chosen in product(*choices))
 
 
 @lru_cache(maxsize=1 << 16)
@@ -139,10 +177,10 @@ def composed(steps: tuple[Rules, ...], gendered: Gendered) -> Rules:
     """Return the rules from the start of a path to its end. There are none if its entries do not meet."""
     rules = steps[0]
     for step in steps[1:]:
-        rules = tuple(dict.fromkeys(made for rule in rules for made in _then(rule, step, gendered[0])))
+        rules = tuple(dict.fromkeys(made for rule in rules for made in _then(rule, step, gendered.source)))
     ends = {tag for rule in steps[-1] for tag in rule.output}
     # What only passes through from a pivot may have no meaning in the target language.
-    foreign = (OWN_TAGS if gendered[1] else OWN_TAGS | GENDERS) - ends
+    foreign = (OWN_TAGS if gendered.target else OWN_TAGS | GENDERS) - ends
     cleaned = (
         Rule(rule.input, tuple(tag for tag in rule.output if tag not in foreign))
         for rule in rules
@@ -155,8 +193,15 @@ def is_complete(rules: Rules, gendered: Gendered) -> bool:
     """Tell whether rules give each noun the one gender that it needs."""
     for rule in rules:
         if rule.input[:1] == ("n",) == rule.output[:1]:
-            stated = [bool(kind_and_cell(tags)[1][0]) for tags in rule]
-            if stated[0] != stated[1] if all(gendered) else any(map(bool.__gt__, gendered, stated)):
+            input_has_one, output_has_one = (
+                bool(cell_of(rule.input).gender),
+                bool(cell_of(rule.output).gender),
+            )
+            if gendered.source and gendered.target:
+                is_right = input_has_one == output_has_one  # A gender that neither side names is copied.
+            else:
+                is_right = (input_has_one or not gendered.source) and (output_has_one or not gendered.target)
+            if not is_right:
                 return False
     return bool(rules)
 
@@ -168,13 +213,13 @@ def agreed(offers: tuple[Rules, ...]) -> Rules | None:
     best = [rules for rules, count in support.items() if count == max(support.values())]
     rivals = [rule for rules in best for rule in rules]
     for tags in {rule.input for rule in rivals}:
-        genders = {kind_and_cell(output)[1][0] for rules in best for output in applied(rules, tags)}
+        genders = {cell_of(output).gender for rules in best for output in applied(rules, tags)}
         if genders == {"m", "f"}:
             return None
     chosen = min(best, key=lambda rules: (min(len(rule.input) for rule in rules), -len(rules), rules))
     # Another path may cover another kind of the word, as the article beside the neuter one.
-    for rules in sorted(support, key=lambda own: (-support[own], own)):
-        kinds = {kind_and_cell(rule.input)[0] for rule in chosen}
+    for rules in sorted(support, key=lambda rules: (-support[rules], rules)):
+        kinds = {kind_of(rule.input) for rule in chosen}
         chosen += tuple(rule for rule in rules if not any(overlap(rule.input, kind) for kind in kinds))
     # Where a source offers two outputs for one input, the fuller one is kept.
     return tuple({rule.input: rule for rule in sorted(chosen, key=lambda rule: len(rule.output))}.values())
@@ -184,19 +229,19 @@ def _then(rule: Rule, step: Rules, gendered: bool) -> list[Rule]:
     """Return one rule followed by the next dictionary's."""
     middle = rule.output
     made = [Rule(rule.input, output) for output in applied(step, middle)]
-    narrower = [own for own in step if own.input != middle and starts_with(own.input, middle)]
-    for own in narrower:
-        extra = tuple(tag for tag in own.input[len(middle) :] if tag not in OWN_TAGS)
+    narrower = [onward for onward in step if onward.input != middle and starts_with(onward.input, middle)]
+    for onward in narrower:
+        extra = tuple(tag for tag in onward.input[len(middle) :] if tag not in OWN_TAGS)
         if gendered or GENDERS.isdisjoint(extra):
-            made.append(Rule(rule.input + extra, own.output))
+            made.append(Rule(rule.input + extra, onward.output))
     if made:
         return made
     if narrower and not gendered and "GD" not in middle:
         # The next dictionary asks for a gender, and the source language has none to give.
         found = _then(Rule(rule.input, (*middle, "GD")), step, gendered)
-        return (
-            found if middle[0] == "n" else [_without_agreement(rule.input, own.output) for own in found[:1]]
-        )
+        if middle[0] == "n" or not found:
+            return found
+        return [_without_agreement(rule.input, found[0].output)]
     if not OWN_TAGS.isdisjoint(middle):
         return _then(Rule(rule.input, tuple(tag for tag in middle if tag not in OWN_TAGS)), step, gendered)
     return next((_either(rule, step, gendered, tag) for tag in middle if tag in UNDECIDED), [])
@@ -209,13 +254,13 @@ def _either(rule: Rule, step: Rules, gendered: bool, undecided: str) -> list[Rul
         _then(Rule(rule.input, _replaced(rule.output, undecided, value)), step, gendered)
         for value in (first, second)
     )
-    if any(second in own.output for own in others):
-        ones = [Rule(own.input, _replaced(own.output, first, undecided)) for own in ones]
+    if any(second in other.output for other in others):
+        ones = [Rule(one.input, _replaced(one.output, first, undecided)) for one in ones]
     return ones or others
 
 
 def _without_agreement(tags: Tags, output: Tags) -> Rule:
-    kind, (gender, _) = kind_and_cell(output)
+    kind, gender = kind_of(output), cell_of(output).gender
     return Rule(tags, kind if gender in ("", "GD") else (*kind, gender))
 
 

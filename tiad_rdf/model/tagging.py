@@ -6,13 +6,25 @@ each of the two words inflects.
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
-from functools import cache
+from functools import cache, lru_cache
 from itertools import chain, pairwise, product
 from typing import NamedTuple
 
 from tiad_rdf.model import inflections
 from tiad_rdf.model.analyses import Analysis, Tags, gender_tag, usual_tags
-from tiad_rdf.model.inflections import Inflection, Rule, Rules, kind_and_cell, rules_between
+from tiad_rdf.model.inflections import (
+    GENDER,
+    NUMBER,
+    UNINFLECTED,
+    Cell,
+    Gendered,
+    Inflection,
+    Rule,
+    Rules,
+    cell_of,
+    kind_of,
+    rules_between,
+)
 from tiad_rdf.model.words import Entry, Link, Translation, Word
 
 NO_GENDER = "the sources give no gender"
@@ -28,6 +40,9 @@ _CLOSED = frozenset({"prn", "det", "detnt", "predet", "rel", "num"})
 Forms = Sequence[Tags] | None
 """The tags of all the forms that an analyser has for a word, or None if there is no analyser."""
 
+_Steps = tuple[Rules, ...]
+"""The rules of each step of one path."""
+
 
 class Tagged(NamedTuple):
     """A translation's entries in both directions."""
@@ -38,225 +53,306 @@ class Tagged(NamedTuple):
     """Why the tags are not settled, if they are not. The rules then hold only the part of speech."""
 
 
+class _Composed(NamedTuple):
+    """What a translation's paths give in one direction."""
+
+    offered: Rules
+    """The rules of all the paths."""
+    agreed: Rules | None
+    """The complete rules that most paths agree with. None means that they contradict each other."""
+    has_paths: bool
+    """Whether any path has tags at every step."""
+
+
+class _Side(NamedTuple):
+    """One word of a translation, with what is known of its tags."""
+
+    word: Word
+    hints: tuple[Tags, ...]
+    """Its side of the rules that the paths give."""
+    forms: Forms
+
+
 class SourceTags:
     """What some dictionaries' entries say about their words' tags and about directions."""
 
     def __init__(self, links: Iterable[Link]) -> None:
-        self._near: dict[Word, dict[Word, list[tuple[Entry, Entry, bool]]]] = defaultdict(dict)
+        self._links: dict[Word, list[Link]] = defaultdict(list)
         balance = Counter[str]()
         for link in links:
             left, right = link.left, link.right
-            self._near[left.word].setdefault(right.word, []).append((left, right, link.direction != "RL"))
-            self._near[right.word].setdefault(left.word, []).append((right, left, link.direction != "LR"))
-            if left.analysis and right.analysis and (left.gender or right.gender):
-                for entry in (left, right):
-                    balance[entry.word.language] += 1 if entry.gender else -1
+            self._links[left.word].append(link)
+            self._links[right.word].append(link)
+            if (left.gender or right.gender) and left.analysis and right.analysis:
+                balance[left.word.language] += 1 if left.gender else -1
+                balance[right.word.language] += 1 if right.gender else -1
         self._gendered = _GENDERED | {language for language, count in balance.items() if count > 0}
         self._step = cache(self._read_step)
-        self._sides = cache(self._read_sides)
+        self._inflection = cache(self._find_inflection)
+        self.stated = cache(self._read_stated)
+        """Gives the tags that each of a word's entries has."""
+        self.lemma = cache(self._read_lemma)
+        """Gives the lemma that most of a word's entries have, which may mark a group or be a masculine."""
 
     def paths(self, row: Translation) -> list[tuple[Word, ...]]:
         """Return a row's paths from end to end. A row that a reviewer added has none of its own."""
-        pivots = row.paths or [(word,) for word in self._near[row.source] if word in self._near[row.target]]
-        return [(row.source, *path, row.target) for path in pivots]
+        if row.paths:
+            return [(row.source, *path, row.target) for path in row.paths]
+        of_target = self._partners(row.target)
+        return [(row.source, word, row.target) for word in self._partners(row.source) if word in of_target]
 
     def follows(self, path: Sequence[Word]) -> bool:
         """Tell whether a path takes none of its entries against the direction that it is marked with."""
-        steps = (self._near[one].get(other) for one, other in pairwise(path))
-        return all(step is None or any(allowed for _, _, allowed in step) for step in steps)
-
-    def lemma(self, word: Word) -> str:
-        """Return a word's lemma, with the group that most of its entries mark."""
-        if word.form.isalpha():
-            return word.form
-        lemmas = Counter(side.lemma for side in self._sides(word))
-        return min(lemmas, key=lambda lemma: (-lemmas[lemma], len(lemma), lemma), default=word.form)
-
-    def stated(self, word: Word) -> list[Tags]:
-        """Return the tags that each of a word's entries gives it."""
-        return [side.tags for side in self._sides(word)]
+        for one, other in pairwise(path):
+            links = self._between(one, other)
+            if links and not any(_may_start_at(one, link) for link in links):
+                return False
+        return True
 
     def tagged(self, row: Translation, forms: tuple[Forms, Forms] = (None, None)) -> Tagged:
         """Return the rules that join a row's two words."""
         paths = self.paths(row)
-        gendered = row.source.language in self._gendered, row.target.language in self._gendered
-        offers = self._offers(paths, gendered), self._offers([path[::-1] for path in paths], gendered[::-1])
-        complete = [
-            tuple(rules for rules in own if inflections.is_complete(rules, way))
-            for own, way in zip(offers, (gendered, gendered[::-1]), strict=True)
-        ]
-        forward, backward = (inflections.agreed(own) if own else () for own in complete)
-        analysed = forms != (None, None)
-        if analysed and forward and backward and forward[0].input[0] in _CLOSED:
-            forward, backward = _attested(forward, forms), _attested(backward, forms[::-1])
-            analysed = False
-        if forward and backward and not analysed:
+        gendered = Gendered(row.source.language in self._gendered, row.target.language in self._gendered)
+        there = _composed(self._steps_of(paths), gendered)
+        back = _composed(self._steps_of(path[::-1] for path in paths), gendered.reversed())
+        forward, backward = there.agreed, back.agreed
+        is_analysed = forms != (None, None)
+        if is_analysed and forward and backward and forward[0].input[0] in _CLOSED:
+            forward, backward = _attested(forward, *forms), _attested(backward, *reversed(forms))
+            is_analysed = False
+        if forward and backward and not is_analysed:
             return Tagged(forward, backward)
-        settled = forward or backward
-        rules = [*(forward or ()), *(Rule(rule.output, rule.input) for rule in backward or ())]
-        if not settled:
-            rules = [rule for own in offers[0] for rule in own]
-            rules += [Rule(rule.output, rule.input) for own in offers[1] for rule in own]
-        made = self._from_inflections(row, rules, forms, passing=bool(settled))
-        contested = None in (forward, backward) and not settled and None in forms
-        if row.pos == "noun" and (contested or (any(offers) and not rules)):
-            return _unsettled(made, TWO_GENDERS)
-        if analysed or not settled:
+
+        is_settled = bool(forward or backward)
+        if is_settled:
+            rules = (*(forward or ()), *_reversed(backward or ()))
+        else:
+            rules = (*there.offered, *_reversed(back.offered))
+        made = self._from_inflections(row, rules, forms, is_settled)
+        is_contested = None in (forward, backward) and not is_settled and None in forms
+        entries_never_meet = (there.has_paths or back.has_paths) and not rules
+        if row.pos == "noun" and (is_contested or entries_never_meet):
+            return _unsettled(kind_of(made.forward[0].input), kind_of(made.forward[0].output), TWO_GENDERS)
+        if is_analysed or not is_settled:
             return made
         if made.doubt:
             return Tagged(forward or (), backward or ())
         return Tagged(forward or made.forward, backward or made.backward)
 
-    def _offers(self, paths: list[tuple[Word, ...]], gendered: tuple[bool, bool]) -> list[Rules]:
-        steps = (tuple(self._step(one, other) for one, other in pairwise(path)) for path in paths)
-        return [inflections.composed(own, gendered) for own in steps if all(own)]
+    def _partners(self, word: Word) -> dict[Word, None]:
+        links = self._links.get(word, ())
+        return dict.fromkeys(link.right.word if link.left.word == word else link.left.word for link in links)
+
+    def _between(self, one: Word, other: Word) -> list[Link]:
+        fewest = min(self._links.get(one, []), self._links.get(other, []), key=len)
+        ends = (one, other), (other, one)
+        return [link for link in fewest if (link.left.word, link.right.word) in ends]
+
+    def _entries(self, word: Word) -> list[Entry]:
+        return [link.left if link.left.word == word else link.right for link in self._links.get(word, ())]
+
+    def _steps_of(self, paths: Iterable[tuple[Word, ...]]) -> tuple[_Steps, ...]:
+        """Return the steps of each path that has rules at every one."""
+        found = (tuple(map(self._step, path, path[1:])) for path in paths)
+        return tuple(steps for steps in found if all(steps))
 
     def _read_step(self, one: Word, other: Word) -> Rules:
         rules: set[Rule] = set()
-        for mine, theirs, allowed in self._near[one].get(other, ()):
-            rule = Rule(Analysis.parse(mine.analysis).tags, Analysis.parse(theirs.analysis).tags)
-            if allowed and all(rule):
-                rules.update(inflections.usable(rule))
+        for link in self._between(one, other):
+            start, end = (link.left, link.right) if link.left.word == one else (link.right, link.left)
+            if start.analysis and end.analysis and _may_start_at(one, link):
+                rules.update(_usable(_tags(start.analysis), _tags(end.analysis)))
         return tuple(sorted(rules))
 
-    def _read_sides(self, word: Word) -> list[Analysis]:
-        """Return a word's side of each of its entries. A gender from another kind of source becomes a tag."""
-        sides = []
-        for entry, _, _ in (each for own in self._near[word].values() for each in own):
-            side = (
-                Analysis.parse(entry.analysis)
-                if entry.analysis
-                else Analysis(word.form, usual_tags(word.pos))
-            )
-            if side.tags == ("n",) and (tag := gender_tag(entry.gender)):
-                side = side._replace(tags=("n", tag))
-            if side.tags:
-                sides.append(side)
-        return sides
+    def _read_stated(self, word: Word) -> list[Tags]:
+        stated = []
+        for entry in self._entries(word):
+            tags = _tags(entry.analysis) if entry.analysis else usual_tags(word.pos)
+            if tags == ("n",) and gender_tag(entry.gender):
+                tags = "n", gender_tag(entry.gender)  # A gender from another kind of source becomes a tag.
+            if tags:
+                stated.append(tags)
+        return stated
+
+    def _read_lemma(self, word: Word) -> str:
+        analyses = [entry.analysis for entry in self._entries(word) if entry.analysis]
+        as_written = f"{word.form}<"
+        if all(analysis.startswith(as_written) for analysis in analyses):
+            return word.form
+        lemmas = Counter(Analysis.parse(analysis).lemma for analysis in analyses)
+        return min(lemmas, key=lambda lemma: (-lemmas[lemma], len(lemma), lemma))
 
     def _from_inflections(
-        self, row: Translation, rules: list[Rule], forms: tuple[Forms, Forms], *, passing: bool
+        self, row: Translation, rules: Rules, forms: tuple[Forms, Forms], is_settled: bool
     ) -> Tagged:
-        """Join the words by how each inflects. `passing` says that a gender which `rules` omit is shared."""
-        words = [word._replace(pos=word.pos or row.pos) for word in (row.source, row.target)]
-        hints = [rule.input for rule in rules], [rule.output for rule in rules]
-        found = [
-            _narrowed(own, hint) if own else self._inflection(word, hint)
-            for word, hint, own in zip(words, hints, forms, strict=True)
-        ]
-        genders = [{gender for gender, _ in word.cells} for word in found]
-        shared = passing and not any(kind_and_cell(tags)[1][0] for rule in rules for tags in rule)
-        if shared and all(word.language in self._gendered for word in words) and None in forms:
-            known = found[forms[0] is None]
-            found = [word._replace(cells=known.cells) for word in found]
-        elif not all(word.kind for word in found):
-            return _unsettled(Tagged((Rule(found[0].kind, found[1].kind),), ()), NO_POS)
-        elif any(
-            word.kind[0] == "n" and own == {""} and given is None and end.language in self._gendered
-            for word, own, given, end in zip(found, genders, forms, words, strict=True)
-        ):
-            return _unsettled(Tagged((Rule(found[0].kind, found[1].kind),), ()), NO_GENDER)
-        return Tagged(rules_between(found[0], found[1]), rules_between(found[1], found[0]))
+        """Join the words by how each inflects. Where settled rules omit the gender, the two share it."""
+        source_forms, target_forms = forms
+        source = _Side(_with_pos(row.source, row.pos), tuple(rule.input for rule in rules), source_forms)
+        target = _Side(_with_pos(row.target, row.pos), tuple(rule.output for rule in rules), target_forms)
+        one, other = self._inflection_of(source), self._inflection_of(target)
+        are_gendered = source.word.language in self._gendered and target.word.language in self._gendered
+        if is_settled and are_gendered and None in forms and not _name_a_gender(rules):
+            cells = other.cells if source_forms is None else one.cells
+            one, other = one._replace(cells=cells), other._replace(cells=cells)
+        elif not one.kind or not other.kind:
+            return _unsettled(one.kind, other.kind, NO_POS)
+        elif self._lacks_gender(source, one) or self._lacks_gender(target, other):
+            return _unsettled(one.kind, other.kind, NO_GENDER)
+        return Tagged(rules_between(one, other), rules_between(other, one))
 
-    def _inflection(self, word: Word, hints: list[Tags]) -> Inflection:
+    def _lacks_gender(self, side: _Side, inflection: Inflection) -> bool:
+        needs_one = inflection.kind[0] == "n" and side.word.language in self._gendered
+        return needs_one and side.forms is None and not any(cell.gender for cell in inflection.cells)
+
+    def _inflection_of(self, side: _Side) -> Inflection:
+        return _narrowed(side.forms, side.hints) if side.forms else self._inflection(side.word, side.hints)
+
+    def _find_inflection(self, word: Word, hints: tuple[Tags, ...]) -> Inflection:
         """Return how a word inflects, as far as its side of some rules, or else all its entries, can tell."""
         stated = self.stated(word)
-        kinds = Counter(kind_and_cell(tags)[0] for tags in hints or stated)
-        kind = min(kinds, key=lambda own: (-kinds[own], own), default=usual_tags(word.pos))
+        kind = _commonest_kind(hints or tuple(stated)) or usual_tags(word.pos)
         if kind[:1] not in (("n",), ("adj",)):
-            return Inflection(kind, frozenset({("", "")}))
-        genders, numbers = (_stated(hints, axis) for axis in (0, 1))
+            return Inflection(kind, UNINFLECTED)
+        genders, numbers = _confined_to(hints, GENDER), _confined_to(hints, NUMBER)
         if word.language not in self._gendered:
-            genders = genders or {""}
             numbers = numbers or ({"sg", "pl"} if kind[0] == "n" else {""})
         elif not genders:
-            genders = _usual_genders(stated) or self._neighbours_genders(word)
+            genders = _usual_genders(stated) or self._partners_genders(word)
             if kind[0] == "adj" and genders != {"mf"}:
                 genders = {"m", "f"}
-        return Inflection(kind, frozenset(product(genders or {""}, numbers or {"sg", "pl"})))
+        return Inflection(kind, frozenset(map(Cell._make, product(genders or {""}, numbers or {"sg", "pl"}))))
 
-    def _neighbours_genders(self, word: Word) -> set[str]:
+    def _partners_genders(self, word: Word) -> set[str]:
         """Return the genders of the words that it shares an entry with, where that entry names no gender."""
-        alike = (
-            other
-            for other in self._near[word]
-            if other.language in self._gendered
-            and (rules := self._step(word, other) + self._step(other, word))
-            and not any(kind_and_cell(tags)[1][0] for rule in rules for tags in rule)
-        )
-        return _usual_genders(tags for other in alike for tags in self.stated(other))
+        stated = []
+        for other in self._partners(word):
+            if other.language in self._gendered:
+                rules = self._step(word, other) + self._step(other, word)
+                if rules and not _name_a_gender(rules):
+                    stated += self.stated(other)
+        return _usual_genders(stated)
 
 
 def row_analyses(
     rows: Iterable[Translation], links: Sequence[Link]
 ) -> dict[tuple[Word, Word], tuple[str, str]]:
     """Return the sides of one entry for each row that needs more than its forms and its part of speech."""
-    marked = {entry.word for link in links for entry in link[:2] if entry.analysis or entry.gender}
-    rows = [row for row in rows if not marked.isdisjoint(row[:2])]
-    ends = {word for row in rows for word in chain(row[:2], *row.paths)}
-    tags = SourceTags(link for link in links if link.left.word in ends or link.right.word in ends)
-    found = {}
+    sides = chain.from_iterable((link.left, link.right) for link in links)
+    marked = {entry.word for entry in sides if entry.analysis or entry.gender}
+    rows = [row for row in rows if row.source in marked or row.target in marked]
+    if not rows:
+        return {}
+    tags, found = SourceTags(links), {}
     for row in rows:
-        forward, backward, _ = tags.tagged(row)
-        mirrored = [Rule(rule.output, rule.input) for rule in backward]
-        rule = min(
-            forward or mirrored,
-            key=lambda own: (len(own.input), own not in mirrored, "f" in own.input, "pl" in own.input),
+        rule = _plainest(tags.tagged(row))
+        source, target = (
+            Analysis(tags.lemma(row.source), rule.input),
+            Analysis(tags.lemma(row.target), rule.output),
         )
-        lemmas = tags.lemma(row.source), tags.lemma(row.target)
-        if all(rule) and (lemmas, *rule) != ((row.source.form, row.target.form), *[usual_tags(row.pos)] * 2):
-            found[row.source, row.target] = (
-                str(Analysis(lemmas[0], rule[0])),
-                str(Analysis(lemmas[1], rule[1])),
-            )
+        usual = usual_tags(row.pos)
+        is_usual = source == (row.source.form, usual) and target == (row.target.form, usual)
+        if rule.input and rule.output and not is_usual:
+            found[row.source, row.target] = str(source), str(target)
     return found
 
 
-def _unsettled(tagged: Tagged, doubt: str) -> Tagged:
-    one, other = (kind_and_cell(tags)[0] for tags in tagged.forward[0])
-    return Tagged((Rule(one, other),), (Rule(other, one),), doubt)
+@lru_cache(maxsize=1 << 14)
+def _plainest(tagged: Tagged) -> Rule:
+    """Return the rule to show: a short one that holds both ways, in the masculine singular."""
+    mirrored = _reversed(tagged.backward)
+    return min(
+        tagged.forward or mirrored,
+        key=lambda rule: (len(rule.input), rule not in mirrored, "f" in rule.input, "pl" in rule.input),
+    )
 
 
-def _attested(rules: Rules, forms: tuple[Forms, Forms]) -> Rules:
-    """Keep the rules whose sides the analysers have. They list an enclitic only as part of its verb."""
-
-    def has(own: Forms, side: Tags) -> bool:
-        free = ["pro" if tag == "enc" else tag for tag in side]
-        return own is None or any(
-            all(map(lambda a, b: b in inflections.decided([a]), wanted, tags))
-            for tags in own
-            for wanted in (side, free)
-        )
-
-    return tuple(rule for rule in rules if all(map(has, forms, rule)))
+@lru_cache(maxsize=1 << 16)
+def _composed(paths: tuple[_Steps, ...], gendered: Gendered) -> _Composed:
+    offers = [inflections.composed(steps, gendered) for steps in paths]
+    complete = tuple(rules for rules in offers if inflections.is_complete(rules, gendered))
+    agreed = inflections.agreed(complete) if complete else ()
+    return _Composed(tuple(chain.from_iterable(offers)), agreed, bool(paths))
 
 
-def _stated(sides: Sequence[Tags], axis: int) -> set[str]:
-    """Return the genders (0) or numbers (1) that some sides are confined to, or none if one is open."""
-    values = {kind_and_cell(tags)[1][axis] for tags in sides}
+def _tags(analysis: str) -> Tags:
+    return Analysis.parse(analysis).tags
+
+
+@lru_cache(maxsize=1 << 14)
+def _usable(start: Tags, end: Tags) -> Rules:
+    return tuple(inflections.usable(Rule(start, end))) if start and end else ()
+
+
+def _may_start_at(word: Word, link: Link) -> bool:
+    return link.direction != ("RL" if link.left.word == word else "LR")
+
+
+def _with_pos(word: Word, pos: str) -> Word:
+    return word if word.pos else word._replace(pos=pos)
+
+
+def _reversed(rules: Rules) -> Rules:
+    return tuple(rule.reversed() for rule in rules)
+
+
+def _name_a_gender(rules: Rules) -> bool:
+    return any(cell_of(rule.input).gender or cell_of(rule.output).gender for rule in rules)
+
+
+def _unsettled(source_kind: Tags, target_kind: Tags, doubt: str) -> Tagged:
+    rule = Rule(source_kind, target_kind)
+    return Tagged((rule,), (rule.reversed(),), doubt)
+
+
+def _attested(rules: Rules, source_forms: Forms, target_forms: Forms) -> Rules:
+    """Keep the rules whose sides the analysers have."""
+    return tuple(rule for rule in rules if _has(source_forms, rule.input) and _has(target_forms, rule.output))
+
+
+def _has(forms: Forms, side: Tags) -> bool:
+    if forms is None:
+        return True
+    # An analyser lists an enclitic only as part of its verb.
+    as_proclitic = tuple("pro" if tag == "enc" else tag for tag in side)
+    return any(_fits(wanted, tags) for tags in forms for wanted in (side, as_proclitic))
+
+
+def _fits(wanted: Tags, tags: Tags) -> bool:
+    return all(tag in inflections.decided([asked]) for asked, tag in zip(wanted, tags, strict=False))
+
+
+@lru_cache(maxsize=1 << 14)
+def _commonest_kind(sides: tuple[Tags, ...]) -> Tags:
+    kinds = Counter(map(kind_of, sides))
+    return min(kinds, key=lambda kind: (-kinds[kind], kind), default=())
+
+
+def _confined_to(sides: Sequence[Tags], axis: int) -> set[str]:
+    """Return the genders or the numbers that some sides are confined to, or none if one is open."""
+    values = {cell_of(tags)[axis] for tags in sides}
     return set() if "" in values else inflections.decided(values)
 
 
-def _narrowed(forms: Sequence[Tags], hints: list[Tags]) -> Inflection:
+def _narrowed(forms: Sequence[Tags], hints: Sequence[Tags]) -> Inflection:
     """Return how an analyser's word inflects, in the forms that the sources' entries are about."""
-    kinds = [kind_and_cell(tags)[0] for tags in hints]
-    offered = inflections.inflections(forms) or [Inflection(forms[0][:1], frozenset({("", "")}))]
-    kind, cells = min(
-        offered,
-        key=lambda own: (
-            own.kind not in kinds,
-            not any(inflections.overlap(own.kind, hint) for hint in kinds),
-        ),
-    )
-    for axis in (0, 1):
-        stated = _stated(hints, axis)
-        cells = frozenset(cell for cell in cells if cell[axis] in stated) or cells
+    hinted_kinds = [kind_of(tags) for tags in hints]
+
+    def distance(offer: Inflection) -> tuple[bool, bool]:
+        overlaps = any(inflections.overlap(offer.kind, kind) for kind in hinted_kinds)
+        return offer.kind not in hinted_kinds, not overlaps
+
+    offered = inflections.inflections(forms) or [Inflection(forms[0][:1], UNINFLECTED)]
+    kind, cells = min(offered, key=distance)
+    for axis in (GENDER, NUMBER):
+        values = _confined_to(hints, axis)
+        cells = frozenset(cell for cell in cells if cell[axis] in values) or cells
     return Inflection(kind, cells)
 
 
 def _usual_genders(sides: Iterable[Tags]) -> set[str]:
     """Return the genders of a word's entries, without those that few of them state."""
-    counts = Counter(gender for tags in sides if (gender := kind_and_cell(tags)[1][0]))
+    counts = Counter(cell_of(tags).gender for tags in sides)
+    del counts[""]
     most = max(counts.values(), default=0)
     usual = {gender for gender, count in counts.items() if 2 * count > most}
     return {"mf"} if "mf" in usual else inflections.decided(usual)

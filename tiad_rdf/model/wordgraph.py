@@ -7,7 +7,8 @@ from bisect import bisect_left
 from collections import Counter
 from collections.abc import Callable, Collection, Container, Iterable, Mapping, Sequence
 from dataclasses import dataclass, fields, replace
-from functools import cached_property
+from functools import cache, cached_property
+from itertools import product
 from typing import Any
 
 import numpy as np
@@ -98,27 +99,30 @@ class WordGraph:
         """Build the graph of some word pairs."""
         numbers: dict[Word, int] = {}
         ends = np.array([numbers.setdefault(word, len(numbers)) for pair in pairs for word in pair], np.int32)
-        return cls.from_numbered(list(numbers), np.pad(ends.reshape(-1, 2), ((0, 0), (0, 3))))
+        return cls.from_numbered(list(numbers), ends.reshape(-1, 2), GlossLinks.from_rows())
 
     @classmethod
-    def from_numbered(cls, words: Sequence[Word], links: Ids) -> "WordGraph":
-        """Build the graph of words in any order. `links` has `GlossLinks`' rows, with sense 0 for none."""
-        keys = [f"{word.language}\0{word.form}\0{word.pos}" for word in words]
-        order = sorted(range(len(words)), key=keys.__getitem__)
-        rank = np.empty(len(words), np.int32)
-        rank[order] = np.arange(len(words))
-        ordered = [words[place] for place in order]
-        pos_names = tuple(sorted({word.pos for word in words} | {""}))
+    def from_numbered(cls, words: Sequence[Word], links: Ids, glosses: GlossLinks) -> "WordGraph":
+        """Build the graph of words in any order. `links` has a row for each link, with its words' places."""
+        sort_keys = [f"{language}\0{form}\0{pos}" for form, pos, language in words]
+        order = np.array(sorted(range(len(words)), key=sort_keys.__getitem__), np.intp)
+        number = np.empty(len(words), np.int32)
+        number[order] = np.arange(len(words))
+        tags = [word.pos for word in words]
+        pos_names = tuple(sorted({"", *tags}))
         codes = {name: code for code, name in enumerate(pos_names)}
-        stops = {word.language: stop for stop, word in enumerate(ordered, 1)}
-        starts = [0, *stops.values()]
+        spans, start = {}, 0
+        for language, size in sorted(Counter(word.language for word in words).items()):
+            spans[language] = slice(start, start + size)
+            start += size
+        left, right = number[links].T
         return cls(
-            np.array([word.form for word in ordered], object),
-            np.array([codes[word.pos] for word in ordered], np.uint8),
-            pos_names,
-            {language: slice(starts[i], starts[i + 1]) for i, language in enumerate(stops)},
-            _symmetric(rank[links[:, 0]], rank[links[:, 1]], len(words)),
-            GlossLinks.from_rows(links[links[:, 2] > 0]).renumbered(rank),
+            forms=np.array([word.form for word in words], object)[order],
+            pos=np.array([codes[tag] for tag in tags], np.uint8)[order],
+            pos_names=pos_names,
+            spans=spans,
+            adjacency=_symmetric(left, right, len(words)),
+            glosses=glosses.renumbered(number),
         )
 
     @classmethod
@@ -220,10 +224,11 @@ class WordGraph:
 
     def are_reversed(self, pairs: Sequence[Pair]) -> bool:
         """Tell whether the forms of some pairs are plainly each in the other word's language."""
-        words = [ends for pair in pairs[:: len(pairs) // 1000 + 1] for ends in (pair, pair[::-1])]
-        forth = sum(bool(self.homographs(one.form, one.language)) for one, _ in words)
-        back = sum(bool(self.homographs(one.form, other.language)) for one, other in words)
-        return back > 2 * forth and back >= len(words) / 4
+        sample = pairs[:: len(pairs) // 1000 + 1]
+        words = [*sample, *((second, first) for first, second in sample)]
+        as_given = sum(bool(self.homographs(word.form, word.language)) for word, _ in words)
+        swapped = sum(bool(self.homographs(word.form, other.language)) for word, other in words)
+        return swapped > 2 * as_given and swapped >= len(words) / 4
 
     def links(self, first: str, second: str) -> tuple[Ids, Ids]:
         """Return the two ends of every link from one language to another."""
@@ -279,6 +284,7 @@ class WordGraph:
         return self.unlinked(hubs[rows], columns) if len(hubs) else self
 
     def _linked_by(self, kept: sparse.csr_array) -> "WordGraph":
+        """Return the graph of some of the links, without the words that then have none."""
         ids = np.flatnonzero(np.diff(kept.indptr))
         spans = {
             language: slice(*np.searchsorted(ids, [span.start, span.stop]).tolist())
@@ -342,21 +348,26 @@ def connected(
         pair for pair in pairs if through is None or all(code in through for code in pair - {source, target})
     ]
     reached = {source}
-    while found := {code for pair in pairs if pair & reached for code in pair - reached}:
-        reached |= found
-    return target in reached
+    while target not in reached:
+        further = reached.union(*(pair for pair in pairs if pair & reached))
+        if further == reached:
+            return False
+        reached = further
+    return True
 
 
-def numbered(graph: WordGraph, pairs: Sequence[Pair]) -> tuple[Ids, Ids, Ids]:
-    """Return pairs' words as numbers in a graph, or -1, and the place in the list that each came from.
+def numbered(graph: WordGraph, pairs: Sequence[Pair]) -> tuple[Ids, Ids]:
+    """Return the first and the second words of some pairs as numbers in a graph, or -1.
 
     Where either the list or the graph gives no part of speech, the form decides, so a pair may give several.
     """
-    found = {}
-    for word in {word for words in pairs for word in words}:
+
+    @cache
+    def numbers(word: Word) -> list[int]:
         namesakes = graph.homographs(word.form, word.language)
         fitting = [n for n in namesakes if not word.pos or graph.pos_names[graph.pos[n]] in (word.pos, "")]
-        found[word] = fitting or [-1]
-    ends = [(a, b, row) for row, (one, other) in enumerate(pairs) for a in found[one] for b in found[other]]
-    first, second, rows = np.array(ends, np.int32).reshape(-1, 3).T
-    return first, second, rows
+        return fitting or [-1]
+
+    ends = [found for one, other in pairs for found in product(numbers(one), numbers(other))]
+    first, second = np.array(ends, np.int32).reshape(-1, 2).T
+    return first, second

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
-from typing import TypeAlias
+from typing import NamedTuple, TypeAlias
 
 import numpy as np
 from scipy import sparse
@@ -111,10 +111,11 @@ def sample(matrix: Matrix, rows: Ids, columns: Ids) -> Floats:
 
 def dots(left: Matrix, right: Matrix, pairs: Pairs) -> Floats:
     """Return left[i] · right[j] for sorted pairs (i, j). Quick when most rows that overlap are a pair."""
+    left_rows, right_rows = pairs
     found = []
     for rows, part in _products(left, right.T.tocsr()):
-        own = slice(*np.searchsorted(pairs[0], [rows.start, rows.stop]))
-        found.append(sample(part, pairs[0][own] - rows.start, pairs[1][own]))
+        batch = slice(*np.searchsorted(left_rows, [rows.start, rows.stop]))
+        found.append(sample(part, left_rows[batch] - rows.start, right_rows[batch]))
     return np.concatenate(found)
 
 
@@ -131,25 +132,58 @@ def dense_dots(left: Floats, right: Floats, rows: Sequence[Ids]) -> Floats:
     return np.concatenate([np.einsum("ij,ij->i", left[rows[0][run]], right[rows[1][run]]) for run in runs])
 
 
-def shared_entries(first: Matrix, second: Matrix, pairs: Pairs) -> Ids:
-    """Return four rows: a pair of rows, a column that both fill, and its place in each matrix's entries.
+class SharedEntries(NamedTuple):
+    """An item for each column that both rows of a pair fill. A pair's columns come together and in order."""
 
-    A pair's columns come together and in order.
-    """
-    numbered = [
-        Matrix((np.arange(1, m.nnz + 1), m.indices, m.indptr), shape=m.shape) for m in (first, second)
-    ]
-    sizes = np.stack([np.diff(first.indptr)[pairs[0]], np.diff(second.indptr)[pairs[1]]])
+    pair: Ids
+    column: Ids
+    in_first: Ids
+    """The place among the first matrix's stored entries."""
+    in_second: Ids
+
+
+def shared_entries(first: Matrix, second: Matrix, pairs: Pairs) -> SharedEntries:
+    """Find the columns that each pair of rows shares, in time that follows the shorter row's length."""
+    first_rows, second_rows = pairs
+    is_first_shorter = np.diff(first.indptr)[first_rows] <= np.diff(second.indptr)[second_rows]
+    one = _looked_up(first, second, pairs, np.flatnonzero(is_first_shorter))
+    other = _looked_up(second, first, (second_rows, first_rows), np.flatnonzero(~is_first_shorter))
+    other = other._replace(in_first=other.in_second, in_second=other.in_first)
+    return SharedEntries._make(map(np.concatenate, zip(one, other, strict=True)))
+
+
+def _looked_up(short: Matrix, long: Matrix, pairs: Pairs, chosen: Ids) -> SharedEntries:
+    """For some of the pairs, look for each column of the first row in the second."""
+    short_rows, long_rows = pairs
+    chosen = chosen[np.diff(short.indptr)[short_rows[chosen]] > 0]
+    chosen = chosen[np.argsort(long_rows[chosen], kind="stable")].astype(np.int32)
+    sizes = np.diff(short.indptr)[short_rows[chosen]]
     found = []
-    # Look for the shorter row's columns in the longer row.
-    for rare, common in ((0, 1), (1, 0)):
-        chosen = np.flatnonzero(sizes.argmin(axis=0) == rare)
-        for batch in batches(sizes[rare, chosen]):
-            tried = numbered[rare][pairs[rare][chosen[batch]]]
-            pair = chosen[batch][rows_of(tried)]
-            cells = {rare: tried.data, common: sample(numbered[common], pairs[common][pair], tried.indices)}
-            hit = cells[common] > 0
-            found.append(
-                np.array([pair[hit], tried.indices[hit], cells[0][hit] - 1, cells[1][hit] - 1], np.int32)
-            )
-    return np.hstack(found)
+    for batch in batches(sizes):
+        ends = np.cumsum(sizes[batch])
+        starts = ends - sizes[batch]
+        in_short = np.repeat(
+            (short.indptr[short_rows[chosen[batch]]] - starts).astype(np.int32), sizes[batch]
+        )
+        in_short += np.arange(len(in_short), dtype=np.int32)
+        columns = short.indices[in_short]
+        rows, firsts = np.unique(long_rows[chosen[batch]], return_index=True)
+        in_long = _places_of_columns(long, rows, np.append(starts[firsts], len(columns)), columns)
+        hits = np.flatnonzero(in_long >= 0)
+        pair = np.repeat(chosen[batch], sizes[batch])
+        found.append((pair[hits], columns[hits], in_short[hits], in_long[hits]))
+    return SharedEntries._make(map(np.concatenate, zip(*found, strict=True)))
+
+
+def _places_of_columns(matrix: Matrix, rows: Ids, bounds: Ids, columns: Ids) -> Ids:
+    """Return where some cells are stored, or -1. Each row's columns lie between two of the bounds."""
+    places = np.empty(len(columns), np.int32)
+    # Spreading a row out once is far quicker than a binary search for each column.
+    spread = np.full(matrix.shape[1], -1, np.int32)
+    stored = zip(matrix.indptr[rows].tolist(), matrix.indptr[rows + 1].tolist(), strict=True)
+    for (start, stop), (first, last) in zip(stored, pairwise(bounds.tolist()), strict=True):
+        filled = matrix.indices[start:stop].astype(np.intp)
+        spread[filled] = np.arange(start, stop, dtype=np.int32)
+        places[first:last] = spread.take(columns[first:last])
+        spread[filled] = -1
+    return places

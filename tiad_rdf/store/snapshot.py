@@ -128,25 +128,25 @@ class Snapshot:
     def _word_graph(self) -> "WordGraph":
         import numpy as np
 
-        from tiad_rdf.model.wordgraph import WordGraph
+        from tiad_rdf.model.wordgraph import GlossLinks, WordGraph
 
-        numbers, links = Numbering[Word](), [np.empty((0, 5), np.int32)]
+        numbers, links = Numbering[Word](), [np.empty((0, 2), np.int32)]
+        glosses = []
         with progress.step("Indexing words"):
             for table in self.tables():
                 number_of = np.fromiter(map(numbers.__getitem__, table.words), np.int32)
-                ends = number_of[np.array(table.ends, np.int32).T]
-                glossed = np.zeros((len(ends), 3), np.int32)
-                if table.senses and len(ends):
-                    glossed[:] = list(map(self._place_in_entry, table.links()))
-                links.append(np.hstack([ends, glossed]))
-                implied = number_of[ConceptTable(table).implied_pairs]
-                links.append(np.hstack([implied, np.zeros((len(implied), 3), np.int32)]))
-            return WordGraph.from_numbered(list(numbers), np.concatenate(links))
+                links.append(number_of[np.array(table.ends, np.int32).T])
+                links.append(number_of[ConceptTable(table).implied_pairs])
+                for link in table.links() if table.senses else ():
+                    if link.source_sense:
+                        ends = numbers[link.left.word], numbers[link.right.word]
+                        glosses.append((*ends, *self._place_in_entry(link, link.source_sense)))
+            return WordGraph.from_numbered(
+                list(numbers), np.concatenate(links), GlossLinks.from_rows(glosses)
+            )
 
-    def _place_in_entry(self, link: Link) -> tuple[int, int, bool]:
+    def _place_in_entry(self, link: Link, sense: Sense) -> tuple[int, int, bool]:
         """Return the number of a link's sense, its term's place there, and whether that term is a verb."""
-        if link.source_sense is None:
-            return 0, 0, False
-        terms = (term for gloss in link.source_sense.glosses for term in gloss.terms)
+        terms = (term for gloss in sense.glosses for term in gloss.terms)
         is_verb = any(term.is_verb for term in terms if term.form == link.right.word.form)
         return self.senses.number_of(link), link.place, is_verb

@@ -91,16 +91,17 @@ def projected_cosines(
         cross = (left.basis.T.tocsr() @ right.basis).toarray()
         for start in range(0, len(order), step):
             batch = order[start : start + step]
-            a, i = np.unique(left_rows[batch], return_inverse=True)
-            b, j = np.unique(right_rows[batch], return_inverse=True)
-            (s, c, c_squares), (t, d, d_squares) = left.solve(left_terms[a]), right.solve(right_terms[b])
-            s.sort_indices()
-            t.sort_indices()
-            pair, _, one, other = shared_entries(s, t, (i, j))
-            found = np.bincount(pair, s.data[one] * t.data[other], len(batch)).astype(float)
-            found += dense_dots((s @ right.basis).toarray() + c @ cross, d, (i, j))
-            found += dense_dots(c, (t @ left.basis).toarray(), (i, j))
-            cosines[batch] = _divide(found, c_squares[i] * d_squares[j])
+            left_used, left_places = np.unique(left_rows[batch], return_inverse=True)
+            right_used, right_places = np.unique(right_rows[batch], return_inverse=True)
+            one, other = left.solve(left_terms[left_used]), right.solve(right_terms[right_used])
+            pairs = left_places, right_places
+            # (s + cB) · (t + dC) = s · t + (sCᵀ + cBCᵀ) · d + c · tBᵀ
+            shared = shared_entries(one.rows, other.rows, pairs)
+            products = one.rows.data[shared.in_first] * other.rows.data[shared.in_second]
+            found = np.bincount(shared.pair, products, len(batch)).astype(float)
+            found += dense_dots((one.rows @ right.basis).toarray() + one.mix @ cross, other.mix, pairs)
+            found += dense_dots(one.mix, (other.rows @ left.basis).toarray(), pairs)
+            cosines[batch] = _divide(found, one.squares[left_places] * other.squares[right_places])
             advance(len(batch))
     return cosines
 

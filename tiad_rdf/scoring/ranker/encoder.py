@@ -48,7 +48,7 @@ class Encoder:
         if not self._commit():
             _log.info("Looking for %s on the Hugging Face hub.", self.name)
             self._model  # noqa: B018
-        return self._commit() or short_hash([own.sum().item() for own in self._model.parameters()])
+        return self._commit() or short_hash([weights.sum().item() for weights in self._model.parameters()])
 
     def vectors(self, forms: Sequence[str], language: str) -> Floats:
         """Return a row of unit length for each form. The language only labels the progress."""

@@ -78,13 +78,17 @@ def tabulate(pairing: Pairing, also: Pairs | None = None) -> FeatureTable:
 
     present = [name for name, kind in KINDS.items() if kind.present(pairing)]
     proposals = _in_two_threads(propose, present, here=("corpus", "encoder"))
-    given = none if also is None else (also[0] - first.span.start, also[1] - second.span.start)
+    given = none
+    if also is not None:
+        first_words, second_words = also
+        given = first_words - first.span.start, second_words - second.span.start
     candidates = Candidates(pairing, union(given, *proposals.values()))
     found = _in_two_threads(
         lambda name: _columns(name, kinds.pop(name), candidates), present, here=["corpus"]
     )
-    columns = {name: values for own in found.values() for name, values in own.items()}
-    order, proposed = keys(*candidates.pairs), {kind: np.zeros(len(candidates), bool) for kind in present}
+    columns = {name: values for of_kind in found.values() for name, values in of_kind.items()}
+    order = keys(*candidates.pairs)
+    proposed = {kind: np.zeros(len(candidates), bool) for kind in present}
     for kind, pairs in proposals.items():
         proposed[kind][np.searchsorted(order, keys(*pairs))] = True
     unscored = np.full(len(candidates), np.nan)
@@ -104,11 +108,12 @@ def _in_two_threads(work: Callable[[str], _T], kinds: list[str], here: Collectio
 def _columns(kind: str, evidence: EvidenceKind, candidates: Candidates) -> dict[str, Floats]:
     columns = {}
     for name, *sides in evidence.features(candidates) if len(candidates) else ():
-        for suffix, values in zip((".1", ".2") if len(sides) == 2 else ("",), sides, strict=True):
-            own = np.asarray(values, np.float32)
+        suffixes = (".1", ".2") if len(sides) == 2 else ("",)
+        for suffix, values in zip(suffixes, sides, strict=True):
+            column = np.asarray(values, np.float32)
             if evidence.long_tailed:
-                own = np.copysign(np.log1p(np.sqrt(np.abs(own))), own)
-            columns[f"{kind}.{name}{suffix}"] = own.astype(np.float16)
+                column = np.copysign(np.log1p(np.sqrt(np.abs(column))), column)
+            columns[f"{kind}.{name}{suffix}"] = column.astype(np.float16)
     return columns
 
 
@@ -128,6 +133,13 @@ def write_features(folder: Path, pairing: Pairing, table: FeatureTable, confiden
             values = texts[np.array([column[rows] for column in table.columns.values()]).view(np.uint16).T]
             cells = zip(*words, confidence[rows].tolist(), values.tolist(), strict=True)
             lines = (
-                [as_text(a.form), as_text(b.form), a.pos or b.pos, f"{p:.6f}", *own] for a, b, p, own in cells
+                [
+                    as_text(first.form),
+                    as_text(second.form),
+                    first.pos or second.pos,
+                    f"{chance:.6f}",
+                    *features,
+                ]
+                for first, second, chance, features in cells
             )
             file.write(csv_lines(lines, end="\n").encode())

@@ -61,8 +61,9 @@ class FrequencyList:
         found: dict[str, float] = defaultdict(float)
         counts, spell, lemmatise = self._forms, self._spell, lemmatiser(self._language)
         for form in heapq.nlargest(_LEMMATISED, counts, key=counts.__getitem__):
-            if (lemma := lemmatise(form)) != form and (lemma := spell(lemma)) != form:
-                found[lemma] += counts[form]
+            lemma = lemmatise(form)
+            if lemma != form and spell(lemma) != form:
+                found[spell(lemma)] += counts[form]
         return found
 
     def fits(self, forms: Sequence[str]) -> bool:
@@ -72,14 +73,15 @@ class FrequencyList:
 
     def zipf(self, forms: Sequence[str]) -> Zipf:
         spelt = list(map(self._spell, forms))
-        own = np.array([self._forms.get(form, 0.0) for form in spelt])
-        whole = own + np.array([self._inflected.get(form, 0.0) for form in spelt])
+        alone = np.array([self._forms.get(form, 0.0) for form in spelt])
+        whole = alone + np.array([self._inflected.get(form, 0.0) for form in spelt])
         for place in np.flatnonzero(whole == 0).tolist():
-            if not spelt[place].isalpha() and len(parts := tokenise(spelt[place], self._language)) > 1:
+            parts = [] if spelt[place].isalpha() else tokenise(spelt[place], self._language)
+            if len(parts) > 1:
                 rarest = min(self._forms.get(part, 0.0) + self._inflected.get(part, 0.0) for part in parts)
-                own[place] = whole[place] = rarest / 10**_PHRASE_PENALTY
+                alone[place] = whole[place] = rarest / 10**_PHRASE_PENALTY
         least = 10 ** (self._floor - 0.5)
-        form, lemma = np.log10(np.maximum(np.array([own, whole]) * self._scale, least)).astype(np.float32)
+        form, lemma = np.log10(np.maximum(np.array([alone, whole]) * self._scale, least)).astype(np.float32)
         return Zipf(form, lemma, self._floor)
 
 
@@ -93,21 +95,30 @@ class Frequencies:
         self._lists: dict[str, FrequencyList | None] = {}
 
     def of(self, forms: Sequence[str], language: str) -> Zipf | None:
-        found = self._lists[language] = self._lists.get(language) or self.list_for(language)
-        zipf = found.zipf(forms) if found and found.fits(forms) else None
-        if zipf is None and (names := [own.name for own in self.given if own.language == language]):
-            _log.warning("%s holds hardly any of the %s words, so it is not used.", names[0], language)
-        return zipf
+        if language not in self._lists:
+            self._lists[language] = self.list_for(language)
+        found = self._lists[language]
+        if found and found.fits(forms):
+            return found.zipf(forms)
+        for table in self._given_for(language):
+            _log.warning("%s holds hardly any of the %s words, so it is not used.", table.name, language)
+        return None
 
     def list_for(self, language: str) -> FrequencyList | None:
         counts: dict[str, float] = defaultdict(float)
-        for own in self.given:
-            for form, count in own.counts.items() if own.language == language else ():
+        for table in self._given_for(language):
+            for form, count in table.counts.items():
                 counts[form] += count
-        if not counts and (published := _from_wordfreq(language)):
+        if counts:
+            return FrequencyList(counts, language)
+        published = _from_wordfreq(language)
+        if published:
             return published
-        found: Mapping[str, float] = counts or self._in_corpora(language)
-        return FrequencyList(found, language) if found else None
+        in_corpora = self._in_corpora(language)
+        return FrequencyList(in_corpora, language) if in_corpora else None
+
+    def _given_for(self, language: str) -> list[WordCounts]:
+        return [table for table in self.given if table.language == language]
 
 
 @cache
@@ -160,7 +171,8 @@ def _language_in_name(file: InputFile) -> str:
     """Find the language of `eu.tsv`, `eu_50k.txt` or `Basque counts.csv`."""
     stem = file.plain_name[: -len(file.suffix) or None]
     named = filter(None, map(language_of, re.findall(r"[^\W\d_]+", stem)))
-    languages = [whole] if (whole := language_of(stem)) else sorted(set(filter(is_familiar, named)))
+    whole = language_of(stem)
+    languages = [whole] if whole else sorted(set(filter(is_familiar, named)))
     if len(languages) != 1:
         found = f"names {' and '.join(languages)}" if languages else "does not name its language"
         raise TiadError(f"{file.label} {found}. Give word counts a name with one language, such as eu.tsv.")

@@ -16,7 +16,7 @@ KEY_LETTERS = 9
 
 # What the spellings of learned words most often differ in, among languages in Latin script.
 _VARIANTS = {"ph": "f", "th": "t", "qu": "c", "k": "c", "y": "i", "z": "s", "-": " ", "_": " "}
-_BATCH_WORDS = 100_000
+_BATCH_WORDS = 20_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -89,12 +89,12 @@ def _read(forms: Sequence[str]) -> tuple[np.ndarray, ...]:
     codes = points % 61 + 1
     head, tail = np.zeros((2, len(forms)), np.int64)
     for place in range(KEY_LETTERS):
-        head = head << 6 | codes.take(before + 1 + place, mode="clip") * (place < length)
-        tail = tail << 6 | codes.take(after - 1 - place, mode="clip") * (place < length)
+        head = head << 6 | np.where(place < length, codes.take(before + 1 + place, mode="clip"), 0)
+        tail = tail << 6 | np.where(place < length, codes.take(after - 1 - place, mode="clip"), 0)
 
     hashes = _mix((points[:-1] << 21 | points[1:]).astype(np.uint64))
     bits, rows = np.uint64(1) << (hashes & np.uint64(63)), hashes >> np.uint64(62)
-    bigrams = np.stack([np.bitwise_or.reduceat(bits * (rows == row), before) for row in range(4)])
+    bigrams = np.stack([np.bitwise_or.reduceat(np.where(rows == row, bits, 0), before) for row in range(4)])
     places = (np.arange(len(hashes)) - np.repeat(before, length + 1)).astype(np.uint64)
     digest = np.add.reduceat(_mix(hashes + places), before).view(np.int64)
     blanks = np.add.reduceat(points == ord(" "), before, dtype=np.int32)

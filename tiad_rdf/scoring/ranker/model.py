@@ -32,14 +32,16 @@ class Network:
         """Return rows × outputs under a last layer, as the mean over the two orders of each pair's words."""
         names = [name for name in self.columns if name in table.columns]
         places = {name: place for place, name in enumerate(self.columns)}
-        starts = [self.layers[0][[*(places[order(n)] for n in names), -1]] for order in (str, mirrored)]
+        first_layer, *later_layers = self.layers
+        as_given = first_layer[[*(places[name] for name in names), -1]]
+        swapped = first_layer[[*(places[mirrored(name)] for name in names), -1]]
 
         found = np.empty((len(table), head.shape[1]), np.float32)
 
         def fill(start: int) -> None:
             rows = slice(start, start + _BATCH_ROWS)
             inputs = np.array([table.columns[name][rows] for name in names], np.float32).T
-            one, other = (_forward(inputs, first, *self.layers[1:]) for first in starts)
+            one, other = _forward(inputs, as_given, *later_layers), _forward(inputs, swapped, *later_layers)
             found[rows] = (one + other) / 2 @ head[:-1] + head[-1]
 
         # On matrices this small, the BLAS's own threads cost more than they save.
@@ -84,10 +86,11 @@ class Model:
 
     def confidence(self, table: FeatureTable, encoder_trust: float) -> Floats:
         outputs = self.outputs(table, self.head, encoder_trust)
+        _, strict = outputs.T
         log_odds = self._calibrated(outputs)
         # Spelling alone suggests rare words by the thousand, which the lenient output never learnt to doubt.
         # It is also trusted no further than the graph confirms it in these two languages.
-        doubted = np.minimum(outputs[:, 1], _log_odds(table, "spelling.earned"))
+        doubted = np.minimum(strict, _log_odds(table, "spelling.earned"))
         log_odds = np.where(_is_supported(table, encoder_trust), log_odds, np.minimum(log_odds, doubted))
         if "glosses" in table.proposed:
             # With no path, a headword's translation is no surer than that of the gloss that it came from.
@@ -109,7 +112,7 @@ class Model:
     def outputs(self, table: FeatureTable, head: Floats, encoder_trust: float) -> Floats:
         """Return the network's outputs, between those with the encoder's evidence and those without."""
         parts = (encoder_trust, table), (1 - encoder_trust, table.without(["encoder"]))
-        return np.asarray(sum(share * self.network.outputs(own, head) for share, own in parts if share))
+        return np.asarray(sum(share * self.network.outputs(part, head) for share, part in parts if share))
 
     def _calibrated(self, outputs: Floats) -> Floats:
         slope, shift = self.calibration
@@ -141,7 +144,9 @@ def shipped_model() -> Model:
 
 def _is_supported(table: FeatureTable, encoder_trust: float) -> Flags:
     """Tell which pairs have more than spelling for them: a path, a gloss, a corpus or an encoder."""
-    kinds = {"glosses", "corpus", *["encoder"] * (encoder_trust >= TRUSTED)} & table.proposed.keys()
+    kinds = {"glosses", "corpus", "encoder"} & table.proposed.keys()
+    if encoder_trust < TRUSTED:
+        kinds.discard("encoder")
     return np.asarray(np.any([table.is_joined, *(table.proposed[kind] for kind in kinds)], axis=0))
 
 

@@ -3,6 +3,7 @@
 import heapq
 from collections.abc import Collection
 from functools import lru_cache
+from typing import NamedTuple
 
 import numpy as np
 
@@ -12,8 +13,15 @@ MAX_STEPS = 6
 _PATHS = 3
 _BEAM = 200
 
-Walks = dict[int, tuple[float, tuple[int, ...]]]
-"""For each word reached, the weight of the best walk there and all the words on it."""
+
+class _Walk(NamedTuple):
+    weight: float
+    words: tuple[int, ...]
+    """All that it passes, from its start to its end."""
+
+
+_Walks = dict[int, _Walk]
+"""For each word reached, the best walk there."""
 
 
 class Routes:
@@ -31,12 +39,14 @@ class Routes:
             return [path[::-1] for path in self.between(target, source)]
         for steps in range(2, MAX_STEPS + 1):
             there, back = self._walks(source, steps - steps // 2), self._walks(target, steps // 2)
-            found = [
-                (-there[word][0] * back[word][0], (*there[word][1], *back[word][1][-2::-1]))
-                for word in there.keys() & back.keys()
-            ]
-            if simple := [path for _, path in sorted(found) if len(set(path)) == len(path)]:
-                return [path[1:-1] for path in simple[:_PATHS]]
+            found = []
+            for meeting in there.keys() & back.keys():
+                one, other = there[meeting], back[meeting]
+                path = (*one.words, *reversed(other.words[:-1]))
+                if len(set(path)) == len(path):
+                    found.append((-one.weight * other.weight, path))
+            if found:
+                return [path[1:-1] for _, path in heapq.nsmallest(_PATHS, found)]
         return []
 
     def is_open(self, word: int) -> bool:
@@ -47,15 +57,18 @@ class Routes:
         found: list[int] = linked[self._open[linked]].tolist()
         return found
 
-    def _extend(self, start: int, steps: int) -> Walks:
+    def _extend(self, start: int, steps: int) -> _Walks:
+        """Return the weightiest walks of a number of steps."""
         if not steps:
-            return {start: (1.0, (start,))}
-        walks: Walks = {}
-        for word, (weight, path) in self._walks(start, steps - 1).items():
-            onward = self._onward(word)
+            return {start: _Walk(1.0, (start,))}
+        walks: _Walks = {}
+        for end, walk in self._walks(start, steps - 1).items():
+            onward = self._onward(end)
+            weight = walk.weight / max(len(onward), 1)
             for reached in onward:
-                if reached not in path and (reached not in walks or walks[reached][0] < weight / len(onward)):
-                    walks[reached] = weight / len(onward), (*path, reached)
+                is_better = reached not in walks or walks[reached].weight < weight
+                if is_better and reached not in walk.words:
+                    walks[reached] = _Walk(weight, (*walk.words, reached))
         if len(walks) <= _BEAM:
             return walks
-        return dict(heapq.nlargest(_BEAM, walks.items(), key=lambda walk: walk[1][0]))
+        return {end: walks[end] for end in heapq.nlargest(_BEAM, walks, key=lambda end: walks[end].weight)}

@@ -24,7 +24,6 @@ from tiad_rdf.scoring.ranker.features import FeatureTable, tabulate, write_featu
 from tiad_rdf.scoring.ranker.glosses import GlossFollower, GlossRoutes, Inferred
 from tiad_rdf.scoring.ranker.model import TRUSTED, Model, shipped_model
 from tiad_rdf.scoring.ranker.pairing import Pairing
-from tiad_rdf.scoring.ranker.ranked import SENSE_FLOOR as SENSE_FLOOR
 from tiad_rdf.scoring.ranker.ranked import Ranked
 from tiad_rdf.scoring.ranker.resources import Resources
 from tiad_rdf.scoring.ranker.training import adapted, read_labels

@@ -24,6 +24,8 @@ from tiad_rdf.sources.protocol import Findings, ReadOptions
 from tiad_rdf.store.manifest import is_store
 from tiad_rdf.store.verdicts import FILE_NAME, Verdicts
 
+_log = logging.getLogger(__name__)
+
 
 @dataclass(frozen=True, eq=False)
 class Marks:
@@ -50,34 +52,36 @@ class Labels:
 
     def reviewed(self, graph: WordGraph) -> Pairs:
         """Return the pairs with a verdict, which are examples even if nothing proposes them."""
-        first, second, _ = numbered(graph, [] if self.wrong is None else self.right + self.wrong)
+        first, second = numbered(graph, [] if self.wrong is None else self.right + self.wrong)
         held = (first >= 0) & (second >= 0)
         return first[held], second[held]
 
     def mark(self, graph: WordGraph, first: Ids, second: Ids) -> Marks:
-        listed = numbered(graph, self.right)[:2]
-        right = np.isin(keys(first, second), keys(*listed))
+        listed_first, listed_second = numbered(graph, self.right)
+        right = np.isin(keys(first, second), keys(listed_first, listed_second))
         if self.wrong is None:
-            held = np.isin(first, listed[0]), np.isin(second, listed[1])
-            return Marks(right, held[0] & held[1], held[0] | held[1])
-        judged = right | np.isin(keys(first, second), keys(*numbered(graph, self.wrong)[:2]))
+            holds_first, holds_second = np.isin(first, listed_first), np.isin(second, listed_second)
+            return Marks(right, holds_first & holds_second, holds_first | holds_second)
+        judged = right | np.isin(keys(first, second), keys(*numbered(graph, self.wrong)))
         return Marks(right, judged, judged)
 
     def preferences(self, graph: WordGraph, first: Ids, second: Ids) -> Pairs:
         """Return the places of preferred candidates, once for each rival, and those of the rivals."""
         found = [np.empty((2, 0), np.intp)]
-        for word, choice in zip(*numbered(graph, self.preferred)[:2], strict=True):
-            own = np.flatnonzero((first == word) | (second == word))
-            chosen = (first[own] == choice) | (second[own] == choice)
-            if chosen.any():
-                found.append(np.array(np.broadcast_arrays(own[chosen][0], own[~chosen])))
+        for word, choice in zip(*numbered(graph, self.preferred), strict=True):
+            of_word = np.flatnonzero((first == word) | (second == word))
+            is_chosen = (first[of_word] == choice) | (second[of_word] == choice)
+            if is_chosen.any():
+                rivals = of_word[~is_chosen]
+                found.append(np.array([np.full(len(rivals), of_word[is_chosen][0]), rivals]))
         better, worse = np.hstack(found)
         return better, worse
 
 
 def read_labels(path: StrPath) -> list[Labels]:
     """Read a table, a `.dix` file, or the verdicts of a store."""
-    name, file = Path(path).resolve().name, Path(path, FILE_NAME) if is_store(Path(path)) else Path(path)
+    name = Path(path).resolve().name
+    file = Path(path, FILE_NAME) if is_store(Path(path)) else Path(path)
     if file.suffix != ".sqlite" or not Path(path).exists():
         right = _by_languages(_dictionary(path))
         if not right:
@@ -124,9 +128,6 @@ def _by_languages(pairs: Iterable[tuple[Word, Word]]) -> dict[tuple[str, str], l
     return dict(sorted(groups.items()))
 
 
-_log = logging.getLogger(__name__)
-
-
 _PENALTY = 100.0
 """The L2 regularisation of the last layer's weights towards their shipped values."""
 _MAX_EXAMPLES = 300_000
@@ -148,13 +149,15 @@ def adapted(model: Model, graph: WordGraph, resources: Resources, labels: Sequen
     """Return the model as the labels correct it. A few move it little, and thousands decide."""
     found = []
     with progress.step("Training the ranker", len(labels)) as advance:
-        for own in labels:
-            if examples := _examples(model, graph.without(*own.languages), resources, own):
+        for source in labels:
+            examples = _examples(model, graph.without(*source.languages), resources, source)
+            if examples:
                 found.append(examples)
             else:
                 _log.warning(
-                    "%s judges no %s-%s candidate of this graph, so it teaches the ranker nothing there.",
-                    *(own.name, *own.languages),
+                    "%s judges no %s candidate of this graph, so it teaches the ranker nothing there.",
+                    source.name,
+                    "-".join(source.languages),
                 )
             advance(1)
     if not found:
@@ -197,7 +200,8 @@ def _fitted(model: Model, examples: Examples) -> Model:
 
 
 THRESHOLD = 0.31
-"""For calibrated scores the cut with the best F1 is half that F1 (Lipton, Elkan and Naryanaswamy, 2014)."""
+"""Half of the best F1 on en-es. With calibrated scores that is the cut which gives the best F1 (Lipton,
+Elkan and Naryanaswamy, 2014)."""
 
 _PRIOR_WEIGHT = np.array([25.0, 4.0])
 """The L2 regularisation of slope and shift, so that a handful of verdicts cannot carry them far."""

@@ -25,7 +25,7 @@ class Similarity(EvidenceKind):
     def __init__(self, pairing: Pairing) -> None:
         super().__init__(pairing)
         self._words = [encodable(pairing, side) for side in pairing.sides]
-        self._vectors = [self._centred(*own) for own in zip(pairing.sides, self._words, strict=True)]
+        self._vectors = list(map(self._centred, pairing.sides, self._words))
         self._nearest, self._cosines = zip(*map(self._search, range(2)), strict=True)
 
     @classmethod
@@ -36,11 +36,12 @@ class Similarity(EvidenceKind):
     def proposals(self) -> Iterator[Pairs]:
         for side in range(2):
             rows, ranks = np.nonzero(self._cosines[side][:, :_PROPOSED] > 0)
-            own, other = self._words[side][rows], self._words[1 - side][self._nearest[side][rows, ranks]]
-            yield (other, own) if side else (own, other)
+            words = self._words[side][rows]
+            partners = self._words[1 - side][self._nearest[side][rows, ranks]]
+            yield (partners, words) if side else (words, partners)
 
     def features(self, candidates: Candidates) -> Iterator[Feature]:
-        held = [np.isin(own, words) for own, words in zip(candidates.pairs, self._words, strict=True)]
+        held = list(map(np.isin, candidates.pairs, self._words))
         both = np.flatnonzero(held[0] & held[1])
         rows = [np.searchsorted(self._words[side], candidates.pairs[side][both]) for side in range(2)]
         cosine = dense_dots(self._vectors[0], self._vectors[1], rows)
@@ -51,8 +52,8 @@ class Similarity(EvidenceKind):
             return whole
 
         near = [self._cosines[side][rows[side]] for side in range(2)]
-        crowd = [own.mean(axis=1) for own in near]
-        ranks = [(own > cosine[:, None] + 1e-4).sum(axis=1) for own in near]
+        crowd = [cosines.mean(axis=1) for cosines in near]
+        ranks = [(cosines > cosine[:, None] + 1e-4).sum(axis=1) for cosines in near]
         yield "encoded", held[0], held[1]
         yield "both encoded", spread(np.ones(len(both)))
         yield "cosine", spread(cosine)
@@ -84,13 +85,14 @@ class Similarity(EvidenceKind):
     def _search(self, side: int) -> tuple[Ids, Floats]:
         """Return each word's nearest of its part of speech in the other language, and their cosines."""
         graph = self.pairing.graph
-        own, other = (self.pairing.sides[n].words[self._words[n]] for n in (side, 1 - side))
-        nearest = np.zeros((len(own), _NEAREST), np.int32)
-        cosines = np.zeros((len(own), _NEAREST), np.float32)
-        for pos in np.unique(graph.pos[own]):
-            rows = np.flatnonzero(graph.pos[own] == pos)
-            columns = np.flatnonzero(graph.agree(own[rows[:1]], other))
-            if not (count := min(_NEAREST, len(columns))):
+        words, other = (self.pairing.sides[n].words[self._words[n]] for n in (side, 1 - side))
+        nearest = np.zeros((len(words), _NEAREST), np.int32)
+        cosines = np.zeros((len(words), _NEAREST), np.float32)
+        for pos in np.unique(graph.pos[words]):
+            rows = np.flatnonzero(graph.pos[words] == pos)
+            columns = np.flatnonzero(graph.agree(words[rows[:1]], other))
+            count = min(_NEAREST, len(columns))
+            if not count:
                 continue
             targets = self._vectors[1 - side][columns].T
             for batch in batches(np.full(len(rows), len(columns))):

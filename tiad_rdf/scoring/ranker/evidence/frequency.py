@@ -26,14 +26,15 @@ class Frequency(EvidenceKind):
         yield "excess", np.maximum(gap, 0), np.maximum(-gap, 0)
 
     def _of_side(self, candidates: Candidates, place: int) -> dict[str, np.ndarray]:
-        side, own, partner = self.pairing.sides[place], candidates.pairs[place], 1 - place
+        side, words = self.pairing.sides[place], candidates.pairs[place]
+        partner = 1 - place
         zipf = side.zipf
         if zipf is None:
-            form = lemma = floor = known = np.zeros(len(own), np.float32)
+            form = lemma = floor = known = np.zeros(len(words), np.float32)
         else:
             # Counts know no part of speech, so homographs share theirs as they share their translations.
-            form, lemma = zipf.form[own], (zipf.lemma + np.log10(side.share_of_form))[own]
-            floor, known = np.full(len(own), zipf.floor), np.ones(len(own), np.float32)
+            form, lemma = zipf.form[words], (zipf.lemma + np.log10(side.share_of_form))[words]
+            floor, known = np.full(len(words), zipf.floor), np.ones(len(words), np.float32)
         weight = candidates.closeness**2
         likely = weight >= candidates.best(partner, weight) / 4
         usual = candidates.total(partner, candidates.share(partner, weight + 1e-6) * lemma)
@@ -43,6 +44,6 @@ class Frequency(EvidenceKind):
             "form": form,
             "lemma": lemma,
             "above the rivals": lemma - usual,
-            "above the commonest rival": lemma - candidates.best(partner, lemma * likely),
+            "above the commonest rival": lemma - candidates.best(partner, np.where(likely, lemma, 0)),
             "share among rivals": known * candidates.share(partner, weight * 10 ** (lemma / 2)),
         }

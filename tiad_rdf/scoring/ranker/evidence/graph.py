@@ -16,7 +16,8 @@ class Pivots(EvidenceKind):
         yield self.best_pairs(self.pairing.pivoted)
 
     def features(self, candidates: Candidates) -> Iterator[Feature]:
-        yield "count", dots(self.pairing.sides[0].links, self.pairing.sides[1].links, candidates.pairs)
+        first, second = self.pairing.sides
+        yield "count", dots(first.links, second.links, candidates.pairs)
 
 
 _PROPOSED = 8
@@ -49,15 +50,22 @@ _PARTS_OF_SPEECH = ("noun", "verb", "adjective", "adverb", "properNoun", "")
 
 class Words(EvidenceKind):
     def features(self, candidates: Candidates) -> Iterator[Feature]:
-        sides, pairs, words = self.pairing.sides, candidates.pairs, candidates.words
-        first, second = self._facts(*sides), self._facts(*sides[::-1])
+        first_side, second_side = self.pairing.sides
+        first_places, second_places = candidates.pairs
+        first_words, second_words = candidates.words
+        first, second = self._facts(first_side, second_side), self._facts(second_side, first_side)
         for name in first:
-            yield name, first[name][pairs[0]], second[name][pairs[1]]
+            yield name, first[name][first_places], second[name][second_places]
         for name in _PARTS_OF_SPEECH:
             tagged = has_pos(self.pairing.graph, name)
-            yield name or "untagged", tagged[words[0]] | tagged[words[1]]
-        popular = [(candidates.closeness * self.pairing.degree[own]) ** 2 for own in words]
-        yield "popular against rivals", candidates.share(0, popular[1]), candidates.share(1, popular[0])
+            yield name or "untagged", tagged[first_words] | tagged[second_words]
+        first_popular = (candidates.closeness * self.pairing.degree[first_words]) ** 2
+        second_popular = (candidates.closeness * self.pairing.degree[second_words]) ** 2
+        yield (
+            "popular against rivals",
+            candidates.share(0, second_popular),
+            candidates.share(1, first_popular),
+        )
 
     def _facts(self, side: Side, other: Side) -> dict[str, np.ndarray]:
         degrees, letters = self.pairing.degree, self.pairing.letters
@@ -85,8 +93,7 @@ class Words(EvidenceKind):
 class DictionaryTopics(EvidenceKind):
     def features(self, candidates: Candidates) -> Iterator[Feature]:
         space = DictionarySpace(self.pairing.graph, *self.pairing.languages, DICTIONARY_SOLVER)
-        cosines = candidates.cosines["oneta"] = np.abs(
-            space.cosines(*self.pairing.languages, *candidates.words)
-        )
+        cosines = np.abs(space.cosines(*self.pairing.languages, *candidates.words))
+        candidates.cosines["oneta"] = cosines
         yield "scored", ~np.isnan(cosines)
         yield from candidates.against_rivals("cosine", np.nan_to_num(cosines))

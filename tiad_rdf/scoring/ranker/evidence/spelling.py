@@ -37,17 +37,19 @@ class Spelling(EvidenceKind):
         pairing, ends = self.pairing, candidates.words
         yield "likeness", pairing.letters.likeness(*ends)
         forms = [
-            np.array([form[:_MAX_FORM] for form in folded(side.forms)], object)[own]
-            for side, own in zip(pairing.sides, candidates.pairs, strict=True)
+            np.array([form[:_MAX_FORM] for form in folded(side.forms)], object)[places]
+            for side, places in zip(pairing.sides, candidates.pairs, strict=True)
         ]
         edits = process.cpdist(*forms, scorer=distance.Indel.normalized_similarity)
         yield from candidates.against_rivals("edits", edits)
         yield "earned", self._earned(candidates, edits)
         yield "identical", pairing.graph.forms[ends[0]] == pairing.graph.forms[ends[1]]
         yield "common start", pairing.letters.common_start(*ends)
-        one, other = self._to_translations(*ends), self._to_translations(*ends[::-1])
-        yield "likest translation", one[0], other[0]
-        yield "mean likeness", one[1], other[1]
+        first_words, second_words = ends
+        first_greatest, first_mean = self._to_translations(first_words, second_words)
+        second_greatest, second_mean = self._to_translations(second_words, first_words)
+        yield "likest translation", first_greatest, second_greatest
+        yield "mean likeness", first_mean, second_mean
         one, other = (sample(matrix, *candidates.pairs) for matrix in self._alike)
         yield "look-alikes", one, other
         yield from candidates.against_rivals("look-alike", one + other)
@@ -55,10 +57,11 @@ class Spelling(EvidenceKind):
     def _earned(self, candidates: Candidates, edits: Floats) -> Floats:
         """Return how often the graph confirms look-alikes as close as each candidate."""
         is_joined = candidates.closeness > _JOINED
-        testable = np.minimum(candidates.best(0, is_joined), candidates.best(1, is_joined))
-        alike = sample(self._alike[0] + self._alike[1], *candidates.pairs) > 0
-        levels, trials = np.round(edits * 10).astype(int), testable * alike
-        confirmed, tried = (np.bincount(levels, own, 11) for own in (trials * is_joined, trials))
+        is_testable = (candidates.best(0, is_joined) > 0) & (candidates.best(1, is_joined) > 0)
+        is_trial = is_testable & (sample(self._alike[0] + self._alike[1], *candidates.pairs) > 0)
+        levels = np.round(edits * 10).astype(int)
+        tried = np.bincount(levels[is_trial], minlength=11)
+        confirmed = np.bincount(levels[is_trial & is_joined], minlength=11)
         return np.asarray((confirmed / (tried + _UNEARNED))[levels])
 
     def _look_alikes(self, side: Side, other: Side) -> Matrix:
@@ -113,7 +116,10 @@ class Endings(EvidenceKind):
 
         start = letters.common_start(*ends)
         akin = np.flatnonzero(start >= 3)
-        rests = (first_letters(letters.tail[w[akin]], letters.length[w[akin]] - start[akin]) for w in ends)
+        rests = (
+            first_letters(letters.tail[words[akin]], letters.length[words[akin]] - start[akin])
+            for words in ends
+        )
         change = keys(*(np.unique(rest, return_inverse=True)[1] for rest in rests))
         seen, tried = np.zeros((2, len(start)))
         seen[akin] = among_others(change, trust[akin])
@@ -136,13 +142,16 @@ class Families(EvidenceKind):
         super().__init__(pairing)
         stems = pairing.letters.stems(_STEM)
         self._family = [np.unique(stems[side.span], return_inverse=True)[1] for side in pairing.sides]
-        self._members = first, second = [membership(own) for own in self._family]
+        self._members = [membership(family) for family in self._family]
+        first, second = self._members
         self._joined = (first.T @ pairing.pivoted @ second).tocsr()
 
     def proposals(self) -> Iterator[Pairs]:
         first, second = (
-            strongest(matrices.valued(own, np.log(2 + self.pairing.degree[side.span])).T.tocsr(), _MEMBERS)
-            for own, side in zip(self._members, self.pairing.sides, strict=True)
+            strongest(
+                matrices.valued(members, np.log(2 + self.pairing.degree[side.span])).T.tocsr(), _MEMBERS
+            )
+            for members, side in zip(self._members, self.pairing.sides, strict=True)
         )
         mutual = strongest(self._joined, _RELATIVES_PROPOSED).minimum(
             strongest(self._joined.T.tocsr(), _RELATIVES_PROPOSED).T
@@ -154,10 +163,12 @@ class Families(EvidenceKind):
     def features(self, candidates: Candidates) -> Iterator[Feature]:
         pivoted, (first, second) = self.pairing.pivoted, candidates.pairs
         families = self._family[0][first], self._family[1][second]
-        own, whole = sample(pivoted, first, second), sample(self._joined, *families)
-        one = sample(pivoted @ self._members[1], first, families[1]) - own
-        other = sample((self._members[0].T @ pivoted).tocsr(), families[0], second) - own
+        itself, whole = sample(pivoted, first, second), sample(self._joined, *families)
+        one = sample(pivoted @ self._members[1], first, families[1]) - itself
+        other = sample((self._members[0].T @ pivoted).tocsr(), families[0], second) - itself
         yield "partner's relatives", np.maximum(one, 0), np.maximum(other, 0)
-        yield from candidates.against_rivals("relatives", np.maximum(whole - one - other - own, 0).round(4))
+        yield from candidates.against_rivals(
+            "relatives", np.maximum(whole - one - other - itself, 0).round(4)
+        )
         totals = self._joined.sum(axis=1)[families[0]], self._joined.sum(axis=0)[families[1]]
         yield "share", whole / (totals[0] + 0.1), whole / (totals[1] + 0.1)
