@@ -203,7 +203,7 @@ def trace(snapshot: Snapshot, translations: Sequence[Translation], *, derived: b
         links = [link for table in snapshot.tables(languages) for link in table.links(forms)]
         analyses = row_analyses(translations, links)
         entries = _entries(snapshot, words, links)
-        origins = {}
+        origins: dict[tuple[Word, Word], tuple[str, ...]] = {}
         if derived:
             iris_of_step = _link_iris(iris, steps, links)
             for row, row_steps in zip(translations, steps_of_rows, strict=True):

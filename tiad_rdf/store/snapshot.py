@@ -1,9 +1,10 @@
 """A store as one reader sees it, which no later change disturbs. Only the verdicts are always the latest."""
 
+import json
 import threading
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Set
-from functools import cached_property
+from functools import cached_property, lru_cache
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -12,7 +13,7 @@ from tiad_rdf.files.folders import TemporaryFolder
 from tiad_rdf.model.concepts import ConceptWords
 from tiad_rdf.model.run import reviewed
 from tiad_rdf.model.verdicts import VerdictsByKey
-from tiad_rdf.model.words import Entry, Link, Word
+from tiad_rdf.model.words import Entry, Link, Sense, Word
 from tiad_rdf.runtime import progress
 from tiad_rdf.runtime.garbage import without_collector
 from tiad_rdf.store import runs
@@ -54,25 +55,24 @@ class Snapshot:
         """Each word's genders, as `Entry.gender` has them. One that few dictionaries give is left out."""
         import numpy as np
 
-        key = "genders", [part.key for part in self.contents.of_kind("dictionary")]
-        graph = self.word_graph
-
-        def count() -> dict[str, Any]:
-            votes: dict[Word, Counter[str]] = defaultdict(Counter)
-            for table in self.tables():
-                for at, name in {
-                    (at, name) for at, names in table.of_words("gender") for name in names.split()
-                }:
-                    votes[table.words[at]][name] += 1
-            names = [
-                " ".join(sorted(name for name, count in given.items() if 2 * count > max(given.values())))
-                for given in votes.values()
-            ]
-            return {"words": np.array([*map(graph.find, votes)], np.int32), "names": np.array(names, "S")}
+        def as_arrays() -> dict[str, Any]:
+            text = json.dumps([[*word, names] for word, names in self._genders().items()])
+            return {"json": np.frombuffer(text.encode(), np.uint8)}
 
         with without_collector():
-            found = cached(None if self.temporary else self.cache, key, count)
-            return dict(zip(graph.words(found["words"]), found["names"].astype(str).tolist(), strict=True))
+            if self.temporary:
+                return self._genders()
+            key = "genders as JSON", [part.key for part in self.contents.of_kind("dictionary")]
+            rows = json.loads(cached(self.cache, key, as_arrays)["json"].tobytes())
+            return {Word(form, pos, language): names for form, pos, language, names in rows}
+
+    def _genders(self) -> dict[Word, str]:
+        votes: dict[Word, list[str]] = defaultdict(list)
+        for table in self.tables():
+            stated = {(at, name) for at, names in table.of_words("gender") if names for name in names.split()}
+            for at, name in sorted(stated):
+                votes[table.words[at]].append(name)
+        return {word: _usual_genders(tuple(names)) for word, names in votes.items()}
 
     @cached_property
     def senses(self) -> StatedSenses:
@@ -150,3 +150,10 @@ class Snapshot:
         terms = (term for gloss in sense.glosses for term in gloss.terms)
         is_verb = any(term.is_verb for term in terms if term.form == link.right.word.form)
         return self.senses.number_of(link), link.place, is_verb
+
+
+@lru_cache(maxsize=4096)
+def _usual_genders(votes: tuple[str, ...]) -> str:
+    """Return the genders that have over half as many votes as the commonest."""
+    counts = Counter(votes)
+    return " ".join(sorted(name for name, count in counts.items() if 2 * count > max(counts.values())))

@@ -10,6 +10,7 @@ from dataclasses import dataclass
 from functools import cache, cached_property, partial
 
 import numpy as np
+from langcodes import Language
 
 from tiad_rdf.errors import TiadError
 from tiad_rdf.files.inputs import InputFile, StrPath
@@ -124,16 +125,23 @@ class Frequencies:
 @cache
 def _from_wordfreq(language: str) -> FrequencyList | None:
     import wordfreq
-    from langcodes import Language
-    from wordfreq.preprocess import preprocess_text
 
     # Asked for a language that it lacks, wordfreq answers for a related one: Spanish for Galician.
     primary = language.partition("-")[0]
     code = _WORDFREQ_CODES.get(primary, primary)
     if code not in wordfreq.available_languages():
         return None
-    spell = _simplified if code == "zh" else partial(preprocess_text, language=Language.get(code))
+    spell = _simplified if code == "zh" else partial(_as_listed, language=Language.get(code))
     return FrequencyList(wordfreq.get_frequency_dict(code), language, spell)
+
+
+def _as_listed(form: str, language: Language) -> str:
+    """Return a word as wordfreq's list spells it."""
+    if form.isascii() and form.islower():
+        return form
+    from wordfreq.preprocess import preprocess_text
+
+    return str(preprocess_text(form, language))
 
 
 def _simplified(form: str) -> str:
