@@ -144,6 +144,11 @@ def test_a_clash_stays_before_both_reviewers_until_it_is_dealt_with(page, site, 
     other.reload()
     expect(other.get_by_role("alert")).to_contain_text("was rejected by Ana")
     expect(page.get_by_role("alert")).to_contain_text("was accepted by Ben")
+    page.get_by_role("button", name="Put mine back").click()
+    expect(other.get_by_role("alert")).to_contain_text("Your verdict has been replaced")
+    assert marks(store)[queue[0]] == "rejected"
+    other.get_by_role("button", name="Put mine back").click()
+    expect(page.get_by_role("alert")).to_contain_text("was accepted by Ben")
     page.keyboard.press("u")
     expect(page.get_by_role("alert")).to_contain_text("That stays")
     assert marks(store) == {queue[0]: "accepted", queue[1]: "accepted"}

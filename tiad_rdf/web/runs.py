@@ -120,19 +120,19 @@ class ServedRun:
         ends = (verdict.ends(self.result.source) for verdict in self.relevant(verdicts).values())
         return {source for source, _ in ends}
 
-    def judged_rows(self, verdicts: VerdictState) -> dict[Translation, bool]:
+    def judged_rows(self, verdicts: VerdictState) -> list[tuple[Translation, bool]]:
         """Return the scorer's rows that have a verdict, each with whether it is accepted."""
-        judged = {}
+        judged = []
         for word in self.judged_words(verdicts):
             for row in self.by_word.get(word, ()):
                 verdict = verdicts.on_row(row)
                 if verdict:
-                    judged[row] = verdict.accepted
+                    judged.append((row, verdict.accepted))
         return judged
 
     def progress(self, verdicts: VerdictState) -> Progress:
         judged = self.judged_rows(verdicts)
-        accepted = sum(judged.values())
+        accepted = sum(is_accepted for _, is_accepted in judged)
         return Progress(accepted, len(judged) - accepted, len(self.queue))
 
     def download(self, verdicts: VerdictState) -> DownloadCounts:

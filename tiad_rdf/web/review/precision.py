@@ -74,7 +74,7 @@ class RandomOrder:
         marks = np.full(len(self.rows), _UNSEEN, np.int8)
         for key in verdicts.skipped & self._places.keys():
             marks[self._places[key]] = _SKIPPED
-        for row, is_accepted in self._run.judged_rows(verdicts).items():
+        for row, is_accepted in self._run.judged_rows(verdicts):
             marks[self._places[key_of(row)]] = _RIGHT if is_accepted else _WRONG
         estimates = []
         for threshold in thresholds:
