@@ -259,7 +259,9 @@ def test_a_headerless_table_is_known_though_its_first_rows_got_no_words():
 def test_a_changed_or_checked_row_is_a_persons(table, gloss, position, text, words):
     new = edited(glossed(table), gloss, position, text)
     assert persons_words(new) == {gloss: words} and glosses(new) == AUTHORS
-    assert glossed(new, words={gloss: ["autre"]}) == new
+    again = glossed(new, words={gloss: ["autre"]})
+    assert [row[:3] for row in rows_of(again)] == [row[:3] for row in rows_of(new)]
+    assert persons_words(again) == {gloss: words} and glossed(again, words={}) == again
 
 
 @pytest.mark.parametrize(

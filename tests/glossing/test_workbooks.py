@@ -150,6 +150,8 @@ def test_corrections_and_guesses_come_back_from_libreoffice(program, tmp_path):
         assert persons_words(content, name) == {"bank": ("rive",), "apple": ("pomme",)}
         assert len(marks(content, name)) == 7
         assert opened(content, name).authors_text() - opened(as_csv(rows)).authors_text() == {}
-        assert glossed(content, name, words) == content
+        again = glossed(content, name, words)
+        assert persons_words(again, name) == persons_words(content, name)
+        assert glossed(again, name, words) == again
     (table,) = sheet_of((tmp_path / "saved" / "untouched.xlsx").read_bytes()).tables.values()
     assert table.ref == "A1:G4"

@@ -10,7 +10,7 @@ from pathlib import Path, PurePosixPath
 from typing import IO
 
 from tiad_rdf.errors import TiadError
-from tiad_rdf.files.inputs import InputFile, is_hidden
+from tiad_rdf.files.inputs import InputFile, blocks, is_hidden
 
 MAX_NESTING = 3
 """Archives inside one another, the outermost included."""
@@ -48,15 +48,15 @@ class _Unpacker:
                 f"{archive.label}: archives nest over {MAX_NESTING} deep, the limit. Unpack it first."
             )
         plain = []
-        for member in self._zip(archive, depth) if archive.suffix == ".zip" else self._tar(archive):
+        members = self._zip(archive, depth) if archive.suffix == ".zip" else self._tar(archive)
+        for member in members:
             if is_archive(member.name):
                 yield from self.walk(member, depth + 1)
                 continue
             # The outermost zip's own directory has already vouched for its uncompressed members.
             if depth > 1 or member.plain_name != member.name:
                 with member.open() as stream:
-                    while block := stream.read(1 << 20):
-                        self._count(len(block))
+                    self._count_rest(stream)
             plain.append(member)
         yield archive, plain
 
@@ -66,7 +66,7 @@ class _Unpacker:
             with archive.open() as stream:
                 archive = self._copy(stream, archive.plain_name, archive.label)
         members = archive.zip_members()
-        self._count(0, len(members))
+        self._count(0, members=len(members))
         return members
 
     def _tar(self, archive: InputFile) -> list[InputFile]:
@@ -78,7 +78,7 @@ class _Unpacker:
             tarfile.open(fileobj=stream, mode="r|") as tar,
         ):
             for info in tar:
-                self._count(info.size, 1)
+                self._count(info.size, members=1)
                 content = tar.extractfile(info) if info.isfile() and not is_hidden(info.name) else None
                 if content:
                     label = f"{archive.label}/{PurePosixPath(info.name)}"
@@ -86,8 +86,7 @@ class _Unpacker:
             # tarfile takes a cut between two members for the end, which is marked by two empty blocks.
             if tar.fileobj.read(tarfile.BLOCKSIZE) != bytes(tarfile.BLOCKSIZE):
                 raise EOFError("the end of the archive is missing")
-            while block := stream.read(1 << 20):
-                self._count(len(block))
+            self._count_rest(stream)
         return sorted(members, key=lambda member: member.label)
 
     def _copy(self, stream: IO[bytes], name: str, label: str) -> InputFile:
@@ -96,6 +95,10 @@ class _Unpacker:
             self._count(copy.tell())
         path = Path(copy.name)
         return InputFile(name, label, lambda: path.open("rb"))
+
+    def _count_rest(self, stream: IO[bytes]) -> None:
+        for block in blocks(stream):
+            self._count(len(block))
 
     def _count(self, size: int, members: int = 0) -> None:
         self._expanded += size

@@ -36,13 +36,16 @@ def protecting_inputs() -> Iterator[None]:
 
 def protect(path: Path) -> None:
     """Note that the command reads a file."""
-    if (paths := _read.get()) is not None:
+    paths = _read.get()
+    if paths is not None:
         paths.add(path)
 
 
 def unprotect(path: Path) -> None:
     """Note that the command has taken nothing from a file after all."""
-    (_read.get() or set()).discard(path)
+    paths = _read.get()
+    if paths is not None:
+        paths.discard(path)
 
 
 def check_not_read(path: Path) -> None:
@@ -63,6 +66,8 @@ FREE_EXPANSION = 64 << 20
 """Bytes that any compressed file may grow to, whatever its size."""
 
 _DECOMPRESSORS: dict[str, Callable[[IO[bytes]], Any]] = {".gz": gzip.open, ".bz2": bz2.open, ".xz": lzma.open}
+_ENCRYPTED = 1
+"""The flag of a zip's member that has a password."""
 _DAMAGE = (EOFError, zlib.error, lzma.LZMAError, zipfile.BadZipFile, tarfile.TarError)
 
 
@@ -118,11 +123,14 @@ class InputFile:
 
     def read(self) -> bytes:
         """Return all the decompressed bytes. A file that grows too far is refused before any is kept."""
-        with self.open() as stream:
-            while stream.read(1 << 20):
-                pass
+        self.size()
         with self.open() as stream:
             return stream.read()
+
+    def size(self) -> int:
+        """Count the decompressed bytes, within the limit on a file's growth."""
+        with self.open() as stream:
+            return sum(map(len, blocks(stream)))
 
     def holding(self, content: bytes) -> "InputFile":
         """Return a file with this one's name and label, whose decompressed bytes are in memory."""
@@ -157,7 +165,7 @@ class InputFile:
         with self.reporting(), self.raw() as raw, zipfile.ZipFile(raw) as archive:
             infos = [info for info in archive.infolist() if not info.is_dir()]
             self.check_expansion(sum(info.file_size for info in infos), raw.seek(0, io.SEEK_END))
-        if any(info.flag_bits & 1 for info in infos):
+        if any(info.flag_bits & _ENCRYPTED for info in infos):
             raise TiadError(f"{self.label} is protected by a password. Unzip it first.")
         names = sorted(info.filename for info in infos if not is_hidden(info.filename))
         return [self._zip_member(name) for name in names]
@@ -195,10 +203,16 @@ class InputFile:
             ) from error
 
 
+def blocks(stream: IO[bytes]) -> Iterator[bytes]:
+    """Yield the rest of a stream, a megabyte at a time."""
+    return iter(lambda: stream.read(1 << 20), b"")
+
+
 def is_hidden(relative_path: str) -> bool:
     """Tell whether a path inside a folder or archive is system clutter or an editor's lock file."""
     parts = PurePosixPath(relative_path).parts
-    return any(part.startswith((".", "~$")) and part != ".." for part in parts) or "__MACOSX" in parts
+    has_hidden_part = any(part.startswith((".", "~$")) and part != ".." for part in parts)
+    return has_hidden_part or "__MACOSX" in parts
 
 
 def visible_files(folder: Path, pattern: str = "*") -> list[Path]:

@@ -106,9 +106,7 @@ class _ColumnWriter:
         self._tag = f"{tag} {subject.sense}" if subject.sense > 1 else tag
 
     def changes(self, rows: Mapping[int, Sequence[Translation] | None], credit: str) -> list[Change]:
-        new = {
-            row: self._new_cells(self._old(row), words) for row, words in rows.items() if words is not None
-        }
+        new = {row: self._new_cells(self._old(row), words) for row, words in rows.items()}
         if not any(new.values()):
             return []
         for row in rows:
@@ -123,17 +121,18 @@ class _ColumnWriter:
     def _old(self, row: int) -> list[str]:
         return self._table.whole_rows.get(row, [])
 
-    def _new_cells(self, old: list[str], words: Sequence[Translation]) -> _Cells:
-        """Return the cells that change in a row which is given some words."""
+    def _new_cells(self, old: list[str], words: Sequence[Translation] | None) -> _Cells:
+        """Return the cells that change in a row, which may be given some words."""
         found = self._columns.found(old)
-        checked = [word for word in words if word.checked]
-        if found and not found.is_guess:
-            # A person's cell is never written over, but it no longer stands beside our guess's confidence.
-            if found.written:
-                return self._confirmed(old, checked[0]) if checked else {}
-            words = checked
-            if not words:
-                return {}
+        is_persons = found is not None and not found.is_guess
+        if found and is_persons and found.written:
+            return self._confirmed(old, found.written[0])
+        checked = [word for word in words or () if word.checked]
+        if is_persons:
+            # A person emptied the cell, so only a person's word goes there.
+            words = checked or None
+        if words is None:
+            return {}
         recorded = self._columns.suggested(old).suggestions
         is_surely_ours = bool(recorded) and all(remark != _EARLIER for _, remark in recorded)
         if found and not is_surely_ours and not checked:
@@ -151,14 +150,17 @@ class _ColumnWriter:
             RECORD: record.cell(self._tag),
         }
 
-    def _confirmed(self, old: list[str], word: Translation) -> _Cells:
+    def _confirmed(self, old: list[str], first_word: str) -> _Cells:
+        """A person's words stay. They get their status, and no longer have another word's confidence."""
         cells: _Cells = {}
-        if not is_tick(self._columns.cell(STATUS, old)):
+        if STATUS in self._columns.positions and not is_tick(self._columns.cell(STATUS, old)):
             cells[STATUS] = self._status(is_checked=True)
-        confidence = hundredths(word.confidence)
-        has_confidence = CONFIDENCE in self._columns.positions
-        if has_confidence and cell_number(self._columns.cell(CONFIDENCE, old)) != float(confidence):
-            cells[CONFIDENCE] = Decimal(confidence)
+        suggestions = self._columns.suggested(old).suggestions
+        if CONFIDENCE in self._columns.positions and suggestions:
+            confidences = {suggestion.word: suggestion.confidence for suggestion in suggestions}
+            confidence = confidences.get(first_word, 1.0)
+            if confidence is not None and confidence != cell_number(self._columns.cell(CONFIDENCE, old)):
+                cells[CONFIDENCE] = Decimal(hundredths(confidence))
         return cells
 
     def _kept_cells(self, old: list[str]) -> _Cells:

@@ -13,7 +13,7 @@ from tiad_rdf.model.words import Link, Translation
 from tiad_rdf.sources.protocol import Findings, ReadOptions
 from tiad_rdf.sources.tables.added import positions_of_all
 from tiad_rdf.sources.tables.cells import parsed_sheets
-from tiad_rdf.sources.tables.reader import Slot, TableReader, tables_in
+from tiad_rdf.sources.tables.reader import Slot, TableReader, slot_text, tables_in
 from tiad_rdf.sources.tables.records import cell_at, is_blank
 
 
@@ -66,7 +66,7 @@ class Table:
         for table in self._tables:
             name = table.sheet.name
             senses: dict[Slot, Sequence[Translation] | None] = {
-                slot: additions.rows.get(str(slot)) for slot in slots if slot.sheet == name
+                slot: additions.rows.get(slot_text(*slot)) for slot in slots if slot.sheet == name
             }
             found = changes_to(table, senses, additions)
             if found:

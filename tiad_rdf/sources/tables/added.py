@@ -242,11 +242,10 @@ def _find_confidences(added: AddedColumns, rows: Sequence[list[str]], taken: set
     recorded = 0
     for cells in rows:
         suggestions = added.suggested(cells).suggestions
-        if suggestions and suggestions[0].confidence is not None:
+        confidences = {suggestion.confidence for suggestion in suggestions} - {None}
+        if confidences:
             recorded += 1
-            agreeing.update(
-                at for at, cell in enumerate(cells) if cell_number(cell) == suggestions[0].confidence
-            )
+            agreeing.update(at for at, cell in enumerate(cells) if cell_number(cell) in confidences)
     for at, count in agreeing.most_common():
         if at not in taken and 4 * count >= recorded:
             added.positions[CONFIDENCE] = at

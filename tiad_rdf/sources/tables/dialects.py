@@ -26,7 +26,7 @@ _SETTINGS = (
 
 _CEDICT = re.compile(r"^\S+ \S+ \[[^]]+\] /")
 _WEB_PAGE = re.compile(r"\s*<(!doctype|html|\?xml)[^\t]*", re.IGNORECASE)
-_HTML = re.compile(r"</(?:div|span|p|b|i|u|font|a|li|em|strong)>|<br ?/?>", re.IGNORECASE)
+HTML = re.compile(r"</(?:div|span|p|b|i|u|font|a|li|em|strong)>|<br ?/?>", re.IGNORECASE)
 _OUR_TSV = re.compile(r"[^\t]+\t[^\t]+\t[A-Za-z]*\t[01]\.[0-9]{6}\n?")
 _BEFORE_OUR_CELL = re.compile(r'([\t;|,])"?(?:suggested|inferred) [a-z]{2,3}\b[\w -]{0,20}:')
 
@@ -63,7 +63,7 @@ def dialect_of(file: InputFile, *, lone_words: bool) -> Dialect:
     if not separator:
         _check_is_table(file, sample)
         separator = _separator(file, sample, lone_words)
-    is_html = settings["html"] == "true" if "html" in settings else _most(_HTML, sample)
+    is_html = settings["html"] == "true" if "html" in settings else _most(HTML, sample)
     ankis_columns = frozenset(
         int(value) - 1 for name, value in settings.items() if name.endswith(" column") and value.isdecimal()
     )

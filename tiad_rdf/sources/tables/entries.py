@@ -18,6 +18,9 @@ from tiad_rdf.sources.tables.table import DictionaryTable
 _log = logging.getLogger(__name__)
 
 
+_NO_IRI = ""
+
+
 class _Grammar(NamedTuple):
     pos: str
     language: str
@@ -31,12 +34,14 @@ class EntryReader:
     def __init__(self, table: DictionaryTable, sides: list[Side]) -> None:
         self._table = table
         self._sides = sides
+        self._form = table.sheet.form
         self._has_terms = table.has_terms
         self._unknown_pos: dict[str, int] = {}
         """The first line of each."""
         # The cells beside the words repeat from row to row, so each combination is worked out once.
         self._beside = itemgetter(*(at for side in sides for at in (side.pos, side.gender, side.language)))
-        self._grammars: dict[tuple[str, ...], list[_Grammar]] = {}
+        self._grammars: dict[tuple[str, ...], list[tuple[int, _Grammar]]] = {}
+        """For such cells, the position and the grammar of each word."""
 
     def entries(self, record: Record) -> list[Entry | None]:
         """Return a row's word for each side, or None where it has none."""
@@ -50,13 +55,17 @@ class EntryReader:
                 return [None] * len(self._sides)
             if len(self._grammars) >= 4096:
                 self._grammars.clear()
-            grammars = self._grammars[beside] = [self._grammar(side, record) for side in self._sides]
+            grammars = self._grammars[beside] = [
+                (side.word, self._grammar(side, record)) for side in self._sides
+            ]
         entries: list[Entry | None] = []
-        for side, (pos, language, tag, gender) in zip(self._sides, grammars, strict=True):
-            literal = cells[side.word]
-            form = self._table.sheet.form(literal, line)
-            is_word = form and language
-            entries.append(Entry(Word(form, pos, language), literal, tag, gender=gender) if is_word else None)
+        for at, (pos, language, tag, gender) in grammars:
+            literal = cells[at]
+            form = self._form(literal, line)
+            if form and language:
+                entries.append(Entry(Word(form, pos, language), literal, tag, _NO_IRI, _NO_IRI, gender))
+            else:
+                entries.append(None)
         return entries
 
     def warn_of_unknown_pos(self) -> None:
@@ -75,7 +84,7 @@ class EntryReader:
         """Read a word that may be a Turtle literal, and whose IRI may be all that gives its grammar."""
         line, cells = record
         literal, tag = turtle_literal(cells[side.word], cells[side.entry])
-        form = self._table.sheet.form(literal, line)
+        form = self._form(literal, line)
         if not form:
             return None
         iri = cells[side.entry].strip().strip("<>")

@@ -24,7 +24,7 @@ def is_blank(cells: list[str]) -> bool:
 
 
 def is_comment(cells: list[str]) -> bool:
-    return bool(cells) and cells[0].startswith("#")
+    return cells[0].startswith("#") if cells else False
 
 
 def cell_at(cells: list[str], position: int | None) -> str:

@@ -61,10 +61,14 @@ def plain_rows(rows: Iterable[Record], dialect: Dialect) -> Iterator[Record]:
     """Yield parsed rows as a person sees them: without HTML, and without Anki's own columns."""
     for number, cells in rows:
         if dialect.is_html:
-            cells = [html.unescape(_MARKUP.sub("", _LINE_BREAK.sub("\n", cell))).strip() for cell in cells]
+            cells = list(map(without_html, cells))
         if dialect.ankis_columns:
             cells = ["" if at in dialect.ankis_columns else cell for at, cell in enumerate(cells)]
         yield number, cells
+
+
+def without_html(cell: str) -> str:
+    return html.unescape(_MARKUP.sub("", _LINE_BREAK.sub("\n", cell))).strip()
 
 
 def without_guard(cell: str) -> str:
@@ -159,7 +163,7 @@ def _csv(file: InputFile, lines: _Lines, separator: str) -> Iterator[Record]:
     csv.field_size_limit(max(csv.field_size_limit(), MAX_LINE))
     try:
         for cells in csv.reader(texts(), delimiter=separator, skipinitialspace=True, strict=True):
-            yield first_line, list(map(without_guard, cells))
+            yield first_line, list(map(without_guard, cells)) if "'" in "".join(cells) else cells
             first_line = row_length = 0
     except csv.Error as error:
         raise TiadError(

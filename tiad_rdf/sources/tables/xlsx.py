@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 
 from tiad_rdf.errors import TiadError
 from tiad_rdf.files import safe_xml
-from tiad_rdf.files.inputs import InputFile
+from tiad_rdf.files.inputs import InputFile, blocks
 from tiad_rdf.sources.tables.records import NotText, Record
 from tiad_rdf.sources.tables.spreadsheets import Merges, Parts, SparseRows, filled_records
 
@@ -95,7 +95,7 @@ def _merges(sheet: InputFile) -> Merges:
     merges = Merges()
     overlap = b""
     with sheet.open() as stream:
-        for block in iter(lambda: stream.read(1 << 20), b""):
+        for block in blocks(stream):
             for column, first_row, last_row in _MERGE.findall(overlap + block):
                 merges.add(column_index_from_string(column.decode()) - 1, int(first_row), int(last_row))
             overlap = block[-100:]
