@@ -124,30 +124,30 @@ class _ColumnWriter:
     def _new_cells(self, old: list[str], words: Sequence[Translation] | None) -> _Cells:
         """Return the cells that change in a row, which may be given some words."""
         found = self._columns.found(old)
-        is_persons = found is not None and not found.is_guess
-        if found and is_persons and found.written:
-            return self._confirmed(old, found.written[0])
+        if found is None:
+            return self._filled(words) if words else {}
         checked = [word for word in words or () if word.checked]
-        if is_persons:
+        if not found.is_guess:
+            if found.written:
+                return self._confirmed(old, found.written[0])
             # A person emptied the cell, so only a person's word goes there.
-            words = checked or None
-        if words is None:
-            return {}
+            return self._filled(checked) if checked else {}
         recorded = self._columns.suggested(old).suggestions
         is_surely_ours = bool(recorded) and all(remark != _EARLIER for _, remark in recorded)
-        if found and not is_surely_ours and not checked:
+        if words is None or not (is_surely_ours or checked):
             return {}
-        suggestions = tuple(Suggestion(word.target.form, _remark(word)) for word in words)
-        record = Suggested(suggestions)
         if not words:
-            return self._emptied() if found else {}
-        if found and suggestions == recorded and record.words == found.written:
-            return {}
+            return self._emptied()
+        record = _record_of(words)
+        is_unchanged = record.suggestions == recorded and record.words == found.written
+        return {} if is_unchanged else self._filled(words)
+
+    def _filled(self, words: Sequence[Translation]) -> _Cells:
         return {
             WORDS: "; ".join(word.target.form for word in words),
             CONFIDENCE: Decimal(hundredths(words[0].confidence)),
-            STATUS: self._status(is_checked=len(checked) == len(words)),
-            RECORD: record.cell(self._tag),
+            STATUS: self._status(is_checked=all(word.checked for word in words)),
+            RECORD: _record_of(words).cell(self._tag),
         }
 
     def _confirmed(self, old: list[str], first_word: str) -> _Cells:
@@ -203,6 +203,10 @@ class _ColumnWriter:
             if record.suggestions:
                 new[row][RECORD] = record._replace(credit=credit).cell(self._tag)
                 return
+
+
+def _record_of(words: Sequence[Translation]) -> Suggested:
+    return Suggested(tuple(Suggestion(word.target.form, _remark(word)) for word in words))
 
 
 def _remark(word: Translation) -> str:

@@ -5,7 +5,7 @@ import html
 
 from tiad_rdf.glossing.tables.changes import Changes, Value
 from tiad_rdf.sources.tables.dialects import Dialect
-from tiad_rdf.sources.tables.records import is_comment
+from tiad_rdf.sources.tables.records import check_width, is_comment
 from tiad_rdf.sources.tables.text import line_count, written_cells
 from tiad_rdf.writers.tables import as_text
 
@@ -26,6 +26,7 @@ def edited_text(content: bytes, dialect: Dialect, changes: Changes) -> bytes:
     header_line = changes.table.top.header_line
     first_free = max(len(row.cells) for number, row in rows.items() if number >= header_line)
     new_columns = len(changes.new_columns())
+    check_width(changes.table.sheet.label, first_free + new_columns)
     values = changes.placed(first_free)
     for number, row in rows.items():
         if new_columns:

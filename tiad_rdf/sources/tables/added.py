@@ -9,6 +9,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from tiad_rdf.errors import TiadError
 from tiad_rdf.model.glosses import is_placeholder
 from tiad_rdf.model.languages import language_of
 from tiad_rdf.model.normal import normal_form, plain_letters
@@ -50,6 +51,7 @@ _SIGNS = {
 _SUGGESTION = re.compile(r"(?P<word>.+?) \[(?P<remark>[^\[\]]*)\](?:; |$)")
 _BEFORE_CREDIT = " // "
 _HEADING_ROWS = 30
+_MAX_SETS = 64
 
 
 class Subject(NamedTuple):
@@ -147,8 +149,9 @@ class AddedColumns:
         if not suggested and not written:
             return None
         is_checked = is_tick(self.cell(STATUS, cells))
-        # Only a word that we can show we did not write is a person's.
-        has_lost_record = not self.has_record or bool(self.cell(CONFIDENCE, cells))
+        # Only a word that we can show we did not write is a person's. No guess has a confidence of 1.
+        confidence = self.cell(CONFIDENCE, cells)
+        has_lost_record = not self.has_record or (bool(confidence) and cell_number(confidence) != 1)
         if (not suggested and has_lost_record) or written in self.displaced:
             suggested = written
         return Marked(slot, self.subject.language, suggested, written, is_checked)
@@ -168,10 +171,12 @@ def has_added_columns(rows: Sequence[list[str]]) -> bool:
     return bool(_by_heading(rows) or _by_sign(rows))
 
 
-def find_added_columns(rows: Sequence[list[str]]) -> list[AddedColumns]:
+def find_added_columns(label: str, rows: Sequence[list[str]]) -> list[AddedColumns]:
     """Return each set of added columns, given all the rows of a table that are not blank."""
     by_heading = _by_heading(rows)
     by_sign = _by_sign(rows)
+    if len(by_heading | by_sign) > _MAX_SETS:
+        raise TiadError(f"{label} has over {_MAX_SETS} sets of inferred columns, the limit. Remove some.")
     found = []
     for subject in by_heading | by_sign:
         positions = by_heading.get(subject, {}) | by_sign.get(subject, {})
@@ -324,6 +329,7 @@ def _fits_to_signs(added: AddedColumns, rows: Sequence[list[str]]) -> dict[int, 
         confidences = _SIGNS[CONFIDENCE].fullmatch(added.cell(CONFIDENCE, cells))
         if confidences:
             signed += 1
+            fits.update(filled)
             fits.update(at for at in filled if cells[at].count(";") == confidences["rest"].count(";"))
         elif added.cell(STATUS, cells):
             signed += 1
@@ -353,7 +359,7 @@ def _written(cells: list[str], position: int, suggested: tuple[str, ...]) -> tup
         if part in suggested:
             words.append(part)
         else:
-            typed = (normal_form(word) for word in re.split(r",(?![^()]*\))", part))
+            typed = (normal_form(word) for word in re.split(r",(?![^()]{0,200}\))", part))
             words += [word for word in typed if word and not is_placeholder(word)]
     return tuple(dict.fromkeys(words))
 

@@ -73,7 +73,7 @@ def _open(sheet: Sheet, hints: Hints) -> DictionaryTable | None:
     whole_rows: dict[int, list[str]] = {}
     if has_added_columns([cells for _, cells in first]):
         whole_rows = {number: cells for number, cells in chain(first, sheet.records) if not is_blank(cells)}
-        added = find_added_columns(list(whole_rows.values()))
+        added = find_added_columns(sheet.label, list(whole_rows.values()))
         _warn_of_lost_words(sheet, added)
         sheet = sheet._replace(records=_without(added, whole_rows.items()))
         first = _first_rows(sheet)

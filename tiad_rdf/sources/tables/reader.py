@@ -156,7 +156,7 @@ class TableReader:
         return links
 
     def _in_one_line(self, entry: Entry) -> str:
-        """Return a cell's lines as a list. Converters of dictionaries write a line break between tabs as `\\n`."""
+        """Return a cell's lines as a list. Between tabs, converters write a line break as `\\n`."""
         text = entry.literal
         if self.table.sheet.separator == "\t":
             text = text.replace("\\n", "\n")
