@@ -413,7 +413,7 @@ def test_a_further_sense_has_its_headwords_part_of_speech_unless_it_gives_one():
         ("Word,English,Sense 2: English\nkare,dog,guard\n", ["kare ha = dog", "kare ha = guard"]),
         ("Hausa\tEnglish\nkare\tdog\\nguard\n", ["kare ha = dog; guard"]),
         ('Hausa,English\nkare,"dog, cur\n\nguard"\n', ["kare ha = dog, cur; guard"]),
-        ("Hausa,English\n<b>kare</b>&nbsp;,dog\n", ["kare ha = dog"]),
+        ("Hausa,English\n<b>kare</b>&nbsp;,dog\nruwa,water\n", ["kare ha = dog", "ruwa ha = water"]),
         ("Hausa,English,\nkare,dog,seen once\n", ["kare ha = dog"]),
         ("Hausa,English\nkare,dog\n,,,,,oops\n", ["kare ha = dog"]),
     ],
