@@ -422,6 +422,19 @@ def test_field_workers_tables(text, read_as):
     assert glosses(text, headwords="ha") == read_as
 
 
+def test_a_further_senses_columns_may_give_its_own_part_of_speech():
+    found = links("lexeme,POS,es_gloss,s3.POS,s3.es_gloss\nfly,n,mosca,v,volar\n", split=None)
+    assert [(link.left.word.pos, link.gloss, link.slot) for link in found] == [
+        ("noun", "mosca", "2 1 "),
+        ("verb", "volar", "2 3 "),
+    ]
+
+
+def test_headwords_that_look_like_codes_of_languages_are_words():
+    text = "Lexeme,Speaker,French,English\nso,Ali,maison,house\nji,Ali,eau,water\n"
+    assert glosses(text, "bm-fr.csv")[0] == "so bm = maison"
+
+
 def test_numbered_meanings_are_senses():
     found = links("Word,Meaning 1,Meaning 2\nbank,banco,orilla\n", split=None)
     assert [(link.gloss, link.slot) for link in found] == [("banco", "2 1 "), ("orilla", "2 2 ")]

@@ -18,6 +18,8 @@ class Column(NamedTuple):
     """`source` or `target`, if it is said which word this is or describes."""
     tag: str = ""
     """That word's language tag, if it is said."""
+    sense: int = 1
+    """Which of a row's senses it belongs to, if its heading numbers that."""
 
     @property
     def language(self) -> str:

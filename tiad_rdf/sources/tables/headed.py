@@ -26,6 +26,9 @@ class HeadedColumns:
         self._header = top.header
         width = len(top.header)
         self._kinds = (column_kinds(top.rows) + ["empty"] * width)[:width]
+        for at in positions_of("word", self.columns):
+            if self._kinds[at] == "language":
+                self._kinds[at] = "text"  # Many short words are some language's code.
         self._cells = (columns_of(top.rows) + [[]] * width)[:width]
         self._of_sentences = [at for at in range(width) if share("sentence", self._cells[at]) > 0.5]
 
@@ -148,7 +151,7 @@ class HeadedColumns:
         has_pos = bool(positions_of("pos", self.columns))
         for at, column in enumerate(self.columns):
             if at in words:
-                self.columns[at] = Column("word", column.side, column.tag or self._rare_code(at))
+                self.columns[at] = column._replace(role="word", tag=column.tag or self._rare_code(at))
             elif self._kinds[at] == "pos" and not has_pos and column.role != "gender":
                 self.columns[at] = column._replace(role="pos")
             elif column.role in ("word", *_SPARE_ROLES):

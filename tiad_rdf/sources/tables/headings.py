@@ -31,7 +31,9 @@ _MAX_HEADING = 80
 _MAX_CODE = 3
 _JOINED_WORDS = re.compile("(?<=[a-z]{2})(?=[A-Z][a-z])|(?<=^source)|(?<=^target)")
 _WORD = re.compile(r"[lL][12]\b|[a-z]{2,3}-[A-Z][A-Za-z]{1,3}\b|[^\s\d_.,:;/()\[\]-]+|\d+")
-_OF_A_SENSE = re.compile(r"(?:s[0-9]+|sense[ _]?[0-9]*)[ _.:-]+(.+)", re.IGNORECASE)
+_OF_A_SENSE = re.compile(
+    r"(?:s(?=[0-9])|sense[ _]?)(?P<number>[0-9]{0,2})[ _.:-]+(?P<rest>.+)", re.IGNORECASE
+)
 """As in `s2.es_gloss`, `sense_gloss_en` and `Sense 2: English`."""
 
 
@@ -52,7 +54,7 @@ def headings_of(cells: Sequence[str], expected: Collection[str]) -> list[Column]
 
 def _is_lower_case_name(cell: str) -> bool:
     is_long = _MAX_CODE < len(cell) <= _MAX_HEADING
-    return is_long and cell.islower() and is_english_name(cell) and bool(language_tag(cell))
+    return is_long and cell.islower() and is_english_name(cell.replace("_", " ")) and bool(language_tag(cell))
 
 
 def heading(cell: str, expected: Collection[str]) -> Column:
@@ -70,10 +72,10 @@ def heading(cell: str, expected: Collection[str]) -> Column:
         return UNKNOWN
     of_a_sense = _OF_A_SENSE.fullmatch(cell)
     if of_a_sense:
-        rest = heading(of_a_sense[1], expected)
-        is_numbered = any(map(str.isdigit, cell))
-        if rest.role in ("gloss", "definition") or (rest.role == "word" and is_numbered):
-            return rest
+        rest = heading(of_a_sense["rest"], expected)
+        number = of_a_sense["number"]
+        if rest.role in ("gloss", "definition", "pos") or (rest.role == "word" and number):
+            return rest._replace(sense=int(number or 1) or 1)
     return _by_words(_WORD.findall(_JOINED_WORDS.sub(" ", cell)), expected)
 
 

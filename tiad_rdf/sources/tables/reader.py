@@ -147,9 +147,10 @@ class TableReader:
             if left and right:
                 label, identifier = cells[self._sense].strip(), cells[self._identifier].strip()
                 if sense > 1:
-                    # A row's label and identifier name its first sense.
+                    # A row's label, identifier and part of speech are those of its first sense.
                     label = label and f"{label} {sense}"
                     identifier = identifier and f"{identifier} {sense}"
+                    left = left._replace(word=left.word._replace(pos=right.word.pos or left.word.pos))
                 gloss = self._in_one_line(right) if _LINE_BREAK.search(right.literal) else right.word.form
                 slot = slot_text(number, sense, self._sheet_name)
                 links.append(Link(left, right, sense=label, gloss=gloss, identifier=identifier, slot=slot))
@@ -184,13 +185,12 @@ def _pairs(sides: list[Side]) -> list[tuple[int, int, int]]:
     """Return the indices of every two sides that translate each other, and which sense they give."""
     if len(sides) == 2:
         return [(0, 1, 1)]
-    of_several_senses = {side.column.language for side in sides if side.sense > 1}
+    headwords = sides[0].column.language
     pairs = []
     for (at, one), (other_at, other) in combinations(enumerate(sides), 2):
-        languages = {one.column.language, other.column.language}
-        are_different_senses = languages <= of_several_senses and one.sense != other.sense
-        if len(languages) == 2 and not are_different_senses:
-            pairs.append((at, other_at, max(one.sense, other.sense)))
+        share_a_sense = one.column.language == headwords or one.sense == other.sense
+        if share_a_sense and one.column.language != other.column.language:
+            pairs.append((at, other_at, other.sense))
     return pairs
 
 

@@ -43,7 +43,7 @@ def sides_of(table: DictionaryTable) -> list[Side]:
 def _describing(table: DictionaryTable, role: str, word: int, words: list[int]) -> int:
     """Find a word's column of some role: the one that names it, or else the one in the same order."""
     columns = table.layout.columns
-    found = positions_of(role, columns)
+    found = [at for at in positions_of(role, columns) if columns[at].sense == 1]
     side = "source" if word == words[0] else "target"
     for at in found:
         names_language = bool(columns[at].tag) and columns[at].language == columns[word].language
@@ -114,12 +114,20 @@ def headwords_first(table: DictionaryTable, sides: list[Side], headwords: str) -
     if len(set(languages)) == 1:
         return sides
     ordered = [side for side in sides if side.column.language == headwords]
-    columns_so_far = Counter[str]()
+    last_sense = Counter[str]()
     for side in sides:
         if side.column.language != headwords:
-            columns_so_far[side.column.language] += 1
-            ordered.append(side._replace(sense=columns_so_far[side.column.language]))
+            language = side.column.language
+            last_sense[language] = max(last_sense[language] + 1, side.column.sense)
+            ordered.append(_of_sense(last_sense[language], side, table))
     return ordered
+
+
+def _of_sense(sense: int, side: Side, table: DictionaryTable) -> Side:
+    """Number a column of glosses. A further sense may have a column for its own part of speech."""
+    columns = table.layout.columns
+    with_pos = [at for at in positions_of("pos", columns) if sense > 1 and columns[at].sense == sense]
+    return side._replace(sense=sense, pos=with_pos[0] if with_pos else side.pos)
 
 
 def familiarity(language: str) -> int:
