@@ -1,5 +1,8 @@
 from .apertium.building import Bidix as Bidix
 from .apertium.building import bidix as bidix
+from .checking.checked import Checked as Checked
+from .checking.checked import check as check
+from .checking.doubts import Finding as Finding
 from .errors import TiadError as TiadError
 from .evaluation.comparison import Comparison as Comparison
 from .evaluation.comparison import compare as compare

@@ -1,7 +1,7 @@
 """`Store`, through which programs load, query and change their dictionaries."""
 
 import logging
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import suppress
 from os import PathLike
 from pathlib import Path
@@ -12,6 +12,7 @@ from tiad_rdf.files.inputs import StrPath
 from tiad_rdf.loading.replacing import Merge
 from tiad_rdf.model.normal import normal_form, normal_language
 from tiad_rdf.model.run import reviewed
+from tiad_rdf.model.words import Link
 from tiad_rdf.rdf.iris import normal_base
 from tiad_rdf.rdf.licenses import license_iri
 from tiad_rdf.runtime.resources import DICTIONARIES
@@ -28,6 +29,7 @@ if TYPE_CHECKING:
     from SPARQLWrapper import SPARQLWrapper
 
     from tiad_rdf.loading.dictionaries import ParsedFile
+    from tiad_rdf.loading.loader import Loader
     from tiad_rdf.sources.endpoint.reader import Endpoint
 
 
@@ -221,6 +223,15 @@ def with_bundled(store: Store) -> Store:
 
 def with_parsed(others: Store | None, parsed: "ParsedFile", wishes: Wishes) -> Store:
     """Return a temporary store with a file that has been read already, beside any other sources."""
+    return _copy_of(others, wishes, lambda loader: loader.load_parsed(parsed))
+
+
+def without_copies(others: Store | None, links: Sequence[Link], wishes: Wishes) -> Store:
+    """Return a temporary store with any other sources, but for the dictionaries that repeat some links."""
+    return _copy_of(others, wishes, lambda loader: loader.drop_copies(links))
+
+
+def _copy_of(others: Store | None, wishes: Wishes, edit: Callable[["Loader"], None]) -> Store:
     from tiad_rdf.loading.loader import Loader
 
     places: list[object] = [others._folder] if others else []
@@ -231,7 +242,7 @@ def with_parsed(others: Store | None, parsed: "ParsedFile", wishes: Wishes) -> S
         loader = Loader(Merge(contents), folder.path, adopts_base=True)
         if places:
             loader.load(places)
-        loader.load_parsed(parsed)
+        edit(loader)
         if loader.verdicts:
             loader.merge.add_verdicts(folder.verdicts, loader.verdicts)
     inherited = wishes_of(others) if others else Wishes()

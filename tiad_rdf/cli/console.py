@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 # Each module's commands, in the order of --help.
 _MODULES = {
     "inference": "infer complete submit explain",
-    "dictionaries": "gloss bidix",
+    "dictionaries": "gloss check bidix",
     "evaluation": "evaluate holdout",
     "store": "load remove info query export",
     "corpus": "corpus fit",

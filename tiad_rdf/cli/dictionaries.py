@@ -1,5 +1,7 @@
 """The commands that add to a dictionary in its own format: gloss and bidix."""
 
+import logging
+import sys
 from pathlib import Path
 from typing import Any
 
@@ -8,7 +10,9 @@ import click
 import tiad_rdf
 from tiad_rdf.cli import options as shared
 from tiad_rdf.cli.options import check_outputs, missing_option, picked, report_missing, source_options
-from tiad_rdf.runtime.wording import some
+from tiad_rdf.runtime.wording import counted, some
+
+_log = logging.getLogger(__name__)
 
 _FILE = click.Path(exists=True, dir_okay=False)
 
@@ -54,6 +58,36 @@ def gloss(file: str, output: str, missing: str | None, replace: bool, **options:
     share = report_missing(made.added + made.kept, made.missing, "sense", missing)
     kept = f" Of those, {made.kept:,} already had one." if made.kept else ""
     click.echo(f"{output}: {share}{kept}")
+
+
+@click.command()
+@click.argument("file")
+@click.option("-o", "--output", metavar="FILE", help="Write .csv, .tsv or .xlsx. [default: TSV on stdout]")
+@shared.headwords_option
+@source_options
+def check(file: str, output: str | None, **options: Any) -> None:
+    """List a dictionary's doubtful translations, the most doubtful first.
+
+    FILE is in any format that a SOURCE may have, and is never evidence for itself. A SOURCE is another
+    dictionary to compare it with.
+
+    \b
+    Example:
+      tiad-rdf check apertium-eng-spa.eng-spa.dix -o findings.csv
+    """
+    from tiad_rdf.writers.tables import write_rows
+
+    check_outputs(output)
+    places = shared.places_from(options)
+    others = tiad_rdf.Store.from_sources(*places) if places else None
+    found = tiad_rdf.check(
+        file, others, source=options["headwords"], **picked(options, *shared.READ_SETTINGS)
+    )
+    if output:
+        found.write(output)
+    else:
+        write_rows(found.rows(), sys.stdout.buffer, ".tsv")
+    _log.info("%s of %s are doubtful.", f"{len(found):,}", counted(found.translations, "translation"))
 
 
 @click.command()

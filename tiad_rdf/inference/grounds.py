@@ -98,7 +98,9 @@ def dictionaries_for(store: Store, source: str, target: str, whole_graph: bool =
     held = _pairs(snapshot_of(store).contents.of_kind("dictionary"))
     source, target = language_pair(source, target, _languages(held))
     connects = partial(_connects, source=source, target=target, whole_graph=whole_graph)
-    may_join = wishes_of(store).bundled is None and not _languages(held).isdisjoint((source, target))
+    may_join = wishes_of(store).bundled is None and not (
+        held and _languages(held).isdisjoint((source, target))
+    )
     if may_join and not connects(held) and connects(held | BUNDLED_PAIRS):
         return _joined_by_bundled(store, source, target)
     return store

@@ -93,7 +93,8 @@ def _translated(
     """Return the headwords of a language, and all their candidates in another."""
     source, target = ends
     dictionaries = snapshot.contents.of_kind("dictionary")
-    is_users = any(source in part.languages and not part.is_bundled for part in dictionaries)
+    users_pairs = (pair for part in dictionaries if not part.is_bundled for pair in part.sizes)
+    is_users = any(source in pair and target not in pair for pair in users_pairs)
     if inventory.listed_as(source) and inventory.listed_as(target) and not (is_users or from_graph):
         rows = translate_words(source, target)
         return list(dict.fromkeys(row.source for row in rows)), rows

@@ -19,6 +19,7 @@ from tiad_rdf.loading.dictionaries import ParsedFile, Reading, ReadingJob, compl
 from tiad_rdf.loading.replacing import Merge
 from tiad_rdf.model.normal import TooManyMarksError, normal_form
 from tiad_rdf.model.verdicts import Verdict
+from tiad_rdf.model.words import Link
 from tiad_rdf.runtime import progress
 from tiad_rdf.runtime.resources import DICTIONARIES
 from tiad_rdf.runtime.wording import counted
@@ -29,6 +30,7 @@ from tiad_rdf.sources.names import languages_in_name
 from tiad_rdf.sources.protocol import INFERRED, Findings, ReadOptions
 from tiad_rdf.sparql import links
 from tiad_rdf.store import manifest, runs
+from tiad_rdf.store.concepts import ConceptTable
 from tiad_rdf.store.format1 import stored_code
 from tiad_rdf.store.inferred import Description, lines_for_runs, lines_of_runs
 from tiad_rdf.store.parts import Contents, Part, PartFiles, new_key
@@ -43,6 +45,8 @@ _log = logging.getLogger(__name__)
 
 
 _BYTES_WORTH_WORKERS = 1 << 20
+_SHARED_BY_COPIES = 0.7
+"""Two dictionaries that have this share of their pairs in common are versions of one."""
 _MAX_WORKERS = 4
 """Each holds a whole dictionary in memory."""
 
@@ -113,6 +117,17 @@ class Loader:
         reading = dictionaries.keep_parsed(self.contents.files(draft), parsed)
         self.verdicts += reading.verdicts
         self._add(reading.part, parsed.source.label)
+
+    def drop_copies(self, links: Sequence[Link]) -> None:
+        """Take out each dictionary that is a version of the one with these links."""
+        pairs = set(map(_forms, links))
+        languages = {tuple(sorted((link.left.word.language, link.right.word.language))) for link in links}
+        for old in self.contents.of_kind("dictionary"):
+            if not languages.isdisjoint(old.sizes):
+                table = self.contents.files(old).link_table()
+                held = set(map(_forms, ConceptTable(table).all_links()))
+                if len(held & pairs) >= _SHARED_BY_COPIES * max(len(held), len(pairs)):
+                    del self.contents.parts[old.name]
 
     def load_links(self, places: Sequence[Any]) -> None:
         """Read lexicons to link to, and the user's own links."""
@@ -278,6 +293,11 @@ class Loader:
                 self.merge.add_run(imports.adopted(old, other, self.contents), label)
             elif old.kind == "links" or self._needs(old.languages):
                 self.merge.add(imports.adopted(old, other, self.contents), f"{old.name} of {label}")
+
+
+def _forms(link: Link) -> frozenset[str]:
+    """Return the two sides of a link as they are written, in no order."""
+    return frozenset((link.left.word.form, link.gloss or link.right.word.form))
 
 
 def as_path(place: Any) -> Path:

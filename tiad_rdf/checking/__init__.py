@@ -1,0 +1,1 @@
+"""`check`: finding the doubtful translations in a dictionary that already has them."""
