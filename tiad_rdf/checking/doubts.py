@@ -170,7 +170,7 @@ class Examination:
         return not self._forth[one.meaning.key].keys().isdisjoint(self._forth[other.meaning.key])
 
     def _slips(self) -> Iterator[tuple[int, _Doubt]]:
-        """Yield the places of the rows in each stretch where the translations fit the next or the last row."""
+        """Yield the place of each row in a stretch whose translations fit the next row, or the last."""
         claims = self._claims
         fits = [self._fits(claim, claim) for claim in claims]
         for shift, direction in ((1, "below"), (-1, "above")):
