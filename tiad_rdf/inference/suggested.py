@@ -33,12 +33,12 @@ def with_suggestions(ranking: Ranking, snapshot: PathSource, request: Request) -
         if ranking.target in table.languages:
             witness = table.witness_into(ranking.target)
             _check_order(table, witness, ranking, senses)
-            ranking = _weighed_by(witness, ranking, senses, is_cut_by_user)
+            ranking = weighed_by(witness, ranking, senses, is_cut_by_user)
             names.append(table.name)
     settings = {**ranking.settings, "evidence": ", ".join(names)} if names else dict(ranking.settings)
     if request.language_model:
         witness = request.language_model.witness(senses, ranking.target)
-        ranking = _weighed_by(witness, ranking, senses, is_cut_by_user)
+        ranking = weighed_by(witness, ranking, senses, is_cut_by_user)
         settings["llm_model"] = witness.name
     return replace(ranking, settings=settings)
 
@@ -79,7 +79,8 @@ def _asked(witness: Witness, headwords: Sequence[Word], senses: Sequence[Sense])
             yield Question(sense.headword, sense, (), suggestions)
 
 
-def _weighed_by(witness: Witness, ranking: Ranking, senses: Sequence[Sense], is_cut_by_user: bool) -> Ranking:
+def weighed_by(witness: Witness, ranking: Ranking, senses: Sequence[Sense], is_cut_by_user: bool) -> Ranking:
+    """Return a ranking with one witness's suggestions. `is_cut_by_user` makes its threshold the only cut."""
     is_by_word = witness.language == ranking.source
 
     def subject(word: Word, sense: Sense | None) -> tuple[Word, str]:
