@@ -9,16 +9,11 @@ from typing import NamedTuple
 
 from tiad_rdf.model.languages import language_name, language_of
 from tiad_rdf.sources.names import languages_in_name
-from tiad_rdf.sources.tables.added import (
-    WORDS,
-    AddedColumns,
-    find_added_columns,
-    has_added_columns,
-    positions_of_all,
-)
+from tiad_rdf.sources.tables.added import WORDS, AddedColumns, positions_of_all
 from tiad_rdf.sources.tables.cells import Sheet
 from tiad_rdf.sources.tables.columns import UNUSED, Column, positions_of
 from tiad_rdf.sources.tables.contents import columns_of
+from tiad_rdf.sources.tables.finding import find_added_columns, has_added_columns
 from tiad_rdf.sources.tables.headed import UNCLEAR
 from tiad_rdf.sources.tables.header import Top, find_header
 from tiad_rdf.sources.tables.layout import Layout, decide
