@@ -3,7 +3,7 @@
 A table is read in these steps, each in the module of its name:
 
 1. `cells` splits the file into sheets and rows.
-2. `opening` sets aside the columns that `gloss` added (see `finding`), finds the `header`, and decides the `layout`.
+2. `opening` sets aside the columns that `gloss` added, finds the `header`, and decides the `layout`.
 3. `sides` gives each column of words its language, and puts the headwords first.
 4. `glossary` completes and cleans the rows that a person typed.
 5. `entries` reads the words of each row, which this module joins into links.
