@@ -435,6 +435,11 @@ def test_headwords_that_look_like_codes_of_languages_are_words():
     assert glosses(text, "bm-fr.csv")[0] == "so bm = maison"
 
 
+@pytest.mark.parametrize("row", ["kër (n.f.) - maison", "kër [n] - maison", "kër - n.f. maison"])
+def test_a_part_of_speech_may_stand_beside_a_word(tmp_path, row):
+    assert pairs(saved(tmp_path / "wo-fr.txt", row)) == {pair("kër", "noun", "wo", "maison", "noun", "fr")}
+
+
 def test_numbered_meanings_are_senses():
     found = links("Word,Meaning 1,Meaning 2\nbank,banco,orilla\n", split=None)
     assert [(link.gloss, link.slot) for link in found] == [("banco", "2 1 "), ("orilla", "2 2 ")]

@@ -231,6 +231,8 @@ class _Reading:
             labels, note = marks.labels_and_note(self._in_usual_case(aside.text), self._rules)
             if marked := marks.bracketed_gender(aside):
                 gender = marked
+                if "noun" in labels and aside.bracket != "{":  # As in `(n.f.)`, while `{n}` is neuter.
+                    self._labels.append("noun")
             elif aside.text == "to":
                 self._lists_verbs = True
             elif not aside.is_ending or labels == ["verb"]:
