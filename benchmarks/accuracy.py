@@ -53,6 +53,12 @@ class Output:
     rows: list[Row]
     threshold: float = 0.0
     cuts: tuple[float, ...] = ()
+    pathless: frozenset[Row] = frozenset()
+    """The rows that reach the threshold, but not the higher one for pairs with no path."""
+
+    @property
+    def kept(self) -> list[Row]:
+        return [row for row in self.rows if row[-1] >= self.threshold and row not in self.pathless]
 
 
 @cache
@@ -70,9 +76,13 @@ def scored(store: Store, scorer: ScorerLike, pair: str, truth: list[tuple[str, .
     columns = zip(*words, scores.confidence[kept].round(6).tolist(), strict=True)
     rows = [(one.form, other.form, one.pos or other.pos, confidence) for one, other, confidence in columns]
     wanted = () if scores.weights is None else (0.9, 0.95)
-    return Output(
-        rows, scores.threshold, tuple(threshold_for(p, scores.confidence, scores.weights) for p in wanted)
-    )
+    cuts = tuple(threshold_for(precision, scores.confidence, scores.weights) for precision in wanted)
+    scores = scores.only(np.flatnonzero(kept))
+    between = (scores.confidence >= scores.threshold) & (scores.confidence < scores.pathless_threshold)
+    doubtful = np.flatnonzero(between)
+    paths = scores.long_paths(doubtful) if len(doubtful) else []
+    pathless = frozenset(rows[place] for place, found in zip(doubtful, paths, strict=True) if not found)
+    return Output(rows, scores.threshold, cuts, pathless)
 
 
 def report(name: str, output_of: Callable[[str], Output]) -> None:
@@ -81,14 +91,14 @@ def report(name: str, output_of: Callable[[str], Output]) -> None:
     for pair in PAIRS:
         output, everyday = output_of(pair), DATA / f"gold/everyday-{pair[:2]}.txt"
         found = evaluate(output.rows, gold(pair))
-        kept = found.at(output.threshold)
-        strict = evaluate(output.rows, gold(pair), threshold=output.threshold, source_only=True)
+        kept = evaluate(output.kept, gold(pair))
+        strict = evaluate(output.kept, gold(pair), source_only=True)
         common = evaluate(output.rows, gold(pair), words=everyday, pos=OPEN_CLASSES)
         first = found.first_choice, common.first_choice
         cells.append((kept.f1, kept.precision, kept.recall, strict.f1, found.recall_at(0.9), *first))
         whole.append(found)
         reached.append([(found.at(cut).correct, found.at(cut).kept) for cut in output.cuts])
-    table_row(name, *(own[0] for own in cells), *map(mean, zip(*cells, strict=True)))
+    table_row(name, *(f1 for f1, *_ in cells), *map(mean, zip(*cells, strict=True)))
     curves.setdefault(name, whole[0])
     if reached[0]:
         precisions = " and ".join(f"{right / kept:.3f}" for right, kept in np.sum(reached, axis=0))
@@ -129,7 +139,7 @@ def encoder(store: Callable[[], Store]) -> None:
 
 
 def bundled(_: Callable[[], Store]) -> None:
-    systems(Store.from_sources(), {"Ranker, bundled": Ranker(), "ONETA, bundled": "oneta"})
+    systems(Store.from_sources(inventory=False), {"Ranker, bundled": Ranker(), "ONETA, bundled": "oneta"})
 
 
 def harder(store: Callable[[], Store]) -> None:
@@ -137,11 +147,11 @@ def harder(store: Callable[[], Store]) -> None:
     basque = [row[:3] for row in read_rows(DATA / "apertium-pairs/eu-en.tsv.gz")]
     two = Store.from_sources(*(DATA / f"sample-source/{name}.tsv.gz" for name in ("en-es", "fr-es")))
     table_row("First choice", "ONETA", "Ranker")
-    for name, own, pair, truth in (
+    for name, sources, pair, truth in (
         ("eu-en, hidden among the 27", store(), "eu-en", basque),
         ("en-fr, from en-es and fr-es alone", two, "en-fr", gold("en-fr")),
     ):
-        found = (evaluate(scored(own, scorer, pair, truth).rows, truth) for scorer in ("oneta", "ranker"))
+        found = (evaluate(scored(sources, scorer, pair, truth).rows, truth) for scorer in ("oneta", "ranker"))
         table_row(name, *(one.first_choice for one in found))
 
 
@@ -150,7 +160,7 @@ def small(_: Callable[[], Store]) -> None:
     for path in sorted(DATA.glob("small-pairs/*.tsv.gz")):
         pair, truth, cells = path.name.partition(".")[0], [row[:3] for row in read_rows(path)], []
         for scorer in ("oneta", "ranker"):
-            output = scored(Store.from_sources(), scorer, pair, truth)
+            output = scored(Store.from_sources(inventory=False), scorer, pair, truth)
             found = evaluate(output.rows, truth, threshold=output.threshold)
             cells += found.f1, found.first_choice
         table_row(pair, *cells)
@@ -165,7 +175,8 @@ def published(store: Callable[[], Store]) -> None:
     for pair in pairs:
         task, _ = prepare(Detached(eleven, None), *pair, whole_graph=True)
         scores = Ranker().score(task)
-        ends = (task.graph.words(own[scores.confidence >= 0.5]) for own in (scores.sources, scores.targets))
+        sure = scores.confidence >= 0.5
+        ends = task.graph.words(scores.sources[sure]), task.graph.words(scores.targets[sure])
         found = set(zip(*ends, strict=True))
         hidden = set(zip(*map(eleven.words, eleven.links(*pair)), strict=True))
         words, right = {word for ends in hidden for word in ends}, len(found & hidden)

@@ -31,13 +31,15 @@ def headwords() -> None:
     )
     for target in ("fr", "es"):
         for source in ("cy", "tl", "et", "is"):
-            result = infer(Store.from_sources(FOLDER / f"{source}-en.tsv.gz"), source=source, target=target)
+            store = Store.from_sources(FOLDER / f"{source}-en.tsv.gz", inventory=False)
+            run = infer(store, source=source, target=target)
+            result = run.pairs()
             gold = {row[:3] for row in read_rows(FOLDER / f"gold-{source}-{target}.tsv.gz")}
             found, asked = evaluate(result, gold), {key[::2] for key in gold}
             done = len({row.source for row in result})
             guesses = [(row.source.form, row.target.form, row.pos) for row in result if not row.paths]
             right = [key in gold for key in guesses if key[::2] in asked]
-            share = done / (done + len(result.untranslated()))
+            share = done / (done + len(run.untranslated()))
             figures = found.first_choice, share, found.precision, float(calibration_error([found]))
             table_row(f"{source}-{target}", *figures, len(guesses), f"{sum(right)} of {len(right)}")
 
@@ -49,7 +51,7 @@ def senses() -> None:
         path = Path(scratch, "tr-en.tsv")
         path.write_text("".join("\t".join(row[:3]) + "\n" for row in rows), encoding="utf-8")
         for target, column in (("fr", 3), ("es", 4)):
-            lines = gloss(path, target=target).content.decode().splitlines()
+            lines = gloss(path, target=target, inventory=False).content.decode().splitlines()
             firsts = (line.split("\t")[3].partition("; ")[0] for line in lines)
             right = [
                 first in row[column].split("|")
@@ -66,7 +68,7 @@ def groups() -> None:
         labels, words, tallies = defaultdict(set), defaultdict(list), defaultdict(list)
         for form, pos, sense, translation in cells_of(real_data() / f"senses/en-{target}.tsv.gz"):
             labels[form, pos, translation].add(sense)
-        for row in infer(Store.from_sources(), source="en", target=target):
+        for row in infer(Store.from_sources(inventory=False), source="en", target=target):
             if gold := labels.get((row.source.form, row.pos, row.target.form)):
                 words[row.source].append((gold, row.target if row.sense is None else row.sense))
         for rows in (rows for rows in words.values() if rows[1:]):
@@ -80,13 +82,13 @@ def groups() -> None:
                 ("All in one", ours | True),
                 ("Each alone", np.eye(len(rows)) > 0),
             ):
-                precision, recall = (np.mean((same & found).sum(1) / own.sum(1)) for own in (found, same))
+                precision, recall = (np.mean((same & found).sum(1) / of.sum(1)) for of in (found, same))
                 counts = (2 * (same & found)[pairs].sum(), same[pairs].sum() + found[pairs].sum())
                 tallies[name].append(
                     (2 / (1 / precision + 1 / recall), (same == found)[pairs].mean(), *counts)
                 )
-        for name, own in tallies.items():
-            cubed, placed, shared, total = np.mean(own, axis=0).tolist()
+        for name, figures in tallies.items():
+            cubed, placed, shared, total = np.mean(figures, axis=0).tolist()
             table_row(target, name, cubed, placed, shared / total)
 
 

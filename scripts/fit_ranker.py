@@ -124,28 +124,30 @@ class Batches:
     """Random examples, with some evidence withheld and half of them mirrored."""
 
     def __init__(self, settings: Sequence[Judged]) -> None:
-        self.columns = tuple(dict.fromkeys(name for own in settings for name in own.table.columns))
+        self.columns = tuple(dict.fromkeys(name for labelled in settings for name in labelled.table.columns))
         self._mirror = [self.columns.index(mirrored(name)) for name in self.columns]
         self._optional = np.array([[kind_of(name) == kind for name in self.columns] for kind in DROPPED])
         self._random = np.random.default_rng(0)
         parts = zip(*map(self._rows, settings), strict=True)
         self.values, self._proposed, self._labels, self._weights = map(np.concatenate, parts)
 
-    def _rows(self, own: Judged) -> tuple[np.ndarray, ...]:
+    def _rows(self, labelled: Judged) -> tuple[np.ndarray, ...]:
         # Wrong pairs that no pivot joins are many and mostly easy, so each stands for several.
-        stands_for = np.where(own.right | own.table.proposed["pivots"] | bool(own.setting.glossed), 1, 4)
-        chance = (HIDDEN_DICTIONARY_SHARE if own.setting.hidden else 1) / stands_for
-        rows = np.flatnonzero(~own.held_out & (self._random.random(len(chance)) < chance))
-        rows = np.repeat(rows, GLOSSED_REPEATS if own.setting.glossed else 1)
-        table, none = own.table.rows(rows), np.zeros(len(rows), np.float16)
+        stands_for = np.where(
+            labelled.right | labelled.table.proposed["pivots"] | bool(labelled.setting.glossed), 1, 4
+        )
+        chance = (HIDDEN_DICTIONARY_SHARE if labelled.setting.hidden else 1) / stands_for
+        rows = np.flatnonzero(~labelled.held_out & (self._random.random(len(chance)) < chance))
+        rows = np.repeat(rows, GLOSSED_REPEATS if labelled.setting.glossed else 1)
+        table, none = labelled.table.rows(rows), np.zeros(len(rows), np.float16)
         values = np.ascontiguousarray(np.array([table.columns.get(name, none) for name in self.columns]).T)
         always = np.any([flags for kind, flags in table.proposed.items() if kind not in DROPPED], axis=0)
         proposed = np.column_stack([always, *(table.proposed.get(kind, none > 0) for kind in DROPPED)])
         # A hidden dictionary lists few synonyms, so it has two outputs of its own, which are not shipped.
         weights = np.zeros((len(rows), 4), np.float32)
-        start = 2 * bool(own.setting.hidden)
-        weights[:, start], weights[:, start + 1] = own.lenient[rows] * stands_for[rows], stands_for[rows]
-        return values, proposed, own.right[rows].astype(np.float32), weights
+        start = 2 * bool(labelled.setting.hidden)
+        weights[:, start], weights[:, start + 1] = labelled.lenient[rows] * stands_for[rows], stands_for[rows]
+        return values, proposed, labelled.right[rows].astype(np.float32), weights
 
     def draw(self) -> tuple[Floats, Floats, Floats]:
         """Return inputs, labels, and each example's weight for each output."""
@@ -184,7 +186,7 @@ def train(settings: Sequence[Judged], steps: int) -> Model:
         schedule.step()
 
     first, *middle, head = (
-        np.vstack([own.weight.detach().numpy().T, own.bias.detach().numpy()]) for own in layers
+        np.vstack([layer.weight.detach().numpy().T, layer.bias.detach().numpy()]) for layer in layers
     )
     first[:-1] *= scale[:, None]
     first[-1] -= centre @ first[:-1]
@@ -193,49 +195,61 @@ def train(settings: Sequence[Judged], steps: int) -> Model:
 
 def calibrated(network: Network, head: Floats, settings: Sequence[Judged]) -> Model:
     """Fit the blend of the two outputs to Wiktionary's held-out words, as TIAD would judge them."""
-    judged = [(own, own.held_out & own.lenient) for own in settings if not own.setting.hidden]
-    scores = np.concatenate([network.outputs(own.table.rows(rows), head) @ BLEND for own, rows in judged])
-    right = np.concatenate([own.right[rows] for own, rows in judged])
+    judged = [
+        (labelled, labelled.held_out & labelled.lenient)
+        for labelled in settings
+        if not labelled.setting.hidden
+    ]
+    scores = np.concatenate(
+        [network.outputs(labelled.table.rows(rows), head) @ BLEND for labelled, rows in judged]
+    )
+    right = np.concatenate([labelled.right[rows] for labelled, rows in judged])
     return Model(network, head, training.recalibrate(scores, right, np.array([1.0, 0.0])))
 
 
-def figures(model: Model, own: Judged, without: Collection[str] = ()) -> list[float]:
+def figures(model: Model, labelled: Judged, without: Collection[str] = ()) -> list[float]:
     """Return the measures that `report` names, on the held-out words."""
-    table = own.table.without(without)
-    rows = own.held_out & (own.listed[table.first] > 0) & np.any(list(table.proposed.values()), axis=0)
-    table, right, lenient = table.rows(rows), own.right[rows], own.lenient[rows]
+    table = labelled.table.without(without)
+    rows = (
+        labelled.held_out & (labelled.listed[table.first] > 0) & np.any(list(table.proposed.values()), axis=0)
+    )
+    table, right, lenient = table.rows(rows), labelled.right[rows], labelled.lenient[rows]
     confidence = model.confidence(table, 1.0)
-    kept, total = confidence >= training.THRESHOLD, own.listed.sum()
+    kept, total = confidence >= training.THRESHOLD, labelled.listed.sum()
     found = [2 * (right & kept).sum() / (judged.sum() + total) for judged in (kept & lenient, kept)]
     order = np.argsort(-confidence, kind="stable")
     hits = np.cumsum(right[order][lenient[order]])
     found.append(hits[hits >= 0.9 * np.arange(1, len(hits) + 1)].max(initial=0) / total)
-    first_right = np.zeros(len(own.listed))
+    first_right = np.zeros(len(labelled.listed))
     words, places = np.unique(table.first[order], return_index=True)
     first_right[words] = right[order][places]
-    asked = own.listed > 0
+    asked = labelled.listed > 0
     return [
         *found,
         first_right[asked].mean(),
-        first_right[own.common & asked].mean() if own.common[asked].any() else np.nan,
+        first_right[labelled.common & asked].mean() if labelled.common[asked].any() else np.nan,
     ]
 
 
 def report(model: Model, settings: Sequence[Judged]) -> None:
     print("| Setting | F1 | F1, 2019 filter | Recall at precision 0.9 | First choice | Common words |")
     plain = []
-    for own in (own for own in settings if own.setting.glossed or own.setting.word_lists):
-        print(f"| {own.setting.name} |", *(f"{value:.4f} |" for value in figures(model, own)))
-    for own in (
-        own for own in settings if not (own.setting.hidden or own.setting.glossed or own.setting.word_lists)
+    for labelled in (
+        labelled for labelled in settings if labelled.setting.glossed or labelled.setting.word_lists
     ):
-        plain.append(figures(model, own, ("corpus", "encoder")))
-        print(f"| {own.setting.name} |", *(f"{value:.4f} |" for value in plain[-1]))
+        print(f"| {labelled.setting.name} |", *(f"{value:.4f} |" for value in figures(model, labelled)))
+    for labelled in (
+        labelled
+        for labelled in settings
+        if not (labelled.setting.hidden or labelled.setting.glossed or labelled.setting.word_lists)
+    ):
+        plain.append(figures(model, labelled, ("corpus", "encoder")))
+        print(f"| {labelled.setting.name} |", *(f"{value:.4f} |" for value in plain[-1]))
         for extra, other in (("corpus", ["encoder"]), ("encoder", ["corpus"]), ("both", [])):
-            if own.setting.encoder and own.setting.corpora:
+            if labelled.setting.encoder and labelled.setting.corpora:
                 print(
-                    f"| {own.setting.name}, with {extra} |",
-                    *(f"{v:.4f} |" for v in figures(model, own, other)),
+                    f"| {labelled.setting.name}, with {extra} |",
+                    *(f"{v:.4f} |" for v in figures(model, labelled, other)),
                 )
     print("| Mean, with neither |", *(f"{value:.4f} |" for value in np.nanmean(plain, axis=0)))
 
@@ -250,9 +264,9 @@ if __name__ == "__main__":
         arguments.tables.mkdir(exist_ok=True)
     is_trial = arguments.without is not None
     judging = partial(judge, data=real_data, folder=arguments.tables, without=arguments.without or ())
-    tables = [judging(own, model=None) for own in SETTINGS if not (own.glossed or own.word_lists)]
+    tables = [judging(each, model=None) for each in SETTINGS if not (each.glossed or each.word_lists)]
     first_model = train(tables, TRIAL_STEPS)
-    tables += [judging(own, model=first_model) for own in SETTINGS if own.glossed or own.word_lists]
+    tables += [judging(each, model=first_model) for each in SETTINGS if each.glossed or each.word_lists]
     fitted = train(tables, TRIAL_STEPS if is_trial else STEPS)
     report(fitted, tables)
     if not is_trial:

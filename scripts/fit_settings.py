@@ -131,7 +131,9 @@ def prepare(setting: Setting, data: Path) -> tuple[WordGraph, Labels, Resources]
 
 def _real_dictionary(setting: Setting, data: Path) -> tuple[WordGraph, Labels, Resources]:
     folder, columns = data / "one-dictionary", "word,word,-" if setting.untagged else None
-    store = Store.from_sources(folder / f"{setting.glossed}-en.tsv.gz", columns=columns, bundled=True)
+    store = Store.from_sources(
+        folder / f"{setting.glossed}-en.tsv.gz", columns=columns, bundled=True, inventory=False
+    )
     graph = snapshot_of(store).word_graph
     graph = (graph if setting.direct else graph.without("en", "es")).bridged((setting.glossed, "es"))
     (gold,) = read_labels(folder / f"gold-{setting.glossed}-es.tsv.gz")
@@ -147,7 +149,8 @@ def apertium_graph(data: Path) -> WordGraph:
     for path in (data / "apertium-pairs").glob("*.tsv.gz"):
         with gzip.open(path, "rt", encoding="utf-8") as lines:
             for cells in (line.rstrip("\n").split("\t") for line in lines):
-                pairs.append(tuple(Word(normal_form(own[0]), *own[1:]) for own in (cells[:3], cells[3:])))
+                sides = cells[:3], cells[3:]
+                pairs.append(tuple(Word(normal_form(form), pos, language) for form, pos, language in sides))
     return WordGraph.from_pairs(pairs)
 
 

@@ -35,13 +35,13 @@ def test_the_defaults_on_the_tiad_pairs(defaults, real_data):
     assert mean(evaluation.recall_at(0.9) for evaluation in found) >= 0.55
 
 
-def test_the_defaults_tell_a_bench_from_a_bank(defaults):
+def test_the_ranker_tells_a_bench_from_a_bank(defaults):
     bench, bank = (
         {row.target.form: row for row in defaults["en-fr"] if row.source == Word(form, "noun", "en")}
         for form in ("bench", "bank")
     )
     assert "banque" not in bench or bench["banc"].confidence > bench["banque"].confidence
-    assert 0 <= bank["rive"].sense != bank["banque"].sense >= 0
+    assert 0 <= bank["rive"].sense == bank["rivage"].sense != bank["banque"].sense >= 0
 
 
 def test_one_dissenting_source_gives_no_second_gender(defaults, tmp_path):

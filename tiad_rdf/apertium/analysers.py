@@ -29,8 +29,10 @@ class Analyser:
     def __init__(self, path: StrPath) -> None:
         file = InputFile.at(path)
         sections = read_transducer(file)
-        sides = [any(is_tag(label[side]) for own in sections for label in own.labels) for side in (0, 1)]
-        if sides != [False, True]:
+        labels = [label for section in sections for label in section.labels]
+        reads_tags = any(is_tag(read) for read, _ in labels)
+        writes_tags = any(is_tag(written) for _, written in labels)
+        if reads_tags or not writes_tags:
             raise TiadError(
                 f"{file.label} is not an analyser: it does not turn plain words into tags. "
                 "Give the .automorf.bin whose name starts with its language, as pt-gl.automorf.bin for pt."
@@ -46,9 +48,10 @@ class Analyser:
         close = {tags for use in CLOSE_USES if pos in map(part_of_speech, use) for tags in use}
         for spelling in dict.fromkeys((lemma, form, *grouped)):
             found = {tags for section in self._sections for tags in section.forms(spelling)}
-            own = [tags for tags in found if _is_a(part_of_speech(tags), pos)]
-            if own := own or [tags for tags in found if tags[:1] in close]:
-                return spelling, sorted(own)
+            exact = [tags for tags in found if _is_a(part_of_speech(tags), pos)]
+            fitting = exact or [tags for tags in found if tags[:1] in close]
+            if fitting:
+                return spelling, sorted(fitting)
         return lemma, []
 
 

@@ -96,7 +96,7 @@ class ExistingBidix:
             raise self._file.not_utf8(1) from None
         text = re.sub(r"<(sdefs|dictionary)\s*/>", r"<\1></\1>", text)
         marks = [mark for mark in _MARKUP.finditer(text) if mark["name"]]
-        new = list(sdefs(set(tags) - {own.get("n") for own in tree.iter("sdef")}))
+        new = list(sdefs(set(tags) - {sdef.get("n") for sdef in tree.iter("sdef")}))
         # The later place comes first, so that the earlier one does not move.
         for place, added in (_entry_place(marks, lines), _tag_place(marks, new)):
             text = _inserted(text, place, added) if added else text
@@ -127,8 +127,10 @@ def _pattern(entry: Element, side: int, paradigms: dict[tuple[str, int], _Patter
             continue
         element = part[side] if part.tag == "p" and len(part) == 2 else part
         text = "".join(element.itertext())
-        pattern.letters.update(text, *({"b": " ", "g": "#"}.get(str(own.tag), "") for own in element.iter()))
-        pattern.tags.update(own.get("n", "") for own in element.iter("s"))
+        pattern.letters.update(
+            text, *({"b": " ", "g": "#"}.get(str(child.tag), "") for child in element.iter())
+        )
+        pattern.tags.update(tag.get("n", "") for tag in element.iter("s"))
         pattern.any_letter |= element.find(".//w") is not None or (part.tag == "re" and "[^" in text)
         for first, last in _RANGE.findall(text) if part.tag == "re" else ():
             pattern.letters.update(map(chr, range(ord(first), ord(last) + 1)))

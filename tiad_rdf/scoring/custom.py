@@ -31,7 +31,8 @@ class CustomScorer:
         if len(sources) != len(targets) or len(np.unique(keys(sources, targets))) < len(sources):
             raise self._fault("sources and targets that are not distinct pairs", "Give each pair once.")
         confidence = self._confidences(scores.confidence, len(sources))
-        if len(wrong := np.flatnonzero(~((confidence >= 0) & (confidence <= 1)))):
+        wrong = np.flatnonzero(~((confidence >= 0) & (confidence <= 1)))
+        if len(wrong):
             one, other = task.graph.words([sources[wrong[0]], targets[wrong[0]]])
             raise self._fault(
                 f"{confidence[wrong[0]]:g} for {one.form!r} and {other.form!r}",

@@ -158,5 +158,6 @@ def _write(topics: Alignment, languages: dict[str, str], output: StrPath) -> Non
             advance(1)
     counts = ", ".join(f"{size:,} in {languages[wiki]}" for wiki, size in sizes.items())
     log.info("%s", f"Wrote {len(topics):,} {'topic' if len(topics) == 1 else 'topics'}. Articles: {counts}.")
-    if idle := [languages[wiki] for wiki, size in sizes.items() if not size]:
+    idle = [languages[wiki] for wiki, size in sizes.items() if not size]
+    if idle:
         log.warning("No topic has an article in %s. Check that the links cover it.", " or ".join(idle))

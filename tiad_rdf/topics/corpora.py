@@ -87,7 +87,8 @@ def align(corpora: Sequence[Corpus], first: str, second: str) -> Aligned:
 
 def required(corpora: Sequence[Corpus], first: str, second: str) -> Aligned:
     """Align two languages, or say why no topic holds both."""
-    if aligned := align(corpora, first, second):
+    aligned = align(corpora, first, second)
+    if aligned:
         return aligned
     found = sorted({language for corpus in corpora for language in corpus.counted([first]).languages})
     lacking = " or ".join(language for language in (first, second) if language not in found)
@@ -107,7 +108,8 @@ def _named(path: Path) -> list[AlignedText | Path]:
         return [JsonLines(file)]
     if file.suffix in (SUFFIX, ".zip"):
         return _among([path])
-    if side := _side(file):
+    side = _side(file)
+    if side:
         # One file of a line-aligned corpus stands for all of them.
         beside = (InputFile.on_disk(other) for other in sorted(path.parent.iterdir()) if other.is_file())
         group = [other for other in beside if (_side(other) or ("",))[0] == side[0]]
@@ -121,7 +123,8 @@ def _in_folder(folder: Path) -> list[AlignedText | Path]:
     found = _among(visible_files(folder, "**/*"))
     fitted = {source.with_suffix(""): source for source in found if isinstance(source, Path)}
     for file in (source.files[0] for source in found if not isinstance(source, Path)):
-        if twin := fitted.get(Path(file.label).with_name(file.plain_name).with_suffix("")):
+        twin = fitted.get(Path(file.label).with_name(file.plain_name).with_suffix(""))
+        if twin:
             raise TiadError(f"{file.label} and {twin} would count the same topics twice. Name one of them.")
     return found
 
@@ -141,12 +144,14 @@ def _in_files(files: list[InputFile]) -> list[AlignedText]:
     texts: list[AlignedText] = []
     groups: dict[str, dict[str, InputFile]] = {}
     for file in files:
+        side = _side(file)
         if file.suffix in _JSON_LINES:
             texts.append(JsonLines(file))
-        elif side := _side(file):
-            other = groups.setdefault(side[0], {}).setdefault(side[1], file)
+        elif side:
+            corpus, language = side
+            other = groups.setdefault(corpus, {}).setdefault(language, file)
             if other is not file:
-                raise TiadError(f"{other.label} and {file.label} are both the {side[1]} side. Keep one.")
+                raise TiadError(f"{other.label} and {file.label} are both the {language} side. Keep one.")
         elif file.suffix not in ("", ".md", ".xml", ".ids"):
             _log.info("Passed over %s: its name is not a corpus's.", file.label)
     for stem, sides in groups.items():

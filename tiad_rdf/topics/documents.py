@@ -106,7 +106,9 @@ class AlignedLines:
         for number, lines in enumerate(rows, 1):
             if None not in lines:
                 yield Topic(f"{self.name}:{number}", dict(zip(self.languages, lines, strict=True)))
-            elif longer := [f for f, line in zip(self.files, lines, strict=True) if line and line.strip()]:
+                continue
+            longer = [file for file, line in zip(self.files, lines, strict=True) if line and line.strip()]
+            if longer:
                 raise TiadError(
                     f"{longer[0].label}, line {number}: {self.files[lines.index(None)].label} has already "
                     "ended. Line-aligned files must have the same number of lines."

@@ -134,11 +134,12 @@ def shared_topics(oneta: Oneta, task: Task) -> list[list[SharedTopic]]:
         )
     pairs = task.source, task.target, task.sources, task.targets
     found = zip(*(space.shared(*pairs, _SHARED_TOPICS) for space in spaces), strict=True)
-    return [[SharedTopic(*topic) for topics in own for topic in topics] for own in found]
+    return [[SharedTopic(*topic) for topics in of_pair for topic in topics] for of_pair in found]
 
 
 def _report(affected: Flags, fate: str) -> None:
-    if count := int(affected.sum()):
+    count = int(affected.sum())
+    if count:
         share = count / len(affected)
         log.info("%s", f"{count:,} of {len(affected):,} candidates ({share:.1%}) have a word {fate}.")
 

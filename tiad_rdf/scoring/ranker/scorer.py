@@ -32,8 +32,10 @@ _log = logging.getLogger(__name__)
 
 _CACHE_FORMAT = 2
 """Raise it when the cached arrays change in their names or their meaning."""
-PATHLESS = 0.65
-"""From a dictionary of glosses, a pair with no path is kept by default only with this confidence."""
+PATHLESS = 0.48
+"""A pair with no path is kept by default only with this confidence. On en-es, 55% of those are confirmed."""
+PATHLESS_FROM_GLOSSES = 0.65
+"""The same for a dictionary of glosses, whose rarer headwords meet more words by chance."""
 
 
 class _Judged(NamedTuple):
@@ -112,9 +114,8 @@ class Ranker:
                 scores, threshold=self._threshold(task, self.precision, scores), best_of_sense=None
             )
         is_from_glosses = scores.best_of_sense is not None and scores.best_of_sense.any()
-        return replace(
-            scores, threshold=training.THRESHOLD, pathless_threshold=PATHLESS if is_from_glosses else 0.0
-        )
+        pathless = PATHLESS_FROM_GLOSSES if is_from_glosses else PATHLESS
+        return replace(scores, threshold=training.THRESHOLD, pathless_threshold=pathless)
 
     def features(self, task: Task) -> FeatureTable:
         """Return the features of the pairs that the model keeps."""

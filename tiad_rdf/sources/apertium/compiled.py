@@ -36,20 +36,27 @@ class Direction(NamedTuple):
     plain: bool
     """Whether it is the usual one, and no variant such as `es-pt_BR`."""
 
+    @property
+    def languages(self) -> tuple[str, str]:
+        return self.source, self.target
+
 
 def direction_of(name: str) -> Direction | None:
     """Return the languages that a file such as `eng-spa.autobil.bin` translates from and to."""
     stem = name.removesuffix(SUFFIX)
     match = _NAME.fullmatch(_ENDING.sub("", stem))
-    if match and (source := find_language(match["left"])) and (target := find_language(match["right"])):
-        return Direction(source, target, stem == f"{match['left']}-{match['right']}")
-    return None
+    if not match:
+        return None
+    source, target = find_language(match["left"]), find_language(match["right"])
+    if not source or not target:
+        return None
+    return Direction(source, target, stem == f"{match['left']}-{match['right']}")
 
 
 def read_compiled(files: Sequence[InputFile], options: ReadOptions, findings: Findings) -> Iterator[Link]:
     """Yield the pairs in one transducer, or in it and its reverse. A pair that only one holds is one-way."""
     named = direction_of(files[0].plain_name)
-    languages = named[:2] if named else options.languages
+    languages = named.languages if named else options.languages
     if not languages:
         raise TiadError(
             f"{files[0].label}: no language pair is given. Add an option such as --languages en es for its "
@@ -137,7 +144,7 @@ def join_directions(sources: list[Source]) -> list[Source]:
     unnamed: list[Source] = []
     for source in sources:
         (pairs[_pair(source)] if _direction(source) else unnamed).append(source)
-    return unnamed + [joined for own in pairs.values() for joined in _joined(own)]
+    return unnamed + [joined for of_pair in pairs.values() for joined in _joined(of_pair)]
 
 
 def _clones(listing: Listing) -> list[PurePosixPath]:
@@ -154,15 +161,15 @@ def _clones(listing: Listing) -> list[PurePosixPath]:
 
 def _from_clone(listing: Listing, folder: PurePosixPath) -> list[Source]:
     inside = {path: listing.pop(path) for path in list(listing) if path.is_relative_to(folder)}
-    own = [source for path, source in inside.items() if path.parent == folder]
+    at_top = [source for path, source in inside.items() if path.parent == folder]
     # A .metadix is read only where the .dix that is built from it is missing.
     by_name = {
         source.name: replace(source, kind="dix")
-        for source in sorted(own, key=_name, reverse=True)
+        for source in sorted(at_top, key=_name, reverse=True)
         if _BILINGUAL.fullmatch(_name(source))
     }
-    if by_name and len(inside) > len(own):
-        _log.info("%s is an Apertium package, so only its bilingual dictionary is read.", _folder(own[0]))
+    if by_name and len(inside) > len(at_top):
+        _log.info("%s is an Apertium package, so only its bilingual dictionary is read.", _folder(at_top[0]))
     return list(by_name.values())
 
 
@@ -175,8 +182,9 @@ def _joined(sources: list[Source]) -> list[Source]:
     in_folder = languages_in_name(PurePosixPath(_folder(sources[0])).name)
     ways: dict[tuple[str, str], list[Source]] = defaultdict(list)
     for source in sources:
-        if direction := _direction(source):
-            ways[direction[:2]].append(source)
+        direction = _direction(source)
+        if direction:
+            ways[direction.languages].append(source)
     choices = [_chosen(ways[way]) for way in sorted(ways, key=lambda way: (way != in_folder, way))]
     return [_source(group, named=bool(named)) for group in product(*choices)]
 
@@ -212,4 +220,4 @@ def _varies(source: Source) -> bool:
 
 def _pair(source: Source) -> tuple[str, frozenset[str]]:
     direction = _direction(source)
-    return _folder(source), frozenset(direction[:2] if direction else (_name(source),))
+    return _folder(source), frozenset(direction.languages if direction else (_name(source),))

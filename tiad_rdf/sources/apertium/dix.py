@@ -204,7 +204,8 @@ def read_dix(files: Sequence[InputFile], options: ReadOptions, findings: Finding
         if outcome:
             skipped[outcome] += 1
         elif languages:
-            for link in _links([p for p, own in zip(pieces, flaws, strict=True) if not own], languages):
+            sound = [piece for piece, why in zip(pieces, flaws, strict=True) if not why]
+            for link in _links(sound, languages):
                 if link.left.analysis:
                     yield link
                 else:
@@ -267,8 +268,9 @@ class _Side(NamedTuple):
 @lru_cache(maxsize=1024)
 def _side(text: str) -> _Side:
     """Read one side. Tags before the lemma are its prefixes, and a group after the tags belongs to it."""
-    texts, tags = (parts := _TAG.split(text))[::2], parts[1::2]
-    start = next((place for place, own in enumerate(texts[:-1]) if own.strip()), 0)
+    parts = _TAG.split(text)
+    texts, tags = parts[::2], parts[1::2]
+    start = next((place for place, letters in enumerate(texts[:-1]) if letters.strip()), 0)
     rest, mark, group = "".join(texts[start + 1 :]).partition(GROUP_START)
     lemma = (texts[start] + mark + group).rstrip(GROUP_START)
     analysis = Analysis(normal_form(lemma.replace(GROUP_START, GROUP)), tuple(filter(None, tags[start:])))

@@ -119,22 +119,26 @@ def plain_entries(file: InputFile, skipped: Counter[str]) -> Iterator[tuple[list
         arcs = _useful(section, table[~(looping[table[:, 1]] | in_class)])
         crossings, paths = _crossings(arcs, labels, finals)
         if crossings:
-            kept = [(s, t, label) for s, own in arcs.items() for t, label in own if t not in crossings]
+            kept = [
+                (state, target, label)
+                for state, onward in arcs.items()
+                for target, label in onward
+                if target not in crossings
+            ]
             arcs = _useful(section, np.array(kept, dtype=np.intc).reshape(-1, 3))
             _, paths = _crossings(arcs, labels, finals)
         if paths > MAX_PATHS:
             raise TiadError(
                 f"{file.label} holds over {MAX_PATHS:,} entries, the limit. Give the pair's .dix."
             )
-        if cuts := loops + len(crossings) + len(np.unique(table[in_class, 1])):
+        cuts = loops + len(crossings) + len(np.unique(table[in_class, 1]))
+        if cuts:
             skipped[PATTERNS] += cuts
         instances = _Instances(section, looping)
         for states, path in _walk(arcs, finals):
             if not instances.holds(states, path):
-                yield (
-                    [symbol for label in path if (symbol := labels[label][0])],
-                    [symbol for label in path if (symbol := labels[label][1])],
-                )
+                symbols = [labels[label] for label in path]
+                yield [read for read, _ in symbols if read], [written for _, written in symbols if written]
 
 
 def _useful(section: Section, table: Table) -> Arcs:
@@ -207,7 +211,7 @@ def _classes(table: Table, labels: list[Label], size: int) -> NDArray[np.bool_]:
 
 def _crossings(arcs: Arcs, labels: list[Label], finals: set[int]) -> tuple[set[int], int]:
     """Return the states where many beginnings meet many endings, and the number of paths."""
-    waiting = Counter(target for own in arcs.values() for target, _ in own)
+    waiting = Counter(target for onward in arcs.values() for target, _ in onward)
     order, beginnings = [0], Counter({0: 1})
     for state in order:
         for target, _ in arcs.get(state, ()):
@@ -218,9 +222,9 @@ def _crossings(arcs: Arcs, labels: list[Label], finals: set[int]) -> tuple[set[i
     spelling = [any(len(symbol) == 1 for symbol in label) for label in labels]
     endings, paths = Counter[int](), Counter[int]()
     for state in reversed(order):
-        own = arcs.get(state, ())
-        endings[state] = sum(endings[target] or spelling[label] for target, label in own)
-        paths[state] = (state in finals) + sum(paths[target] for target, _ in own)
+        onward = arcs.get(state, ())
+        endings[state] = sum(endings[target] or spelling[label] for target, label in onward)
+        paths[state] = (state in finals) + sum(paths[target] for target, _ in onward)
     return {state for state in order if min(beginnings[state], endings[state]) >= _CROSSING}, paths[0]
 
 

@@ -34,10 +34,12 @@ class Alignment:
             topics * len(jobs[0].wikis) + articles["wiki"], return_inverse=True, return_counts=True
         )
         is_clear = rivals[sides] == 1
-        if unclear := int((~is_clear).sum()):
+        unclear = int((~is_clear).sum())
+        if unclear:
             log.warning("%s", f"Left out {unclear:,} articles that links join to another of their own wiki.")
         is_long = articles["words"] >= min_words
-        if short := int((~is_long).sum()):
+        short = int((~is_long).sum())
+        if short:
             log.info("%s", f"Left out {short:,} articles with too little text or unreadable markup.")
         kept = is_clear & is_long
         articles, topics = articles[kept], topics[kept]
@@ -83,8 +85,10 @@ def _latest(articles: Articles) -> Articles:
 
 def _components(articles: Articles, links: Ids) -> Ids:
     """Return the same number for articles that a chain of links joins."""
-    own = [np.stack([articles["title"], articles[name]], 1)[articles[name] != 0] for name in ("page", "item")]
-    ends = np.concatenate([links, *own])
+    names = [
+        np.stack([articles["title"], articles[name]], 1)[articles[name] != 0] for name in ("page", "item")
+    ]
+    ends = np.concatenate([links, *names])
     keys = np.unique(np.concatenate([ends.ravel(), articles["title"]]))
     left, right = keys.searchsorted(ends).astype(np.int32).T
     graph = sparse.coo_array((np.ones(len(ends), bool), (left, right)), shape=(len(keys), len(keys)))

@@ -86,10 +86,11 @@ def find_dumps(places: Iterable[StrPath]) -> list[Dump]:
                 raise TiadError(f"The folder {place} holds no file that is {_KINDS}.")
         elif place.exists() and not place.is_file():
             raise TiadError(f"{place} is not a regular file. Save the dump to one, as it is read twice.")
-        elif dump := _identify(place):
-            dumps = [dump]
         else:
-            raise TiadError(f"{place} is not {_KINDS}, in UTF-8.")
+            dump = _identify(place)
+            if not dump:
+                raise TiadError(f"{place} is not {_KINDS}, in UTF-8.")
+            dumps = [dump]
         found |= {dump.path.resolve(): dump for dump in dumps}
     return sorted(found.values(), key=lambda dump: (dump.path.name, dump.path))
 
@@ -131,9 +132,11 @@ def _wiki(path: Path, head: str) -> str:
         _log.warning(
             "%s says that it is from %swiki. It is read as %swiki, by its name.", path, declared, named
         )
-    if wiki := named or declared:
+    wiki = named or declared
+    if wiki:
         return wiki
-    if match := _XML_LANGUAGE.search(head):
+    match = _XML_LANGUAGE.search(head)
+    if match:
         return current_code(match[1])
     raise TiadError(
         f"Cannot tell which Wikipedia {path} comes from. Start its name as in frwiki-{path.name}."

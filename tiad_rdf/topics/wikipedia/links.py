@@ -80,11 +80,12 @@ def _blocks(file: InputFile) -> Iterator[bytes]:
     """Yield runs of whole lines, and check that the last statement is whole too."""
     tail = b""
     with file.open() as stream:
-        while block := stream.read(_BLOCK):
+        for start in iter(lambda: stream.read(_BLOCK), b""):
             rest = stream.readline(MAX_SQL_LINE)
             if len(rest) == MAX_SQL_LINE:
                 raise TiadError(f"{file.label} has a line of over {MAX_SQL_LINE:,} bytes, the limit.")
-            yield (block := block + rest)
+            block = start + rest
+            yield block
             tail = (tail + block[-10_000:])[-10_000:]
     lines = [line for line in map(bytes.strip, tail.splitlines()) if line and not line.startswith(b"--")]
     if lines and not lines[-1].endswith(b";"):

@@ -75,11 +75,15 @@ def _pieces(code: Any, namespaces: Collection[str]) -> Iterator[str]:
                 yield from _pieces(node.text or node.title, namespaces)
             case "ExternalLink":
                 yield from _pieces(node.title, namespaces)
-            case "Tag" if (tag := str(node.tag).strip().lower()) not in _NOT_PROSE:
-                edge = "" if tag in _INLINE else " "
+            case "Tag" if _tag_name(node) not in _NOT_PROSE:
+                edge = "" if _tag_name(node) in _INLINE else " "
                 yield from (edge, *_pieces(node.contents, namespaces), edge)
             case "Template" | "Tag":
                 yield " "
+
+
+def _tag_name(node: Any) -> str:
+    return str(node.tag).strip().lower()
 
 
 def _is_shown(title: str, has_text: bool, namespaces: Collection[str]) -> bool:
