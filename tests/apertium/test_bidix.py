@@ -276,3 +276,19 @@ def test_a_new_pair_keeps_its_articles_and_clitics_with_real_analysers(tmp_path)
     found = translate(path, "lr", "o<det><def><m><sg>", "lle<prn><enc><p3><mf><sg>", "poder<vbmod><inf>")
     assert [own.partition("<")[0] for own in found] == ["le", "lui", "pouvoir"]
     assert "intertropical" not in [word.form for word in made.unknown][:500]
+
+
+def test_a_feminine_word_is_written_under_its_masculine_lemma(tmp_path):
+    listings = {
+        "fr ca": ["veuf<n>\tvidu<n>", "veuf<n><f>veuve\tvidu<n><f>vídua"],
+        "en ca": ["widower<n>\tvidu<n><m>", "widow<n>\tvidu<n><f>vídua"],
+    }
+    for languages, entries in listings.items():
+        head = f"# Apertium entries\n# languages: {languages}\n# license:\n# credit:\n"
+        saved(tmp_path / f"{languages.replace(' ', '-')}.tsv", head + "\t\n".join([*entries, ""]))
+    store = Store.from_sources(*tmp_path.glob("*.tsv"))
+    rows = infer(store, source="en", target="fr")
+    assert {(row.source.form, row.target.form) for row in rows} == {("widow", "veuve"), ("widower", "veuf")}
+    _, path = written(store, tmp_path, target="fr")
+    assert translate(path, "lr", "widow<n><sg>", "widower<n><sg>") == ["veuf<n><f><sg>", "veuf<n><m><sg>"]
+    assert translate(path, "rl", "veuf<n><f><sg>", "veuf<n><m><sg>") == ["widow<n><sg>", "widower<n><sg>"]

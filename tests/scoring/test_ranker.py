@@ -84,7 +84,7 @@ def test_naming_every_pivot_still_asks_for_a_path(world):
 
 def test_languages_that_share_no_pivot(world):
     scores = evaluate(rank(world, "en", "ro"), WORLD.truth("en", "ro"))
-    assert scores.recall_at(0.8) > 0.15
+    assert scores.recall_at(0.8) > 0.2
     assert scores.f1 > max(point.f1 for point in scores.curve) - 0.03 > 0.35
 
 
@@ -143,7 +143,7 @@ def test_added_and_preferred_translations_teach_it(world, tmp_path):
         store = Store.open(shutil.copytree(world.path, tmp_path / name))
         with verdicts_of(store).edit() as held:
             for row in rows:
-                held.put(verdict_key(*row.pair), Verdict(*row[:2], True, "2026-01-01T00:00:00Z", **marks))
+                held.put(verdict_key(*row[:2]), Verdict(*row[:2], True, "2026-01-01T00:00:00Z", **marks))
         return confidences(rank(world, threshold=0, train_gold=store.path))
 
     accepted, preferred = (

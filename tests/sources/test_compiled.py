@@ -1,5 +1,6 @@
 """Installed Apertium pairs, clones of their repositories, and the bundled listings."""
 
+import re
 from pathlib import Path
 
 import pytest
@@ -9,6 +10,11 @@ from lttoolbox import compiled, dictionary
 from reading import pair, pairs, read, saved
 
 from tiad_rdf import Store, TiadError, infer
+from tiad_rdf.files.inputs import InputFile
+from tiad_rdf.rdf.licenses import allows
+from tiad_rdf.runtime.resources import DICTIONARIES
+from tiad_rdf.sources.apertium.listing import listing_lines, read_listing
+from tiad_rdf.sources.protocol import Findings, ReadOptions
 
 CAT = pair("cat", "noun", "en", "gato", "noun", "es")
 
@@ -98,3 +104,36 @@ def test_the_bundle_is_credited_and_holds_closed_classes():
     assert all("GPL" in own.license and "Apertium" in own.credit for own in store.dictionaries)
     rows = infer(store, source="en", target="fr", words=["be", "with"])
     assert {("be", "être"), ("with", "avec")} <= {(row.source.form, row.target.form) for row in rows}
+
+
+def test_the_bundle_is_all_under_gpl_3_and_writes_words_as_a_dictionary_would():
+    partners = {}
+    for path in DICTIONARIES.glob("*.tsv.gz"):
+        assert not {"en", "fr", "pt"} >= set(path.name.removesuffix(".tsv.gz").split("-"))
+        findings = Findings()
+        links = read_listing([InputFile.at(path)], ReadOptions(), findings)
+        for link in links if path.name.startswith(("en-es", "fr-")) else [next(links)]:
+            partners.setdefault(link.left.word.form, set()).add(link.right.word.form)
+        assert allows(findings.license, "https://spdx.org/licenses/GPL-3.0-only"), path.name
+    assert partners["niece"] == {"sobrina"} and partners["nephew"] == {"sobrino"}
+    assert "vídua" in partners["veuve"] and "vídua" not in partners["veuf"]
+    assert not [form for form in partners if re.search("[a-z]#| -[a-z]|^[cs]oeur", form)]
+
+
+@pytest.mark.parametrize(
+    ("side", "form", "pos", "gender", "analysis"),
+    [
+        ("veuf<n><f>veuve", "veuve", "noun", "feminine", "veuf<n><f>"),
+        ("chaise<noun><f>", "chaise", "noun", "feminine", ""),
+        ("aller#<vblex>", "aller", "verb", "", "aller#<vblex>"),
+        ("nid# -de-poule<n><m>", "nid-de-poule", "noun", "masculine", "nid# -de-poule<n><m>"),
+        ("C#<np>", "C#", "properNoun", "", "C#<np>"),
+    ],
+)
+def test_a_side_of_a_listing(tmp_path, side, form, pos, gender, analysis):
+    path = tmp_path / "fr-ca.tsv"
+    head = "# Apertium entries\n# languages: fr ca\n# license:\n# credit:\n"
+    path.write_text(f"{head}{side}\tmot<n>\t\n", encoding="utf-8")
+    (link,) = read_listing([InputFile.at(path)], ReadOptions(), Findings())
+    assert (link.left.word, link.left.gender, link.left.analysis) == ((form, pos, "fr"), gender, analysis)
+    assert list(listing_lines([link], "", ""))[-1] == f"{side}\tmot<n>\t\n"

@@ -198,10 +198,10 @@ def trace(snapshot: Snapshot, translations: Sequence[Translation], *, derived: b
     words.update(word for row in translations if not row.paths for word in (row.source, row.target))
     languages = {(one.language, other.language) for one, other in steps}
     languages |= {(second, first) for first, second in languages}
-    forms = {word.form for word in words}
+    ends = {word for row in translations for word in (row.source, row.target)}
     with progress.step("Tracing the evidence"):
-        links = [link for table in snapshot.tables(languages) for link in table.links(forms)]
-        analyses = row_analyses(translations, links)
+        links = _links_near(snapshot, languages, ends, steps)
+        analyses = row_analyses(translations, links, snapshot.genders)
         entries = _entries(snapshot, words, links)
         origins: dict[tuple[Word, Word], tuple[str, ...]] = {}
         if derived:
@@ -216,6 +216,20 @@ def trace(snapshot: Snapshot, translations: Sequence[Translation], *, derived: b
 
 def _steps(row: Translation) -> list[_Step]:
     return [step for path in row.paths for step in pairwise((row.source, *path, row.target))]
+
+
+def _links_near(
+    snapshot: Snapshot, languages: set[tuple[str, str]], ends: set[Word], steps: set[_Step]
+) -> list[Link]:
+    """Return the links of the rows' own words, and those between pivots that some path takes."""
+    end_languages = {word.language for word in ends}
+    end_forms = {word.form for word in ends}
+    inner_forms = {one.form for one, other in steps if one not in ends and other not in ends}
+    links: list[Link] = []
+    for table in snapshot.tables(languages):
+        holds_ends = not end_languages.isdisjoint(table.columns["word.language"])
+        links += table.links(end_forms | inner_forms if holds_ends else inner_forms)
+    return links
 
 
 def _entries(snapshot: Snapshot, words: set[Word], links: Iterable[Link]) -> dict[Word, Entry]:

@@ -69,6 +69,14 @@ class Analysis(NamedTuple):
         return with_blanks(lemma)
 
 
+def tags_of(analysis: str) -> Tags:
+    """Return only the tags of an analysis's text, which is quicker than parsing all of it."""
+    if "\\" in analysis:
+        return Analysis.parse(analysis).tags
+    _, _, tags = analysis.partition("<")
+    return _split(tags)
+
+
 def with_blanks(lemma: str) -> str:
     """Return a lemma with a blank for each underscore between two words, as some pairs write them."""
     return _UNDERSCORE.sub(" ", lemma) if "_" in lemma else lemma

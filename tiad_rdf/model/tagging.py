@@ -5,13 +5,13 @@ each of the two words inflects.
 """
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from functools import cache, lru_cache
 from itertools import chain, pairwise, product
 from typing import NamedTuple
 
 from tiad_rdf.model import inflections
-from tiad_rdf.model.analyses import Analysis, Tags, gender_tag, usual_tags
+from tiad_rdf.model.analyses import Analysis, Tags, gender_tag, tags_of, usual_tags
 from tiad_rdf.model.inflections import (
     GENDER,
     NUMBER,
@@ -76,13 +76,17 @@ class _Side(NamedTuple):
 class SourceTags:
     """What some dictionaries' entries say about their words' tags and about directions."""
 
-    def __init__(self, links: Iterable[Link]) -> None:
+    def __init__(self, links: Iterable[Link], genders: Mapping[Word, str] | None = None) -> None:
+        """`genders` has words' LexInfo genders from all the dictionaries, where only some links are given."""
+        self._genders = genders or {}
         self._links: dict[Word, list[Link]] = defaultdict(list)
+        self._links_between: dict[tuple[Word, Word], list[Link]] = defaultdict(list)
         balance = Counter[str]()
         for link in links:
             left, right = link.left, link.right
             self._links[left.word].append(link)
             self._links[right.word].append(link)
+            self._links_between[left.word, right.word].append(link)
             if (left.gender or right.gender) and left.analysis and right.analysis:
                 balance[left.word.language] += 1 if left.gender else -1
                 balance[right.word.language] += 1 if right.gender else -1
@@ -144,9 +148,7 @@ class SourceTags:
         return dict.fromkeys(link.right.word if link.left.word == word else link.left.word for link in links)
 
     def _between(self, one: Word, other: Word) -> list[Link]:
-        fewest = min(self._links.get(one, []), self._links.get(other, []), key=len)
-        ends = (one, other), (other, one)
-        return [link for link in fewest if (link.left.word, link.right.word) in ends]
+        return self._links_between.get((one, other), []) + self._links_between.get((other, one), [])
 
     def _entries(self, word: Word) -> list[Entry]:
         return [link.left if link.left.word == word else link.right for link in self._links.get(word, ())]
@@ -161,13 +163,13 @@ class SourceTags:
         for link in self._between(one, other):
             start, end = (link.left, link.right) if link.left.word == one else (link.right, link.left)
             if start.analysis and end.analysis and _may_start_at(one, link):
-                rules.update(_usable(_tags(start.analysis), _tags(end.analysis)))
+                rules.update(_usable(tags_of(start.analysis), tags_of(end.analysis)))
         return tuple(sorted(rules))
 
     def _read_stated(self, word: Word) -> list[Tags]:
         stated = []
         for entry in self._entries(word):
-            tags = _tags(entry.analysis) if entry.analysis else usual_tags(word.pos)
+            tags = tags_of(entry.analysis) if entry.analysis else usual_tags(word.pos)
             if tags == ("n",) and gender_tag(entry.gender):
                 tags = "n", gender_tag(entry.gender)  # A gender from another kind of source becomes a tag.
             if tags:
@@ -224,25 +226,26 @@ class SourceTags:
 
     def _partners_genders(self, word: Word) -> set[str]:
         """Return the genders of the words that it shares an entry with, where that entry names no gender."""
-        stated = []
+        stated: list[Tags] = []
         for other in self._partners(word):
             if other.language in self._gendered:
                 rules = self._step(word, other) + self._step(other, word)
                 if rules and not _name_a_gender(rules):
-                    stated += self.stated(other)
+                    tag = gender_tag(self._genders.get(other, ""))
+                    stated += [("n", tag)] if tag else self.stated(other)
         return _usual_genders(stated)
 
 
 def row_analyses(
-    rows: Iterable[Translation], links: Sequence[Link]
+    rows: Iterable[Translation], links: Sequence[Link], genders: Mapping[Word, str]
 ) -> dict[tuple[Word, Word], tuple[str, str]]:
     """Return the sides of one entry for each row that needs more than its forms and its part of speech."""
-    sides = chain.from_iterable((link.left, link.right) for link in links)
-    marked = {entry.word for entry in sides if entry.analysis or entry.gender}
+    marked = {link.left.word for link in links if link.left.analysis or link.left.gender}
+    marked |= {link.right.word for link in links if link.right.analysis or link.right.gender}
     rows = [row for row in rows if row.source in marked or row.target in marked]
     if not rows:
         return {}
-    tags, found = SourceTags(links), {}
+    tags, found = SourceTags(links, genders), {}
     for row in rows:
         rule = _plainest(tags.tagged(row))
         source, target = (
@@ -272,10 +275,6 @@ def _composed(paths: tuple[_Steps, ...], gendered: Gendered) -> _Composed:
     complete = tuple(rules for rules in offers if inflections.is_complete(rules, gendered))
     agreed = inflections.agreed(complete) if complete else ()
     return _Composed(tuple(chain.from_iterable(offers)), agreed, bool(paths))
-
-
-def _tags(analysis: str) -> Tags:
-    return Analysis.parse(analysis).tags
 
 
 @lru_cache(maxsize=1 << 14)

@@ -271,6 +271,25 @@ class WordGraph:
                 hubs.append(word)
         return np.array(hubs, np.int32)
 
+    def bridges(self, first: str, second: str) -> list[str]:
+        """Return the second language's neighbours that share a pivot language with the first.
+
+        That with the largest dictionary comes first. If the two do share a pivot, there are none.
+        """
+
+        def neighbours(language: str) -> set[str]:
+            return {code for pair in self.dictionaries if language in pair for code in pair} - {language}
+
+        of_first, of_second = neighbours(first) - {second}, neighbours(second) - {first}
+        if of_first & of_second:
+            return []
+        found = [language for language in sorted(of_second) if neighbours(language) & of_first]
+        return sorted(found, key=lambda code: -self.dictionaries[min(code, second), max(code, second)])
+
+    def linked(self, first: Ids, second: Ids) -> "WordGraph":
+        """Return the graph with more links. Numbers are kept."""
+        return replace(self, adjacency=self.adjacency.maximum(_symmetric(first, second, len(self))))
+
     def unlinked(self, first: Ids, second: Ids) -> "WordGraph":
         """Return the graph without some links. Numbers are kept."""
         kept = self.adjacency - _symmetric(first, second, len(self))

@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
+from scipy.special import expit, logit
 
 from tiad_rdf.errors import TiadError
 from tiad_rdf.files.cache import Arrays, cached, content_digest, short_hash
@@ -30,7 +31,8 @@ from tiad_rdf.scoring.ranker.training import adapted, read_labels
 
 _log = logging.getLogger(__name__)
 
-_CACHE_FORMAT = 2
+_MAX_BRIDGES = 2
+_CACHE_FORMAT = 3
 """Raise it when the cached arrays change in their names or their meaning."""
 PATHLESS = 0.48
 """A pair with no path is kept by default only with this confidence. On en-es, 55% of those are confirmed."""
@@ -205,13 +207,37 @@ class Ranker:
                 "The encoder disagrees with the graph on %s-%s, so it counts for little.", *languages
             )
         confidence = model.confidence(table, trust)
+        bridges = graph.bridges(*languages)[:_MAX_BRIDGES] if routes is None else []
+        if bridges and len(table):
+            second_opinion = self._over_bridges(task, graph, languages, bridges, table)
+            confidence = expit((logit(confidence) + logit(second_opinion)) / 2)
         kept = confidence >= FLOOR
         if given is not None:
             kept |= _is_among(table, given)
         return _Judged(pairing, table.rows(kept), confidence[kept])
 
+    def _over_bridges(
+        self,
+        task: Task,
+        graph: WordGraph,
+        languages: tuple[str, str],
+        bridges: list[str],
+        table: FeatureTable,
+    ) -> Floats:
+        """Judge a table's candidates again, in a graph where inferred dictionaries give them pivots."""
+        first, second = languages
+        linked = graph
+        for bridge in bridges:
+            inferred = self._translate(task, graph, first, bridge)
+            is_likely = inferred.confidence >= training.THRESHOLD
+            linked = linked.linked(inferred.sources[is_likely], inferred.targets[is_likely])
+        again = tabulate(Pairing(linked, first, second, self._resources), (table.first, table.second))
+        again = again.rows(_is_among(again, (table.first, table.second)))
+        model = self._model(task)
+        return model.confidence(again, model.encoder_trust(again))
+
     def _translate(self, task: Task, graph: WordGraph, source: str, target: str) -> Inferred:
-        """Infer the dictionary from a language of glosses, as `glosses.Rank` asks."""
+        """Infer another dictionary that this task needs, such as that from a language of glosses."""
         first, second = sorted([source, target])
 
         def rank() -> Arrays:
