@@ -50,6 +50,24 @@ def test_the_scorers_senses_stand_best_first():
     assert outline(run, "house") == [["maison", "demeure"], ["foyer"], ["logis"]]
 
 
+def test_a_run_saved_without_its_senses_keeps_the_order_and_the_glosses_of_its_paths():
+    rows = [row._replace(source_sense=None, paths=((Word("bank", "noun", "en"),),)) for row in RUN]
+    evidence = RUN.evidence()._replace(glosses={row.pair: (row.source_sense.gloss,) for row in RUN})
+    rows.sort(key=lambda row: -row.confidence)
+    run = replace(RUN, translations=tuple(rows), senses=(), verdicts={}, evidence=lambda: evidence)
+    assert outline(run, "banc") == outline(RUN, "banc")
+    assert headwords(run)[0].senses[0].glosses[0].text == "mound, hillock"
+
+
+def test_stardict_leads_a_form_to_each_of_its_lemmas(tmp_path):
+    words = [("leaf", "feuille", "noun"), ("leave", "laisser", "verb")]
+    rows = [Translation(Word(one, pos, "en"), Word(other, pos, "fr"), 0.9) for one, other, pos in words]
+    run = replace(RUN, source="en", translations=tuple(rows), senses=(), verdicts={})
+    with zipfile.ZipFile(written(tmp_path, "stardict.zip", run)) as archive:
+        synonyms = archive.read("en-fr/en-fr.syn")
+    assert b"leaves\0\0\0\0\0leaves\0\0\0\0\1" in synonyms
+
+
 def test_the_tsv_and_the_bidix_hold_each_pair_once_at_its_best(tmp_path):
     lines = written(tmp_path, "tsv").read_text().splitlines()
     assert [line for line in lines if "banque" in line] == ["banc\tbanque\tnoun\t0.900000"]

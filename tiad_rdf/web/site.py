@@ -30,6 +30,7 @@ _INFERRED_WEIGHT = 0.5
 _LINKS_WEIGHT = 2
 """A word with ten times the translations is taken to be a hundred times as common."""
 _MOST_KEPT = 24
+_STARTERS = 6
 
 
 @dataclass(frozen=True)
@@ -92,8 +93,9 @@ class Site:
         if run is None:
             return []
         common = (hit.word for hit in self._words.starting("", run.result.source, 300))
-        words = (word for word in common if 0 < len(run.by_word.get(word, ())) <= 8)
-        return sorted(words, key=lambda word: len(senses(run.by_word[word])) < 2)[:6]
+        with_few_rows = [word for word in common if 0 < len(run.by_word.get(word, ())) <= 8]
+        with_few_rows.sort(key=lambda word: len(senses(run.by_word[word])) < 2)
+        return with_few_rows[:_STARTERS]
 
     @cached_property
     def run_languages(self) -> list[str]:

@@ -30,7 +30,7 @@ INFLECTIONS = Credit(
 def credits_of(run: Run) -> list[Credit]:
     """Return all that gave a run evidence: dictionaries, concepts, corpora, tables and models."""
     sources = [*run.inputs, *resources_of(run)]
-    roles = {row.concept.source: "concepts" for row in run.translations if row.concept}
+    roles = {row.concept.source: "concepts and their definitions" for row in run.translations if row.concept}
     roles |= dict.fromkeys(proposers(run), "proposed translations")
     rights = {source.name: (source.credit, source.license) for source in sources}
     for name, role in sorted(roles.items()):

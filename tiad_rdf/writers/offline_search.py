@@ -4,6 +4,7 @@ import os
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
+from functools import cache
 from typing import NamedTuple, TypedDict
 
 from tiad_rdf.model.glosses.conventions import conventions
@@ -109,16 +110,19 @@ def _side(language: str, weights: dict[str, dict[int, float]]) -> Side:
 
 def _inflections(language: str, forms: Iterable[str]) -> tuple[list[tuple[str, str, int]], list[str]]:
     """Return the folded inflections of some words, as stems and the few sets of endings that they share."""
-    lemmas = {part for form in forms for part in (form.lower(), *form.lower().split())}
+    lemmas = {part for form in map(fold, forms) for part in (form, *form.split())}
+    folded_lemma = cache(
+        fold
+    )  # The list may write a lemma with marks, such as vowel points, that ours lacks.
     groups = defaultdict(set)
     for form, lemma in inflected_forms(language).items():
-        if lemma.lower() in lemmas and form != lemma:
+        if form != lemma and folded_lemma(lemma) in lemmas:
             folded = fold(form)
-            groups[lemma, folded[:_SHARED_START]].add(folded)
+            groups[folded_lemma(lemma), folded[:_SHARED_START]].add(folded)
     stems = []
     paradigms: dict[str, int] = {}
     for (lemma, _), group in sorted(groups.items()):
         stem = os.path.commonprefix(list(group))  # noqa: RUF071
         paradigm = "".join(f"\n{form.removeprefix(stem)}" for form in sorted(group)) + "\n"
-        stems.append((stem, fold(lemma), paradigms.setdefault(paradigm, len(paradigms))))
+        stems.append((stem, lemma, paradigms.setdefault(paradigm, len(paradigms))))
     return stems, list(paradigms)

@@ -115,7 +115,8 @@ def _sure(site: Site, text: str, chosen: str, main: list[str], lemmas: dict[str,
     if any(match.word.language in main for match in as_typed):
         return _distinct(found)
     # A slip often spells a word of some side language, and several of those would bury the word meant.
-    return _distinct(match for match in found if match.word.language in main or match in as_typed[:1])
+    likeliest = as_typed[0] if as_typed else None
+    return _distinct(match for match in found if match.word.language in main or match == likeliest)
 
 
 def _with_variety(sure: list[Match], guesses: list[Match], costs: dict[Match, float]) -> list[Match]:

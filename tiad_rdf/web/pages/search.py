@@ -25,6 +25,7 @@ _LONGER_WORDS = 60
 _LEADING_GUESSES = 5
 _GLOSS_LANGUAGES = 3
 _GLOSS_WORDS = 3
+_WORDS_IN_A_SUGGESTION = 2
 _LONGEST_TEXT = 200
 _LONGEST_TAG = 35
 _QUOTES = ' "“”„«»‹›'
@@ -172,7 +173,7 @@ def _matching(found: Iterable[Match], way: Way) -> list[Match]:
 def _suggestion(site: Site, match: Match, first_language: str) -> dict[str, str]:
     word = match.word
     lines = (
-        f"{language_name(language)}: {_in_a_line(renderings[:2])}"
+        f"{language_name(language)}: {_in_a_line(renderings[:_WORDS_IN_A_SUGGESTION])}"
         for language, renderings in _renderings(site, word, first_language).items()
     )
     return {

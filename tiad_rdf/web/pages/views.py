@@ -88,7 +88,9 @@ def run_page(request: Request, run: ServedRun) -> Response:
 def download(request: Request) -> Response:
     run, suffix = run_of(request), f".{request.query_params.get('format', 'tsv')}"
     if suffix not in OUTPUTS:
-        raise HTTPException(400, f"The format must be one of {', '.join(name[1:] for name in OUTPUTS)}.")
+        raise HTTPException(
+            400, f"The format must be one of {', '.join(name.lstrip('.') for name in OUTPUTS)}."
+        )
     threshold = _threshold(request, run)
     result = reviewed(run.result, site_of(request).verdicts.now().all).above(threshold)
     file = tempfile.TemporaryFile()  # noqa: SIM115
