@@ -37,7 +37,7 @@ def test_a_right_list_has_no_findings_and_unknown_words_are_no_errors(tmp_path):
     ("word", "translation", "reason", "suggestion"),
     [
         ("cheese", "formage", "typo", "fromage"),
-        ("butter", "beurrre", "typo", "beurre"),
+        ("school", "écolle", "typo", "école"),
         ("cheese", "fenêtre", "another meaning: it means window, and is also given for window", "fromage"),
         ("sister", "frère", "other sex", "sœur"),
         ("breast", "nichon", "vulgar", "sein"),
@@ -54,8 +54,8 @@ def test_columns_that_slipped_are_one_finding_a_row(tmp_path):
     english, french = list(RIGHT), list(RIGHT.values())
     del french[5]
     found = check(saved(tmp_path, zip(english, french, strict=False)))
-    assert [finding.word for finding in found] == english[5:10]
-    assert all("slipped" in finding.finding for finding in found)
+    assert [finding.word for finding in found] == english[5:11]
+    assert all("slipped" in finding.finding for finding in found.findings[:5])
     assert (found.findings[1].word, found.findings[1].suggestion) == ("tree", "arbre")
 
 

@@ -22,7 +22,7 @@ _SLIPPED_ROWS = 3
 """So many rows close together must fit their neighbours, before columns count as slipped."""
 _SLIP_GAP = 5
 _IN_USE = 2.0
-"""A word with this Zipf frequency is no typo, unless a far commoner word is a letter away."""
+"""A form with this Zipf frequency in running text is likely to be a real word."""
 
 
 class Finding(NamedTuple):
@@ -63,7 +63,8 @@ class Examination:
         unlisted = {
             word for claim in claims for word in claim.translations if not self._is_listed(claim, word)
         }
-        self._back = knowledge.candidates([as_sense(word) for word in sorted(unlisted)], target, source)
+        untagged = sorted({word._replace(pos="") for word in unlisted})
+        self._back = knowledge.candidates([as_sense(word) for word in untagged], target, source)
         self._rightful: dict[str, list[Claim]] = defaultdict(list)
         """The rows that plainly have a translation by right, by its form."""
         for claim in claims:
@@ -123,8 +124,8 @@ class Examination:
                 doubts.append((strength + 0.02 * candidates[form], form))
         for form in _with_two_letters_swapped(word.form):
             other = word._replace(form=form)
-            if self._knowledge.has(other):
-                doubts.append((0.7 if len(form) > 4 else 0.35, form))
+            if self._knowledge.has(other) or frequency(other) >= _IN_USE:
+                doubts.append((0.74 if len(form) > 4 else 0.35, form))
         if not doubts or word.form in (term.form for term in claim.terms):
             return None
         strength, form = max(doubts)
@@ -135,7 +136,7 @@ class Examination:
 
     def _other_meaning(self, claim: Claim, word: Word, candidates: Candidates) -> _Doubt | None:
         """Doubt a known word as far as we are sure what each of the two words means."""
-        meanings = self._back[as_sense(word).key]
+        meanings = self._back[as_sense(word._replace(pos="")).key]
         if not (candidates and meanings) or self._are_related(claim, word, candidates, meanings):
             return None
         strength = 0.75 * (max(candidates.values()) * max(meanings.values())) ** 0.25
@@ -213,7 +214,7 @@ def _likeness(written: str, meant: str) -> float:
         return 0.95
     if written[:-1] == meant[:-1] or written.startswith(meant) or meant.startswith(written):
         return 0.25  # It may be another ending.
-    return 0.5 if plain_letters(written) == plain_letters(meant) else 0.65
+    return 0.5 if plain_letters(written) == plain_letters(meant) else 0.75
 
 
 def _with_two_letters_swapped(form: str) -> Iterator[str]:
