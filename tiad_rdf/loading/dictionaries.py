@@ -3,7 +3,6 @@
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from itertools import islice
 from pathlib import Path
 
 from tiad_rdf.errors import TiadError
@@ -35,7 +34,7 @@ class ReadingJob:
 
     source: Source
     part: Part
-    """Its name, key, origins and method."""
+    """The part to fill in, which so far has only its name, key, origins and method."""
     folder: Path
     iris: Iris
     options: ReadOptions
@@ -71,10 +70,8 @@ class ParsedFile:
 
 def read_unless_held(job: ReadingJob) -> Reading:
     """Read a source, unless the store has it whole, read with the same options."""
-    digest, plain = (
-        job.source.digest,
-        replace(job.options, skip_inferred=False, headwords="") == ReadOptions(),
-    )
+    digest = job.source.digest
+    has_no_options = replace(job.options, skip_inferred=False, headwords="") == ReadOptions()
     held = [old for old in job.same_name if old.digest == digest and PartFiles(job.folder, old).is_intact()]
     same = [old for old in held if old.method == job.part.method]
     try:
@@ -85,14 +82,17 @@ def read_unless_held(job: ReadingJob) -> Reading:
             raise
         return Reading(replace(job.part, skipped={"monolingual dictionary": 1}))
     except TiadError:
-        if not (held and plain):  # It may need the options that it was first read with.
+        if not (held and has_no_options):  # It may need the options that it was first read with.
             raise
-    return Reading(replace((same or held)[0], name=job.part.name, origins=job.part.origins), used=None)
+    kept = same[0] if same else held[0]
+    return Reading(replace(kept, name=job.part.name, origins=job.part.origins), used=None)
 
 
 @without_collector()
 def read(job: ReadingJob) -> Reading:
-    source, findings = job.source, Findings()
+    """Read a source, and write the files of its part."""
+    source = job.source
+    findings = Findings()
     try:
         if source.kind == "rdf":
             reading = _read_rdf(job, job.part, findings)
@@ -106,7 +106,8 @@ def read(job: ReadingJob) -> Reading:
 
 def keep_parsed(files: PartFiles, parsed: ParsedFile) -> Reading:
     """Write the links of a source that is not RDF."""
-    source, findings = parsed.source, parsed.findings
+    source = parsed.source
+    findings = parsed.findings
     part = replace(keep_links(files, parsed.links, findings), in_ontolex=False)
     verdicts = corrections(findings, source.files[0].name, source.origin)
     return Reading(_described_by(part, source, findings), used=frozenset(findings.used), verdicts=verdicts)
@@ -123,20 +124,31 @@ def keep_links(files: PartFiles, links: Iterable[Link], findings: Findings) -> P
     table = table_of(links, findings.senses, findings.concepts, implies_links=findings.concepts_imply_links)
     tables.write(files.table, table.columns)
     concepts = ConceptTable(table)
-    sample = "".join(map(sample_pair, islice(links or concepts.all_links(), 1)))
-    languages = table.columns["word.language"]
-    counts = Counter((languages[one], languages[other]) for one, other in concepts.all_pairs())
-    sizes = Counter[tuple[str, str]]()
-    for pair, count in counts.items():
-        sizes[min(pair), max(pair)] += count
-    needed = "entry.tag", "link.left_sense", "link.right_sense"
+    first_link = next(iter(links or concepts.all_links()), None)
+    sample = sample_pair(first_link) if first_link else ""
     return replace(
         files.part,
-        sizes=dict(sorted(sizes.items())),
+        sizes=_sizes(table, concepts),
         skipped=dict(findings.skipped.most_common()),
         understood=findings.understood or sample,
-        in_ontolex=not findings.concepts and all(all(table.columns.get(name, [""])) for name in needed),
+        in_ontolex=not findings.concepts and _has_tags_and_senses(table),
     )
+
+
+def _sizes(table: tables.LinkTable, concepts: ConceptTable) -> dict[tuple[str, str], int]:
+    """Count the distinct word pairs between each two languages, whichever of them comes first."""
+    languages = table.columns["word.language"]
+    directed = Counter((languages[one], languages[other]) for one, other in concepts.all_pairs())
+    sizes = Counter[tuple[str, str]]()
+    for pair, count in directed.items():
+        sizes[min(pair), max(pair)] += count
+    return dict(sorted(sizes.items()))
+
+
+def _has_tags_and_senses(table: tables.LinkTable) -> bool:
+    """Tell whether every entry has a language tag, and every link the IRIs of its two senses."""
+    needed = "entry.tag", "link.left_sense", "link.right_sense"
+    return all(name in table.columns and all(table.columns[name]) for name in needed)
 
 
 def keep_statements(files: PartFiles, blocks: Iterable[bytes]) -> Facts:
@@ -175,44 +187,63 @@ def _read_rdf(job: ReadingJob, part: Part, findings: Findings) -> Reading:
 def completed(jobs: Sequence[ReadingJob], readings: Sequence[Reading]) -> list[tuple[ReadingJob, Reading]]:
     """Read again the RDF whose translations lead into other files, together with those files."""
     done = list(zip(jobs, readings, strict=True))
-    lacking = [
-        place
-        for place, (job, read) in enumerate(done)
-        if read.missing and not (read.part.sizes and len(job.source.files) > 1)
-    ]
+    lacking = [place for place, (job, reading) in enumerate(done) if _needs_other_files(job, reading)]
+    if not lacking:
+        return done
     missing = {node for place in lacking for node in readings[place].missing}
-    rdf = [(job, read) for job, read in done if lacking and read.part.has_statements]
-    offered = {
-        job.part.key: _described(PartFiles(job.folder, read.part), missing - read.missing)
-        for job, read in rdf
-    }
-    joined: set[str] = set()
+    offers = []
+    for job, reading in done:
+        if reading.part.has_statements:
+            nodes = _described(PartFiles(job.folder, reading.part), missing - reading.missing)
+            offers.append(_Offer(job, nodes, _is_lexicon(reading)))
+
+    absorbed_keys: set[str] = set()
     for place in lacking:
-        job, outcome = done[place]
-        others = [(other, read) for other, read in rdf if offered[other.part.key] & outcome.missing]
-        if others:
-            # A translation leads to senses, and those to entries, which may be in yet other files.
-            others += [
-                (other, read) for other, read in rdf if _is_lexicon(read) and (other, read) not in others
-            ]
-            lexicons = [other for other, read in others if _is_lexicon(read)]
-            files = job.source.files + tuple(file for other in lexicons for file in other.source.files)
-            describers = tuple(other.source for other, _ in others if other not in lexicons)
-            job = replace(job, source=replace(job.source, files=files), describers=describers)
-            done[place] = job, read(replace(job, part=replace(job.part, key=new_key())))
-            joined.update(other.part.key for other in lexicons)
-    return [(job, outcome) for job, outcome in done if job.part.key not in joined]
+        job, reading = done[place]
+        useful = [offer for offer in offers if offer.nodes & reading.missing]
+        if not useful:
+            continue
+        describers = tuple(offer.job.source for offer in useful if not offer.is_lexicon)
+        lexicons = [offer.job for offer in useful if offer.is_lexicon]
+        # A translation leads to senses, and those to entries, which may be in yet other files.
+        lexicons += [offer.job for offer in offers if offer.is_lexicon and offer not in useful]
+        lexicon_files = tuple(file for lexicon in lexicons for file in lexicon.source.files)
+        source = replace(job.source, files=job.source.files + lexicon_files)
+        job = replace(job, source=source, describers=describers)
+        done[place] = job, read(replace(job, part=replace(job.part, key=new_key())))
+        absorbed_keys.update(lexicon.part.key for lexicon in lexicons)
+    return [(job, reading) for job, reading in done if job.part.key not in absorbed_keys]
 
 
-def _is_lexicon(read: Reading) -> bool:
-    return not (read.part.sizes or read.missing or read.runs)
+@dataclass(frozen=True, eq=False)
+class _Offer:
+    """What one RDF source can tell about the nodes that others lack."""
+
+    job: ReadingJob
+    nodes: set[str]
+    """Those of the nodes that it describes."""
+    is_lexicon: bool
+
+
+def _needs_other_files(job: ReadingJob, reading: Reading) -> bool:
+    """Tell whether a source lacks some nodes. One of several files that gives pairs is taken as whole."""
+    is_whole = reading.part.sizes and len(job.source.files) > 1
+    return bool(reading.missing) and not is_whole
+
+
+def _is_lexicon(reading: Reading) -> bool:
+    """Tell whether a source holds only entries, with no translation or run."""
+    return not (reading.part.sizes or reading.missing or reading.runs)
 
 
 @without_collector()
 def _described(files: PartFiles, nodes: set[str]) -> set[str]:
     """Return which of some nodes a source describes. Only the blocks that mention one are parsed."""
-    facts, terms = Facts(), {node.encode() for node in nodes}
-    for block in files.read_given() if nodes else ():
+    if not nodes:
+        return set()
+    facts = Facts()
+    terms = {node.encode() for node in nodes}
+    for block in files.read_given():
         if not terms.isdisjoint(block.split()):
             facts.add(block)
     return facts.described & nodes

@@ -30,15 +30,19 @@ _BYTES_A_LITERAL = 48 << 10
 
 
 def export(snapshot: Snapshot, path: StrPath) -> None:
+    """Write a store to a file, in the format that its name asks for."""
     suffix = format_suffix(path)
     if suffix not in DATASETS + _GRAPHS:
         raise TiadError(
             f"Cannot tell which format to write {path} in. End its name in .nq or .trig for a file that "
             "`load` restores the store from, or in .nt or .ttl for the plain graph."
         )
-    contents, verdicts = snapshot.contents, snapshot.verdicts.all()
+    contents = snapshot.contents
+    verdicts = snapshot.verdicts.all()
     shards = Shards(snapshot, verdicts)
-    work = sum(shard.work for shard in shards) * (2 if suffix in DATASETS else 1)
+    work = sum(shard.work for shard in shards)
+    if suffix in DATASETS:
+        work *= 2  # Each statement goes into the default graph, and into the graph of its part.
     with write_whole(path) as file, progress.step("Exporting", work) as advance:
         if suffix in _GRAPHS:
             file.writelines(_distinct(shards, advance))
@@ -59,22 +63,32 @@ class _Dataset:
     """Writes graphs as N-Quads or TriG, and keeps what `load` checks them against."""
 
     def __init__(self, file: IO[bytes], *, trig: bool) -> None:
-        self._file, self._trig = file, trig
+        self._file = file
+        self._trig = trig
         self.record: dict[str, dict[str, Any]] = {"parts": {}, "counts": {}, "given": {}, "checksums": {}}
 
     def write(self, graph: str, blocks: Iterable[bytes]) -> None:
-        count, checksum, wrapped = 0, xxh3_64(), bool(graph) and self._trig
-        self._file.write(f"<{graph}> {{\n".encode() * wrapped)
+        """Write blocks of N-Triples as a named graph, or as the default graph if its name is ""."""
+        has_braces = bool(graph) and self._trig
+        is_named_on_each_line = bool(graph) and not self._trig
+        count = 0
+        checksum = xxh3_64()
+        if has_braces:
+            self._file.write(f"<{graph}> {{\n".encode())
         for block in blocks:
             count += block.count(b"\n")
             checksum.update(block)
-            named = graph and not wrapped
-            self._file.write(block.replace(b" .\n", f" <{graph}> .\n".encode()) if named else block)
-        self._file.write(b"}\n" * wrapped)
+            if is_named_on_each_line:
+                block = block.replace(b" .\n", f" <{graph}> .\n".encode())
+            self._file.write(block)
+        if has_braces:
+            self._file.write(b"}\n")
         if graph != RECORDS:
-            self.record["counts"][graph], self.record["checksums"][graph] = count, checksum.hexdigest()
+            self.record["counts"][graph] = count
+            self.record["checksums"][graph] = checksum.hexdigest()
 
     def write_part(self, part: Part, shards: Iterable[Shard], advance: progress.Advance) -> str:
+        """Write the named graph of a part, and return its IRI."""
         graph = f"{RECORDS}:{segment(part.name)}"
         self.record["parts"][graph] = replace(part, key="", origins=(), method="", evidence_files={}).record()
         self.record["given"][graph] = 0
@@ -82,7 +96,8 @@ class _Dataset:
         def blocks() -> Iterator[bytes]:
             for shard in shards:
                 for block in shard.blocks():
-                    self.record["given"][graph] += block.count(b"\n") if shard.file else 0
+                    if shard.file:
+                        self.record["given"][graph] += block.count(b"\n")
                     yield block
                 advance(shard.work)
 
@@ -90,20 +105,25 @@ class _Dataset:
         return graph
 
     def note(self, subject: str, name: str, texts: Iterable[str]) -> None:
+        """Write a statement with each text into the graph of records."""
         self.write(RECORDS, (f"<{subject}> <{TIAD}{name}> {literal(text)} .\n".encode() for text in texts))
 
 
 def _distinct(shards: Iterable[Shard], advance: progress.Advance) -> Iterator[bytes]:
-    """Yield each statement once. The sets of those seen are merged like the digits of a binary counter."""
+    """Yield each statement once.
+
+    The hashes seen so far lie in a few sorted arrays, each less than half the size of the one before.
+    """
     seen: list[Hashes] = []
     for shard in shards:
         for block in map(HashedBlock, shard.blocks()):
-            hashes, first = np.unique(block.hashes, return_index=True)
+            hashes, first_lines = np.unique(block.hashes, return_index=True)
             for earlier in seen:
-                new = ~among(hashes, earlier)
-                hashes, first = hashes[new], first[new]
+                is_new = ~among(hashes, earlier)
+                hashes = hashes[is_new]
+                first_lines = first_lines[is_new]
             wanted = np.zeros(len(block.hashes), bool)
-            wanted[first] = True
+            wanted[first_lines] = True
             yield block.only(wanted)
             while seen and len(seen[-1]) <= 2 * len(hashes):
                 hashes = union([seen.pop(), hashes])

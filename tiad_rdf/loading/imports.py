@@ -3,7 +3,7 @@
 import base64
 import json
 import logging
-from collections import Counter, defaultdict, deque
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, replace
 from itertools import chain, groupby
@@ -40,7 +40,10 @@ VERDICTS = Part("/verdicts", "verdicts", "")
 
 
 def is_export(file: InputFile) -> bool:
-    first = next(read_quads(file, RECORDS), None) if file.suffix in DATASETS else None
+    """Tell whether a file is an exported store, whose first statement gives the store's format."""
+    if file.suffix not in DATASETS:
+        return False
+    first = next(read_quads(file, RECORDS), None)
     return first is not None and first.predicate.value == f"{TIAD}storeFormat"
 
 
@@ -61,6 +64,8 @@ def restore(file: InputFile, folder: Path) -> Contents:
 
 @dataclass
 class _Export:
+    """An export that is being read. Graphs are known by their IRIs, and the default graph by ""."""
+
     file: InputFile
     contents: Contents
     _record: dict[str, Any] = field(default_factory=dict)
@@ -80,30 +85,33 @@ class _Export:
                 with ntriples.create(self._path(graph)) as file:
                     file.writelines(self._counted(graph, quads))
             else:
-                deque(self._counted(graph, quads), maxlen=0)
+                for _ in self._counted(graph, quads):
+                    pass
         if Counter(self._record["counts"]) != self._counts:
             raise ValueError("The counts differ.")
         stated = self._record.get("checksums", {})
-        if {graph for graph, own in stated.items() if own != self._checksums[graph].hexdigest()} == {""}:
+        edited = {graph for graph in stated if stated[graph] != self._checksums[graph].hexdigest()}
+        if edited == {""}:
             raise TiadError(
                 f"The default graph of {self.file.label} was edited, but a store is restored from the named "
                 "graphs. Make the edit there too, or delete the first statement to load it as plain RDF."
             )
 
     def make_parts(self) -> None:
-        contents, records = self.contents, self._record["parts"]
-        parts = {
-            graph: replace(format1.part_of(records[graph]), key=self._keys[graph], origins=())
-            for graph in records
-        }
-        verdicts = [
-            block for graph, part in parts.items() if part.kind == "verdicts" for block in self._blocks(graph)
-        ]
+        """Fill the contents with the parts and verdicts in the files that `split` wrote."""
+        contents = self.contents
+        parts: dict[str, Part] = {}
+        verdicts: list[bytes] = []
+        for graph, record in self._record["parts"].items():
+            part = replace(format1.part_of(record), key=self._keys[graph], origins=())
+            if part.kind == VERDICTS.kind:
+                verdicts += self._blocks(graph)
+            else:
+                parts[graph] = part
         contents.verdicts = tuple(Description(verdicts).verdicts())
         # A run's record of its sources is made from the dictionaries, so those come first.
-        for graph, part in sorted(parts.items(), key=lambda item: item[1].kind):
-            if part.kind == "verdicts":
-                continue
+        for graph in sorted(parts, key=lambda graph: parts[graph].kind):
+            part = parts[graph]
             if part.kind == "links" or self._is_unchanged(graph, part):
                 part = self._with_table(graph, part)
             elif part.kind == "run":
@@ -115,18 +123,22 @@ class _Export:
         contents.verdicts = tuple(map(codes.recoded_verdict, contents.verdicts))
 
     def _note(self, quad: ox.Quad) -> None:
-        subject, text = getattr(quad.subject, "value", ""), getattr(quad.object, "value", "")
+        """Take in one statement of the records: the format, a piece of a table, or the list of graphs."""
+        subject = getattr(quad.subject, "value", "")
+        text = getattr(quad.object, "value", "")
         if quad.predicate.value == f"{TIAD}storeFormat":
             self.contents.base_iri = normal_base(subject)
             if int(text) > FORMAT_VERSION:
                 raise TiadError(f"{self.file.label} was exported by a later release. Upgrade tiad-rdf.")
         elif subject in self._keys:
-            with self.contents.files(Part("", "", self._keys[subject])).table.open("ab") as table:
+            files = self.contents.files(Part(name="", kind="", key=self._keys[subject]))
+            with files.table.open("ab") as table:
                 table.write(base64.b64decode(text, validate=True))
         else:
             self._record = json.loads(text)
 
     def _counted(self, graph: str, quads: Iterable[ox.Quad]) -> Iterator[bytes]:
+        """Yield a graph's statements as blocks of lines, which are counted and hashed on the way."""
         checksum = self._checksums[graph]
         for block in ntriples.blocks_of(quad.triple for quad in quads):
             self._counts[graph] += block.count(b"\n")
@@ -134,8 +146,12 @@ class _Export:
             yield block
 
     def _is_unchanged(self, graph: str, part: Part) -> bool:
-        """Tell whether a part has a table that still says what its statements do. Format 1 had no tables."""
-        expected, found = self._record.get("checksums", {}).get(graph), self._checksums[graph].hexdigest()
+        """Tell whether a part has a table that still says what its statements do.
+
+        A graph that has no checksum has no table either.
+        """
+        expected = self._record.get("checksums", {}).get(graph)
+        found = self._checksums[graph].hexdigest()
         if expected and expected != found:
             _log.warning("%s was edited in %s, so it is read from its RDF alone.", part.name, self.file.label)
         return bool(expected == found)
@@ -157,10 +173,12 @@ class _Export:
 
 
 def _first_lines(blocks: Iterable[bytes], count: int) -> Iterator[bytes]:
+    """Yield blocks of lines, up to some number of lines in all."""
     for block in blocks:
         lines = block.count(b"\n")
         if lines >= count:
-            yield block.removesuffix(block.split(b"\n", count)[-1])
+            *_, surplus = block.split(b"\n", count)
+            yield block.removesuffix(surplus)
             return
         count -= lines
         yield block
@@ -169,7 +187,8 @@ def _first_lines(blocks: Iterable[bytes], count: int) -> Iterator[bytes]:
 @without_collector()
 def adopted(old: Part, other: Contents, contents: Contents) -> Part:
     """Copy a part of another store into a store's folder, under that store's base IRI, and return it."""
-    source, base = other.files(old), contents.base_iri
+    source = other.files(old)
+    base = contents.base_iri
     source.check()
     files = contents.files(replace(old, key=new_key(), evidence_files={}))
     if base != other.base_iri and old.has_statements:
@@ -183,7 +202,8 @@ def adopted(old: Part, other: Contents, contents: Contents) -> Part:
 @without_collector()
 def extracted(record: Part, blocks: Iterable[bytes], contents: Contents) -> Part:
     """Read a dictionary's links back from its OntoLex, where an export has no table of them."""
-    files, findings = contents.files(replace(record, key=new_key(), has_statements=True)), Findings()
+    files = contents.files(replace(record, key=new_key(), has_statements=True))
+    findings = Findings()
     facts = dictionaries.keep_statements(files, blocks)
     findings.concepts += facts.concepts(None, findings.skipped)
     links = restored_senses(facts.links(None, findings.skipped), findings)

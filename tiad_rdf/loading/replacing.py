@@ -18,7 +18,7 @@ from tiad_rdf.store.verdicts import Verdicts
 _log = logging.getLogger(__name__)
 
 _ORIGINS_KEPT = 4
-_DIGESTS_KEPT = 50
+_SUPERSEDED_KEPT = 49
 _CLASHES_SHOWN = 20
 
 
@@ -29,8 +29,9 @@ class Merge:
     contents: Contents
     replacing: bool = False
     license: str = ""
+    """The licence that the user gave, for every source."""
     credit: str = ""
-    """These two are what the user gave, for every source."""
+    """The credit that the user gave, for every source."""
     added: set[str] = field(default_factory=set)
     """The names of the parts that this load gave, which it therefore never replaces."""
 
@@ -49,24 +50,15 @@ class Merge:
             _log.info("Replacing %s with %s.", old.name, label)
             del self.contents.parts[old.name]
         if copy and not _is_named(copy, part.name):
-            part, outdated = copy, []
+            part = copy
+            outdated = []
         elif copy:
-            origins = dict.fromkeys(
-                copy.origins if set(part.origins) <= set(copy.origins) else part.origins + copy.origins
-            )
-            name = part.name if any(old.name == part.name for old in outdated) else copy.name
-            method = part.method if part.origins else copy.method
-            part = replace(
-                self.contents.parts.pop(copy.name),
-                name=name,
-                origins=(*origins,)[:_ORIGINS_KEPT],
-                method=method,
-            )
+            del self.contents.parts[copy.name]
+            part = _loaded_again(copy, part, outdated)
+        elif outdated and all(old.name != part.name for old in outdated):
+            part = replace(part, name=outdated[0].name)
         else:
-            names = [old.name for old in outdated]
-            part = replace(
-                part, name=self._free_name(part, label) if part.name in names or not names else names[0]
-            )
+            part = replace(part, name=self._free_name(part, label))
         if copy and not outdated and part.name not in self.added:
             _log.info("%s is already in the store, as %s.", label, part.name)
         self.contents.parts[part.name] = self._inheriting(part, outdated)
@@ -80,35 +72,39 @@ class Merge:
             self.contents.parts[part.name] = part
         elif old.digest == part.digest:
             _log.info("The run %s is already in the store.", part.name)
-        elif self.replacing or not set(old.origins).isdisjoint(part.origins):
+        elif self.replacing or _share_a_file(old, part):
             _log.info("Replacing the run %s with that of %s.", part.name, label)
             self.contents.parts[part.name] = part
         else:
             _log.warning(
                 "The store has another run %s, which stays. To take that of %s instead, use --replace.",
-                *(part.name, label),
+                part.name,
+                label,
             )
         self.added.add(part.name)
 
     def add_verdicts(self, verdicts: Verdicts, offered: Sequence[Verdict]) -> None:
         """Take each verdict that contradicts none of the store's, or only an earlier one of its reviewer."""
-        stayed, overruled = [], []
+        stayed: list[str] = []
+        overruled: list[str] = []
         with verdicts.copy() as trial:
             for new in sorted(offered, key=lambda verdict: verdict.time):
                 displaced = trial.displaced(new.key, new)
-                clashes = {key: old for key, old in displaced.items() if old and new.contradicts(old)}
+                previous = displaced[new.key]
+                clashes = [old for old in displaced.values() if old and new.contradicts(old)]
+                notices = [f"{described(old.pair, old)}, but {described(new.pair, new)}" for old in clashes]
                 is_later = all(new.time > trial.last_time(key) for key in displaced)
-                is_own = bool(new.reviewer) and all(old.reviewer == new.reviewer for old in clashes.values())
-                told = [
-                    f"{described(old.pair, old)}, but {described(new.pair, new)}" for old in clashes.values()
-                ]
-                if is_later and (not clashes or is_own or self.replacing):
-                    new = new._replace(added=any(one and one.added for one in (new, displaced[new.key])))
+                is_same_reviewer = bool(new.reviewer) and all(old.reviewer == new.reviewer for old in clashes)
+                if is_later and (not clashes or is_same_reviewer or self.replacing):
+                    if previous and previous.added:
+                        new = new._replace(added=True)
                     trial.take_in([new])
                     self.contents.verdicts += (new,)
-                    overruled += told
-                else:
-                    stayed += told or [described(new.pair, None)] * (displaced[new.key] is None)
+                    overruled += notices
+                elif clashes:
+                    stayed += notices
+                elif previous is None:  # The store's last word on the pair was a withdrawal.
+                    stayed.append(described(new.pair, None))
         _report(stayed, "The store's verdict stays on %s. With --replace, the later verdict would.")
         _report(
             overruled, "Later verdicts overrule %s. Withdraw one, or prefer again, to put the first back."
@@ -122,12 +118,15 @@ class Merge:
         if (old.digest, old.sizes) != (new.digest, new.sizes) or not files.is_intact():
             return False
         # Equal bytes give other links under other options or names, so what was just read is compared whole.
-        compared = new.kind == "dictionary" and new.origins and (old.origins or old.name == new.name)
-        return not compared or files.table.read_bytes() == self.contents.files(new).table.read_bytes()
+        was_just_read = new.kind == "dictionary" and new.origins
+        if was_just_read and (old.origins or old.name == new.name):
+            return files.table.read_bytes() == self.contents.files(new).table.read_bytes()
+        return True
 
     def _is_replaced(self, old: Part, new: Part) -> bool:
+        """Tell whether a new part takes the place of one that the store held before this load."""
         is_twin = (old.name, old.digest) == (new.name, new.digest)
-        same_file = is_twin or not set(old.origins).isdisjoint(new.origins)
+        same_file = is_twin or _share_a_file(old, new)
         same_languages = old.kind == "links" or not old.sizes.keys().isdisjoint(new.sizes)
         asked = self.replacing and old.name == new.name
         return old.name not in self.added and (asked or (same_file and same_languages))
@@ -143,19 +142,23 @@ class Merge:
 
     def _free_name(self, part: Part, label: str) -> str:
         """Return a name for a new part. Refuse one that may be an edited copy of the store's own."""
-        name, old = self.contents.free_name(part.name), self.contents.parts.get(part.name)
+        name = self.contents.free_name(part.name)
+        old = self.contents.parts.get(part.name)
         if not old or old.name in self.added:
             return name
         if old.sizes.keys() & part.sizes and self.contents.files(old).is_intact():
-            one, other = (set(self.contents.files(each).link_table().words) for each in (old, part))
-            if 2 * len(one & other) >= min(len(one), len(other)):
+            old_words = set(self.contents.files(old).link_table().words)
+            new_words = set(self.contents.files(part).link_table().words)
+            if 2 * len(old_words & new_words) >= min(len(old_words), len(new_words)):
                 raise TiadError(
                     f"Is {label} a new version of the store's {old.name}? It lies elsewhere, but shares most "
                     "of its words. If it is, add --replace. To keep both, give the file another name."
                 )
         _log.warning(
             "The store has another %s, so %s is named %s. To replace instead, use --replace.",
-            *(part.name, label, name),
+            part.name,
+            label,
+            name,
         )
         return name
 
@@ -163,12 +166,31 @@ class Merge:
         """Return a part with the user's licence and credit, or its own, or those of what it replaces."""
         versions = [part, *outdated]
         digests = dict.fromkeys(digest for old in versions for digest in (old.digest, *old.superseded))
+        superseded = tuple(digest for digest in digests if digest != part.digest)
         return replace(
             part,
             license=self.license or next((old.license for old in versions if old.license), ""),
             credit=self.credit or next((old.credit for old in versions if old.credit), ""),
-            superseded=tuple(digests)[1:_DIGESTS_KEPT],
+            superseded=superseded[:_SUPERSEDED_KEPT],
         )
+
+
+def _loaded_again(copy: Part, new: Part, outdated: list[Part]) -> Part:
+    """Return the store's copy of a part that was loaded again, with where and how it was read this time."""
+    origins = copy.origins
+    if not set(new.origins) <= set(origins):
+        origins = tuple(dict.fromkeys(new.origins + origins))
+    has_freed_its_name = any(old.name == new.name for old in outdated)
+    return replace(
+        copy,
+        name=new.name if has_freed_its_name else copy.name,
+        origins=origins[:_ORIGINS_KEPT],
+        method=new.method if new.origins else copy.method,
+    )
+
+
+def _share_a_file(old: Part, new: Part) -> bool:
+    return not set(old.origins).isdisjoint(new.origins)
 
 
 def _is_named(part: Part, name: str) -> bool:
@@ -177,5 +199,7 @@ def _is_named(part: Part, name: str) -> bool:
 
 def _report(clashes: list[str], message: str) -> None:
     if clashes:
-        shown = [*clashes[:_CLASHES_SHOWN], *["…"] * (len(clashes) > _CLASHES_SHOWN)]
+        shown = clashes[:_CLASHES_SHOWN]
+        if len(clashes) > _CLASHES_SHOWN:
+            shown.append("…")
         _log.warning("%s", "\n  ".join([message % counted(len(clashes), "pair"), *shown]))

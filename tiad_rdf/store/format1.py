@@ -2,7 +2,7 @@
 
 import gzip
 import json
-from collections.abc import Container, Iterator, Mapping
+from collections.abc import Container, Iterable, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
@@ -15,11 +15,19 @@ from tiad_rdf.store import runs, tables
 from tiad_rdf.store.inferred import Description
 from tiad_rdf.store.parts import DAMAGE, Contents, Part
 
+VERSION = 1
+
+
+def parts_of(records: Iterable[Mapping[str, Any]]) -> list[Part]:
+    """Return the parts that a manifest of any format lists. Format 1 listed the verdicts among them."""
+    return [part_of(record) for record in records if record["kind"] != "verdicts"]
+
 
 def part_of(record: Mapping[str, Any]) -> Part:
-    """Return the part that a record of either format describes. Format 1 had one origin, or none."""
+    """Return the part that a record of any format describes. Format 1 had one origin, or none."""
     values = dict(record)
-    if origin := values.pop("origin", ""):
+    origin = values.pop("origin", "")
+    if origin:
         values["origins"] = [origin]
     return Part.from_record(values)
 
@@ -28,7 +36,8 @@ def convert(old: Contents, new: Contents) -> None:
     """Write the parts of a store of format 1 into new contents. A damaged part is left without a table."""
     for part in old.of_kind("dictionary"):
         has_statements = part.in_ontolex or old.files(part).given.exists()
-        part = new.parts[part.name] = replace(part, has_statements=has_statements)
+        part = replace(part, has_statements=has_statements)
+        new.parts[part.name] = part
         old.files(part).copy_to(new.files(part))
         with suppress(*DAMAGE):
             table = tables.LinkTable.of(_links(old.folder / f"{part.key}.links.jsonl.gz"))
@@ -48,5 +57,10 @@ def stored_code(language: str, held: Container[str]) -> str:
 def _links(path: Path) -> Iterator[Link]:
     with gzip.open(path) as file:
         for line in file:
-            for left, right, *rest in json.loads(line):
-                yield Link(Entry(Word(*left[0]), *left[1:]), Entry(Word(*right[0]), *right[1:]), *rest)
+            for left, right, *other_fields in json.loads(line):
+                yield Link(_entry(left), _entry(right), *other_fields)
+
+
+def _entry(record: list[Any]) -> Entry:
+    word, *other_fields = record
+    return Entry(Word(*word), *other_fields)

@@ -7,7 +7,7 @@ import time
 from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from tiad_rdf.errors import TiadError
 from tiad_rdf.model.verdicts import Verdict
@@ -26,13 +26,14 @@ _Value = TypeVar("_Value")
 
 def is_store(folder: Path) -> bool:
     """Tell whether a folder is a store, even a damaged one or one whose first load was cut off."""
+    if (folder / "data" / "write.lock").is_file():
+        return True
     manifest = folder / FILE_NAME
-    return (folder / "data" / "write.lock").is_file() or (
-        manifest.is_file() and f'"{FORMAT}"'.encode() in _patiently(manifest.read_bytes)
-    )
+    return manifest.is_file() and f'"{FORMAT}"'.encode() in _patiently(manifest.read_bytes)
 
 
 def read(folder: Path) -> Contents:
+    """Return what the manifest in a store's folder lists."""
     path = folder / FILE_NAME
     try:
         record = json.loads(_patiently(path.read_bytes))
@@ -41,29 +42,31 @@ def read(folder: Path) -> Contents:
                 f"{folder} has store format {record['version']}, and this release reads up to "
                 f"{FORMAT_VERSION}. Upgrade tiad-rdf."
             )
-        # Format 1 listed the graph's copy of the verdicts as a part.
-        parts = [format1.part_of(part) for part in record["parts"] if part["kind"] != "verdicts"]
-        parts = with_current_codes(parts)
+        parts = with_current_codes(format1.parts_of(record["parts"]))
         # These become paths, so they must not lead out of the store.
         if not all(map(_KEY.fullmatch, [record["generation"], *(part.key for part in parts)])):
             raise ValueError("a key is not 16 hexadecimal digits")
-        files = folder / "data" / record["generation"] / "parts"
-        verdicts = tuple(
-            Verdict(Word(*first), Word(*second), accepted, when, reviewer, added, tuple(preferred), *rest)
-            for first, second, accepted, when, reviewer, added, preferred, *rest in record.get("verdicts", ())
-        )
         return Contents(
-            record["base_iri"],
-            {part.name: part for part in parts},
-            files,
-            verdicts,
-            has_old_format=record["version"] == 1,
+            base_iri=record["base_iri"],
+            parts={part.name: part for part in parts},
+            folder=folder / "data" / record["generation"] / "parts",
+            verdicts=tuple(map(_verdict_in, record.get("verdicts", ()))),
+            needs_converting=record["version"] == format1.VERSION,
             inventory=record.get("inventory"),
         )
     except (FileNotFoundError, ValueError, KeyError, TypeError) as error:
         if not any(folder.glob(f"data/*/{FILE_NAME}")) and not path.exists():
             raise TiadError(f"{folder} holds nothing yet: its first load has not finished.") from error
-        raise TiadError(f"{path} is {'damaged' if path.exists() else 'missing'}. {remedy(folder)}") from error
+        state = "damaged" if path.exists() else "missing"
+        raise TiadError(f"{path} is {state}. {remedy(folder)}") from error
+
+
+def _verdict_in(record: list[Any]) -> Verdict:
+    """Return a verdict from the list of its fields, in which JSON has made a list of each tuple."""
+    verdict = Verdict(*record)
+    return verdict._replace(
+        first=Word(*verdict.first), second=Word(*verdict.second), preferred_for=tuple(verdict.preferred_for)
+    )
 
 
 def remedy(folder: Path) -> str:
@@ -92,7 +95,7 @@ def write(folder: Path, contents: Contents) -> None:
 
 
 def _patiently(action: Callable[[], _Value]) -> _Value:
-    """Windows refuses to replace a file while it is read, and to read it while it is replaced."""
+    """Do something to the manifest, and try again while Windows refuses because another process has it."""
     for _ in range(_RETRIES):
         with suppress(PermissionError):
             return action()

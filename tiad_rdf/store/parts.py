@@ -4,7 +4,6 @@ import secrets
 import shlex
 import zipfile
 import zlib
-from collections import deque
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import asdict, dataclass, field, replace
@@ -43,7 +42,7 @@ class Part:
 
     name: str
     kind: str
-    """`dictionary`, `run` or `links`."""
+    """One of `dictionary`, `run` and `links`."""
     key: str
     """The stem of its files, which never change once they are written."""
     digest: str = ""
@@ -71,9 +70,9 @@ class Part:
     in_ontolex: bool = False
     """Whether its given statements already say every link in OntoLex, as Apertium RDF v2 does."""
     sources: Mapping[str, str] = field(default_factory=dict)
-    """Of a run: a hash of each dictionary that bore on it when it was saved, by name."""
+    """If it is a run, this has a hash of each dictionary that bore on it when it was saved, by name."""
     evidence_files: Mapping[str, str] = field(default_factory=dict)
-    """Of a run: the digest of each file of evidence, by its path from the store. No export holds it."""
+    """If it is a run, this has the digest of each file of evidence, by its path from the store."""
 
     @classmethod
     def from_record(cls, record: Mapping[str, Any]) -> "Part":
@@ -85,7 +84,9 @@ class Part:
         return cls(**values)
 
     def record(self) -> dict[str, Any]:
-        return {**asdict(self), "sizes": [[*pair, size] for pair, size in self.sizes.items()]}
+        """Return its fields as JSON can hold them."""
+        sizes = [[first, second, size] for (first, second), size in self.sizes.items()]
+        return {**asdict(self), "sizes": sizes}
 
     @property
     def size(self) -> int:
@@ -140,13 +141,14 @@ class PartFiles:
 
     def copy_to(self, other: "PartFiles") -> None:
         """Hard-link its files as those of a part in another folder. One that is missing stays missing."""
-        for mine, theirs in zip(self.paths, other.paths, strict=True):
-            if mine.exists() and not theirs.exists():
-                link_or_copy(mine, theirs)
+        for path, copy in zip(self.paths, other.paths, strict=True):
+            if path.exists() and not copy.exists():
+                link_or_copy(path, copy)
 
     def check(self) -> None:
         """Read every byte of the part, which compares it with its checksums."""
-        deque(self.read_given(), maxlen=0)
+        for _ in self.read_given():
+            pass
         if self.part.kind != "links":
             with self.reading(self.table), zipfile.ZipFile(self.table) as archive:
                 if archive.testzip():
@@ -161,17 +163,20 @@ class PartFiles:
 
     @contextmanager
     def reading(self, path: Path) -> Iterator[None]:
+        """Turn a fault in reading one of its files into a `DamagedError` that names the remedy."""
         try:
             yield
         except PermissionError:
             raise
         except DAMAGE as error:
-            part, store = self.part, getattr(self.hold, "store", self.folder.parent.parent.parent)
+            part = self.part
+            # The folder is STORE/data/GENERATION/parts, unless a reader has converted the files elsewhere.
+            store = getattr(self.hold, "store", self.folder.parent.parent.parent)
+            state = "damaged" if path.exists() else "missing"
             remedy = "Infer and save it again" if part.kind == "run" else "Load its source again"
             removal = shlex.join(["tiad-rdf", "remove", str(store), part.name])
             raise DamagedError(
-                f"{path} is {'damaged' if path.exists() else 'missing'}, and with it the {part.kind} "
-                f"{part.name}. {remedy}, or take it out with "
+                f"{path} is {state}, and with it the {part.kind} {part.name}. {remedy}, or take it out with "
                 f"`{removal}`. The rest of the store, verdicts included, can then be used and exported."
             ) from error
 
@@ -182,11 +187,13 @@ def with_current_codes(parts: Iterable[Part]) -> list[Part]:
     names = {part.name for part in parts}
     recoded = []
     for part in parts:
-        sizes, name = codes.recoded_sizes(part.sizes), part.name
+        sizes = codes.recoded_sizes(part.sizes)
+        name = part.name
         if part.kind == "run" and sizes != part.sizes:
             name = codes.recoded_name(part.name)
             if name in names:
-                name += "-" + part.name.partition("/")[0]
+                old_languages, _, _ = part.name.partition("/")
+                name += f"-{old_languages}"
             names.add(name)
         recoded.append(replace(part, name=name, sizes=sizes))
     return recoded
@@ -198,15 +205,16 @@ def new_key() -> str:
 
 @dataclass
 class Contents:
-    """A change edits a copy, so the contents that a reader was given never change."""
+    """The parts of a store. A change edits a copy, so the contents that a reader was given never change."""
 
     base_iri: str
     parts: dict[str, Part]
-    """By name."""
+    """The dictionaries, runs and files of links, by name."""
     folder: Path
     verdicts: tuple[Verdict, ...] = ()
     """Those that came with a load. They are committed here, and then moved to the file of verdicts."""
-    has_old_format: bool = False
+    needs_converting: bool = False
+    """Whether its files are so old that they must be written anew before they are read."""
     inventory: bool | None = None
     """Whether its runs always or never use the sense inventory, if `load` was told."""
     hold: object = field(default=None, compare=False)
@@ -217,40 +225,46 @@ class Contents:
         return Iris(self.base_iri)
 
     def copy(self, folder: Path) -> "Contents":
-        return replace(self, parts=dict(self.parts), folder=folder, has_old_format=False)
+        return replace(self, parts=dict(self.parts), folder=folder, needs_converting=False)
 
     def files(self, part: Part) -> PartFiles:
         return PartFiles(self.folder, part, self.hold)
 
     def of_kind(self, *kinds: str) -> list[Part]:
+        """Return the parts of some kinds, in the order of their names."""
         return [part for _, part in sorted(self.parts.items()) if part.kind in kinds]
 
     def free_name(self, name: str) -> str:
         """Return a name, with a number after it if it is taken."""
-        names = (name, *(f"{name}-{number}" for number in range(2, len(self.parts) + 3)))
-        return next(candidate for candidate in names if candidate not in self.parts)
+        candidate = name
+        number = 1
+        while candidate in self.parts:
+            number += 1
+            candidate = f"{name}-{number}"
+        return candidate
 
     def find(self, name: str, *kinds: str) -> Part:
         """Return the part with a name, or else the only one with that language pair or run name."""
         parts = self.of_kind(*kinds)
         found = [part for part in parts if part.name == name]
-        found = found or [part for part in parts if name.casefold() in _other_names(part)]
-        found = found or [part for part in parts if codes.recoded_name(name).casefold() in _other_names(part)]
+        for spelling in (name, codes.recoded_name(name)):
+            if not found:
+                found = [part for part in parts if spelling.casefold() in _other_names(part)]
         if len(found) == 1:
             return found[0]
         if found:
-            raise TiadError(
-                f"{name!r} could mean {' or '.join(part.name for part in found)}. Give one of those."
-            )
+            choices = " or ".join(part.name for part in found)
+            raise TiadError(f"{name!r} could mean {choices}. Give one of those.")
         held = ", ".join(part.name for part in parts) or "none"
         raise TiadError(f"The store has no {' or '.join(kinds)} named {name!r}. It has: {held}.")
 
 
 def _other_names(part: Part) -> set[str]:
+    """Return all that a user may call a part, in lower case."""
     names = {part.name, *part.name.split("/", 1)}
     if part.kind != "run":
-        names |= set(part.files)
-        names |= {
-            "-".join(order) for pair in part.sizes for order in (pair, pair[::-1]) if len(part.sizes) == 1
-        }
+        names.update(part.files)
+        if len(part.sizes) == 1:
+            [(first, second)] = part.sizes
+            names.update([f"{first}-{second}", f"{second}-{first}"])
     return {name.casefold() for name in names}

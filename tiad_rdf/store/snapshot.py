@@ -29,15 +29,21 @@ if TYPE_CHECKING:
 
 
 class Snapshot:
+    """The dictionaries and runs of one generation, with what is derived from them on first use."""
+
     def __init__(
         self, contents: Contents, store: Path, verdicts: Verdicts, temporary: TemporaryFolder | None
     ) -> None:
-        self.contents, self.store, self.verdicts, self.temporary = contents, store, verdicts, temporary
+        self.contents = contents
+        self.store = store
+        self.verdicts = verdicts
+        self.temporary = temporary
         self.cache = user_cache() / "arrays" if temporary else store / "cache"
-        """For paths and scores. No word of the user's is kept there for a temporary store."""
+        """The folder for paths and scores. No word of the user's is kept there for a temporary store."""
         self.indexes: dict[object, Any] = {}
+        """The snapshot's open indexes, which `sparql.index` keeps here."""
         self.indexing = threading.Lock()
-        """`sparql.index` keeps the snapshot's open indexes in these two."""
+        """The lock that `sparql.index` holds while it opens one."""
         self._last_run: dict[str, Result] = {}
 
     @cached_property
@@ -69,9 +75,10 @@ class Snapshot:
     def _genders(self) -> dict[Word, str]:
         votes: dict[Word, list[str]] = defaultdict(list)
         for table in self.tables():
-            stated = {(at, name) for at, names in table.of_words("gender") if names for name in names.split()}
-            for at, name in sorted(stated):
-                votes[table.words[at]].append(name)
+            given = ((place, names) for place, names in table.of_words("gender") if names)
+            stated = {(place, name) for place, names in given for name in names.split()}
+            for place, name in sorted(stated):
+                votes[table.words[place]].append(name)
         return {word: _usual_genders(tuple(names)) for word, names in votes.items()}
 
     @cached_property
@@ -94,12 +101,12 @@ class Snapshot:
 
     @cached_property
     def _concept_tables(self) -> list[tuple[Part, ConceptTable]]:
-        every = (self.contents.files(part) for part in self.contents.of_kind("dictionary"))
-        return [
-            (files.part, ConceptTable(files.link_table(), files.part.name))
-            for files in every
-            if has_concepts(files.columns())
-        ]
+        found = []
+        for part in self.contents.of_kind("dictionary"):
+            files = self.contents.files(part)
+            if has_concepts(files.columns()):
+                found.append((part, ConceptTable(files.link_table(), part.name)))
+        return found
 
     def tables(self, languages: set[tuple[str, str]] | None = None) -> Iterator[LinkTable]:
         """Yield the dictionaries' tables: all, or those with one of some sorted pairs of languages."""
@@ -137,7 +144,9 @@ class Snapshot:
                 number_of = np.fromiter(map(numbers.__getitem__, table.words), np.int32)
                 links.append(number_of[np.array(table.ends, np.int32).T])
                 links.append(number_of[ConceptTable(table).implied_pairs])
-                for link in table.links() if table.senses else ():
+                if not table.senses:
+                    continue
+                for link in table.links():
                     if link.source_sense:
                         ends = numbers[link.left.word], numbers[link.right.word]
                         glosses.append((*ends, *self._place_in_entry(link, link.source_sense)))

@@ -10,7 +10,7 @@ from functools import cache, cached_property, partial
 from itertools import compress, count, repeat, starmap
 from operator import attrgetter
 from pathlib import Path
-from typing import IO, Any, TypeVar
+from typing import IO, Any, NamedTuple, TypeVar
 
 from tiad_rdf.model.run import Evidence, Input
 from tiad_rdf.model.words import Concept, Entry, Gloss, Link, Sense, Term, Translation, Word
@@ -26,7 +26,8 @@ class ColumnFile(Mapping[str, Any]):
     """The columns in a file. Each look-up reads its column again, and a `guard` explains any fault."""
 
     def __init__(self, path: Path, guard: Callable[[], AbstractContextManager[None]]) -> None:
-        self._path, self._guard = path, guard
+        self._path = path
+        self._guard = guard
         with self._opened() as archive:
             self._names = [name.removesuffix(".json") for name in archive.namelist()]
 
@@ -60,13 +61,19 @@ def write(file: Path | IO[bytes], columns: Columns) -> None:
 
 
 def split(table: str, fields: Sequence[str], rows: Iterable[tuple[Any, ...]]) -> dict[str, Any]:
-    """Return rows as columns named `table.field`. A column of nothing but "" is left out."""
-    columns = zip(fields, list(zip(*rows, strict=True)) or [()] * len(fields), strict=True)
-    return {
-        f"{table}.{field}": column
-        for place, (field, column) in enumerate(columns)
-        if not (place and column and column.count("") == len(column))
-    }
+    """Return rows as columns named `table.field`.
+
+    A column of nothing but "" is left out, unless it is the first, which tells how many rows there are.
+    """
+    transposed = list(zip(*rows, strict=True))
+    if not transposed:
+        return {f"{table}.{field}": () for field in fields}
+    columns = {}
+    for field, column in zip(fields, transposed, strict=True):
+        is_blank = column.count("") == len(column)
+        if field == fields[0] or not is_blank:
+            columns[f"{table}.{field}"] = column
+    return columns
 
 
 def texts(columns: Columns, table: str, fields: Iterable[str]) -> list[Iterable[str]]:
@@ -80,10 +87,11 @@ def joined(kind: type[Row], *columns: Iterable[Any]) -> Iterator[Row]:
 
 
 class Numbering(dict[Row, int]):
-    """Gives each new value the next number."""
+    """A dictionary that gives each new key the next number."""
 
     def __missing__(self, value: Row) -> int:
-        number = self[value] = len(self)
+        number = len(self)
+        self[value] = number
         return number
 
 
@@ -123,6 +131,7 @@ def _places_of(senses: Iterable[Sense | None], listed: Sequence[Sense]) -> list[
 
 
 def _at_places(places: Iterable[int | None], listed: Sequence[Row]) -> Iterator[Row | None]:
+    """Yield the item at each place in a list, and None for None."""
     return (None if place is None else listed[place] for place in places)
 
 
@@ -131,8 +140,15 @@ _LINK_TEXTS = ("iri", "left_sense", "right_sense", "direction", "sense", "gloss"
 """The fields of a link that are kept as text, in their order."""
 
 
+class LinkEnds(NamedTuple):
+    """The places in a table's `words` of each link's left word, and of its right word."""
+
+    left: list[int]
+    right: list[int]
+
+
 class LinkTable:
-    """Reads no column before it is needed. The IRIs, which inference does not need, are most of the bytes."""
+    """A dictionary's links. No column is read before it is needed, and inference never needs the IRIs."""
 
     def __init__(self, held: Columns) -> None:
         self.columns = held
@@ -160,7 +176,7 @@ class LinkTable:
 
     @cached_property
     def senses(self) -> list[Sense]:
-        """All that the dictionary states, also those that have no link."""
+        """All the senses that the dictionary states, also those that have no link."""
         with without_collector():
             return senses_in(self.columns)
 
@@ -174,26 +190,31 @@ class LinkTable:
             return entries_in(self.columns, self.words)
 
     @cached_property
-    def ends(self) -> tuple[list[int], list[int]]:
-        """The places in `words` of each link's left word, and of its right word."""
-        word_of = self.columns["entry.word"].__getitem__
-        return list(map(word_of, self.columns["link.left"])), list(map(word_of, self.columns["link.right"]))
+    def ends(self) -> LinkEnds:
+        word_of_entry = self.columns["entry.word"].__getitem__
+        return LinkEnds(
+            left=list(map(word_of_entry, self.columns["link.left"])),
+            right=list(map(word_of_entry, self.columns["link.right"])),
+        )
 
     def link_column(self, field: str) -> Iterable[str]:
         """Return one text field of every link. It has no end if no link has the field."""
-        return texts(self.columns, "link", [field])[0]
+        (column,) = texts(self.columns, "link", [field])
+        return column
 
     def links(self, forms: Container[str] | None = None) -> Iterator[Link]:
         """Yield the links, or only those that have one of some written forms."""
-        sides = [map(self.entries.__getitem__, self.columns[name]) for name in ("link.left", "link.right")]
+        left_entries = map(self.entries.__getitem__, self.columns["link.left"])
+        right_entries = map(self.entries.__getitem__, self.columns["link.right"])
+        text_columns = map(self.link_column, _LINK_TEXTS)
         slots = repeat("")
-        links = joined(Link, *sides, *map(self.link_column, _LINK_TEXTS), slots, *self.sense_columns())
+        source_senses, places = self.sense_columns()
+        links = joined(Link, left_entries, right_entries, *text_columns, slots, source_senses, places)
         if forms is None:
             return links
-        wanted = [word.form in forms for word in self.words]
-        return compress(
-            links, (wanted[left] or wanted[right] for left, right in zip(*self.ends, strict=True))
-        )
+        is_wanted = [word.form in forms for word in self.words]
+        ends = zip(self.ends.left, self.ends.right, strict=True)
+        return compress(links, (is_wanted[left] or is_wanted[right] for left, right in ends))
 
     def sense_columns(self) -> tuple[Iterable[Sense | None], Iterable[int]]:
         """Return each link's `source_sense` and its `place`. They have no end if no link has a sense."""
@@ -203,7 +224,9 @@ class LinkTable:
 
     def pairs(self) -> list[tuple[int, int]]:
         """Return the distinct word pairs, as places in `words`, the smaller first."""
-        return list(dict.fromkeys((a, b) if a < b else (b, a) for a, b in zip(*self.ends, strict=True)))
+        ends = zip(self.ends.left, self.ends.right, strict=True)
+        ordered = ((left, right) if left < right else (right, left) for left, right in ends)
+        return list(dict.fromkeys(ordered))
 
     def rebased(self, iris: Iris, base: str) -> dict[str, Any]:
         """Return the columns with the IRIs that we minted moved under another base."""
@@ -229,12 +252,13 @@ class RunColumns:
 
     @without_collector()
     def __init__(self, run: Result) -> None:
-        self._run, self._words = run, Numbering[Word]()
+        self._run = run
+        self._words = Numbering[Word]()
         number = self._words.__getitem__
         rows = split("row", Translation._fields, run.translations)
         for name in ("row.source", "row.target"):
             rows[name] = list(map(number, rows[name]))
-        rows["row.paths"] = [[[*map(number, path)] for path in paths] for paths in rows["row.paths"]]
+        rows["row.paths"] = [[list(map(number, path)) for path in paths] for paths in rows["row.paths"]]
         rows["row.source_sense"] = _places_of(rows["row.source_sense"], run.senses)
         concepts = Numbering[Concept]()
         rows["row.concept"] = [concepts[concept] if concept else None for concept in rows["row.concept"]]
@@ -243,20 +267,24 @@ class RunColumns:
         self._columns = {"run": description, "senses": run.senses, "concepts": list(concepts), **rows}
         text = json.dumps([self._columns, list(self._words)], sort_keys=True)
         self.digest = hashlib.sha256(text.encode()).hexdigest()
-        """Equal for runs with the same description and rows."""
+        """A hash that is equal for runs with the same description and rows."""
 
     @without_collector()
     def with_evidence(self) -> dict[str, Any]:
+        """Return all its columns. Each text of the evidence is kept once, and given by its number."""
         evidence = self._run.evidence()
-        found = self._columns | entry_columns(evidence.entries.values(), self._words)
-        pairs = [(row.source, row.target) for row in self._run.translations]
-        numbers: dict[str, int] = defaultdict(count().__next__)
+        columns = self._columns | entry_columns(evidence.entries.values(), self._words)
+        pairs = [row.pair for row in self._run.translations]
+        text_numbers: dict[str, int] = defaultdict(count().__next__)
+        number = text_numbers.__getitem__
         for name in _OF_PAIRS:
-            found[f"evidence.{name}"] = [
-                None if values is None else [*map(numbers.__getitem__, values)]
-                for values in map(getattr(evidence, name).get, pairs)
+            texts_by_row = map(getattr(evidence, name).get, pairs)
+            columns[f"evidence.{name}"] = [
+                None if row_texts is None else list(map(number, row_texts)) for row_texts in texts_by_row
             ]
-        return found | {"evidence.base_iri": evidence.base_iri, "evidence.texts": list(numbers)}
+        columns["evidence.base_iri"] = evidence.base_iri
+        columns["evidence.texts"] = list(text_numbers)
+        return columns
 
 
 @without_collector()
@@ -266,15 +294,17 @@ def run_in(held: Columns, base_iri: str) -> Result:
     word = words.__getitem__
     defaults = Translation._field_defaults
     rows = {name: held.get(f"row.{name}", repeat(defaults.get(name))) for name in Translation._fields}
-    rows["source"], rows["target"] = map(word, rows["source"]), map(word, rows["target"])
+    rows["source"] = map(word, rows["source"])
+    rows["target"] = map(word, rows["target"])
     rows["paths"] = (tuple(tuple(map(word, path)) for path in paths) for paths in rows["paths"])
     senses = senses_in(held)
     rows["source_sense"] = _at_places(rows["source_sense"], senses)
     rows["concept"] = _at_places(rows["concept"], list(starmap(Concept, held.get("concepts", ()))))
     translations = tuple(joined(Translation, *rows.values()))
-    description = held["run"]
+    description = dict(held["run"])
+    description["inputs"] = tuple(starmap(Input, description["inputs"]))
     return Result(
-        **description | {"inputs": tuple(Input(*one) for one in description["inputs"])},
+        **description,
         translations=translations,
         senses=tuple(senses),
         base_iri=base_iri,
@@ -285,13 +315,19 @@ def run_in(held: Columns, base_iri: str) -> Result:
 @without_collector()
 def _evidence_in(held: Columns, words: list[Word], rows: tuple[Translation, ...]) -> Evidence:
     text = held["evidence.texts"].__getitem__
-    of_pairs: list[Any] = [
-        {
-            (row.source, row.target): tuple(map(text, numbers))
-            for row, numbers in zip(rows, held.get(f"evidence.{name}", ()), strict=False)
+
+    def by_pair(name: str) -> dict[tuple[Word, Word], Any]:
+        column = held.get(f"evidence.{name}", ())
+        return {
+            row.pair: tuple(map(text, numbers))
+            for row, numbers in zip(rows, column, strict=False)
             if numbers is not None
         }
-        for name in _OF_PAIRS
-    ]
-    entries = {entry.word: entry for entry in entries_in(held, words)}
-    return Evidence(held["evidence.base_iri"], entries, *of_pairs)
+
+    return Evidence(
+        base_iri=held["evidence.base_iri"],
+        entries={entry.word: entry for entry in entries_in(held, words)},
+        origins=by_pair("origins"),
+        analyses=by_pair("analyses"),
+        glosses=by_pair("glosses"),
+    )

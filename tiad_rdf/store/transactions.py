@@ -31,7 +31,17 @@ class _Hold:
     temporary: tuple[folders.TemporaryFolder | None, ...]
 
 
+@dataclass(frozen=True)
+class _Opened:
+    """A snapshot, with the folder of parts that the manifest named when it was taken."""
+
+    parts_folder: Path
+    snapshot: Snapshot
+
+
 class Folder:
+    """A store on the disk, which gives snapshots to readers and takes changes from one writer at a time."""
+
     def __init__(self, path: Path | None = None) -> None:
         """With no path, the store is a temporary one, which lasts as long as anything that came from it."""
         self.temporary: folders.TemporaryFolder | None = None
@@ -41,26 +51,38 @@ class Folder:
         self.path = path.absolute()
         self.verdicts = verdicts.Verdicts(self.path / verdicts.FILE_NAME)
         self._data = self.path / "data"
-        self._latest: tuple[Path, Snapshot] | None = None
+        self._latest: _Opened | None = None
 
     def snapshot(self) -> Snapshot:
         """Return the store as it is now, with the changes of other processes."""
-        contents, latest = manifest.read(self.path), self._latest
-        if latest and latest[0] == contents.folder:
-            return latest[1]
-        while not (lock := folders.hold_folder(contents.folder.parent, _MARK)):
-            earlier, contents = contents, manifest.read(self.path)
-            if earlier.folder == contents.folder:
-                raise self._lost(contents)
-        parts, converted = contents.folder, None
-        if contents.has_old_format:  # The store itself is converted only by a change.
+        contents = manifest.read(self.path)
+        latest = self._latest
+        if latest and latest.parts_folder == contents.folder:
+            return latest.snapshot
+        contents, lock = self._hold_generation(contents)
+        parts_folder = contents.folder
+        converted = None
+        if contents.needs_converting:  # A reader converts a copy. Only a change converts the store itself.
             converted = folders.TemporaryFolder()
-            old, contents = contents, contents.copy(converted.path)
+            old = contents
+            contents = old.copy(converted.path)
             format1.convert(old, contents)
         contents.hold = _Hold(self.path, (self.temporary, converted))
-        weakref.finalize(contents.hold, _let_go, self.path, parts, lock)
-        self._latest = latest = parts, Snapshot(contents, self.path, self.verdicts, self.temporary)
-        return latest[1]
+        weakref.finalize(contents.hold, _let_go, self.path, parts_folder, lock)
+        snapshot = Snapshot(contents, self.path, self.verdicts, self.temporary)
+        self._latest = _Opened(parts_folder, snapshot)
+        return snapshot
+
+    def _hold_generation(self, contents: Contents) -> tuple[Contents, folders.Lock]:
+        """Keep the generation of some contents from being deleted, or the next one if it has just gone."""
+        while True:
+            lock = folders.hold_folder(contents.folder.parent, _MARK)
+            if lock:
+                return contents, lock
+            current = manifest.read(self.path)
+            if current.folder == contents.folder:
+                raise self._lost(current)
+            contents = current
 
     @contextmanager
     def change(self) -> Iterator[Contents]:
@@ -81,31 +103,35 @@ class Folder:
                 lock.release()
 
     def _next_generation(self) -> Iterator[Contents]:
-        first = self._never_committed()
+        """Yield a copy of the contents in a new generation, and commit it if the caller changes it."""
+        is_new_store = self._never_committed()
         generation = self._data / new_key()
-        old = Contents(DEFAULT_BASE, {}, generation) if first else manifest.read(self.path)
-        if not first and not old.folder.is_dir():
+        old = Contents(DEFAULT_BASE, {}, generation) if is_new_store else manifest.read(self.path)
+        if not is_new_store and not old.folder.is_dir():
             raise self._lost(old)
         new = old.copy(generation / _MARK)
         new.folder.mkdir(parents=True)
-        if old.has_old_format:
+        if old.needs_converting:
             format1.convert(old, new)
-        for part in () if old.has_old_format else old.parts.values():
-            old.files(part).copy_to(new.files(part))
+        else:
+            for part in old.parts.values():
+                old.files(part).copy_to(new.files(part))
         yield new
         is_same = (new.base_iri, new.inventory, new.parts) == (old.base_iri, old.inventory, old.parts)
-        if is_same and not first and not new.verdicts:
+        if is_same and not is_new_store and not new.verdicts:
             return
         self._commit(new)
-        keys = [{part.key for part in contents.of_kind("dictionary")} for contents in (old, new)]
-        if keys[0] != keys[1]:
+        if _dictionary_keys(old) != _dictionary_keys(new):
             shutil.rmtree(self.path / "cache", ignore_errors=True)
 
     def _commit(self, new: Contents) -> None:
         generation = new.folder.parent
-        needed = {path for part in new.parts.values() for path in new.files(part).paths if path.exists()}
+        needed = {path for path in _part_paths(new) if path.exists()}
         for path in set(new.folder.iterdir()) - needed:
-            shutil.rmtree(path) if path.is_dir() else path.unlink()
+            if path.is_dir():
+                shutil.rmtree(path)
+            else:
+                path.unlink()
         (generation / "lock").touch()
         if not self.temporary:
             folders.sync(*needed, new.folder, generation, self._data)
@@ -130,10 +156,10 @@ class Folder:
     def _holds_other_things(self) -> bool:
         if not self.path.is_dir():
             return True
+        if any(path != self._data and not is_hidden(path.name) for path in self.path.iterdir()):
+            return True
         # An empty data/ is what a first load leaves if it is killed at once.
-        return any(path != self._data and not is_hidden(path.name) for path in self.path.iterdir()) or (
-            self._data.exists() and any(self._data.iterdir())
-        )
+        return self._data.exists() and any(self._data.iterdir())
 
     def _sweep(self, existed: bool) -> None:
         """Delete the generations that are neither current nor being read."""
@@ -147,20 +173,30 @@ class Folder:
                         self.path.rmdir()
             return
         # A manifest whose files are missing may be a stray copy, and another generation the only good one.
-        paths = (path for part in current.parts.values() for path in current.files(part).paths)
-        if not current.folder.is_dir() or not (current.has_old_format or all(map(Path.exists, paths))):
+        has_its_files = current.needs_converting or all(path.exists() for path in _part_paths(current))
+        if not (current.folder.is_dir() and has_its_files):
             return
         for generation in self._data.iterdir():
             if generation.is_dir() and generation != current.folder.parent:
                 folders.remove_unless_held(generation, _MARK)
 
 
-def _let_go(path: Path, parts: Path, reading: folders.Lock) -> None:
+def _dictionary_keys(contents: Contents) -> set[str]:
+    return {part.key for part in contents.of_kind("dictionary")}
+
+
+def _part_paths(contents: Contents) -> Iterator[Path]:
+    for part in contents.parts.values():
+        yield from contents.files(part).paths
+
+
+def _let_go(store: Path, parts_folder: Path, reading: folders.Lock) -> None:
     """Delete an old generation once its last reader is done, unless a change is under way."""
     reading.release()
     with suppress(OSError, TiadError):
-        if manifest.read(path).folder != parts and (
-            lock := folders.try_lock(path / "data" / "write.lock", shared=False)
-        ):
-            Folder(path)._sweep(existed=True)
-            lock.release()
+        if manifest.read(store).folder == parts_folder:
+            return
+        writing = folders.try_lock(store / "data" / "write.lock", shared=False)
+        if writing:
+            Folder(store)._sweep(existed=True)
+            writing.release()
