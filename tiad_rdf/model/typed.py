@@ -115,6 +115,8 @@ def _endings_by_language() -> dict[str, list[Ending]]:
 def _phrases_with_a_lemma(phrase: str, lemma_of: Callable[[str], str]) -> Iterator[str]:
     """Put each word's lemma in its place, since any may be inflected: `took off`, `post offices`."""
     words = phrase.split()
+    if len(words) < 2:
+        return
     for place, word in enumerate(words):
         changed = list(words)
         changed[place] = lemma_of(word)
@@ -133,5 +135,11 @@ def with_accents(word: str, accented: Sequence[str], most: int) -> set[str]:
 
 def _with_one_accent(word: str, accented: Sequence[str]) -> Iterator[str]:
     for letter in accented:
-        for plain in re.finditer(re.escape(fold(letter)), word):
+        for plain in _as_typed(letter).finditer(word):
             yield word[: plain.start()] + letter + word[plain.end() :]
+
+
+@cache
+def _as_typed(letter: str) -> re.Pattern[str]:
+    """Return a pattern for a letter without its accent."""
+    return re.compile(re.escape(fold(letter)))

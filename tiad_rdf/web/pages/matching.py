@@ -160,10 +160,12 @@ def _lemmas(site: Site, text: str, language: str, *, is_main: bool) -> _Lemmas:
                 misfits = reading.needs_pos, word.pos != reading.pos, word.form != reading.form
                 ranked.append((misfits, hit))
     hits = [hit for _, hit in sorted(ranked)]
+    if not hits:
+        return _Lemmas([], is_listed=False)
     # Several words seldom spell a headword by chance, so `took off` and `l'eau` count as listed.
     is_phrase = any(sign in text for sign in " '’")
     spellings = {text, *with_accents(text.lower(), accented, most_accents)}
-    return _Lemmas(hits, bool(hits) and (is_phrase or any(form in inflections.listed for form in spellings)))
+    return _Lemmas(hits, is_phrase or any(form in inflections.listed for form in spellings))
 
 
 def _guesses(
