@@ -36,6 +36,7 @@ _log = logging.getLogger(__name__)
 
 
 USUAL_PIVOTS = ("ca", "es")
+_MAX_SUGGESTED = 4
 
 Languages = tuple[str, str]
 """A source and a target language."""
@@ -64,10 +65,11 @@ class Paths:
     @classmethod
     def of(cls, rows: Ids) -> "Paths":
         """Return the distinct ones among rows of source, pivot and target."""
-        rows = rows[np.lexsort((rows[:, 1], rows[:, 2], rows[:, 0]))]
-        first = np.ones(len(rows), bool)
-        first[1:] = np.diff(rows, axis=0).any(axis=1)
-        sources, pivots, targets = rows[first].T
+        sources, pivots, targets = rows.T
+        rows = rows[np.lexsort((pivots, targets, sources))]
+        is_new = np.ones(len(rows), bool)
+        is_new[1:] = np.diff(rows, axis=0).any(axis=1)
+        sources, pivots, targets = rows[is_new].T
         return cls(sources, targets, pivots)
 
     def candidates(self) -> tuple[Ids, Ids]:
@@ -76,10 +78,12 @@ class Paths:
 
     def between(self, graph: WordGraph, sources: Ids, targets: Ids) -> list[PivotPaths]:
         """Return each pair's paths as words."""
-        whole = self.pivots != NO_PIVOT
-        own, wanted = keys(self.sources[whole], self.targets[whole]), keys(sources, targets)
-        starts, stops = np.searchsorted(own, wanted, "left"), np.searchsorted(own, wanted, "right")
-        single = [(word,) for word in graph.words(self.pivots[whole])]
+        has_pivot = self.pivots != NO_PIVOT
+        held = keys(self.sources[has_pivot], self.targets[has_pivot])
+        wanted = keys(sources, targets)
+        starts = np.searchsorted(held, wanted, "left")
+        stops = np.searchsorted(held, wanted, "right")
+        single = [(word,) for word in graph.words(self.pivots[has_pivot])]
         return [
             tuple(single[start:stop]) for start, stop in zip(starts.tolist(), stops.tolist(), strict=True)
         ]
@@ -96,7 +100,8 @@ def choose_pivots(
 ) -> tuple[str, ...]:
     """Return the pivot languages: those asked for, else `every` one, else Spanish and Catalan."""
     possible = linking(graph.dictionaries, source, target)
-    if ends := {source, target}.intersection(asked):
+    ends = {source, target}.intersection(asked)
+    if ends:
         raise TiadError(
             f"The pivot cannot be {ends.pop()}, which is an end of the pair. Choose a third language."
         )
@@ -124,9 +129,10 @@ def missing_dictionary(dictionaries: Collection[Languages], source: str, target:
     """Say which dictionary would connect two languages, and where such can be had."""
     others = [pair for pair in dictionaries if set(pair) != {source, target}]
     held = {code for pair in others for code in pair}
-    lone, other = sorted((source, target), key=lambda code: (code in held, code in BUNDLED_LANGUAGES))
-    near = {code for pair in others if other in pair for code in pair} - {other}
-    partners = sorted(near or {"en", "es"} - {lone, other})[:4]
+    # The language that we know least needs a dictionary with a neighbour of the other.
+    lone, known = sorted((source, target), key=lambda code: (code in held, code in BUNDLED_LANGUAGES))
+    neighbours = {code for pair in others if known in pair for code in pair} - {known}
+    partners = sorted(neighbours or {"en", "es"} - {lone, known})[:_MAX_SUGGESTED]
     return (
         f"Add a dictionary between {language_name(lone)} and {' or '.join(map(language_name, partners))}. "
         "FreeDict (freedict.org), WikDict (wikdict.com), Wiktionary's extracts (kaikki.org) and Apertium "
@@ -143,13 +149,14 @@ def find_paths(
         names = some([f"{word.form!r} in {word.language}" for word in words])
         limit = f"{MAX_PATHS_PER_PIVOT:,}"
         _log.warning("No path is followed through %s: each would join over %s pairs.", names, limit)
-    hubs = sorted({graph.find(own) for word in words for own in (word, word._replace(pos=""))} - {-1})
+    untagged = [word._replace(pos="") for word in words]
+    hubs = sorted(number for number in set(map(graph.find, words + untagged)) if number >= 0)
+    source, target = ends
     tables: list[Ids] = [np.empty((0, 3), np.int32)]
-    for pivot in sorted(set(pivots).intersection(linking(graph.dictionaries, *ends))):
-        route = ends[0], pivot, ends[1]
-        tables.append(
-            cached(cache, ("paths", graph.digest, route, hubs), partial(_select, graph, route, hubs))["rows"]
-        )
+    for pivot in sorted(set(pivots).intersection(linking(graph.dictionaries, source, target))):
+        route = source, pivot, target
+        found = cached(cache, ("paths", graph.digest, route, hubs), partial(_select, graph, route, hubs))
+        tables.append(found["rows"])
     return Paths.of(np.concatenate(tables))
 
 
@@ -159,16 +166,17 @@ def queried_paths(
     """Return the paths that a user's query selects, through any languages asked for, and their languages."""
     assert isinstance(snapshot, Snapshot)
     rows = select_words(snapshot, query, graph, source, target)
-    whole = rows[:, 1] != NO_PIVOT
-    if asked and len(rows) and not whole.any():
+    _, pivot_words, _ = rows.T
+    has_pivot = pivot_words != NO_PIVOT
+    if asked and len(rows) and not has_pivot.any():
         raise TiadError(
             f"{query.name} gives no ?pivot for --pivot to choose among. Select one, or drop the flag."
         )
-    through = np.array(graph.languages, object)[graph.language[rows[:, 1]]]
+    languages = np.array(graph.languages, object)[graph.language[pivot_words]]
+    is_followed = has_pivot & np.isin(languages, asked) if asked else has_pivot
     if asked:
-        whole &= np.isin(through, asked)
-        rows, through, whole = rows[whole], through[whole], whole[whole]
-    pivots = set(through[whole]) if whole.any() else set(linking(graph.dictionaries, source, target))
+        rows = rows[is_followed]
+    pivots = set(languages[is_followed]) or set(linking(graph.dictionaries, source, target))
     return Paths.of(rows), tuple(sorted(pivots - {source, target}))
 
 
@@ -178,20 +186,24 @@ Route = tuple[str, str, str]
 
 @without_collector()
 def _select(graph: WordGraph, route: Route, hubs: Sequence[int]) -> Arrays:
+    """Run the queries for one route, and return their rows of source, pivot and target."""
+    _, pivot, _ = route
     # The second query is needed only if some pivot words have a vaguer part of speech than others.
-    tags = [graph.pos_names[code] for code in np.unique(graph.pos[graph.span(route[1])])]
-    names = ["pivot-paths", *["untagged-pivot-paths"] * any(pos_covers(a, b) for a in tags for b in tags)]
+    tags = [graph.pos_names[code] for code in np.unique(graph.pos[graph.span(pivot)])]
+    has_vague_pivots = any(pos_covers(general, kind) for general in tags for kind in tags)
+    names = ["pivot-paths", "untagged-pivot-paths"] if has_vague_pivots else ["pivot-paths"]
     found = [np.empty(0, np.int32)]
     with progress.step("Finding paths {}-{}-{}".format(*route)):
         engine = ox.Store()
-        statements = "".join(_statements(graph, route, untagged=len(names) > 1))
+        statements = "".join(_statements(graph, route, untagged=has_vague_pivots))
         engine.bulk_load(statements, ox.RdfFormat.N_TRIPLES, lenient=True)
         for name in names:
             query = sparql.load_query(name, route, [f"w:{hub}" for hub in hubs])
             solutions = engine.query(query)
             assert isinstance(solutions, ox.QuerySolutions)
             # Oxigraph writes a whole table several times faster than it makes a Python object for each value.
-            rows = (solutions.serialize(format=ox.QueryResultsFormat.TSV) or b"").partition(b"\n")[2]
+            table = solutions.serialize(format=ox.QueryResultsFormat.TSV) or b""
+            _, _, rows = table.partition(b"\n")
             found.append(np.fromstring(rows.translate(None, b"<w:>").decode(), np.int32, sep=" "))
     return {"rows": np.concatenate(found).reshape(-1, 3)}
 
@@ -207,10 +219,9 @@ def _statements(graph: WordGraph, route: Route, *, untagged: bool) -> Iterator[s
         if general in codes and kind in codes:
             yield f"<p:{codes[kind]}> <{TIAD}kindOf> <p:{codes[general]}> .\n"
 
-    span = graph.span(pivot)
-    forms = np.zeros(len(graph), np.int32)
-    forms[span.start + 1 : span.stop] = np.cumsum(graph.forms[span][1:] != graph.forms[span][:-1])
-    (sources, arrivals), (departures, targets) = graph.links(source, pivot), graph.links(pivot, target)
+    forms = _form_numbers(graph, pivot)
+    sources, arrivals = graph.links(source, pivot)
+    departures, targets = graph.links(pivot, target)
     # A link to a pivot form that the other dictionary lacks is on no path.
     inward, onward = np.isin(forms[arrivals], forms[departures]), np.isin(forms[departures], forms[arrivals])
     yield _triples(sources[inward], "l:in", arrivals[inward])
@@ -223,6 +234,16 @@ def _statements(graph: WordGraph, route: Route, *, untagged: bool) -> Iterator[s
         words = np.union1d(words, pivots)
     tagged = words[graph.pos[words] > 0]
     yield _triples(tagged, f"{TIAD}partOfSpeech", graph.pos[tagged], "p")
+
+
+def _form_numbers(graph: WordGraph, language: str) -> Ids:
+    """Give each word of a language a number, which only its homographs share."""
+    span = graph.span(language)
+    forms = graph.forms[span]
+    differs_from_previous = forms[1:] != forms[:-1]
+    numbers = np.zeros(len(graph), np.int32)
+    numbers[span.start + 1 : span.stop] = np.cumsum(differs_from_previous)
+    return numbers
 
 
 def _triples(words: Ids, predicate: str, objects: Ids, scheme: str = "w") -> str:

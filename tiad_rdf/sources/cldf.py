@@ -235,10 +235,11 @@ def _column_in(language: str, columns: Sequence[str], senses: Sequence[_Row], fi
 
 def _rows(table: _Table, files: Sequence[InputFile]) -> Iterator[_Row]:
     names = [PurePosixPath(name).name for name in _names(table.path)]
-    file = next((file for file in files[1:] if file.name in names), None)
+    metadata, *table_files = files
+    file = next((file for file in table_files if file.name in names), None)
     if file is None:
         raise TiadError(
-            f"{files[0].label} needs its table {table.path}. Give the whole dataset's folder or archive."
+            f"{metadata.label} needs its table {table.path}. Give the whole dataset's folder or archive."
         )
     file = file.zip_members()[0] if file.suffix == ".zip" and file.zip_members() else file
     lines = csv.reader(file.lines(), delimiter=table.delimiter, strict=True)
@@ -258,7 +259,7 @@ def _rows(table: _Table, files: Sequence[InputFile]) -> Iterator[_Row]:
             yield {role: cell.strip() for role, cell in zip(roles, cells, strict=True) if role}
     except csv.Error as error:
         raise TiadError(
-            f"{file.label}, line {lines.line_num}: not as {files[0].name} describes it ({error}). "
+            f"{file.label}, line {lines.line_num}: not as {metadata.name} describes it ({error}). "
             "Correct it, or copy the dataset again."
         ) from error
 

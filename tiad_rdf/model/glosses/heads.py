@@ -38,6 +38,7 @@ def before_modifiers(phrase: str, rules: Conventions) -> str:
 
 def _without_generic_words(phrase: str, rules: Conventions) -> str:
     phrase = without_objects(without_kind(phrase, rules), rules, "")
-    if prefix := rules.generic_prefixes.match(phrase):
+    prefix = rules.generic_prefixes.match(phrase)
+    if prefix:
         phrase = phrase[prefix.end() :]
     return rules.generic_suffixes.sub("", phrase)

@@ -229,7 +229,8 @@ class _Reading:
         gender = ""
         for aside in asides:
             labels, note = marks.labels_and_note(self._in_usual_case(aside.text), self._rules)
-            if marked := marks.bracketed_gender(aside):
+            marked = marks.bracketed_gender(aside)
+            if marked:
                 gender = marked
                 if "noun" in labels and aside.bracket != "{":  # As in `(n.f.)`, while `{n}` is neuter.
                     self._labels.append("noun")

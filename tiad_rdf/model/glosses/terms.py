@@ -42,7 +42,8 @@ def without_article(text: str, language: str) -> Iterator[tuple[str, str, str]]:
         (rules.joined_articles, "noun"),
         (rules.verb_markers, "verb"),
     ):
-        if found := markers.match(text):
+        found = markers.match(text)
+        if found:
             yield found[1].lower(), text[found.end() :].strip(), pos
 
 

@@ -73,11 +73,12 @@ class Lexicon:
                 language = self.language(node) or self._languages.get(node) or fallback
             if not (written and language):
                 continue
-            iri = node[1:-1] if node[0] == "<" else ""
+            iri = ntriples.value(node) if node.startswith("<") else ""
             stated = of["gender"].get(node) or of["gender"].get(form)
+            form_iri = ntriples.value(form) if form else ""
             for pos in names:
                 grammar = gender_and_analysis(written, pos, iri, properties, stated or ())
-                entries.append(Entry(Word(written, pos, language), text, tag, iri, form[1:-1], *grammar))
+                entries.append(Entry(Word(written, pos, language), text, tag, iri, form_iri, *grammar))
         return entries
 
     def _other_spellings(self, node: str, is_entry: bool) -> list[tuple[str, str]]:

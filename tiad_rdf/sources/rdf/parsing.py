@@ -46,7 +46,11 @@ def read_statements(file: InputFile, nodes: str) -> Iterator[bytes]:
 
     def named(match: re.Match[bytes]) -> bytes:
         # Labels are random for `[]`, so nodes are numbered as they appear.
-        return match[1] or f"<{nodes}blank-{numbers.setdefault(match[2], len(numbers) + 1)}>".encode()
+        literal, label = match.groups()
+        if literal:
+            return literal
+        number = numbers.setdefault(label, len(numbers) + 1)
+        return f"<{nodes}blank-{number}>".encode()
 
     with _parser(file, nodes, mending=True) as quads:
         for block in ntriples.blocks_of(
@@ -90,7 +94,8 @@ class _Blocks:
         self._blocks, self._current = blocks, io.BytesIO()
 
     def read(self, size: int = -1) -> bytes:
-        if data := self._current.read(size):
+        data = self._current.read(size)
+        if data:
             return data
         self._current = io.BytesIO(next(self._blocks, b""))
         return self._current.read(size)
@@ -194,7 +199,8 @@ def shallow_json(stream: IO[bytes], label: str) -> bytes:
                 f"{label}: refused, because its context defines over {MAX_DEPTH} terms by one another, "
                 "the limit."
             )
-        return _Object(depth, [value for key, value in pairs if key[:1] == "@" and isinstance(value, str)])
+        of_keywords = [value for key, value in pairs if key.startswith("@")]
+        return _Object(depth, [value for value in of_keywords if isinstance(value, str)])
 
     # Oxigraph explains a syntax error, and meets no context that has not been measured by then.
     with suppress(json.JSONDecodeError):
@@ -214,14 +220,18 @@ def shallow_turtle(blocks: Iterable[bytes], label: str) -> Iterator[bytes]:
 
 
 def _chain(pairs: list[tuple[str, object]]) -> int:
-    terms = {key for key, _ in pairs if key[:1] != "@"}
+    """Return the length of the longest chain of an object's terms that are each defined by the next."""
+    terms = {key for key, _ in pairs if not key.startswith("@")}
     needs: dict[str, set[str]] = {}
     for term, value in pairs:
-        names = [
-            term,
-            *([value] if isinstance(value, str) else value.uses if isinstance(value, _Object) else ()),
-        ]
-        if used := terms.intersection([*names, *(name.partition(":")[0] for name in names)]) - {term}:
+        names = [term]
+        if isinstance(value, str):
+            names.append(value)
+        elif isinstance(value, _Object):
+            names += value.uses
+        prefixes = [name.partition(":")[0] for name in names]
+        used = terms.intersection(names + prefixes) - {term}
+        if used:
             needs.setdefault(term, set()).update(used)
     if not needs:
         return 0

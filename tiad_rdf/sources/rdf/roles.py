@@ -14,7 +14,8 @@ _CORE = (ONTOLEX, *_LEMON)
 _TR = "http://purl.org/net/translation#"
 _DBNARY = "http://kaiko.getalp.org/dbnary#"
 _DC = "http://purl.org/dc/elements/1.1/"
-_LEXINFOS = (LEXINFO, LEXINFO3, "http://lexinfo.net/ontology/2.0/lexinfo#")
+_OTHER_LEXINFOS = (LEXINFO3, "http://lexinfo.net/ontology/2.0/lexinfo#")
+_LEXINFOS = (LEXINFO, *_OTHER_LEXINFOS)
 _WORDNETS = ("https://globalwordnet.github.io/schemas/wn#", "http://wordnet-rdf.princeton.edu/ontology#")
 _WIKIBASE = "http://wikiba.se/ontology#"
 _WDT = "http://www.wikidata.org/prop/direct/"
@@ -85,7 +86,7 @@ FILE_ROLES = {role: ROLES.get(role, ()) + _FURTHER.get(role, ()) for role in ROL
 # With none of these properties, and no tags for parts of speech, a file is OntoLex as we would write it.
 NOT_V2 = {
     *_terms(_LEMON, "lexicalForm", "writtenRep", "isSenseOf"),
-    *_terms(_LEXINFOS[1:], "partOfSpeech"),
+    *_terms(_OTHER_LEXINFOS, "partOfSpeech"),
     *_terms([_TR], "translationSource"),
     *(term for role in ("relates", "shortcut", "translation of", "item") for term in FILE_ROLES[role]),
     *_FURTHER["pos"],
