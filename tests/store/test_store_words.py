@@ -20,8 +20,10 @@ def entries(*languages):
 
 
 DIRECTIONS = st.sampled_from(["", "LR", "RL"])
+# A store does not keep a link's slot, and senses have tests of their own.
+UNKEPT = {"slot": st.just(""), "source_sense": st.none(), "place": st.just(0)}
 LINKS = st.lists(
-    st.builds(Link, entries("en", "fr"), entries("es"), *[TEXTS] * 3, DIRECTIONS, TEXTS), max_size=6
+    st.builds(Link, entries("en", "fr"), entries("es"), *[TEXTS] * 3, DIRECTIONS, TEXTS, **UNKEPT), max_size=6
 )
 
 

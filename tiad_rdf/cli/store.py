@@ -51,8 +51,8 @@ def load(**options: Any) -> None:
     )
     held = tiad_rdf.load(*places_from(options), **settings).dictionaries
     pairs = sum(size for dictionary in held for size in dictionary.sizes.values())
-    count = "1 dictionary" if len(held) == 1 else f"{len(held)} dictionaries"
-    _log.info("%s holds %s in %s.", options["store"], counted(pairs, "word pair"), count)
+    dictionaries = counted(len(held), "dictionary", "dictionaries")
+    _log.info("%s holds %s in %s.", options["store"], counted(pairs, "word pair"), dictionaries)
 
 
 @click.command()
@@ -86,15 +86,19 @@ def info(as_json: bool, **options: Any) -> None:
 
 
 def _holdings(store: "tiad_rdf.Store") -> dict[str, Any]:
+    """Return all that `info` tells, as it is printed in JSON."""
     from tiad_rdf import inventory
     from tiad_rdf.inference.paths import linking
     from tiad_rdf.open_store import snapshot_of, wishes_of
 
     snapshot = snapshot_of(store)
     verdicts = snapshot.verdicts.all()
-    parts, runs = snapshot.contents.parts, snapshot.contents.of_kind("run")
+    parts = snapshot.contents.parts
+    runs = snapshot.contents.of_kind("run")
     direct = {pair for dictionary in store.dictionaries for pair in dictionary.sizes}
     languages = sorted({language for pair in direct for language in pair})
+    staleness = {part.name: snapshot.stale(part) for part in runs}
+    pivots_by_pair = {pair: linking(direct, *pair) for pair in combinations(languages, 2)}
     return {
         "languages": languages,
         "dictionaries": [
@@ -107,17 +111,18 @@ def _holdings(store: "tiad_rdf.Store") -> dict[str, Any]:
         ],
         "links": {part.name: part.understood for part in snapshot.contents.of_kind("links")},
         "runs": {part.name: snapshot.reviewed_size(part, verdicts) for part in runs},
-        "stale": {part.name: why for part in runs if (why := snapshot.stale(part))},
+        "stale": {name: why for name, why in staleness.items() if why},
         "inventory": {} if wishes_of(store).inventory is False else inventory.languages(),
         "inferable": [
             {"languages": pair, "pivots": pivots, "direct": pair in direct}
-            for pair in combinations(languages, 2)
-            if (pivots := linking(direct, *pair))
+            for pair, pivots in pivots_by_pair.items()
+            if pivots
         ],
     }
 
 
 def _lines(report: dict[str, Any]) -> Iterator[str]:
+    """Yield the lines that show such a report to a person."""
     dictionaries = report["dictionaries"]
     yield f"Languages: {' '.join(report['languages']) or 'none'}"
     sizes, understood, skipped = [], [], []
@@ -158,7 +163,10 @@ def _inventory_lines(sizes: dict[str, int]) -> Iterator[str]:
 
 def _table(header: Sequence[str], rows: Sequence[Sequence[str]], *, right: bool = True) -> list[str]:
     """Return a blank line and a table whose last column may be set right, or nothing if it has no row."""
-    return ["", aligned([header, *rows], len(header) - right)] if rows else []
+    if not rows:
+        return []
+    columns_set_left = len(header) - 1 if right else len(header)
+    return ["", aligned([header, *rows], columns_set_left)]
 
 
 _FORMATS = ("table", "tsv", "csv", "json", "xml", "turtle", "ntriples", "jsonld")
@@ -196,9 +204,10 @@ def query(
     from tiad_rdf.sparql.index import index_of
     from tiad_rdf.sparql.terms import terms_read_by
 
-    if (text is None) == (file is None):
+    if file is not None and text is None:
+        _, text = queries.read(file, "examples")
+    elif file is not None or text is None:
         raise click.UsageError("Give the query with either --query or --file.")
-    text = queries.read(file, "examples")[1] if file is not None else text or ""
     queries.check(text)
     snapshot = snapshot_of(store_from(options))
     index = index_of(snapshot, runs=runs, terms=terms_read_by(text))

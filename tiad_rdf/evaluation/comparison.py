@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from tiad_rdf.errors import TiadError
-from tiad_rdf.evaluation.measures import Evaluation
+from tiad_rdf.evaluation.measures import Evaluation, WordCounts
 from tiad_rdf.model.wordgraph import Floats
 
 MEASURES = ("precision", "recall", "f1", "coverage", "first_choice")
@@ -24,12 +24,19 @@ class Comparison(NamedTuple):
 
     value: float
     interval: Interval
-    """Of 95% confidence."""
+    """The 95% confidence interval of the value."""
     difference: float
     """Its value less the first system's."""
     difference_interval: Interval
     p: float
-    """Two-sided: how often chance in the choice of words would hide or reverse the difference."""
+    """The two-sided p-value: how often chance in the choice of words would hide or reverse the difference."""
+
+
+class _Estimate(NamedTuple):
+    """One measure of one system, on the gold's words as they are and on each bootstrap sample of them."""
+
+    value: float
+    samples: Floats
 
 
 def compare(systems: Mapping[str, Evaluation | Sequence[Evaluation]]) -> dict[str, dict[str, Comparison]]:
@@ -38,42 +45,61 @@ def compare(systems: Mapping[str, Evaluation | Sequence[Evaluation]]) -> dict[st
     All must have been evaluated on the same gold. A system may have an evaluation for each of several golds,
     and its measures are then their means. The same evaluations always give the same figures.
     """
-    listed = [[own] if isinstance(own, Evaluation) else list(own) for own in systems.values()]
+    listed = [[given] if isinstance(given, Evaluation) else list(given) for given in systems.values()]
     if not listed or not all(listed):
         raise TiadError("There is nothing to compare. Give each system's evaluation by its name.")
-    golds = [[evaluation.by_word.words for evaluation in own] for own in listed]
-    if any(own != golds[0] for own in golds):
+    words_by_system = [[evaluation.by_word.words for evaluation in evaluations] for evaluations in listed]
+    if any(words != words_by_system[0] for words in words_by_system):
         raise TiadError(
             "The systems were not evaluated on the same source words, so they cannot be compared word by "
             "word. Use one gold standard and the same options for all."
         )
     random = np.random.default_rng(0)
-    draws = np.mean([_resample(on_one_gold, random) for on_one_gold in zip(*listed, strict=True)], axis=0)
+    by_gold = [_resample(on_one_gold, random) for on_one_gold in zip(*listed, strict=True)]
+    comparisons: dict[str, dict[str, Comparison]] = {name: {} for name in systems}
+    for measure in MEASURES:
+        means = np.mean([measures[measure] for measures in by_gold], axis=0)
+        estimates = [_Estimate(float(value), np.array(samples)) for value, *samples in means.T]
+        for name, estimate in zip(systems, estimates, strict=True):
+            comparisons[name][measure] = _compared(estimate, reference=estimates[0])
+    return comparisons
+
+
+def _resample(evaluations: Sequence[Evaluation], random: np.random.Generator) -> dict[str, Floats]:
+    """Return each measure, with a row for each sample and a column for each system.
+
+    An extra row comes first, for the words as they are.
+    """
+    counts = np.hstack([evaluation.by_word.counts for evaluation in evaluations])
+    word_count = len(counts)
+    # Words with the same counts are interchangeable, so it is enough to draw how many of each kind.
+    kinds, frequencies = np.unique(counts, axis=0, return_counts=True)
+    sums = [frequencies @ kinds]
+    for _ in range(SAMPLES):
+        sums.append(random.multinomial(word_count, frequencies / word_count) @ kinds)
+    by_system = np.reshape(sums, (len(sums), len(evaluations), len(WordCounts._fields)))
+    total = dict(zip(WordCounts._fields, np.moveaxis(by_system, -1, 0), strict=True))
     return {
-        name: {measure: _summary(draws[:, row, at], draws[:, 0, at]) for at, measure in enumerate(MEASURES)}
-        for row, name in enumerate(systems)
+        "precision": total["correct"] / np.maximum(total["kept"], 1),
+        "recall": total["correct"] / total["gold"],
+        "f1": 2 * total["correct"] / (total["kept"] + total["gold"]),
+        "coverage": total["is_covered"] / word_count,
+        "first_choice": total["is_first_right"] / word_count,
     }
 
 
-def _resample(evaluations: Sequence[Evaluation], random: np.random.Generator) -> Floats:
-    """Return the measures by sample, system and measure. The first sample is the words as they are."""
-    counts = np.hstack([evaluation.by_word.counts for evaluation in evaluations])
-    # Words with the same counts are interchangeable, so it is enough to draw how many of each kind.
-    kinds, often = np.unique(counts, axis=0, return_counts=True)
-    words = len(counts)
-    drawn = (random.multinomial(words, often / words) for _ in range(SAMPLES))
-    sums = np.array([times @ kinds for times in (often, *drawn)]).reshape(SAMPLES + 1, len(evaluations), -1)
-    gold, kept, correct, covered, first = np.moveaxis(sums, -1, 0)
-    precision, f1 = correct / np.maximum(kept, 1), 2 * correct / (kept + gold)
-    return np.stack([precision, correct / gold, f1, covered / words, first / words], axis=-1)
+def _compared(estimate: _Estimate, reference: _Estimate) -> Comparison:
+    differences = estimate.samples - reference.samples
+    contrary = min(int((differences <= 0).sum()), int((differences >= 0).sum()))
+    return Comparison(
+        value=estimate.value,
+        interval=_interval(estimate.samples),
+        difference=estimate.value - reference.value,
+        difference_interval=_interval(differences),
+        p=min(2 * (contrary + 1) / (SAMPLES + 1), 1.0),
+    )
 
 
-def _summary(own: Floats, reference: Floats) -> Comparison:
-    def interval(samples: Floats) -> Interval:
-        low, high = np.percentile(samples[1:], _TAILS).tolist()
-        return low, high
-
-    gaps = own - reference
-    contrary = min(int((gaps[1:] <= 0).sum()), int((gaps[1:] >= 0).sum()))
-    p = min(2 * (contrary + 1) / (SAMPLES + 1), 1.0)
-    return Comparison(float(own[0]), interval(own), float(gaps[0]), interval(gaps), p)
+def _interval(samples: Floats) -> Interval:
+    low, high = np.percentile(samples, _TAILS).tolist()
+    return low, high

@@ -26,56 +26,65 @@ class Match(NamedTuple):
 
 
 def match_files(systems: Sequence[str], gold: str) -> list[Match]:
-    """Return what to score against what. A system and the gold may each be a file or a folder."""
+    """Return what to score against what. The gold and each distinct system may be a file or a folder."""
     if not any(Path(place).is_dir() for place in (*systems, gold)):
         return [Match("", gold, list(systems))]
     golds = _by_languages(gold)
-    # Against one gold file, a system's own file needs no languages in its name.
-    alone = not Path(gold).is_dir()
-    held = [
-        dict.fromkeys(golds, own) if alone and not Path(own).is_dir() else _by_languages(own)
-        for own in systems
-    ]
+    files_by_system = {}
+    for system in systems:
+        if Path(gold).is_dir() or Path(system).is_dir():
+            files_by_system[system] = _by_languages(system)
+        else:  # Against one gold file, a system's file needs no languages in its name.
+            files_by_system[system] = dict.fromkeys(golds, system)
+    offered = {languages for files in files_by_system.values() for languages in files}
+
     matches = []
-    for languages, file in golds.items():
-        if any(languages in own for own in held):
-            matches.append(Match("-".join(languages), file, _files(systems, held, languages)))
-        elif (reverse := languages[::-1]) not in golds and any(reverse in own for own in held):
-            rows = [Row(row.target, row.source, row.pos) for row in read_rows(file)]
-            matches.append(Match("-".join(reverse), rows, _files(systems, held, reverse)))
-    offered = sorted({"-".join(languages) for own in held for languages in own})
+    for (source, target), file in golds.items():
+        if (source, target) in offered:
+            matches.append(Match(f"{source}-{target}", file, _files(files_by_system, (source, target))))
+        elif (target, source) in offered and (target, source) not in golds:
+            turned = [Row(row.target, row.source, row.pos) for row in read_rows(file)]
+            matches.append(Match(f"{target}-{source}", turned, _files(files_by_system, (target, source))))
+    labels = sorted("-".join(languages) for languages in offered)
     if not matches:
         raise TiadError(
-            f"The predictions are for {', '.join(offered)}, and the gold is for "
+            f"The predictions are for {', '.join(labels)}, and the gold is for "
             f"{', '.join(map('-'.join, golds))}. Give a gold standard of the same languages."
         )
-    if unscored := [label for label in offered if label not in {match.label for match in matches}]:
+    scored = {match.label for match in matches}
+    unscored = [label for label in labels if label not in scored]
+    if unscored:
         _log.info("Not scored, for want of a gold file of their own: %s.", ", ".join(unscored))
     return matches
 
 
-def _files(systems: Sequence[str], held: list[dict[Languages, str]], languages: Languages) -> list[str]:
-    for system, own in zip(systems, held, strict=True):
-        if languages not in own:
+def _files(files_by_system: dict[str, dict[Languages, str]], languages: Languages) -> list[str]:
+    """Return each system's file for two languages."""
+    for system, files in files_by_system.items():
+        if languages not in files:
             raise TiadError(
                 f"{system} has no file for {'-'.join(languages)}, and another system has. "
                 "Add one, or give only the gold files that all systems cover."
             )
-    return [own[languages] for own in held]
+    return [files[languages] for files in files_by_system.values()]
 
 
 def _by_languages(place: str) -> dict[Languages, str]:
+    """Return a file, or the tables in a folder, by the two languages in their names."""
     path = Path(place)
     if not path.exists():
         raise TiadError(f"{place}: no such file or folder. Check the path.")
     files = [path]
     if path.is_dir():
-        files = [own for own in visible_files(path) if format_suffix(own) in TABLE_SUFFIXES]
+        files = [file for file in visible_files(path) if format_suffix(file) in TABLE_SUFFIXES]
     found: dict[Languages, str] = {}
     for file in files:
         languages = languages_in_name(file.name)
-        if languages and found.setdefault(languages, str(file)) != str(file):
+        if not languages:
+            continue
+        if languages in found:
             raise TiadError(f"{found[languages]} and {file} are both for {'-'.join(languages)}. Name one.")
+        found[languages] = str(file)
     if not found:
         raise TiadError(
             f"{place} {'holds no table with' if path.is_dir() else 'has no'} two languages in its name, "

@@ -10,6 +10,7 @@ from tiad_rdf.inference.request import Request, language_pair, languages_in
 from tiad_rdf.open_store import Store, check_languages, snapshot_of
 from tiad_rdf.scoring.named import scorer_for, usable_scorers
 from tiad_rdf.scoring.protocol import ScorerLike
+from tiad_rdf.sources.tables.rows import Row
 
 _log = logging.getLogger(__name__)
 
@@ -34,8 +35,9 @@ def holdout(
     graph = snapshot.word_graph
     source, target = language_pair(source, target, graph.languages)
     check_languages((source, target), graph.languages)
-    pairs = zip(*map(graph.words, graph.links(source, target)), strict=True)
-    gold = [(one.form, other.form, one.pos or other.pos) for one, other in pairs]
+    source_numbers, target_numbers = graph.links(source, target)
+    pairs = zip(graph.words(source_numbers), graph.words(target_numbers), strict=True)
+    gold = [Row(word.form, other.form, word.pos or other.pos) for word, other in pairs]
     if not gold:
         held = ", ".join(map("-".join, graph.dictionaries))
         raise TiadError(f"There is no {source}-{target} dictionary to hide. Choose among: {held}.")
@@ -46,7 +48,8 @@ def holdout(
         raise TiadError("Two of the scorers have one name. Rename one, or compare them in separate runs.")
     pivots = languages_in(pivots)
 
-    evaluations, failures = {}, {}
+    evaluations = {}
+    failures = {}
     for scorer in chosen:
         try:
             ranking = rank_in_graph(snapshot, Request.given(scorer, pivots=pivots), source, target)
@@ -55,13 +58,13 @@ def holdout(
             continue
         # First choice needs the rows under the threshold too.
         rows = ranking.candidates(set(ranking.headwords()))
-        tagged = any(row.pos for row in rows)
+        both_have_pos = any(row.pos for row in rows) and any(row.pos for row in gold)
         evaluations[scorer.name] = evaluate(
             rows,
             gold,
             threshold=ranking.threshold,
             source_only=source_only,
-            ignore_pos=not (tagged and any(pos for *_, pos in gold)),
+            ignore_pos=not both_have_pos,
         )
     for name, failure in failures.items():
         if not evaluations:

@@ -7,6 +7,7 @@ from bisect import bisect_right
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass, field
+from itertools import compress
 from os import PathLike
 from typing import NamedTuple
 
@@ -17,7 +18,7 @@ from tiad_rdf.files.inputs import StrPath
 from tiad_rdf.inference.filters import Filters, WordList
 from tiad_rdf.model.normal import normal_form
 from tiad_rdf.model.pos import find_pos
-from tiad_rdf.model.wordgraph import Ids
+from tiad_rdf.model.wordgraph import Floats, Ids
 from tiad_rdf.model.words import Translation
 from tiad_rdf.sources.tables.rows import Row, read_rows
 
@@ -26,11 +27,29 @@ _log = logging.getLogger(__name__)
 Rows = StrPath | Iterable[Translation | Row | tuple[str, str, str] | tuple[str, str, str, float]]
 """A table's path, translations, or tuples of source, target, part of speech and perhaps confidence."""
 
-_Key = tuple[str, str, str]
-_Source = tuple[str, str]
 
 SWEEP = tuple(step / 10 for step in range(11))
 """The thresholds at which TIAD reports each system."""
+
+
+_Word = tuple[str, str]
+"""A written form and its part of speech."""
+
+
+class _Pair(NamedTuple):
+    """A translation without its confidence, which is what a prediction and the gold must agree on."""
+
+    source: str
+    target: str
+    pos: str
+
+    @property
+    def source_word(self) -> _Word:
+        return self.source, self.pos
+
+    @property
+    def target_word(self) -> _Word:
+        return self.target, self.pos
 
 
 class Point(NamedTuple):
@@ -46,13 +65,23 @@ class Point(NamedTuple):
     correct: int
 
 
-class WordOutcomes(NamedTuple):
-    """What the measures are sums of, for resampling."""
+class WordCounts(NamedTuple):
+    """How one source word of the gold fared. Every measure is made from the sums of these."""
 
-    words: tuple[_Source, ...]
+    gold: int
+    kept: int
+    correct: int
+    is_covered: bool
+    is_first_right: bool
+
+
+class WordOutcomes(NamedTuple):
+    """How each source word of the gold fared, which is what the bootstrap draws from."""
+
+    words: tuple[_Word, ...]
     """The gold's source words, each a form and a part of speech, sorted."""
     counts: Ids
-    """For each: its gold, kept and correct translations, and whether it has any and its first is right."""
+    """A row for each word, with a column for each field of `WordCounts`."""
 
 
 @dataclass(frozen=True)
@@ -79,10 +108,12 @@ class Evaluation:
     @property
     def average_precision(self) -> float:
         """The area under the precision-recall curve. Tied predictions enter together."""
-        earlier = (0.0, *(point.recall for point in self.curve))
-        return math.fsum(
-            (p.recall - recall) * p.precision for p, recall in zip(self.curve, earlier, strict=False)
-        )
+        areas = []
+        earlier_recall = 0.0
+        for point in self.curve:
+            areas.append((point.recall - earlier_recall) * point.precision)
+            earlier_recall = point.recall
+        return math.fsum(areas)
 
     def recall_at(self, precision: float) -> float:
         """Return the highest recall that any threshold gives with at least this precision."""
@@ -124,67 +155,121 @@ def evaluate(
         raise TiadError(
             f"{_label(gold, 'The gold standard')} holds no translations, so nothing can be scored."
         )
-    targets = {(target, pos) for _, target, pos in truth}
+    targets = {pair.target_word for pair in truth}
     predicted = _confidences(predictions, ignore_pos, scored=True)
     _warn_of_mismatch(_label(predictions, "The predictions"), predicted, truth)
-    forms, tags = filters.forms(source for source, _, _ in truth), filters.tags
-    truth = {key for key in truth if (forms is None or key[0] in forms) and (not tags or key[2] in tags)}
+    truth = _asked_for(truth, filters)
     if not truth:
         raise TiadError(f"{_label(gold, 'The gold standard')} holds none of the words that were asked for.")
-    sources = {(source, pos) for source, _, pos in truth}
-    judged = {
-        (source, target, pos): confidence
-        for (source, target, pos), confidence in predicted.items()
-        if (source, pos) in sources and (source_only or (target, pos) in targets)
-    }
+    sources = {pair.source_word for pair in truth}
 
-    ranked = sorted((key for key in judged if judged[key] >= threshold), key=judged.__getitem__, reverse=True)
-    curve = _curve(ranked, judged, truth, len(sources)) if ranked else []
-    by_word = _count_by_word(truth, ranked, predicted)
-    first_choice = float(by_word.counts[:, -1].mean())
-    return Evaluation(*_at(tuple(curve), threshold), len(truth), tuple(curve), first_choice, by_word)
+    def is_judged(pair: _Pair) -> bool:
+        return pair.source_word in sources and (source_only or pair.target_word in targets)
+
+    kept = [pair for pair, confidence in predicted.items() if confidence >= threshold and is_judged(pair)]
+    kept.sort(key=predicted.__getitem__, reverse=True)
+    curve = _curve(kept, predicted, truth, len(sources))
+    counts = _count_by_word(truth, kept, predicted)
+    return Evaluation(
+        **_at(curve, threshold)._asdict(),
+        gold_size=len(truth),
+        curve=curve,
+        first_choice=sum(word.is_first_right for word in counts.values()) / len(counts),
+        by_word=WordOutcomes(tuple(counts), np.array(list(counts.values()), np.int64)),
+    )
 
 
-def _curve(ranked: list[_Key], confidences: dict[_Key, float], truth: set[_Key], words: int) -> list[Point]:
+def _asked_for(truth: set[_Pair], filters: Filters) -> set[_Pair]:
+    """Return the gold's pairs whose source word and part of speech pass the user's filters."""
+    forms = filters.forms(pair.source for pair in truth)
+    if forms is not None:
+        truth = {pair for pair in truth if pair.source in forms}
+    tags = filters.tags
+    if tags:
+        truth = {pair for pair in truth if pair.pos in tags}
+    return truth
+
+
+def _curve(
+    ranked: list[_Pair], confidences: dict[_Pair, float], truth: set[_Pair], word_count: int
+) -> tuple[Point, ...]:
+    """Return a point for each distinct confidence of some predictions, which come best first."""
+    if not ranked:
+        return ()
     from sklearn.metrics import precision_recall_curve  # It takes a second to import.
 
-    scores, right = np.array([confidences[key] for key in ranked]), np.array([key in truth for key in ranked])
+    scores = [confidences[pair] for pair in ranked]
+    is_right = [pair in truth for pair in ranked]
     with warnings.catch_warnings(action="ignore"):  # It warns if no prediction is right.
-        precision, _, cuts = precision_recall_curve(right, scores, pos_label=True)
-    best = np.sort(list({key[::2]: -confidences[key] for key in reversed(ranked)}.values()))
-    kept, covered = (np.searchsorted(own, -cuts, "right") for own in (-scores, best))
-    correct = np.cumsum(right)[kept - 1]
-    measures = precision[:-1], correct / len(truth), 2 * correct / (kept + len(truth)), covered / words
-    return list(map(Point, *(column[::-1].tolist() for column in (cuts, *measures, kept, correct))))
-
-
-def _count_by_word(truth: set[_Key], kept: list[_Key], predicted: dict[_Key, float]) -> WordOutcomes:
-    first: dict[_Source, _Key] = {}
-    for key, confidence in predicted.items():
-        # A tie goes to the earlier row, which is the one that a reader meets first.
-        if confidence > predicted[first.setdefault(key[::2], key)]:
-            first[key[::2]] = key
-    gold, judged, right = (
-        Counter(key[::2] for key in keys) for keys in (truth, kept, truth.intersection(kept))
+        precisions, _, thresholds = precision_recall_curve(is_right, scores, pos_label=True)
+    # scikit-learn's recall is over the predictions alone, and TIAD's over the whole gold.
+    kept = _reaching(thresholds, scores)
+    correct = _reaching(thresholds, compress(scores, is_right))
+    best_of_word = {pair.source_word: confidences[pair] for pair in reversed(ranked)}
+    covered = _reaching(thresholds, best_of_word.values())
+    return tuple(
+        Point(
+            threshold=float(thresholds[place]),
+            precision=float(precisions[place]),
+            recall=correct[place] / len(truth),
+            f1=2 * correct[place] / (kept[place] + len(truth)),
+            coverage=covered[place] / word_count,
+            kept=kept[place],
+            correct=correct[place],
+        )
+        for place in reversed(range(len(thresholds)))
     )
-    words = tuple(sorted(gold))
-    counts = [(gold[w], judged[w], right[w], w in judged, first.get(w) in truth) for w in words]
-    return WordOutcomes(words, np.array(counts, np.int64))
+
+
+def _reaching(thresholds: Floats, scores: Iterable[float]) -> list[int]:
+    """Count, for each threshold, the scores that reach it."""
+    ascending = np.sort(list(scores))
+    below = np.searchsorted(ascending, thresholds)
+    return list((len(ascending) - below).tolist())
+
+
+def _count_by_word(
+    truth: set[_Pair], kept: list[_Pair], predicted: dict[_Pair, float]
+) -> dict[_Word, WordCounts]:
+    """Return how each of the gold's source words fared, in sorted order."""
+    first_choices: dict[_Word, _Pair] = {}
+    for pair, confidence in predicted.items():
+        best_so_far = first_choices.setdefault(pair.source_word, pair)
+        # A tie goes to the earlier row, which is the one that a reader meets first.
+        if confidence > predicted[best_so_far]:
+            first_choices[pair.source_word] = pair
+    gold_counts = Counter(pair.source_word for pair in truth)
+    kept_counts = Counter(pair.source_word for pair in kept)
+    correct_counts = Counter(pair.source_word for pair in kept if pair in truth)
+    return {
+        word: WordCounts(
+            gold=gold_counts[word],
+            kept=kept_counts[word],
+            correct=correct_counts[word],
+            is_covered=word in kept_counts,
+            is_first_right=first_choices.get(word) in truth,
+        )
+        for word in sorted(gold_counts)
+    }
 
 
 def _at(curve: tuple[Point, ...], threshold: float) -> Point:
-    count = bisect_right(curve, -threshold, key=lambda point: -point.threshold)
-    return Point(threshold, *curve[count - 1][1:]) if count else Point(threshold, 0.0, 0.0, 0.0, 0.0, 0, 0)
+    """Return the measures at a threshold, which are those of the last point that reaches it."""
+    reaching = bisect_right(curve, -threshold, key=lambda point: -point.threshold)
+    if not reaching:
+        return Point(threshold, precision=0.0, recall=0.0, f1=0.0, coverage=0.0, kept=0, correct=0)
+    return curve[reaching - 1]._replace(threshold=threshold)
 
 
-def _confidences(rows: Rows, ignore_pos: bool, scored: bool) -> dict[_Key, float]:
+def _confidences(rows: Rows, ignore_pos: bool, scored: bool) -> dict[_Pair, float]:
     """Return the highest confidence of each distinct source, target and part of speech, in its order."""
-    best: dict[_Key, float] = {}
-    for row in read_rows(rows, scored=scored) if isinstance(rows, str | PathLike) else map(_row, rows):
-        key = row.source, row.target, "" if ignore_pos else row.pos
-        if row.confidence > best.get(key, -math.inf):
-            best.pop(key, None)
-            best[key] = row.confidence
+    best: dict[_Pair, float] = {}
+    checked_rows = read_rows(rows, scored=scored) if isinstance(rows, str | PathLike) else map(_row, rows)
+    for row in checked_rows:
+        pair = _Pair(row.source, row.target, "" if ignore_pos else row.pos)
+        if row.confidence > best.get(pair, -math.inf):
+            best.pop(pair, None)  # The pair moves to the place of its best row, which decides a tie.
+            best[pair] = row.confidence
     return best
 
 
@@ -201,15 +286,20 @@ def _label(rows: Rows, otherwise: str) -> str:
     return str(rows) if isinstance(rows, str | PathLike) else otherwise
 
 
-def _warn_of_mismatch(label: str, predicted: dict[_Key, float], truth: set[_Key]) -> None:
+def _warn_of_mismatch(label: str, predicted: dict[_Pair, float], truth: set[_Pair]) -> None:
     """Say why the figures will mislead, where the two files do not belong together as they are."""
     if not predicted:
         _log.warning("%s: there are no rows to score.", label)
         return
     if not all(0 <= confidence <= 1 for confidence in predicted.values()):
         _log.warning("%s: some confidences are outside 0 to 1, which TIAD does not allow.", label)
-    matches = sum(key in truth for key in predicted)
-    if sum((target, source, pos) in truth for source, target, pos in predicted) > 2 * matches:
+    matches = len(truth.intersection(predicted))
+    reversed_matches = sum((pair.target, pair.source, pair.pos) in truth for pair in predicted)
+    if reversed_matches > 2 * matches:
         _log.warning("%s: source and target seem to be the other way round in the gold standard.", label)
-    elif len({key[:2] for key in predicted} & {key[:2] for key in truth}) > 2 * matches:
+    elif len(_without_pos(predicted) & _without_pos(truth)) > 2 * matches:
         _log.warning("%s: the parts of speech differ from the gold standard's. Try --ignore-pos.", label)
+
+
+def _without_pos(pairs: Iterable[_Pair]) -> set[tuple[str, str]]:
+    return {(pair.source, pair.target) for pair in pairs}

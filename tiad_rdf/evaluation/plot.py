@@ -32,25 +32,24 @@ def plot_precision_recall(systems: Mapping[str, Evaluation], path: StrPath) -> N
     with rc_context({"text.parse_math": False, "svg.hashsalt": "tiad-rdf", "svg.fonttype": "none"}):
         figure = Figure(figsize=(7, 5), dpi=150, layout="constrained")
         axes = figure.subplots()
-        lines, labels = [], []
+        lines = []
+        labels = []
         for number, (name, evaluation) in enumerate(systems.items()):
             curve = evaluation.curve
-            best = max(range(len(curve)), key=lambda at: curve[at].f1, default=None)
+            best = max(curve, key=lambda point: point.f1, default=None)
             lines += axes.plot(
                 [point.recall for point in curve],
                 [point.precision for point in curve],
                 linestyle=_LINES[number % len(_LINES)],
                 marker="o",
-                markevery=[] if best is None else [best],
+                markevery=[] if best is None else [curve.index(best)],
                 clip_on=False,
             )
-            labels.append(
-                name if best is None else f"{name} (F1 {curve[best].f1:.3f} at {curve[best].threshold:.2f})"
-            )
+            labels.append(name if best is None else f"{name} (F1 {best.f1:.3f} at {best.threshold:.2f})")
         axes.set(xlabel="Recall", ylabel="Precision", xlim=(0, 1), ylim=(0, 1))
         axes.grid(alpha=0.3)
         axes.legend(lines, labels, loc="lower left", title="Dots mark the best F1 and its threshold")
         suffix = Path(path).suffix.lower()
         with write_whole(path) as file, warnings.catch_warnings():
             warnings.filterwarnings("ignore", "Glyph .* missing")
-            figure.savefig(file, format=suffix[1:], metadata=_METADATA[suffix])
+            figure.savefig(file, format=suffix.removeprefix("."), metadata=_METADATA[suffix])

@@ -19,7 +19,7 @@ from tiad_rdf.version import __version__
 Arrays = Mapping[str, NDArray[Any]]
 
 MAX_BYTES = 512 << 20
-"""In one folder. Past it, the files that were used longest ago are deleted."""
+"""The most that one folder may hold. Past it, the files that were used longest ago are deleted."""
 
 _OURS = re.compile(r"[0-9a-f]{24}\.npz|\.[0-9a-f]{16}\.part")
 
@@ -28,7 +28,8 @@ def cached(folder: Path | None, key: object, build: Callable[[], Arrays]) -> Arr
     """Return the arrays kept under the repr of a key, or build and keep them if they are not there whole."""
     if folder is None:
         return build()
-    path = folder / f"{hashlib.sha256(repr((key, __version__)).encode()).hexdigest()[:24]}.npz"
+    digest = hashlib.sha256(repr((key, __version__)).encode()).hexdigest()
+    path = folder / f"{digest[:24]}.npz"
     with suppress(OSError, ValueError, EOFError, zipfile.BadZipFile), path.open("rb") as file:
         found = dict(np.load(file))
         with suppress(OSError):
@@ -45,6 +46,7 @@ def cached(folder: Path | None, key: object, build: Callable[[], Arrays]) -> Arr
 
 
 def _trim(folder: Path, keep: Path) -> None:
+    """Delete the files that were used longest ago, until the rest fit in `MAX_BYTES`."""
     files = {path: path.stat() for path in folder.iterdir() if _OURS.fullmatch(path.name)}
     total = 0
     for path in sorted(files, key=lambda path: (path != keep, -files[path].st_mtime_ns)):
@@ -56,7 +58,9 @@ def _trim(folder: Path, keep: Path) -> None:
 def content_digest(paths: Iterable[Path]) -> str:
     """Return a cache key for some files and folders: a hash of their files' names and bytes."""
     digest = hashlib.sha256()
-    files = (file for path in paths for file in (path.rglob("*") if path.is_dir() else [path]))
+    files: list[Path] = []
+    for path in paths:
+        files += path.rglob("*") if path.is_dir() else [path]
     for path in sorted(filter(Path.is_file, files)):
         with path.open("rb") as file:
             digest.update(repr((path.name, hashlib.file_digest(file, "sha256").digest())).encode())

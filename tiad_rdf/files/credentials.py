@@ -32,6 +32,15 @@ def server_of(url: str) -> tuple[str, str, int] | None:
     return None
 
 
+def _is_login_meant_for(url: str, beside: Iterable[str]) -> bool:
+    """Tell whether the login in the environment may be sent to a URL's server."""
+    named = os.environ.get("TIAD_RDF_SERVER", "").split()
+    if named:
+        return server_of(url) in map(server_of, named)
+    without_login = (other for other in beside if server_of(other) and not urlsplit(other.strip()).username)
+    return all(server_of(other) == server_of(url) for other in without_login)
+
+
 @dataclass(repr=False)
 class Credentials:
     """A login for one server, or none. A password is tried as Basic, and then as Digest."""
@@ -52,21 +61,16 @@ class Credentials:
         if parts.username:
             remedy = "Check the user and password in the URL."
             return cls(unquote(parts.username), unquote(parts.password or ""), remedy=remedy)
-        user, password, token, servers = (
-            os.environ.get(f"TIAD_RDF_{name}", "") for name in ("USER", "PASSWORD", "TOKEN", "SERVER")
-        )
-        if not re.fullmatch("[!-~]*", token := token.strip()):
+        user = os.environ.get("TIAD_RDF_USER", "")
+        password = os.environ.get("TIAD_RDF_PASSWORD", "")
+        token = os.environ.get("TIAD_RDF_TOKEN", "").strip()
+        if not re.fullmatch("[!-~]*", token):
             raise TiadError(
                 "TIAD_RDF_TOKEN holds a blank or a character outside ASCII. Set it to the bare token."
             )
-        if servers.strip():
-            is_meant = server_of(url) in map(server_of, servers.split())
-        else:
-            others = (other for other in beside if server_of(other) and not urlsplit(other.strip()).username)
-            is_meant = all(server_of(other) == server_of(url) for other in others)
-        return (
-            cls(user, password, token) if is_meant else cls(remedy=_SAY_WHICH if user or token else _SET_THEM)
-        )
+        if _is_login_meant_for(url, beside):
+            return cls(user, password, token)
+        return cls(remedy=_SAY_WHICH if user or token else _SET_THEM)
 
     @property
     def secrets(self) -> list[str]:
@@ -94,8 +98,8 @@ class Credentials:
         return base64.b64encode(os.fsencode(f"{self.user}:{self.password}")).decode() if self.user else ""
 
     def _sign(self, request: PreparedRequest) -> PreparedRequest:
-        if self.token or self.user:
-            request.headers["Authorization"] = (
-                f"Bearer {self.token}" if self.token else f"Basic {self._basic}"
-            )
+        if self.token:
+            request.headers["Authorization"] = f"Bearer {self.token}"
+        elif self.user:
+            request.headers["Authorization"] = f"Basic {self._basic}"
         return request

@@ -15,6 +15,10 @@ import portalocker
 
 _log = logging.getLogger(__name__)
 
+# These are Linux's values, for renameat2.
+_AT_FDCWD = -100
+_RENAME_EXCHANGE = 2
+
 
 class Lock:
     """A locked file, which is held until it is released or dropped."""
@@ -39,7 +43,8 @@ def wait_for_lock(path: Path, notice: str) -> Lock:
     """Lock a file for this process alone, however long that takes."""
     while True:
         path.parent.mkdir(parents=True, exist_ok=True)
-        if lock := try_lock(path, shared=False):
+        lock = try_lock(path, shared=False)
+        if lock:
             return lock
         if notice:
             _log.warning(notice)
@@ -56,7 +61,8 @@ def hold_folder(folder: Path, mark: str) -> Lock | None:
 def remove_unless_held(folder: Path, mark: str) -> bool:
     """Delete a folder unless some process holds it, and tell whether it is gone."""
     with suppress(OSError):
-        if lock := try_lock(folder / "lock", shared=False):
+        lock = try_lock(folder / "lock", shared=False)
+        if lock:
             # Windows cannot delete the lock's file while it is open, so the mark goes before it is closed.
             if (folder / mark).exists():
                 (folder / mark).replace(folder / "removed")
@@ -83,8 +89,10 @@ def link_or_copy(source: Path | str, target: Path | str) -> None:
 def exchange(one: Path, other: Path) -> bool:
     """Swap two folders in one step, and tell whether that could be done. Only Linux has such a call."""
     rename = getattr(ctypes.CDLL(None), "renameat2", None) if sys.platform == "linux" else None
-    at_fdcwd, rename_exchange = -100, 2
-    return bool(rename and not rename(at_fdcwd, bytes(one), at_fdcwd, bytes(other), rename_exchange))
+    if rename is None:
+        return False
+    status: int = rename(_AT_FDCWD, bytes(one), _AT_FDCWD, bytes(other), _RENAME_EXCHANGE)
+    return status == 0
 
 
 def sync(*paths: Path) -> None:

@@ -9,7 +9,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from email.utils import mktime_tz, parsedate_tz
 from typing import IO
-from urllib.parse import parse_qsl, quote, urljoin, urlsplit
+from urllib.parse import SplitResult, parse_qsl, quote, urljoin, urlsplit
 
 import requests
 import tenacity
@@ -23,7 +23,7 @@ from tiad_rdf.version import __version__
 _log = logging.getLogger(__name__)
 
 TIMEOUT = 300.0
-"""Seconds that one request to a triple store may take in all."""
+"""The seconds that one request to a triple store may take in all."""
 ATTEMPTS = 4
 MAX_WAIT = 120
 """The longest Retry-After that is waited for, in seconds."""
@@ -38,7 +38,7 @@ _BUSY = (408, 429, 502, 503, 504)
 class Reply:
     status: int
     headers: Mapping[str, str]
-    """Their names match in any letter case."""
+    """The headers, whose names match in any letter case."""
     body: bytes
 
 
@@ -63,13 +63,13 @@ class Remote:
         if not 0 < timeout < 1e6:
             raise TiadError("The timeout must be a number of seconds above 0 and below a million.")
         parts = urlsplit(url.strip())
-        bare = parts._replace(netloc=parts.netloc.rpartition("@")[2], fragment="")
+        bare = _without_login(parts)._replace(fragment="")
         self.url = quote(bare.geturl(), safe="%/:?[]@!$&'()*+,;=")
-        """Without a user and password, but with its query, which may hold a key."""
+        """The address without a user and password, but with its query, which may hold a key."""
         self.label = bare._replace(query="").geturl()
         """The address as it may be shown and recorded."""
         self.headers: Mapping[str, str] = {}
-        """Sent with every request."""
+        """The headers that are sent with every request."""
         self._timeout = timeout
         self._credentials = self._credentials_for(url, beside)
         keys = (value for _, value in parse_qsl(parts.query) if len(value) >= 8)
@@ -81,9 +81,8 @@ class Remote:
         A request is sent again if the server is busy or the reply breaks off, so it must be safe to repeat.
         """
         content = io.BytesIO()
-        response = self._fetch(
-            requests.Request(method, self.url, {**self.headers, **headers}, data=body, params=query), content
-        )
+        request = requests.Request(method, self.url, {**self.headers, **headers}, data=body, params=query)
+        response = self._fetch(request, content)
         return Reply(response.status_code, response.headers, content.getvalue())
 
     def error(self, message: str) -> TiadError:
@@ -94,8 +93,12 @@ class Remote:
         """Return the start of what the server said, on one line, without any secret that it repeats."""
         for secret in self._secrets:
             text = text.replace(secret, "***").replace(quote(secret, safe=""), "***")
-        words = re.sub(r"<[^<>]*>", " ", text[:4000]) if text.lstrip().startswith("<") else text[:4000]
-        return "".join(filter(str.isprintable, " ".join(words.split())))[:200]
+        start = text[:4000]
+        if text.lstrip().startswith("<"):
+            start = re.sub(r"<[^<>]*>", " ", start)
+        line = " ".join(start.split())
+        printable = "".join(filter(str.isprintable, line))
+        return printable[:200]
 
     def _credentials_for(self, url: str, beside: Iterable[str]) -> Credentials:
         return Credentials.for_endpoint(url, beside)
@@ -134,9 +137,8 @@ class Remote:
             ) from None
         except (requests.RequestException, urllib3.exceptions.HTTPError, ValueError) as error:
             cause = _first_cause(error)
-            if isinstance(error, urllib3.exceptions.ProtocolError) or isinstance(
-                cause, ConnectionResetError | BrokenPipeError
-            ):
+            is_disconnected = isinstance(cause, ConnectionResetError | BrokenPipeError)
+            if is_disconnected or isinstance(error, urllib3.exceptions.ProtocolError):
                 raise _TransientError("the reply was cut short") from None
             said = self.excerpt(str(getattr(cause, "strerror", None) or cause))
             raise self.error(
@@ -155,7 +157,9 @@ class Remote:
         while True:
             session.auth = self._credentials.auth
             prepared = session.prepare_request(request)
-            settings = session.merge_environment_settings(prepared.url, {}, True, None, None)
+            settings = session.merge_environment_settings(
+                prepared.url, proxies={}, stream=True, verify=None, cert=None
+            )
             response = session.send(prepared, timeout=self._timeout, **settings)
             if response.status_code != 401 or not self._credentials.turn_to_digest():
                 return response
@@ -165,11 +169,13 @@ class Remote:
         """Let a request be repeated only on its own server, and whole."""
         if not response.is_redirect:
             return
-        here, there = urlsplit(response.url), urlsplit(urljoin(response.url, response.headers["Location"]))
+        here = urlsplit(response.url)
+        there = urlsplit(urljoin(response.url, response.headers["Location"]))
+        is_same_server = (there.scheme, there.netloc) == (here.scheme, here.netloc)
         has_no_ports = there.port is None and here.port is None
         is_upgrade = there.scheme == "https" and there.hostname == here.hostname and has_no_ports
-        if there[:2] != here[:2] and not is_upgrade:
-            place = self.excerpt(there._replace(netloc=there.netloc.rpartition("@")[2], query="").geturl())
+        if not (is_same_server or is_upgrade):
+            place = self.excerpt(_without_login(there)._replace(query="").geturl())
             raise self.error(f"redirects to another server, {place}. If you trust it, give that address.")
         response.headers["Location"] = there._replace(query=there.query or here.query).geturl()
         response.status_code = 307  # After a 301, 302 or 303, requests would drop the body.
@@ -185,7 +191,8 @@ class Remote:
     def _refusal(self, response: requests.Response) -> Exception:
         status = response.status_code
         if status in _BUSY:
-            fault, wait = f"the server is busy (HTTP {status})", _retry_after(response.headers)
+            fault = f"the server is busy (HTTP {status})"
+            wait = _retry_after(response.headers)
             if wait > MAX_WAIT:
                 return self.error(f"{fault}, and its Retry-After asks for {wait:,.0f} s. Try again then.")
             return _TransientError(fault, wait)
@@ -197,7 +204,8 @@ class Remote:
             if status >= 500
             else "Check that this is the address of a SPARQL 1.1 service."
         )
-        return self.error(f"the server answered HTTP {status}{f' ({said})' if said else ''}. {remedy}")
+        quoted = f" ({said})" if said else ""
+        return self.error(f"the server answered HTTP {status}{quoted}. {remedy}")
 
 
 class RemoteFile(Remote):
@@ -206,7 +214,8 @@ class RemoteFile(Remote):
     def save(self, file: IO[bytes], accept: str) -> str:
         """Write the whole of it into a file, and return its media type."""
         response = self._fetch(requests.Request("GET", self.url, {"Accept": accept}), file)
-        return response.headers.get("Content-Type", "").partition(";")[0].strip().lower()
+        media_type, _, _ = response.headers.get("Content-Type", "").partition(";")
+        return media_type.strip().lower()
 
     def _credentials_for(self, url: str, beside: Iterable[str]) -> Credentials:
         return Credentials()
@@ -228,6 +237,11 @@ class RemoteFile(Remote):
                 advance(content.write(block))
                 if content.tell() + (response.raw.length_remaining or 0) > MAX_DOWNLOAD:
                     raise self.error(f"it is over {MAX_DOWNLOAD >> 30} GB, the limit. Download it first.")
+
+
+def _without_login(url: SplitResult) -> SplitResult:
+    _, _, server = url.netloc.rpartition("@")
+    return url._replace(netloc=server)
 
 
 def _fault(state: tenacity.RetryCallState) -> _TransientError:

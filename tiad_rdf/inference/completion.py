@@ -5,7 +5,7 @@ import hashlib
 import io
 import json
 import logging
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from contextlib import closing, suppress
 from functools import partial
 from itertools import combinations
@@ -45,9 +45,9 @@ class Completion(NamedTuple):
     source: str
     target: str
     size: int = 0
-    """Its translations."""
+    """The number of its translations."""
     words: int = 0
-    """The source words that have one."""
+    """The number of source words that have a translation."""
     mean_confidence: float | None = None
     expected_precision: float | None = None
     """The share of its rows that should be right. It needs confidences that are probabilities."""
@@ -55,6 +55,16 @@ class Completion(NamedTuple):
     """Whether an earlier call had already made it."""
     error: str = ""
     """Why it could not be made, or "" if it was."""
+
+
+class _Record(NamedTuple):
+    """What the ledger knows of one pair of languages."""
+
+    state: str
+    """The digest that `Ledger._state` gave once the pair was done, or "" if it must be made again."""
+    report: Completion
+    file_digests: Sequence[str] = ()
+    """The digests that the pair's file may have if nobody has edited it."""
 
 
 class Ledger:
@@ -68,74 +78,95 @@ class Ledger:
         request: Request,
         verdicts: VerdictsByKey,
     ) -> None:
-        self._store, self._folder, self._save, self._name = store, folder, save, request.name
+        self._store = store
+        self._folder = folder
+        self._save = save
+        self._name = request.name
         self._verdicts = verdicts
         snapshot = snapshot_of(store)
         self._fingerprint = getattr(request.scorer, "fingerprint", None)
-        sources = [(p.name, p.digest, p.license, p.credit) for p in snapshot.contents.of_kind("dictionary")]
+        dictionaries = snapshot.contents.of_kind("dictionary")
+        sources = [(part.name, part.digest, part.license, part.credit) for part in dictionaries]
         self._inputs = (
             (__version__, snapshot.word_graph.digest, sources if save else ()),
             (request.scorer.name, self._fingerprint, request.pivots, request.threshold, request.filters),
         )
         self._path = (folder or snapshot.store / "cache") / FILE_NAME
-        self._done: dict[Languages, tuple[str, Completion, list[str]]] = {}
-        """For each pair: the digest of its state, its report, and the digests that its file may have."""
+        self._records: dict[Languages, _Record] = {}
         with suppress(OSError, ValueError, TypeError):
-            for state, report, *files in json.loads(self._path.read_bytes()):
-                self._done[report[0], report[1]] = state, Completion(*report), files[0] if files else []
+            for fields in json.loads(self._path.read_bytes()):
+                record = _Record(*fields)
+                report = Completion(*record.report)
+                self._records[report.source, report.target] = record._replace(report=report)
 
     def earlier(self, pair: Languages) -> Completion | None:
         """Return the report on a pair, if this request has made it and its outputs are as they were."""
-        if pair not in self._done or self._done[pair][0] != self._state(pair):
+        record = self._records.get(pair)
+        if record is None or record.state != self._state(pair):
             return None
-        return self._done[pair][1]._replace(resumed=True)
+        return record.report._replace(resumed=True)
 
     def foreign_file(self, pair: Languages) -> Path | None:
         """Return a pair's file, if there is one and it is not as `keep` wrote it."""
-        file, (*_, digests) = self._file(pair), self._done.get(pair, ("", None, []))
-        return file if file and file.is_file() and short_hash(file.read_bytes()) not in digests else None
+        file = self._file(pair)
+        if file and file.is_file() and short_hash(file.read_bytes()) not in self._file_digests(pair):
+            return file
+        return None
 
     def keep(self, result: Result, report: Completion) -> None:
-        pair, content = (result.source, result.target), io.BytesIO()
+        """Write and save a dictionary, and record that it is done."""
+        pair = result.source, result.target
+        content = io.BytesIO()
         write_tsv(result, content)
         digest = short_hash(content.getvalue())
-        if file := self._file(pair):
+        file = self._file(pair)
+        if file:
             file.parent.mkdir(parents=True, exist_ok=True)
             # Noted first, so that the file is known as ours wherever this is cut off.
-            self._note(pair, "", report, [digest, *self._done.get(pair, ("", None, []))[2]])
+            self._note(pair, _Record("", report, [digest, *self._file_digests(pair)]))
             with write_whole(file) as output:
                 output.write(content.getvalue())
         if self._save:
             self._store.add(result)
-        self._note(pair, self._state(pair), report, [digest])
-
-    def _note(self, pair: Languages, state: str, report: Completion, files: list[str]) -> None:
-        self._done[pair] = state, report, files
-        with suppress(OSError, TiadError):
-            self._path.parent.mkdir(parents=True, exist_ok=True)
-            with write_whole(self._path) as record:
-                record.write(json.dumps(list(self._done.values())).encode())
+        self._note(pair, _Record(self._state(pair), report, [digest]))
 
     def close(self) -> None:
         """Mark the end. A scorer with no fingerprint may be changed unseen, so only a broken run resumes."""
-        for pair, (_, report, files) in list(self._done.items()) if self._fingerprint is None else ():
-            self._note(pair, "", report, files)
+        if self._fingerprint is None:
+            for pair, record in list(self._records.items()):
+                self._note(pair, record._replace(state=""))
+
+    def _note(self, pair: Languages, record: _Record) -> None:
+        self._records[pair] = record
+        with suppress(OSError, TiadError):
+            self._path.parent.mkdir(parents=True, exist_ok=True)
+            with write_whole(self._path) as file:
+                file.write(json.dumps(list(self._records.values())).encode())
 
     def _file(self, pair: Languages) -> Path | None:
-        return self._folder and self._folder / f"{'-'.join(pair)}.tsv"
+        return self._folder / f"{'-'.join(pair)}.tsv" if self._folder else None
+
+    def _file_digests(self, pair: Languages) -> Sequence[str]:
+        return self._records[pair].file_digests if pair in self._records else ()
 
     def _state(self, pair: Languages) -> str:
         """Return a digest of all that a pair's rows depend on, and of its file and run as they are now."""
-        verdicts = sorted(v for v in self._verdicts.values() if (v.first.language, v.second.language) == pair)
+        verdicts = sorted(
+            verdict
+            for verdict in self._verdicts.values()
+            if (verdict.first.language, verdict.second.language) == pair
+        )
         run = snapshot_of(self._store).contents.parts.get(f"{'-'.join(pair)}/{self._name}")
-        digest = hashlib.sha256(repr((self._inputs, verdicts, self._save and run and run.key)).encode())
-        if (file := self._file(pair)) and file.is_file():
+        saved_key = run.key if self._save and run else None
+        digest = hashlib.sha256(repr((self._inputs, verdicts, saved_key)).encode())
+        file = self._file(pair)
+        if file and file.is_file():
             digest.update(b"file" + file.read_bytes())
         return digest.hexdigest()
 
 
 _WORTH_A_PROCESS = 100_000
-"""Links in the graph, times pairs to infer. Starting a process takes about as long as this much work."""
+"""Starting a process takes about as long as this much work, counted as the graph's links times the pairs."""
 
 
 def complete(
@@ -171,19 +202,15 @@ def complete(
     if folder is not None:
         check_folder(folder)
     request = Request.given(scorer, name, pivots, threshold, Filters.given(top, pos, words, require_path))
-    snapshot, verdicts = snapshot_of(store), verdicts_of(store).all()
+    snapshot = snapshot_of(store)
+    verdicts = verdicts_of(store).all()
     graph = snapshot.word_graph
     request = dataclasses.replace(request, pivots=_held(request.pivots, graph))
     pairs = _missing(graph, _held(languages, graph), request)
     ledger = Ledger(store, None if folder is None else Path(folder), save, request, verdicts)
-    report = {pair: done for pair in pairs if (done := ledger.earlier(pair))}
-    if report:
-        _log.info("Resuming: %d of the %d dictionaries are already done.", len(report), len(pairs))
-    for pair in () if replace else pairs:
-        if pair not in report and (file := ledger.foreign_file(pair)):
-            error = f"{file} was edited or is not from this command, so it is kept. --replace overwrites it."
-            _log.warning("%s", error)
-            report[pair] = Completion(*pair, error=error)
+    report = _already_done(ledger, pairs)
+    if not replace:
+        report |= _kept_files(ledger, [pair for pair in pairs if pair not in report])
     # The largest first, so that no worker is left with one at the end.
     todo = sorted(set(pairs).difference(report), key=lambda pair: (-_size(graph, pair), pair))
     worthwhile = graph.adjacency.nnz / 2 * len(todo) > _WORTH_A_PROCESS
@@ -192,13 +219,10 @@ def complete(
         workers_at(workers, scheduler) as pool,
         progress.step("Inferring dictionaries", len(todo)) as advance,
     ):
-        elsewhere = pool.are_elsewhere(len(todo), worthwhile=worthwhile)
-        work = partial(
-            _draft,
-            Detached(graph, snapshot.cache, snapshot.senses) if elsewhere else snapshot,
-            request,
-            verdicts,
-        )
+        path_source: PathSource = snapshot
+        if pool.are_elsewhere(len(todo), worthwhile=worthwhile):
+            path_source = Detached(graph, snapshot.cache, snapshot.senses)
+        work = partial(_draft, path_source, request, verdicts)
         with closing(pool.outcomes(work, todo, worthwhile=worthwhile)) as outcomes:
             for pair, drafted in outcomes:
                 try:
@@ -213,6 +237,30 @@ def complete(
                 advance(1)
     ledger.close()
     return [report[pair] for pair in pairs]
+
+
+def _already_done(ledger: Ledger, pairs: list[Languages]) -> dict[Languages, Completion]:
+    """Return the reports on the pairs that an earlier call has made."""
+    reports = {}
+    for pair in pairs:
+        earlier = ledger.earlier(pair)
+        if earlier:
+            reports[pair] = earlier
+    if reports:
+        _log.info("Resuming: %d of the %d dictionaries are already done.", len(reports), len(pairs))
+    return reports
+
+
+def _kept_files(ledger: Ledger, pairs: list[Languages]) -> dict[Languages, Completion]:
+    """Return a report of failure on each pair whose file would overwrite somebody's work."""
+    reports = {}
+    for pair in pairs:
+        file = ledger.foreign_file(pair)
+        if file:
+            error = f"{file} was edited or is not from this command, so it is kept. --replace overwrites it."
+            _log.warning("%s", error)
+            reports[pair] = Completion(*pair, error=error)
+    return reports
 
 
 def _draft(snapshot: PathSource, request: Request, verdicts: VerdictsByKey, pair: Languages) -> Draft:
@@ -232,23 +280,28 @@ def _held(tags: Iterable[str], graph: WordGraph) -> tuple[str, ...]:
 def _missing(graph: WordGraph, among: tuple[str, ...], request: Request) -> list[Languages]:
     """Return the pairs of languages that have no dictionary and can be reached, and name the others."""
     through = request.pivots or graph.languages
+    # One language asks for the pairs that have it, and several for the pairs among them.
+    ends_asked_for = min(len(among), 2)
     lacking = [
         pair
         for pair in combinations(sorted(graph.languages), 2)
-        if pair not in graph.dictionaries and len(set(among).intersection(pair)) >= min(len(among), 2)
+        if pair not in graph.dictionaries and len(set(among).intersection(pair)) >= ends_asked_for
     ]
-    far = [pair for pair in lacking if connected(graph.dictionaries, *pair, through)]
-    near = [pair for pair in far if set(linking(graph.dictionaries, *pair)).intersection(through)]
-    reached = far if request.scorer.whole_graph else near
-    for left_out, cause in (
-        (set(far).difference(reached), "No single pivot joins %s. The default scorer follows longer paths."),
-        (set(lacking).difference(far), "No path joins %s."),
-    ):
-        if names := sorted(map("-".join, left_out)):
-            _log.warning(cause, some(names, 8))
+    joined = [pair for pair in lacking if connected(graph.dictionaries, *pair, through)]
+    reached = joined
+    if not request.scorer.whole_graph:
+        reached = [pair for pair in joined if set(linking(graph.dictionaries, *pair)).intersection(through)]
+    _warn_of(set(joined) - set(reached), "No single pivot joins %s. The default scorer follows longer paths.")
+    _warn_of(set(lacking) - set(joined), "No path joins %s.")
     if not lacking:
-        _log.warning("No dictionary is missing among %s.", ", ".join(among if among[1:] else graph.languages))
+        languages = among if len(among) > 1 else graph.languages
+        _log.warning("No dictionary is missing among %s.", ", ".join(languages))
     return reached
+
+
+def _warn_of(pairs: set[Languages], message: str) -> None:
+    if pairs:
+        _log.warning(message, some(sorted(map("-".join, pairs)), 8))
 
 
 def _size(graph: WordGraph, pair: Languages) -> int:
@@ -256,6 +309,7 @@ def _size(graph: WordGraph, pair: Languages) -> int:
 
 
 def summary(result: Result, drafted: Draft) -> Completion:
+    """Return the report on a dictionary that has been made."""
     rows = result.pairs()
     confidences = [row.confidence for row in rows]
     weights = [drafted.weights.get(row.pair, 0.0) for row in rows]

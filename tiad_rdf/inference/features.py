@@ -20,25 +20,33 @@ class Features:
     """A sample for each candidate translation, as scikit-learn takes them."""
 
     X: Floats
-    """Candidates × features. An absent feature, as of a corpus that lacks a language, is 0."""
+    """A row for each candidate and a column for each feature. A feature that is absent is 0."""
     names: tuple[str, ...]
-    """The same for every pair of languages. `.1` ends a source word's feature, and `.2` a target's."""
+    """The features, which are the same for all languages. `.1` ends a source word's, and `.2` a target's."""
     rows: list[CandidateRow]
     known: Flags
-    """Labels: whether the direct dictionary, which is never evidence, holds each pair."""
+    """The labels, which say whether the direct dictionary holds each pair. It is never evidence."""
 
 
 def features(store: Store, *, source: str, target: str, ranker: Ranker | None = None) -> Features:
     """Return the candidates that the ranker, or a `Ranker` with other settings, gives at threshold 0."""
     snapshot = snapshot_of(dictionaries_for(store, source, target))
     task, paths = prepare(snapshot, source, target, whole_graph=True)
-    table, forward = (ranker or Ranker()).features(task), task.source < task.target
-    kinds = {"encoder"} - table.proposed.keys()
-    names = tuple(name for name in shipped_model().network.columns if kind_of(name) not in kinds)
+    table = (ranker or Ranker()).features(task)
+    names = tuple(shipped_model().network.columns)
+    if "encoder" not in table.proposed:
+        names = tuple(name for name in names if kind_of(name) != "encoder")
+
+    # The ranker takes the two languages in alphabetical order, whichever is the source.
+    is_forward = task.source < task.target
+    sources, targets = (table.first, table.second) if is_forward else (table.second, table.first)
     values = np.zeros((len(table), len(names)), np.float32)
-    for at, name in enumerate(names):
-        values[:, at] = table.columns.get(name if forward else mirrored(name), 0)
-    ends = (table.first, table.second) if forward else (table.second, table.first)
-    rows = list(map(CandidateRow, *map(task.graph.words, ends), paths.between(task.graph, *ends)))
+    for column, name in enumerate(names):
+        values[:, column] = table.columns.get(name if is_forward else mirrored(name), 0)
+    graph = task.graph
+    rows = list(
+        map(CandidateRow, graph.words(sources), graph.words(targets), paths.between(graph, sources, targets))
+    )
     is_held = held_directly(snapshot.word_graph, task.source, task.target)
-    return Features(values, names, rows, np.array([is_held(row.source, row.target) for row in rows], bool))
+    known = np.array([is_held(row.source, row.target) for row in rows], bool)
+    return Features(X=values, names=names, rows=rows, known=known)

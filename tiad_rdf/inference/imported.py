@@ -30,23 +30,34 @@ Scored = StrPath | Iterable[Sequence[Any] | Mapping[str, Any]]
 
 
 class ScoredTable(NamedTuple):
+    """Another system's rows, with what a run records of where they came from."""
+
     label: str
+    """What messages call it."""
     name: str
     """The default name of its run."""
     rows: list[Row]
     settings: dict[str, str]
     files: dict[Path, str]
+    """The digest of its file, if it has one."""
 
     @classmethod
     def of(cls, scores: Scored) -> "ScoredTable":
         if not isinstance(scores, str | PathLike):
             records = scores.itertuples(index=False) if hasattr(scores, "itertuples") else scores
-            return cls("The list of scores", SCORER, list(map(_row, records)), {}, {})
-        file, path = InputFile.at(scores), Path(scores).resolve()
+            rows = list(map(_row, records))
+            return cls(label="The list of scores", name=SCORER, rows=rows, settings={}, files={})
+        file = InputFile.at(scores)
+        path = Path(scores).resolve()
         with file.open() as stream:
             digest = hashlib.file_digest(cast(io.BufferedReader, stream), "sha256").hexdigest()
-        rows, settings = list(read_rows(scores, scored=True)), {"scores": file.name, "scores_sha256": digest}
-        return cls(file.label, Path(file.plain_name).stem, rows, settings, {path: content_digest([path])})
+        return cls(
+            label=file.label,
+            name=Path(file.plain_name).stem,
+            rows=list(read_rows(scores, scored=True)),
+            settings={"scores": file.name, "scores_sha256": digest},
+            files={path: content_digest([path])},
+        )
 
     def translations(self, source: str, target: str, graph: WordGraph) -> list[Translation]:
         """Return its rows in order, each pair once with its highest confidence.
@@ -76,12 +87,14 @@ class ScoredTable(NamedTuple):
                 f"{self.label} seems to lead from {target} to {source}, to judge by the dictionaries' words. "
                 f"Give --from {target} --to {source}."
             )
-        rows = sorted((Translation(*ends, best[ends], _paths(graph, *ends)) for ends in best), key=in_order)
-        numbers = np.array([[graph.find(row.source), graph.find(row.target)] for row in rows])
-        held = np.flatnonzero(numbers.min(axis=1) >= 0)
-        groups = senses.group(graph, *numbers[held].T)
-        for at, sense in zip(held.tolist(), groups.tolist(), strict=True):
-            rows[at] = rows[at]._replace(sense=None if sense < 0 else sense)
+        rows = [Translation(*ends, confidence, _paths(graph, *ends)) for ends, confidence in best.items()]
+        rows.sort(key=in_order)
+        sources = np.array([graph.find(row.source) for row in rows])
+        targets = np.array([graph.find(row.target) for row in rows])
+        held = np.flatnonzero((sources >= 0) & (targets >= 0))
+        groups = senses.group(graph, sources[held], targets[held])
+        for place, sense in zip(held.tolist(), groups.tolist(), strict=True):
+            rows[place] = rows[place]._replace(sense=None if sense < 0 else sense)
         return rows
 
 
@@ -89,22 +102,33 @@ def _row(record: Any) -> Row:
     """Read a record by its names, if it has those of `Result.to_records`, or else by position."""
     named = record._asdict() if hasattr(record, "_asdict") else record
     try:
-        if isinstance(named, Mapping) and {"source", "target"} <= named.keys():
-            record = *map(named.get, ("source", "target", "pos")), named.get("confidence", named.get("score"))
-        source, target, pos, confidence = record if len(record) != 3 else (*record[:2], "", record[2])
-        pos = pos if isinstance(pos, str) else ""  # pandas has NaN for an empty cell.
-        forms = [normal_form(word.form if isinstance(word, Word) else word) for word in (source, target)]
-        if all(forms):
-            return Row(forms[0], forms[1], label_pos(pos) or pos, float(confidence))
+        if isinstance(named, Mapping) and "source" in named and "target" in named:
+            confidence = named.get("confidence", named.get("score"))
+            record = named["source"], named["target"], named.get("pos"), confidence
+        if len(record) == 3:
+            source, target, confidence = record
+            pos = ""
+        else:
+            source, target, pos, confidence = record
+        if not isinstance(pos, str):  # pandas has NaN for an empty cell.
+            pos = ""
+        row = Row(_form(source), _form(target), label_pos(pos) or pos, float(confidence))
+        if row.source and row.target:
+            return row
     except (TypeError, ValueError, AttributeError):
         pass
     raise TiadError(f"{str(record)[:200]} is not a source, a target, a part of speech and a confidence.")
 
 
+def _form(word: Word | str) -> str:
+    return normal_form(word.form if isinstance(word, Word) else word)
+
+
 def _paths(graph: WordGraph, source: Word, target: Word) -> PivotPaths:
-    ends = graph.find(source), graph.find(target)
-    if min(ends) < 0:
+    """Return a path through each word that translates both a source and a target."""
+    source_number = graph.find(source)
+    target_number = graph.find(target)
+    if source_number < 0 or target_number < 0:
         return ()
-    return tuple(
-        (word,) for word in graph.words(np.intersect1d(graph.neighbours(ends[0]), graph.neighbours(ends[1])))
-    )
+    shared = np.intersect1d(graph.neighbours(source_number), graph.neighbours(target_number))
+    return tuple((pivot,) for pivot in graph.words(shared))

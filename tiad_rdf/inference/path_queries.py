@@ -24,8 +24,12 @@ from tiad_rdf.store.snapshot import Snapshot
 _log = logging.getLogger(__name__)
 
 MAX_ROWS = 5_000_000
-"""Of a query's answer. Real pairs of languages have a few hundred thousand paths."""
-NO_PIVOT, _NOT_HELD, _NO_END = -1, -2, -3
+"""The most rows that a query may give. Real pairs of languages have a few hundred thousand paths."""
+
+# These stand in place of a word's number.
+NO_PIVOT = -1
+_NOT_HELD = -2
+_WRONG_LANGUAGE = -3
 
 _SELECT = re.compile(r"\bselect\b.*\{", re.IGNORECASE | re.DOTALL)
 
@@ -41,8 +45,10 @@ class PathQuery(NamedTuple):
         """Take a file, the name of an example in queries/paths/, or the text of a query, and check it."""
         if isinstance(paths, PathQuery):
             return paths
-        is_text = isinstance(paths, str) and _SELECT.search(paths)
-        query = cls("query", str(paths)) if is_text else cls(*queries.read(paths, "paths"))
+        if isinstance(paths, str) and _SELECT.search(paths):
+            query = cls("query", paths)
+        else:
+            query = cls(*queries.read(paths, "paths"))
         try:
             queries.check(query.text)
         except TiadError as error:
@@ -52,15 +58,31 @@ class PathQuery(NamedTuple):
         return query
 
     def solutions(self, engine: ox.Store) -> ox.QuerySolutions:
+        """Run it, and refuse it if it does not select the variables that it must."""
         answer = engine.query(self.text, prefixes=PREFIXES)
-        if not isinstance(answer, ox.QuerySolutions) or not {"source", "target"} <= {
-            variable.value for variable in answer.variables
-        }:
-            raise TiadError(
-                f"{self.name} must SELECT ?source and ?target, and may select ?pivot. "
-                "queries/paths/ has examples."
-            )
-        return answer
+        if isinstance(answer, ox.QuerySolutions):
+            selected = {variable.value for variable in answer.variables}
+            if "source" in selected and "target" in selected:
+                return answer
+        raise TiadError(
+            f"{self.name} must SELECT ?source and ?target, and may select ?pivot. "
+            "queries/paths/ has examples."
+        )
+
+
+class _Rows(NamedTuple):
+    """The rows of a query's answer, as three columns of word numbers."""
+
+    sources: Ids
+    pivots: Ids
+    targets: Ids
+
+    def have_end(self, number: int) -> Flags:
+        """Tell which rows have a number as their source or their target."""
+        return np.asarray((self.sources == number) | (self.targets == number))
+
+    def without(self, dropped: Flags) -> "_Rows":
+        return _Rows(self.sources[~dropped], self.pivots[~dropped], self.targets[~dropped])
 
 
 def select_words(snapshot: Snapshot, query: PathQuery, graph: WordGraph, source: str, target: str) -> Ids:
@@ -70,27 +92,30 @@ def select_words(snapshot: Snapshot, query: PathQuery, graph: WordGraph, source:
     """
     query = query._replace(text=sparql.with_languages(query.text, source, target))
     with progress.step(f"Running {query.name}"):
-        rows: Ids = np.fromiter(_numbers(snapshot, query, graph, (source, target)), np.int32).reshape(-1, 3)
-    ends = rows[:, ::2]
-    foreign = (ends == _NO_END).any(axis=1)
-    if len(rows) and foreign.all():
+        numbers = np.fromiter(_numbers(snapshot, query, graph, source, target), np.int32)
+    rows = _Rows(*numbers.reshape(-1, len(_Rows._fields)).T)
+    foreign = rows.have_end(_WRONG_LANGUAGE)
+    if len(foreign) and foreign.all():
         raise TiadError(
             f"No row of {query.name} has a ?source in {source} and a ?target in {target}. Change its "
             'languages, or give them as VALUES (?from ?to) { ("en" "fr") }, which is filled in for each run.'
         )
     _report(query, foreign, f"they do not lead from {source} to {target}")
-    unheld = ~foreign & (ends == _NOT_HELD).any(axis=1)
+    rows = rows.without(foreign)
+    unheld = rows.have_end(_NOT_HELD)
     _report(query, unheld, "only the direct dictionary or a saved run holds one of their words")
-    rows = rows[~foreign & ~unheld]
+    rows = rows.without(unheld)
     circular = _circular(snapshot, graph, rows, source, target)
     _report(query, circular, "their paths follow the direct dictionary or a saved run, which are no evidence")
-    rows = rows[~circular]
-    rows[:, 1] = np.maximum(rows[:, 1], NO_PIVOT)
-    _warn_of_unseen_paths(snapshot, query, graph, rows, (source, target))
-    return np.asarray(rows)
+    rows = rows.without(circular)
+    rows.pivots[rows.pivots == _NOT_HELD] = NO_PIVOT
+    _warn_of_unseen_paths(snapshot, query, graph, rows, source, target)
+    return np.column_stack(rows)
 
 
-def _numbers(snapshot: Snapshot, query: PathQuery, graph: WordGraph, ends: tuple[str, str]) -> Iterator[int]:
+def _numbers(
+    snapshot: Snapshot, query: PathQuery, graph: WordGraph, source: str, target: str
+) -> Iterator[int]:
     """Yield each row's source, pivot and target as numbers in a graph, or as what is wrong with them."""
     iris = snapshot.contents.iris
 
@@ -104,12 +129,14 @@ def _numbers(snapshot: Snapshot, query: PathQuery, graph: WordGraph, ends: tuple
                 f"must be a word node. From an OntoLex entry, reach one by: ?{variable} tiad:entry ?entry"
             )
         word = iris.word_at(iri)
-        if language not in (None, word.language):
-            return _NO_END
-        return found if (found := graph.find(word)) >= 0 else _NOT_HELD
+        if language is not None and word.language != language:
+            return _WRONG_LANGUAGE
+        found = graph.find(word)
+        return found if found >= 0 else _NOT_HELD
 
+    # Each variable has the language that its words must be in, and the numbers of the terms seen so far.
     columns: list[tuple[str, str | None, dict[object, int]]]
-    columns = [("source", ends[0], {}), ("pivot", None, {}), ("target", ends[1], {})]
+    columns = [("source", source, {}), ("pivot", None, {}), ("target", target, {})]
     try:
         for count, solution in enumerate(query.solutions(index_of(snapshot).engine)):
             if count == MAX_ROWS:
@@ -126,30 +153,44 @@ def _numbers(snapshot: Snapshot, query: PathQuery, graph: WordGraph, ends: tuple
         raise TiadError(f"{query.name} failed: {error}") from error
 
 
-def _circular(snapshot: Snapshot, graph: WordGraph, rows: Ids, source: str, target: str) -> Flags:
+def _circular(snapshot: Snapshot, graph: WordGraph, rows: _Rows, source: str, target: str) -> Flags:
     """Tell which rows take a step that is no link of the evidence, where something else could supply it."""
-    others = {pair for part in snapshot.contents.of_kind("run") for pair in part.sizes}
-    others |= {(min(source, target), max(source, target))} & snapshot.word_graph.dictionaries.keys()
-    circular: Flags = (rows[:, 1] == _NOT_HELD) & bool(others)
-    for column, end in ((0, source), (2, target)):
-        for language, span in graph.spans.items():
-            own = np.flatnonzero((rows[:, 1] >= span.start) & (rows[:, 1] < span.stop))
-            if len(own) and (min(end, language), max(end, language)) in others:
-                circular[own] |= graph.adjacency[rows[own, column], rows[own, 1]] == 0
+    not_evidence = {pair for part in snapshot.contents.of_kind("run") for pair in part.sizes}
+    if _has_direct_dictionary(snapshot, source, target):
+        not_evidence.add(_in_order(source, target))
+    if not not_evidence:
+        return np.zeros(len(rows.pivots), bool)
+    circular: Flags = rows.pivots == _NOT_HELD
+    for words, language in ((rows.sources, source), (rows.targets, target)):
+        for pivot_language, span in graph.spans.items():
+            places = np.flatnonzero((rows.pivots >= span.start) & (rows.pivots < span.stop))
+            if len(places) and _in_order(language, pivot_language) in not_evidence:
+                circular[places] |= graph.adjacency[words[places], rows.pivots[places]] == 0
     return circular
 
 
+def _has_direct_dictionary(snapshot: Snapshot, source: str, target: str) -> bool:
+    return _in_order(source, target) in snapshot.word_graph.dictionaries
+
+
+def _in_order(language: str, other: str) -> tuple[str, str]:
+    return min(language, other), max(language, other)
+
+
 def _warn_of_unseen_paths(
-    snapshot: Snapshot, query: PathQuery, graph: WordGraph, rows: Ids, ends: tuple[str, str]
+    snapshot: Snapshot, query: PathQuery, graph: WordGraph, rows: _Rows, source: str, target: str
 ) -> None:
-    """Without ?pivot a row's path is unknown, so say what it may have come from."""
+    """Say what the rows with no ?pivot may have come from, since their paths are unknown."""
     visible = [f"the saved run {part.name}" for part in snapshot.contents.of_kind("run")]
-    if (min(ends), max(ends)) in snapshot.word_graph.dictionaries:
-        visible.insert(0, "the direct {}-{} dictionary".format(*ends))
-    pairs = np.unique(rows[rows[:, 1] == NO_PIVOT, ::2], axis=0)
-    if not visible or not len(pairs):
+    if _has_direct_dictionary(snapshot, source, target):
+        visible.insert(0, f"the direct {source}-{target} dictionary")
+    pathless = rows.without(rows.pivots != NO_PIVOT)
+    if not visible or not len(pathless.sources):
         return
-    if unjoined := int((row_dots(graph.adjacency, pairs[:, 0], graph.adjacency, pairs[:, 1]) == 0).sum()):
+    sources, targets = np.unique([pathless.sources, pathless.targets], axis=1)
+    shared_pivots = row_dots(graph.adjacency, sources, graph.adjacency, targets)
+    unjoined = int((shared_pivots == 0).sum())
+    if unjoined:
         _log.warning(
             "No pivot word joins %s of the candidates of %s, which can see %s. If they came from there, "
             "they are not inferred from the other dictionaries. The scorer sees only those.",
@@ -160,5 +201,6 @@ def _warn_of_unseen_paths(
 
 
 def _report(query: PathQuery, dropped: Flags, cause: str) -> None:
-    if count := int(dropped.sum()):
+    count = int(dropped.sum())
+    if count:
         _log.warning("%s of the rows of %s are left out: %s.", f"{count:,}", query.name, cause)

@@ -12,11 +12,18 @@ CORPUS = _ROOT / "data" / "corpus"
 INVENTORY = _ROOT / "data" / "inventory"
 MODEL = _ROOT / "data" / "models" / "ranker.npz"
 
-BUNDLED_PAIRS = {(path.name[:2], path.name[3:5]) for path in DICTIONARIES.glob("*.tsv.gz")}
+
+def _languages_of(dictionary: Path) -> tuple[str, str]:
+    first, second = dictionary.name.removesuffix(".tsv.gz").split("-")
+    return first, second
+
+
+BUNDLED_PAIRS = {_languages_of(path) for path in DICTIONARIES.glob("*.tsv.gz")}
 BUNDLED_LANGUAGES = {language for pair in BUNDLED_PAIRS for language in pair}
 CORPUS_LANGUAGES = frozenset({"ca", "en", "es", "fr", "pt"})
 
 
 def table_beside(module: str, name: str) -> list[list[str]]:
     """Return the rows of a table in a module's folder, without its header."""
-    return [line.split("\t") for line in Path(module).with_name(name).read_text("utf-8").splitlines()[1:]]
+    _header, *lines = Path(module).with_name(name).read_text("utf-8").splitlines()
+    return [line.split("\t") for line in lines]

@@ -17,7 +17,7 @@ from contextlib import closing, contextmanager
 from dataclasses import dataclass
 from logging.handlers import BufferingHandler
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 from tiad_rdf.errors import TiadError, needs_extra
 
@@ -27,10 +27,19 @@ _log = logging.getLogger(__name__)
 Item = TypeVar("Item")
 Outcome = TypeVar("Outcome")
 
-Notices = list[tuple[str, int, str]]
-"""What a worker logged: each record's logger, level and message."""
 
 KILLED = "A worker process was killed, most likely for lack of memory."
+
+
+class _Notice(NamedTuple):
+    """One thing that a worker logged."""
+
+    logger: str
+    level: int
+    message: str
+
+
+Notices = list[_Notice]
 
 
 def _start(parent: int, parcel: "_Parcel", threads: int) -> None:
@@ -50,14 +59,14 @@ def _start(parent: int, parcel: "_Parcel", threads: int) -> None:
 
 def _relay(outcome: Outcome, notices: Notices) -> Outcome:
     """Log a worker's notices here, and return its outcome."""
-    for name, level, message in notices:
-        logging.getLogger(name).log(level, "%s", message)
+    for notice in notices:
+        logging.getLogger(notice.logger).log(notice.level, "%s", notice.message)
     return outcome
 
 
 _CONNECT_SECONDS = 10
 _SENT_WITH_EACH_ITEM = 1 << 10
-"""Bytes of pickled work: a bare function, with no data."""
+"""Pickled work of up to this many bytes is a bare function with no data, and is sent with each item."""
 
 
 @dataclass(frozen=True)
@@ -71,7 +80,9 @@ class Workers:
 
     def are_elsewhere(self, items: int, *, worthwhile: bool) -> bool:
         """Tell whether some items would leave this process. Unless told to, light work does not."""
-        return self.client is not None or (self._processes(items) > 1 and (worthwhile or bool(self.count)))
+        if self.client is not None:
+            return True
+        return self._processes(items) > 1 and (worthwhile or bool(self.count))
 
     def outcomes(
         self, work: Callable[[Item], Outcome], items: Sequence[Item], *, worthwhile: bool
@@ -87,7 +98,7 @@ class Workers:
     def results(
         self, work: Callable[[Item], Outcome], items: Sequence[Item], *, worthwhile: bool
     ) -> Iterator[tuple[Item, Outcome]]:
-        """As `outcomes`, but the first failure stops the work and is raised."""
+        """Yield what `outcomes` does, but stop the work at the first failure, and raise it."""
         with closing(self.outcomes(work, items, worthwhile=worthwhile)) as outcomes:
             for item, outcome in outcomes:
                 if isinstance(outcome, TiadError):
@@ -129,7 +140,8 @@ class _Parcel:
     """Pickled work. Each thread of a worker unpacks it once, so that what it learns serves its next item."""
 
     def __init__(self, pickled: bytes) -> None:
-        self.pickled, self._unpacked = pickled, threading.local()
+        self.pickled = pickled
+        self._unpacked = threading.local()
 
     @classmethod
     def of(cls, work: Callable[[Any], Any]) -> "_Parcel":
@@ -147,14 +159,16 @@ class _Parcel:
 
     def run(self, item: Any) -> tuple[Any, Notices]:
         """Do the work in a worker, and return what it logged with its outcome."""
-        logger, handler = logging.getLogger("tiad_rdf"), BufferingHandler(capacity=10_000)
+        logger = logging.getLogger("tiad_rdf")
+        handler = BufferingHandler(capacity=10_000)
         thread = threading.get_ident()  # A Dask worker runs several items at once.
         handler.addFilter(lambda record: record.thread == thread)
         logger.setLevel(logging.INFO)
         logger.addHandler(handler)
         outcome = _attempt(self._work, item)
         logger.removeHandler(handler)
-        return outcome, [(record.name, record.levelno, record.getMessage()) for record in handler.buffer]
+        notices = [_Notice(record.name, record.levelno, record.getMessage()) for record in handler.buffer]
+        return outcome, notices
 
     def _work(self, item: Any) -> Any:
         if not hasattr(self._unpacked, "work"):
@@ -189,32 +203,32 @@ def _run_received(item: Any) -> tuple[Any, Notices]:
 def _on_processes(count: int, parcel: _Parcel, items: Sequence[Item]) -> Iterator[tuple[Item, Any]]:
     import loky
 
-    left = dict(enumerate(items))
-    while left:
+    unfinished = dict(enumerate(items))
+    while unfinished:
+        threads = max(loky.cpu_count() // count, 1)
         # Unlike multiprocessing, loky needs no `if __name__ == "__main__"` in the user's script.
-        settings = os.getpid(), parcel, max(loky.cpu_count() // count, 1)
-        pool = loky.ProcessPoolExecutor(count, initializer=_start, initargs=settings)
+        pool = loky.ProcessPoolExecutor(count, initializer=_start, initargs=(os.getpid(), parcel, threads))
         try:
-            places = {pool.submit(_run_received, item): place for place, item in left.items()}
+            places = {pool.submit(_run_received, item): place for place, item in unfinished.items()}
             for future in as_completed(places):
                 place = places.pop(future)
                 if not isinstance(future.exception(), loky.BrokenProcessPool):
-                    yield left.pop(place), _relay(*future.result())
+                    yield unfinished.pop(place), _relay(*future.result())
         finally:
-            pool.shutdown(kill_workers=bool(left))
-        if left and count > 1:
+            pool.shutdown(kill_workers=bool(unfinished))
+        if unfinished and count > 1:
             _log.warning("%s The rest goes on in one process.", KILLED)
             count = 1
-        elif left:  # A lone process takes the items in order, so it died of the first.
-            yield left.pop(min(left)), TiadError(KILLED)
+        elif unfinished:  # A lone process takes the items in order, so it died of the first.
+            yield unfinished.pop(min(unfinished)), TiadError(KILLED)
 
 
 def _on_cluster(client: Any, parcel: _Parcel, items: Sequence[Item]) -> Iterator[tuple[Item, Any]]:
     import distributed
 
     # Large work is a task of its own. Unlike scattered data, that outlives the workers that hold it.
-    large = len(parcel.pickled) > _SENT_WITH_EACH_ITEM
-    shared: Any = client.submit(_Parcel, parcel.pickled, pure=False) if large else parcel
+    is_large = len(parcel.pickled) > _SENT_WITH_EACH_ITEM
+    shared: Any = client.submit(_Parcel, parcel.pickled, pure=False) if is_large else parcel
     futures = {
         client.submit(_Parcel.run, shared, item, pure=False, priority=-place): item
         for place, item in enumerate(items)
@@ -228,5 +242,7 @@ def _on_cluster(client: Any, parcel: _Parcel, items: Sequence[Item]) -> Iterator
             future.release()
             yield futures.pop(future), outcome
     finally:
-        for future in [*futures, *([shared] if large else [])]:
+        for future in futures:
             future.release()
+        if is_large:
+            shared.release()

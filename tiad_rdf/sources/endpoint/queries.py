@@ -11,7 +11,9 @@ from tiad_rdf.rdf.ntriples import literal
 from tiad_rdf.runtime.resources import QUERIES
 from tiad_rdf.sources.rdf.roles import ROLES
 
-_UNTAGGED, _OWN_LANGUAGE = "untagged", "own-language"
+_UNTAGGED = "untagged"
+_ENTRY_LANGUAGE = "entry-language"
+"""These two start the survey's names for a property with untagged text, and for an entry with a language."""
 _SURVEYED = [role for role in ROLES if role not in ("type", "license", "credit")]
 _WORD_ROLES = ("written", "form", "canonical", "sense of", "sense")
 _COLUMNS = ("sense", "entry", "form", "word", "language", "pos", "tag", "gender")
@@ -22,9 +24,9 @@ class Shape(NamedTuple):
     """One way in which an endpoint's data leads from a word to its translation."""
 
     patterns: str
-    """Finds the two words and their languages."""
+    """The SPARQL patterns that find the two words and their languages."""
     with_grammar: str
-    """Also finds their parts of speech, tags and genders."""
+    """The same patterns, with those that find the words' parts of speech, tags and genders."""
     directed: bool
 
 
@@ -36,6 +38,7 @@ class DictionaryQuery(NamedTuple):
     language_b: str
 
     def page(self, first: str, end: str) -> str:
+        """Return the query for the rows whose keys lie from `first` up to `end`."""
         patterns = self.shape.with_grammar
         texts = {"language_a": self.language_a, "language_b": self.language_b, "first": first, "end": end}
         return compose(
@@ -47,15 +50,17 @@ class DictionaryQuery(NamedTuple):
 
 
 def compose(name: str, **parameters: str) -> str:
+    """Return a query from queries/endpoint/, with its parameters filled in."""
     return Template(_text(name)).substitute(parameters)
 
 
 def survey_of_properties() -> str:
+    """Return the query that finds which of the properties that we know an endpoint uses."""
     probes = {term: f"?subject {term} ?object" for role in _SURVEYED for term in ROLES[role]}
     for term in ROLES["written"] + ROLES["written form"]:
         probes[f"{_UNTAGGED}{term}"] = f'?subject {term} ?object FILTER (LANG(?object) = "")'
     for language, form in product(ROLES["language"], ROLES["form"] + ROLES["canonical"]):
-        probes[f"{_OWN_LANGUAGE}{language}{form}"] = f"?subject {language} ?object ; {form} ?form"
+        probes[f"{_ENTRY_LANGUAGE}{language}{form}"] = f"?subject {language} ?object ; {form} ?form"
     selects = (
         f"{{ SELECT ({literal(item)} AS ?item) {{ {probe} }} LIMIT 1 }}" for item, probe in probes.items()
     )
@@ -63,8 +68,10 @@ def survey_of_properties() -> str:
 
 
 def survey_of_graphs() -> str:
+    """Return the query that finds the named graphs which hold words or translations."""
     roles = (*_WORD_ROLES, "source", "relates", "shortcut", "translation of")
-    return compose("graphs", properties=f"({'|'.join(term for role in roles for term in ROLES[role])})")
+    alternatives = "|".join(term for role in roles for term in ROLES[role])
+    return compose("graphs", properties=f"({alternatives})")
 
 
 def shapes(used: Iterable[str]) -> list[Shape]:
@@ -75,7 +82,7 @@ def shapes(used: Iterable[str]) -> list[Shape]:
     terms["sense of"] += [f"^{term}" for term in terms["sense"]]
     terms["form"] += terms["canonical"]
     terms["own language"] = [
-        term for term in terms["language"] if any(item.startswith(_OWN_LANGUAGE + term) for item in used)
+        term for term in terms["language"] if any(item.startswith(_ENTRY_LANGUAGE + term) for item in used)
     ]
     if not (terms["form"] and terms["written"]):
         return []
@@ -89,43 +96,77 @@ def shapes(used: Iterable[str]) -> list[Shape]:
 
 
 def _shapes(paths: Mapping[str, str], lemmas_vary: bool, untagged: bool) -> Iterator[Shape]:
-    lemma = ["canonical form wins X", "other form is no lemma X"] if lemmas_vary else []
-    language = ["entry's language X", "lexicon's language X"] if untagged else []
-    tagged = "perhaps untagged X" if untagged else "tagged X"
+    """Yield a shape for each relation in use, and for each choice of a sense or an entry at its ends."""
+    kinds_of_end = ("sense", "entry") if "sense_of" in paths else ("entry",)
     for relation in ("directed", "undirected", "shortcut", "dbnary"):
-        sides = "A" if relation == "dbnary" else "AB"
-        checks = ["is translation", "has no other category"] if relation.endswith("directed") else []
-        own_language = ["target language"] if untagged and relation == "dbnary" else []
-        # Each end is a sense or else the entry itself.
-        for ends in product(("sense", "entry") if "sense_of" in paths else ("entry",), repeat=len(sides)):
-            if not (link := _patterns([relation], paths)):
-                continue
-            senses = "".join(side for side, end in zip(sides, ends, strict=True) if end == "sense")
-            words = [link, _patterns(["sense X"], paths, senses), _patterns(["word X"], paths, sides)]
-            # The grammar goes before the languages: after them, Virtuoso 7.2 can leave it unbound.
-            grammar = _patterns(["part of speech X", "tags X", "gender X"], paths, sides)
-            rest = [
-                _patterns(language + lemma, paths, sides),
-                _patterns(own_language + checks, paths),
-                _patterns([tagged], paths, "AB"),
-            ]
-            texts = ["\n".join(filter(None, [*words, extra, *rest])) for extra in ("", grammar)]
-            for side, end in zip(sides, ends, strict=True):
-                texts = [text.replace(f"?end{side}", f"?{end}{side}") for text in texts]
-            yield Shape(texts[0], texts[1], relation != "undirected")
+        link = _patterns([relation], paths)
+        if not link:
+            continue
+        sides = "A" if relation == "dbnary" else "AB"  # DBnary's translation is a bare word, with no entry.
+        word = _patterns(["word X"], paths, sides)
+        grammar = _patterns(["part of speech X", "tags X", "gender X"], paths, sides)
+        conditions = _conditions(relation, paths, sides, lemmas_vary, untagged)
+        for kinds in product(kinds_of_end, repeat=len(sides)):
+            ends = dict(zip(sides, kinds, strict=True))
+            sides_with_sense = "".join(side for side in sides if ends[side] == "sense")
+            words = [link, _patterns(["sense X"], paths, sides_with_sense), word]
+            yield Shape(
+                patterns=_joined([*words, *conditions], ends),
+                # The grammar goes before the languages: after them, Virtuoso 7.2 can leave it unbound.
+                with_grammar=_joined([*words, grammar, *conditions], ends),
+                directed=relation != "undirected",
+            )
+
+
+def _conditions(
+    relation: str, paths: Mapping[str, str], sides: str, lemmas_vary: bool, untagged: bool
+) -> list[str]:
+    """Return the patterns that find the words' languages, and that keep only lemmas and translations."""
+    of_each_side = []
+    if untagged:
+        of_each_side += ["entry's language X", "lexicon's language X"]
+    if lemmas_vary:
+        of_each_side += ["canonical form wins X", "other form is no lemma X"]
+    of_relation = []
+    if untagged and relation == "dbnary":
+        of_relation.append("target language")
+    if relation in ("directed", "undirected"):
+        of_relation += ["is translation", "has no other category"]
+    tagged = "perhaps untagged X" if untagged else "tagged X"
+    return [
+        _patterns(of_each_side, paths, sides),
+        _patterns(of_relation, paths),
+        _patterns([tagged], paths, "AB"),
+    ]
+
+
+def _joined(patterns: Iterable[str], ends: Mapping[str, str]) -> str:
+    """Join some patterns, and rename each side's `?end` as the `?sense` or `?entry` that it is."""
+    text = "\n".join(filter(None, patterns))
+    for side, kind in ends.items():
+        text = text.replace(f"?end{side}", f"?{kind}{side}")
+    return text
 
 
 def _patterns(names: Iterable[str], paths: Mapping[str, str], sides: str = "A") -> str:
     """Return some patterns once for each side, but for those that need a property which is not in use."""
-    templates = [Template(re.sub(r"X\b", side, _named_patterns()[name])) for side in sides for name in names]
-    usable = (template for template in templates if paths.keys() >= set(template.get_identifiers()))
-    return "\n".join(template.substitute(paths) for template in usable)
+    usable = []
+    for side, name in product(sides, names):
+        template = Template(re.sub(r"X\b", side, _named_patterns()[name]))
+        if all(role in paths for role in template.get_identifiers()):
+            usable.append(template.substitute(paths))
+    return "\n".join(usable)
 
 
 @cache
 def _named_patterns() -> dict[str, str]:
-    sections = (section.partition("\n") for section in _text("patterns").split("## ")[1:])
-    return {name: body.strip() for name, _, body in sections}
+    """Return the sections of patterns.rq by their headings."""
+    _preamble, *sections = _text("patterns").split("## ")
+    patterns = {}
+    for section in sections:
+        name, _, body = section.partition("\n")
+        patterns[name] = body.strip()
+    return patterns
 
 
 @cache
