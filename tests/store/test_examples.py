@@ -89,3 +89,8 @@ def test_a_run_that_an_earlier_release_saved_answers_short_queries(name, tmp_pat
     graph = Store.open(unpacked(name, tmp_path)).graph_of("en-fr/oneta")
     query = 'SELECT ?to { [] tiad:sourceForm "house"@en ; tiad:rank 1 ; tiad:targetForm ?to }'
     assert [str(row.to) for row in graph.query(query)] == ["maison"]
+
+
+def test_an_example_names_its_word_once():
+    for path in EXAMPLES.glob("*.rq"):
+        assert path.read_text().count('"@en') <= 1, path.name

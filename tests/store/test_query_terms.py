@@ -116,7 +116,7 @@ def test_no_shard_has_a_term_that_it_is_said_to_lack(store, tmp_path):
     for whole in (*shards, *shards.of_runs(snapshot.contents.of_kind("run"))):
         for shard in whole.halves():
             quads = ox.parse(b"".join(shard.blocks()), ox.RdfFormat.N_TRIPLES)
-            assert shard.lacks.isdisjoint(map(term_of, quads)), shard.key
+            assert all(shard.may_have(frozenset([term_of(quad)])) for quad in quads), shard.key
 
 
 @pytest.mark.parametrize("runs", [(), ("en-fr",)])

@@ -41,14 +41,13 @@ _AFTER_A_DECIMAL = f'"^^<{XSD}decimal> .\n'.encode()
 _OF_A_LINK = 10
 _OF_A_LINK_IN_THE_LAYER = 5
 _OF_A_LINKS_ENTRIES = 8
-_OF_A_ROW = 15
+_OF_A_ROW = 9
+"""In the summary. Its entries and its details have about twice as many each."""
 _OF_A_VERDICT = 5
 
 # The terms that tell the shards apart. Any term that is not listed may be in any shard.
-_OF_ENTRIES = expanded(
-    "ontolex:writtenRep ontolex:lexicalForm ontolex:canonicalForm "
-    "lexinfo:partOfSpeech lexinfo:gender lime:entry"
-)
+_OF_FORMS = expanded("ontolex:writtenRep ontolex:lexicalForm ontolex:canonicalForm")
+_OF_ENTRIES = _OF_FORMS | expanded("lexinfo:partOfSpeech lexinfo:gender lime:entry")
 _OF_RUNS_ALONE = expanded(
     "tiad:InferredTranslation tiad:sourceForm tiad:sourceGloss tiad:targetForm tiad:rank tiad:onetaScore "
     "lexinfo3:translationConfidence tiad:checked tiad:verdict tiad:scorerConfidence "
@@ -72,18 +71,28 @@ class Shard:
     """A gzipped file that holds all its statements, if there is one."""
     lacks: frozenset[str] = frozenset()
     """Terms that it is known not to have. A shard that names none is in every index."""
+    only: frozenset[str] = frozenset()
+    """All the properties that it has, if those are known."""
+    has_entries: bool = False
+    """Whether it describes entries. Many queries read only their forms, so the index takes those apart."""
 
     def may_have(self, terms: Terms) -> bool:
-        return terms is None or not self.lacks or not terms <= self.lacks
+        if terms is None:
+            return True
+        if self.only:
+            return not terms.isdisjoint(self.only)
+        return not self.lacks or not terms <= self.lacks
 
     def halves(self) -> Iterator["Shard"]:
-        """Yield itself or, if it is a source's own statements, those about entries and then the rest."""
-        if self.file is None:
+        """Yield its entries' forms and then the rest, or just itself if it has no entries."""
+        if not self.has_entries:
             yield self
             return
-        for of_entries, lacks in ((True, frozenset[str]()), (False, _OF_ENTRIES)):
-            blocks = partial(_half, self.blocks, of_entries)
-            yield Shard((*self.key, of_entries), blocks, self.work // 2, self.file, lacks)
+        work = self.work // 2
+        forms = partial(_half, self.blocks, of_forms=True)
+        yield Shard((*self.key, "forms"), forms, work, self.file, only=_OF_FORMS)
+        rest = partial(_half, self.blocks, of_forms=False)
+        yield Shard((*self.key, "rest"), rest, work, self.file, lacks=self.lacks | _OF_FORMS)
 
 
 class Shards:
@@ -137,7 +146,7 @@ class Shards:
         files = self._contents.files(part)
         if part.has_statements:
             work = (_OF_A_LINK + _OF_A_LINKS_ENTRIES) * part.size
-            yield Shard(("given", part.key), files.read_given, work, files.given)
+            yield Shard(("given", part.key), files.read_given, work, files.given, has_entries=True)
         if part.kind == "dictionary":
             yield Shard(("about", part.name, part.license, part.credit), partial(self._description, part))
             if not part.in_ontolex:
@@ -165,7 +174,7 @@ class Shards:
             return translation_statements(part.name, part.sizes, read.links(), read.senses, self._iris)
 
         work = _OF_A_LINKS_ENTRIES * part.size
-        yield Shard(("entries", part.key, part.name), entries, work, lacks=_OF_RUNS_ALONE)
+        yield Shard(("entries", part.key, part.name), entries, work, lacks=_OF_RUNS_ALONE, has_entries=True)
         work = _OF_A_LINK * part.size
         yield Shard(("translations", part.key, part.name), translations, work, lacks=_NOT_OF_LINKS)
 
@@ -191,7 +200,8 @@ class Shards:
         for aspect, (turtle, lacks) in aspects.items():
             for number, some in enumerate(_sliced(verdicts, count, source_word)):
                 blocks = partial(self._run_statements, part.name, number, count, turtle)
-                yield Shard((aspect, part.key, number, some, with_lexicons), blocks, work, lacks=lacks)
+                key = aspect, part.key, number, some, with_lexicons
+                yield Shard(key, blocks, work, lacks=lacks, has_entries=aspect == "entries")
 
     def _run_statements(
         self, name: str, number: int, count: int, turtle: Callable[[Run], Iterator[str]]
@@ -238,12 +248,12 @@ def _without_last_zeros(text: bytes) -> bytes:
     return text.rstrip(b"0").removesuffix(b".") if has_point else text
 
 
-def _half(blocks: Blocks, of_entries: bool) -> Iterator[bytes]:
-    """Yield the statements that describe entries, or else all the others."""
-    predicates = {f"<{term}>".encode() for term in _OF_ENTRIES}
+def _half(blocks: Blocks, *, of_forms: bool) -> Iterator[bytes]:
+    """Yield the statements that give entries their forms, or else all the others."""
+    predicates = {f"<{term}>".encode() for term in _OF_FORMS}
     for block in blocks():
         lines = block.splitlines(keepends=True)
-        yield b"".join([line for line in lines if (line.split(b" ", 2)[1] in predicates) == of_entries])
+        yield b"".join([line for line in lines if (line.split(b" ", 2)[1] in predicates) == of_forms])
 
 
 def _sliced_run(run: Run, count: int) -> list[Run]:
