@@ -71,18 +71,20 @@ class _Plan(NamedTuple):
         """How the names of its indexes start."""
         return f"{self.family}-{short_hash(sorted(self.shards))}"
 
-    def is_met_by(self, index: Index, terms: Terms) -> bool:
-        """Tell whether one of its indexes holds every shard that may have some terms."""
-        return all(
-            name in index.state["shards"] for name, shard in self.shards.items() if shard.may_have(terms)
-        )
+    def missing_from(self, index: Index) -> list[Shard]:
+        return [shard for name, shard in self.shards.items() if name not in index.state["shards"]]
 
 
 class _Opened(NamedTuple):
     stamp: object
     """That of the verdicts which it was built under."""
-    plan: _Plan
     latest: Index
+    missing: Sequence[Shard]
+    """The shards that it lacks, without their statements, which would keep the snapshot alive."""
+
+    def serves(self, stamp: object, terms: Terms) -> bool:
+        is_current = self.stamp == stamp and self.latest.exists()
+        return is_current and not any(shard.may_have(terms) for shard in self.missing)
 
 
 def index_of(
@@ -100,7 +102,7 @@ def index_of(
     with snapshot.indexing:
         stamp = snapshot.verdicts.stamp()
         last: _Opened | None = snapshot.indexes.get(key)
-        if last and last.stamp == stamp and last.latest.exists() and last.plan.is_met_by(last.latest, terms):
+        if last and last.serves(stamp, terms):
             return last.latest
         shards = Shards(snapshot, snapshot.verdicts.all())
         plan = _Plan.of(shards.of_runs(parts.values()) if parts else shards, contents.iris, base)
@@ -109,12 +111,21 @@ def index_of(
             root /= f"runs/{short_hash(key)}"
         index = _found(plan, terms, root, snapshot.temporary)
         index = index or _built(plan, terms, root, snapshot.temporary, last.latest if last else None)
-        snapshot.indexes[key] = _Opened(stamp, plan, index)
+        missing = [replace(shard, blocks=_nothing) for shard in plan.missing_from(index)]
+        snapshot.indexes[key] = _Opened(stamp, index, missing)
         return index
 
 
+def _nothing() -> Iterator[bytes]:
+    yield from ()
+
+
 def _found(plan: _Plan, terms: Terms, root: Path, owner: TemporaryFolder | None) -> Index | None:
-    return next((index for index in _opened(root, plan.name, owner) if plan.is_met_by(index, terms)), None)
+    """Return an index of a plan that holds every shard which may have some terms, if there is one."""
+    for index in _opened(root, plan.name, owner):
+        if not any(shard.may_have(terms) for shard in plan.missing_from(index)):
+            return index
+    return None
 
 
 def _built(plan: _Plan, terms: Terms, root: Path, owner: TemporaryFolder | None, last: Index | None) -> Index:
