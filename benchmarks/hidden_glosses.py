@@ -114,20 +114,19 @@ class Prepared:
 
     def rows(self, network: Network) -> list[Translation]:
         confidences = network.confidences(self.found.features)
-        return rows_of(list(self.right), self.found, confidences, bundled_inventory(), self.job.target)
+        return rows_of(list(self.right), self.found, confidences, bundled_inventory())
 
 
 def prepare(jobs: Sequence[Job]) -> list[Prepared]:
     prepared = []
     for target in dict.fromkeys(job.target for job in jobs):
         evidence = Evidence(bundled_inventory(), target)
-        forms = evidence.targets.lexicon.forms
         for job in (job for job in jobs if job.target == target):
             right = judged_senses(job)
             found = evidence.candidates(list(right))
             answers = list(right.values())
-            pairs = zip(found.sense.tolist(), found.word.tolist(), strict=True)
-            labels = np.array([_is_among(forms[word], answers[sense]) for sense, word in pairs])
+            pairs = zip(found.sense.tolist(), found.targets, strict=True)
+            labels = np.array([_is_among(word.form, answers[sense]) for sense, word in pairs])
             prepared.append(Prepared(job, right, found, labels))
     return prepared
 

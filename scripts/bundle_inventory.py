@@ -14,7 +14,7 @@ from pathlib import Path
 import numpy as np
 from inventory_sources.likeness import count_languages, find_broader, find_neighbours
 from inventory_sources.reading import ConceptRecord, read_sources
-from inventory_sources.usage import concept_sexes, offensive_concepts, word_usage
+from inventory_sources.usage import WordUsage, concept_sexes, offensive_concepts
 from scipy import sparse
 
 from tiad_rdf.inventory.arrays import Array, from_lines, save_arrays
@@ -49,7 +49,7 @@ def write_concepts(
     voters = {language: lexicon for language, lexicon in lexicons.items() if language != "zh-Hant"}
     neighbours = find_neighbours(voters, concepts)
     sexes = concept_sexes(concepts, neighbours)
-    is_offensive = offensive_concepts(concepts, voters)
+    is_offensive = offensive_concepts(concepts, voters, neighbours)
     marks = np.array([concept.marks for concept in concepts], np.uint8)
     marks[is_offensive] |= np.uint8(Mark.OFFENSIVE)
     facts = {
@@ -63,7 +63,9 @@ def write_concepts(
     save_arrays(INVENTORY / "concepts.npz", facts | near | text_arrays(concepts))
     lines = ["language\tword\tpos\tusage"]
     for language, lexicon in lexicons.items():
-        lines += ("\t".join((language, *row)) for row in word_usage(lexicon, language, facts, sexes))
+        usage = WordUsage(lexicon, language, facts)
+        rows = [*usage.offences(neighbours.tocsr()), *usage.sexes(sexes)]
+        lines += ("\t".join((language, *row)) for row in rows)
     (INVENTORY / "usage.tsv").write_text("\n".join(lines) + "\n", "utf-8")
 
 
@@ -98,7 +100,7 @@ def write_contents(lexicons: dict[str, Lexicon]) -> None:
     digest = hashlib.sha256()
     for path in sorted([*INVENTORY.rglob("*.npz"), INVENTORY / "usage.tsv"]):
         digest.update(path.read_bytes())
-    sizes = {language: len(lexicon.forms) for language, lexicon in lexicons.items()}
+    sizes = {language: int(lexicon.is_word.sum()) for language, lexicon in lexicons.items()}
     contents = {"digest": digest.hexdigest(), "languages": sizes}
     (INVENTORY / "contents.json").write_text(json.dumps(contents, indent=1) + "\n", "utf-8")
 

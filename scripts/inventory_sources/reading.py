@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from inventory_sources.words import ChineseScripts, in_one_spelling, printed
+from inventory_sources.words import ChineseScripts, in_one_spelling, in_usual_case, printed
 from tiad_rdf.inventory.concepts import Kind, Wording
 from tiad_rdf.inventory.lexicon import Mark, WordLink
 
@@ -45,8 +45,8 @@ _UNUSUAL = re.compile(
 )
 # In a definition, only a label counts: `pejorative: bald person`, but not `strong or offensive taste`.
 _LABELS = re.compile(
-    r"^[^:]{3,40}(?=:| - )|\([^)]*\)|\b\w+(?: \w+)? (?:term|word|name|slang|epithet)s?\b|\bethnic slur|"
-    r"[-,;:] (?:\w+ or )?\w+$|^(?:slang|pejorative|derogatory)\b"
+    r"^[^:]{3,40}(?=:| - )|\([^)]*\)|\b\w+(?: \w+)? (?:slang|(?:term|word|name|epithet)s? (?:for|of|used))\b|"
+    r"\bethnic slur|[-,;:] (?:\w+ or )?\w+$|^(?:slang|pejorative|derogatory)\b"
 )
 _TRANSLITERATION = re.compile(r"(?<!\S)/(?=\S)[^/]*/")
 _BRACKETS = re.compile(r"\[[^]]*\]?|\([^)]*\)?|（[^）]*）")
@@ -57,6 +57,9 @@ _REFERENCE = re.compile(
     r"(?:[\w-]+ ){0,3}(?:form|spelling|synonym|aspect|reading|initialism|acronym|abbreviation|clipping|"
     r"contraction|ellipsis|noun|plural|participle|romanization|misspelling) of ",
     re.IGNORECASE,
+)
+_VAGUE = re.compile(
+    r"\b(?:kind|type|sort|species|variety|genus|name|etc|especially|such as)\b|^(?:or|and|used) "
 )
 _OBSCENE_DOMAINS = {"06717170-n", "06718862-n", "07124340-n"}
 """WordNet's usage domains of disparagement, ethnic slurs and obscenity."""
@@ -96,12 +99,37 @@ def read_sources(world: Path, wordnet: Path) -> Sources:
     _read_wordnets(world / "wordnets", scripts, sources)
     for path in sorted((world / "glosses").iterdir()):
         _read_glosses(path, sources)
+    english = defaultdict(set)
+    for link in sources.links["en"]:
+        if not link.marks & Mark.INDIRECT:
+            english[link.concept].add(link.form)
     for language, links in sources.links.items():
-        sources.links[language] = in_one_spelling(links, language)
+        sources.links[language] = in_one_spelling(in_usual_case(links, english, language), english)
+    sources.links["en"] += _defining_phrases(sources.concepts)
     sources.links["zh-Hant"] = [
         link._replace(form=scripts.traditional(link.form)) for link in sources.links["zh"]
     ]
     return sources
+
+
+def _defining_phrases(concepts: list[ConceptRecord]) -> list[WordLink]:
+    """Link short definitions to their concepts, since a gloss may be such a phrase: `make smaller`."""
+    concepts_of = defaultdict(list)
+    for number, concept in enumerate(concepts):
+        # A table's hint for a noun, such as `small bird`, is often no definition.
+        is_hint = concept.kind == Kind.TABLE and concept.pos != "verb"
+        if concept.kind == Kind.GLOSS or is_hint or concept.pos == "properNoun":
+            continue
+        for part in _BRACKETS.sub("", concept.wording.definition).split(";")[:2]:
+            phrase = printed(re.sub("^(?:to|an?|the) ", "", part.strip().lower()), "en")
+            if 1 <= phrase.count(" ") <= 2 and not _VAGUE.search(phrase):
+                concepts_of[phrase].append(number)
+    return [
+        WordLink(phrase, number, marks=int(Mark.INDIRECT | Mark.DEFINING))
+        for phrase, numbers in concepts_of.items()
+        for number in numbers
+        if concepts[number].pos != "noun" or len(numbers) == 1
+    ]
 
 
 def _rows(path: Path) -> list[list[str]]:
@@ -116,11 +144,11 @@ def _marks(labels: str) -> int:
     return int(Mark.UNUSUAL) if _UNUSUAL.search(labels) else 0
 
 
-def _definition_marks(definition: str) -> int:
+def definition_marks(definition: str) -> int:
     return _marks(" ".join(_LABELS.findall(definition)))
 
 
-def _table_words(text: str, language: str) -> Iterator[tuple[str, int]]:
+def table_words(text: str, language: str) -> Iterator[tuple[str, int]]:
     """Yield the words in a cell such as `binette {f}, houe [dated]`, each with its marks."""
     if language == "nb":
         text = text.partition("[Nynorsk]")[0]
@@ -151,7 +179,7 @@ def _read_tables(folder: Path, sources: Sources) -> ChineseScripts:
                 continue
             if see:
                 references.add((english, _POS[pos], sense, see))
-            words = list(_table_words(text, language))
+            words = list(table_words(text, language))
             if words:
                 definition = re.sub(r",? ?see also:.*", "", " ".join(sense.split()))
                 tables[english, _POS[pos], definition].setdefault(language, []).extend(words)
@@ -162,7 +190,7 @@ def _read_tables(folder: Path, sources: Sources) -> ChineseScripts:
             continue
         wording = Wording(english, "", definition)
         number = sources.add(
-            ConceptRecord("Wiktionary", Kind.TABLE, pos, wording, _definition_marks(definition))
+            ConceptRecord("Wiktionary", Kind.TABLE, pos, wording, definition_marks(definition))
         )
         senses_of[english, pos].append((len(table), number))
         sources.links["en"].append(WordLink(printed(english, "en"), number))
@@ -176,7 +204,7 @@ def _read_tables(folder: Path, sources: Sources) -> ChineseScripts:
     for english, pos, sense, see in sorted(references):
         if senses_of.get((see, pos)) and printed(english, "en"):
             _, commonest = max(senses_of[see, pos])
-            marks = int(Mark.INDIRECT) | _definition_marks(sense)
+            marks = int(Mark.INDIRECT) | definition_marks(sense)
             sources.links["en"].append(WordLink(printed(english, "en"), commonest, marks=marks))
     return scripts
 
@@ -212,7 +240,7 @@ def _read_english_wordnet(folder: Path, ili_map: Path, sources: Sources) -> None
                 "WordNet 3.0", Kind.SYNSET, _POS[letter], Wording(synset, ili, definition)
             )
             concept.is_being = lexical_file in ("05", "18")
-            concept.marks = _definition_marks(definition)
+            concept.marks = definition_marks(definition)
             word_marks: Counter[int] = Counter()
             for symbol, other, other_letter, word_number in pointers:
                 if symbol != ";u":
@@ -287,6 +315,6 @@ def _gloss_terms(gloss: str, pos: str) -> list[str]:
     terms = []
     for item in re.split("[,;:]|(?<=[a-z]{3})\\. ", _BRACKETS.sub("", gloss)):
         term = printed(re.sub(r"^(?:[Tt]o|[Aa]n?|[Tt]he) ", "", item.strip()), "en")
-        if term and term.count(" ") < 3 and not re.match(r"(?:etc|especially|such as|or|and|used)\b.", term):
+        if term and term.count(" ") < 3 and term != "etc" and not (" " in term and _VAGUE.search(term)):
             terms.append(term[0].lower() + term[1:] if is_sentence and not terms else term)
     return terms[:6]

@@ -7,7 +7,7 @@ from functools import cache
 from itertools import pairwise
 
 from tiad_rdf.inventory.lexicon import WordLink
-from tiad_rdf.inventory.spelling import letters_key, without_optional_marks
+from tiad_rdf.inventory.spelling import without_optional_marks
 
 MAX_WORDS = 5
 """In a phrase. A longer one is an explanation or a proverb."""
@@ -30,7 +30,7 @@ _LETTERS = {
     "my": "\u1000-\u109f",
     "ta": "\u0b80-\u0bff",
     "te": "\u0c00-\u0c7f\u200c",
-    "th": "\u0e01-\u0e4e",
+    "th": "\u0e01-\u0e3a\u0e40-\u0e4e",
     "zh": _HAN,
 }
 _INVISIBLE = re.compile("[\u00ad\u200b\u200e\u200f\u202a-\u202e\ufeff]")
@@ -40,7 +40,8 @@ _TONES = re.compile("(?<=[aeiourAEIOUR])[\u0300\u0301\u0304\u030f\u0311\u0302]+"
 _REMARK = re.compile(
     r"\b(?:[Uu]sed?|usually|equivalent|translat(?:ed|ion)|[Ss]ee also|the|with|followed|depending|something|"
     r"someone|genitive case|dative case|no exact|not|Please|or)\b.* |"
-    r" .*\b(?:the|with|used|equivalent|form of)\b"
+    r" .*\b(?:the|with|used|equivalent|form of|depends|doesn't|direct object|when|which|noun|adjective)\b|"
+    r"^very "
 )
 _RESPELT = {
     "ro": str.maketrans("şţŞŢ", "șțȘȚ"),
@@ -68,67 +69,76 @@ def printed(text: str, language: str) -> str:
         form = _HYPHEN.sub("-", form)
         if form.count(" ") >= MAX_WORDS or (language != "en" and _REMARK.search(form)):
             return ""
-    return form if len(form) < 50 and _word_pattern(language).fullmatch(form) else ""
+    is_word = len(form) < 50 and _word_pattern(language).fullmatch(form)
+    return form if is_word and not unicodedata.category(form[0]).startswith("M") else ""
 
 
-def in_one_spelling(links: list[WordLink], language: str) -> list[WordLink]:
-    """Respell `coeur` as `cœur` and `еж` as `ёж`, and otherwise take the commonest of two such spellings."""
-    if language in ("ar", "tr"):
-        return links  # Their letters_key also joins letters that tell words apart.
-    counts = Counter(link.form for link in links)
-    spellings = defaultdict(list)
-    for form in counts:
-        spellings[letters_key(form), form.islower(), form.isupper()].append(form)
-    best = {}
-    for forms in spellings.values():
-        if len(forms) > 1 and language not in ("fa", "ur"):
-            most = max(counts[form] for form in forms)
-            # A spelling with œ or ё is the careful one, unless it is so rare that it is another word.
-            careful = [form for form in forms if re.search("[œё]", form) and counts[form] * 6 >= most]
-            best |= dict.fromkeys(forms, max(careful or forms, key=counts.__getitem__))
-    return [link._replace(form=best[link.form]) if link.form in best else link for link in links]
+def in_one_spelling(links: list[WordLink], english: dict[int, set[str]]) -> list[WordLink]:
+    """Respell `coeur` as `cœur`, and `еж` as `ёж`. `english` has the English words of each concept.
+
+    Two such spellings are one word if they mostly translate the same English, which `небо` and `нёбо` do not.
+    """
+    concepts = defaultdict(list)
+    for link in links:
+        concepts[link.form].append(link.concept)
+    careful = {}
+    for form in concepts:
+        plain = form.replace("œ", "oe").replace("Œ", "Oe").replace("ё", "е").replace("Ё", "Е")
+        if plain != form and plain in concepts:
+            rarer, commoner = sorted((concepts[form], concepts[plain]), key=len)
+            meanings = {word for concept in commoner for word in english.get(concept, ())}
+            shared = sum(not meanings.isdisjoint(english.get(concept, ())) for concept in rarer)
+            if "œ" in form.lower() or 2 * shared > len(rarer) or len(concepts[plain]) == 1:
+                careful[plain] = form
+    return [link._replace(form=careful[link.form]) if link.form in careful else link for link in links]
+
+
+def in_usual_case(links: list[WordLink], english: dict[int, set[str]], language: str) -> list[WordLink]:
+    """Put a word in lower case if all the English for its concept is, since its capital is then a slip."""
+    if language in ("de", "en"):
+        return links
+    respelt = []
+    for link in links:
+        has_capital = link.form[0].isupper() and link.form[1:].islower()
+        is_slip = has_capital and all(word.islower() for word in english.get(link.concept, ["No English"]))
+        if is_slip and not (language == "tr" and link.form[0] in "Iİ"):
+            link = link._replace(form=link.form.lower())
+        respelt.append(link)
+    return respelt
 
 
 class ChineseScripts:
     """Converts between the two scripts of Chinese, as learnt from tables that give a word in both."""
 
     def __init__(self, listed: list[list[str]]) -> None:
-        self._traditional_words: dict[str, str] = {}
-        pairs: Counter[tuple[str, str]] = Counter()
-        for forms in listed:
-            for traditional, simplified in pairwise(forms):
-                if self._are_one_word(traditional, simplified):
-                    self._traditional_words.setdefault(simplified, traditional)
-                    pairs.update(zip(traditional, simplified, strict=True))
+        adjacent = Counter(pair for forms in listed for pair in pairwise(forms) if _may_be_one_word(*pair))
+        characters = Counter(pair for words in adjacent for pair in zip(*words, strict=True))
         to_simplified: dict[str, str] = {}
         to_traditional: dict[str, str] = {}
-        for (traditional, simplified), _ in pairs.most_common():
-            to_traditional.setdefault(simplified, traditional)
-            if not _is_simplified(traditional):
-                to_simplified.setdefault(traditional, simplified)
-        self._simplified_words = {old: new for new, old in self._traditional_words.items()}
+        for (old, new), count in characters.most_common():
+            # Two synonyms may stand side by side too, so a character that both scripts have needs more proof.
+            if not _is_simplified(old) or count >= 8:
+                to_simplified.setdefault(old, new)
+            if to_simplified.get(old, old) == new and _is_traditional(old):
+                to_traditional.setdefault(new, old)
         self._to_simplified = str.maketrans(to_simplified)
-        # A character that Big5 has as well, such as 里, may be meant as itself.
-        self._to_traditional = str.maketrans(
-            {
-                new: old
-                for new, old in to_traditional.items()
-                if not _is_traditional(new) or pairs[old, new] > 20
-            }
-        )
-
-    @staticmethod
-    def _are_one_word(traditional: str, simplified: str) -> bool:
-        if len(traditional) != len(simplified) or traditional == simplified:
-            return False
-        changes = [(old, new) for old, new in zip(traditional, simplified, strict=True) if old != new]
-        return all(not _is_simplified(old) and _is_simplified(new) for old, new in changes)
+        self._to_traditional = str.maketrans(to_traditional)
+        # One simplified character may stand for several, so a whole word that the tables give counts first.
+        self._traditional_words: dict[str, str] = {}
+        for (old_word, new_word), _ in adjacent.most_common():
+            if self.simplified(old_word) == new_word and all(map(_is_traditional, old_word)):
+                self._traditional_words.setdefault(new_word, old_word)
 
     def simplified(self, form: str) -> str:
-        return self._simplified_words.get(form) or form.translate(self._to_simplified)
+        return form.translate(self._to_simplified)
 
     def traditional(self, form: str) -> str:
         return self._traditional_words.get(form) or form.translate(self._to_traditional)
+
+
+def _may_be_one_word(traditional: str, simplified: str) -> bool:
+    is_converted = all(map(_is_simplified, simplified)) and not all(map(_is_simplified, traditional))
+    return len(traditional) == len(simplified) and is_converted
 
 
 @cache

@@ -25,13 +25,16 @@ class Inventory:
 
     def lexicon(self, language: str) -> Lexicon:
         if language not in self._lexicons:
-            code = listed_as(language)
-            if code is None:
-                raise TiadError(
-                    f"The sense inventory has no words of {language}. `tiad-rdf info` lists its languages."
-                )
-            self._lexicons[language] = Lexicon.load(INVENTORY / "words" / f"{code}.npz")
+            self._lexicons[language] = self._read(language)
         return self._lexicons[language]
+
+    def _read(self, language: str) -> Lexicon:
+        code = listed_as(language)
+        if code is None:
+            raise TiadError(
+                f"The sense inventory has no words of {language}. `tiad-rdf info` lists its languages."
+            )
+        return Lexicon.load(INVENTORY / "words" / f"{code}.npz")
 
     def names(self, language: str) -> sparse.csr_array:
         """Return the matrix of concepts by a language's words, which holds each link's weight."""

@@ -10,7 +10,8 @@ NAME = "sense inventory"
 LICENSE = "CC-BY-SA-4.0"
 CREDIT = (
     "Wiktionary's contributors; Princeton WordNet 3.0; the Open Multilingual Wordnet, with Wordnet Bahasa, "
-    "the Chinese Open Wordnet and the Arabic WordNet; the Collaborative Interlingual Index"
+    "the Chinese Open Wordnet and the Arabic WordNet; the Collaborative Interlingual Index; "
+    "Tatoeba's contributors"
 )
 
 _OTHER_CODES = dict.fromkeys(("bs", "hr", "sh-Latn", "sr-Latn"), "sh") | {"cmn-Hant": "zh-Hant", "no": "nb"}

@@ -4,13 +4,14 @@ import hashlib
 from bisect import bisect_right
 from collections.abc import Mapping
 from enum import IntEnum
-from functools import cached_property
+from functools import cache, cached_property
 from typing import NamedTuple
 
 import numpy as np
 from scipy import sparse
 
 from tiad_rdf.inventory.arrays import Array, starts_of, to_lines
+from tiad_rdf.model.pos import pos_covers
 from tiad_rdf.model.words import Concept
 
 PARTS_OF_SPEECH = (
@@ -33,6 +34,20 @@ PARTS_OF_SPEECH = (
 NO_CONCEPT = -1
 LIKENESS_STEPS = 32
 """A likeness is stored as a whole number of these parts of 1."""
+
+
+@cache
+def pos_number(pos: str) -> int:
+    """Return the place in PARTS_OF_SPEECH of a part of speech, or of the general one that covers it, or else
+    0.
+    """
+    general = "pronoun" if pos.endswith("Pronoun") else pos
+    places = (
+        place
+        for place, name in enumerate(PARTS_OF_SPEECH)
+        if name and (name == general or pos_covers(name, pos))
+    )
+    return next(places, 0)
 
 
 class Kind(IntEnum):
@@ -62,7 +77,7 @@ class Concepts:
     """
 
     def __init__(self, arrays: Mapping[str, Array]) -> None:
-        self._arrays = arrays
+        self.arrays = arrays
         self._sources = to_lines(arrays["sources"])
         self._source_starts: list[int] = starts_of(arrays["source_sizes"]).tolist()
         self._lines: dict[int, list[str]] = {}
@@ -79,21 +94,32 @@ class Concepts:
     @cached_property
     def neighbours(self) -> sparse.csr_array:
         """For each concept, those that many languages name by the same words, with a likeness up to 1."""
-        likeness = self._arrays["neighbour_likeness"].astype(np.float32) / LIKENESS_STEPS
-        starts = starts_of(self._arrays["neighbour_counts"])
+        likeness = self.arrays["neighbour_likeness"].astype(np.float32) / LIKENESS_STEPS
+        starts = starts_of(self.arrays["neighbour_counts"])
         owners = np.repeat(np.arange(len(self)), np.diff(starts))
-        others = self._arrays["neighbour_steps"] + owners
+        others = self.arrays["neighbour_steps"] + owners
         return sparse.csr_array((likeness, others, starts), shape=(len(self), len(self)))
 
     @cached_property
     def broader(self) -> Array:
         """Each synset's hypernym, and for a table the synset most like it. Other concepts have NO_CONCEPT."""
-        return self._arrays["broader"]
+        return self.arrays["broader"]
+
+    @cached_property
+    def synset_numbers(self) -> dict[str, int]:
+        """The concept that each of WordNet 3.0's numbers, and each identifier of the interlingual index,
+        names.
+        """
+        numbers = {}
+        for number in np.flatnonzero(self.kind == Kind.SYNSET).tolist():
+            wording = self.wording(number)
+            numbers[wording.name] = numbers[wording.ili] = number
+        return numbers
 
     def wording(self, number: int) -> Wording:
         source = self._source_of(number)
         if source not in self._lines:
-            self._lines[source] = to_lines(self._arrays[f"text_{source}"])
+            self._lines[source] = to_lines(self.arrays[f"text_{source}"])
         return Wording(*self._lines[source][number - self._source_starts[source]].split("\t"))
 
     def concept(self, number: int) -> Concept:

@@ -25,6 +25,8 @@ class Mark(IntFlag):
     """The source only refers from this word to another that has the sense."""
     CONFIRMED = 8
     """Two sources give the link."""
+    DEFINING = 16
+    """The form is the concept's short definition. It may be looked up, but is no word to write."""
 
 
 class WordLink(NamedTuple):
@@ -103,6 +105,18 @@ class Lexicon:
             end += 1
         return range(start, end)
 
+    def starting_with(self, start: str) -> range:
+        """Return the numbers of the words whose spelling starts so."""
+        key = spelling_key(start)
+        first, last = (bisect_left(self.forms, text, key=spelling_key) for text in (key, key + "\U0010ffff"))
+        return range(first, last)
+
+    def links(self) -> list[WordLink]:
+        """Return the links from which `from_links` would make this lexicon."""
+        forms = [self.forms[word] for word in self.word.tolist()]
+        columns = (getattr(self, name).tolist() for name in ("concept", *_BYTE_COLUMNS))
+        return list(map(WordLink, forms, *columns))
+
     def links_of(self, word: int) -> slice:
         """Return where a word's links lie in the arrays."""
         return slice(self.starts[word], self.starts[word + 1])
@@ -111,6 +125,11 @@ class Lexicon:
     def word(self) -> Array:
         """The number of each link's word."""
         return np.repeat(np.arange(len(self.forms), dtype=np.int32), np.diff(self.starts))
+
+    @cached_property
+    def is_word(self) -> Array:
+        """Whether each form is a word, and not only a concept's short definition."""
+        return np.bincount(self.word, (self.marks & Mark.DEFINING) == 0, len(self.forms)) > 0
 
     @cached_property
     def weight(self) -> Array:

@@ -20,9 +20,7 @@ def without_optional_marks(text: str) -> str:
 
 def letters_key(form: str) -> str:
     """Return the same text for `cœur` and `Coeur`, or `ёж` and `еж`. Accents and hyphens still count."""
-    if form.isascii():
-        return form.lower()
-    return without_optional_marks(form).casefold().translate(_VARIANTS)
+    return form.lower() if form.isascii() else without_optional_marks(form).casefold().translate(_VARIANTS)
 
 
 def spelling_key(form: str) -> str:

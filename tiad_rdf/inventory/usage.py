@@ -25,7 +25,9 @@ _SEX_NOTES = dict.fromkeys(("female", "woman", "girl"), "female") | dict.fromkey
 
 @cache
 def _usage() -> dict[str, dict[tuple[str, str], str]]:
-    """For `offensive`, `female` and `male`: each such language and form, with its parts of speech."""
+    """For `offensive`, `partly offensive`, `female` and `male`: each such language and form, with its parts
+    of speech.
+    """
     usage: dict[str, dict[tuple[str, str], str]] = defaultdict(dict)
     for line in (INVENTORY / "usage.tsv").read_text("utf-8").splitlines()[1:]:
         language, form, pos, name = line.split("\t")
@@ -39,7 +41,9 @@ def is_offensive(word: Word) -> bool:
     French `chat` is not, though it has such a sense.
     """
     only_as = _usage()["offensive"].get((listed_as(word.language) or "", word.form))
-    return only_as is not None and (not only_as or word.pos in only_as.split())
+    if only_as is None or word.pos == "properNoun":
+        return False
+    return not only_as or word.pos in only_as.split()
 
 
 def sex_of(word: Word) -> str:
@@ -60,16 +64,19 @@ def is_marked_offensive(sense: Sense) -> bool:
 
 def sex_of_sense(sense: Sense) -> str:
     """Return the sex that a sense's gloss names, or "" if it names none or both."""
-    named = set()
-    for gloss in sense.glosses:
-        words = _terms(gloss, sense.headword.pos)
-        stated = {
-            _SEX_NOTES[note.lower()] for note in (*gloss.notes, *gloss.labels) if note.lower() in _SEX_NOTES
-        }
-        stated |= {sex for word in words for sex in ("female", "male") if word.form.startswith(f"{sex} ")}
-        named |= stated or {sex_of(word) for word in words}
-    named.discard("")
+    words = [word for gloss in sense.glosses for word in _terms(gloss, sense.headword.pos)]
+    named = {sex_of(word) or _sex_of_phrase(word) for word in words} - {""}
+    notes = (note.lower() for gloss in sense.glosses for note in gloss.notes)
+    named = named or {_SEX_NOTES[note] for note in notes if note in _SEX_NOTES}
     return named.pop() if len(named) == 1 else ""
+
+
+def _sex_of_phrase(phrase: Word) -> str:
+    """Return the sex that an English phrase names, as `female goat` and `mother's elder brother` do."""
+    words = phrase.form.partition(" of ")[0].split()
+    if phrase.language != "en" or not words:
+        return ""
+    return words[0] if words[0] in ("female", "male") else sex_of(phrase._replace(form=words[-1]))
 
 
 def without_offence(rows: Sequence[Translation]) -> list[Translation]:
@@ -107,7 +114,8 @@ def _has_offensive_source(row: Translation) -> bool:
     if row.source_sense and is_marked_offensive(row.source_sense):
         return True
     if listed_as(row.source.language):
-        return is_offensive(row.source)
+        is_partly = (listed_as(row.source.language), row.source.form) in _usage()["partly offensive"]
+        return is_partly or is_offensive(row.source)
     return _are_all_offensive(path[0] for path in row.paths if path)
 
 

@@ -12,9 +12,10 @@ from tiad_rdf.inventory.arrays import Array, group_maxima, members, ranks_in_gro
 from tiad_rdf.inventory.bundled import Inventory
 from tiad_rdf.inventory.concepts import PARTS_OF_SPEECH, Kind
 from tiad_rdf.model.normal import plain_letters
-from tiad_rdf.model.words import Sense
+from tiad_rdf.model.words import Sense, Word
 from tiad_rdf.scoring.concepts.context import Descriptions
 from tiad_rdf.scoring.concepts.lookups import PART, Finder, Lookup
+from tiad_rdf.scoring.concepts.phrases import with_copula
 from tiad_rdf.scoring.concepts.readings import (
     Readings,
     link_odds,
@@ -36,7 +37,7 @@ class Candidates:
     """Each array has one value for each pair of a sense and a target word."""
 
     sense: Array
-    word: Array
+    targets: list[Word]
     features: dict[str, Array]
     lookup: Array
     """The term that supports it most."""
@@ -52,8 +53,8 @@ class Evidence:
     def __init__(self, inventory: Inventory, target: str) -> None:
         self._inventory = inventory
         self._descriptions = Descriptions(inventory)
-        self._finder = Finder(inventory, self._descriptions, target)
         self.targets = TargetWords(inventory, target)
+        self._finder = Finder(inventory, self._descriptions, target, self.targets.is_named)
 
     def candidates(self, senses: Sequence[Sense]) -> Candidates | None:
         """Return the candidates of some senses, or None if they have none."""
@@ -92,16 +93,30 @@ class _Batch:
         amounts = self._route_features() | self._reading_features() | self._term_features()
         features = {name: np.log(amount + 0.003) for name, amount in amounts.items()}
         features |= {f"{name}, of the best": self._of_the_best(amount) for name, amount in amounts.items()}
-        features |= self._word_features() | self._sense_features()
+        features |= self._corpus_features() | self._word_features() | self._sense_features()
         return Candidates(
             self.sense,
-            self.word,
+            self._target_words(),
             features,
             self._best_lookup,
             self._best_concept,
             self._ruled_out(),
             self._lookups,
         )
+
+    def _target_words(self) -> list[Word]:
+        forms, pos_numbers = self._targets.lexicon.forms, self._inventory.concepts.pos[self._best_concept]
+        language = self._targets.language
+        words = []
+        for word, pos, lookup in zip(
+            self.word.tolist(), pos_numbers.tolist(), self._best_lookup.tolist(), strict=True
+        ):
+            target, term = Word(forms[word], PARTS_OF_SPEECH[pos], language), self._lookups[lookup].pivot
+            if target.pos == "adjective" and term.pos == "verb":
+                phrase = with_copula(target.form, language, term.form)
+                target = Word(phrase, "verb", language) if phrase else target
+            words.append(target)
+        return words
 
     def _through_english(self) -> sparse.csr_array:
         """Return lookups by concepts: the senses of the English words that best name each term's concepts."""
@@ -163,11 +178,8 @@ class _Batch:
             name: self._amount(readings.matrix(value), targets.names) for name, value in values.items()
         }
         amounts["translated back"] = self._amount(readings.matrix(readings.closeness), targets.senses)
-        amounts["ONETA"] = self._oneta()
+        amounts["cosine"] = targets.cosines(self._by_sense @ self._direct, self.sense, self.word)
         return amounts
-
-    def _oneta(self) -> Array:
-        return self._targets.oneta(self._by_sense @ self._direct, self.sense, self.word)
 
     @cached_property
     def _term_support(self) -> tuple[Array, Array, Array]:
@@ -215,10 +227,33 @@ class _Batch:
         )
 
     def _best(self, amount: Array) -> Array:
-        return group_maxima(self.sense, amount, self._size)[self.sense]
+        return np.asarray(group_maxima(self.sense, amount, self._size)[self.sense])
 
     def _of_the_best(self, amount: Array) -> Array:
         return np.asarray(amount / np.maximum(self._best(amount), 1e-9))
+
+    def _corpus_features(self) -> dict[str, Array]:
+        candidate, lookup, _ = self._term_support
+        terms = [self._lookups[number].headword for number in lookup.tolist()]
+        forms = [self._targets.lexicon.forms[word] for word in self.word[candidate].tolist()]
+        with_term, with_word, with_both = self._targets.cooccurrence.counts(terms, forms)
+        cosine = with_both / np.sqrt((with_term + 2) * (with_word + 2))
+        for_each_term = {
+            "sentences with the term": np.log1p(with_term),
+            "sentences with the word": np.log1p(with_word),
+            "sentences with both": np.log1p(with_both),
+            "of the term's sentences": np.sqrt(with_both / (with_term + 2)),
+            "of the word's sentences": np.sqrt(with_both / (with_word + 2)),
+            "corpus cosine": cosine * self._weights[lookup],
+        }
+        size = len(self.sense)
+        features = {name: group_maxima(candidate, values, size) for name, values in for_each_term.items()}
+        return features | {
+            "corpus cosine, of the best": self._of_the_best(
+                np.bincount(candidate, cosine * self._weights[lookup], size)
+            ),
+            "sentences with both, of the best": self._of_the_best(group_maxima(candidate, with_both, size)),
+        }
 
     def _word_features(self) -> dict[str, Array]:
         features = self._targets.features(self.word)

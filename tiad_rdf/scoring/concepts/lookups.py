@@ -3,18 +3,20 @@ phrase.
 """
 
 import re
+import unicodedata
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import cache
 from typing import NamedTuple
 
+from rapidfuzz import process
+from rapidfuzz.distance import OSA
+
+from tiad_rdf.inventory.arrays import Array
 from tiad_rdf.inventory.bundled import Inventory
-from tiad_rdf.inventory.concepts import PARTS_OF_SPEECH, Kind
+from tiad_rdf.inventory.concepts import PARTS_OF_SPEECH, Kind, pos_number
 from tiad_rdf.inventory.lexicon import Mark
-from tiad_rdf.inventory.spelling import letters_key
 from tiad_rdf.inventory.usage import is_marked_offensive
 from tiad_rdf.model.glosses import gloss_words
-from tiad_rdf.model.pos import pos_covers
 from tiad_rdf.model.tokens import lemmatiser
 from tiad_rdf.model.words import Gloss, Sense, Word
 from tiad_rdf.scoring.concepts.context import Descriptions, Stems, stems
@@ -25,7 +27,13 @@ MAX_TERMS = 8
 MAX_TERM_LENGTH = 200
 PART = 0.15
 """How far the head of a phrase stands for the phrase."""
+RESPELT = 0.4
+"""How far a word stands for one that seems to be a misspelling of it."""
+MIN_RESPELT = 7
+"""Letters. A shorter unknown word is as likely to be a local name."""
 
+_LISTED_WITHOUT_TONES = {"ha", "sh", "tl", "yo"}
+_TONES = re.compile("(?<![cC])[\u0300-\u0302\u0304\u030f\u0311]")
 _ENGLISH_ENDINGS = (
     ("ies", "y"),
     ("ves", "f"),
@@ -57,6 +65,8 @@ class Lookup:
     sense: int
     """The sense's place in the batch."""
     pivot: Word
+    headword: Word
+    """The inventory's word that stands for the term best."""
     weight: float
     """1 for a gloss's first term, and less for each later one."""
     matches: list[Match]
@@ -67,16 +77,13 @@ class Lookup:
     may_offend: bool
 
 
-@cache
-def _general_pos(pos: str) -> str:
-    general = (name for name in PARTS_OF_SPEECH if name and (name == pos or pos_covers(name, pos)))
-    return next(general, "pronoun" if pos.endswith("Pronoun") else "")
-
-
 class Finder:
     """Finds the terms of senses in an inventory."""
 
-    def __init__(self, inventory: Inventory, descriptions: Descriptions, target: str) -> None:
+    def __init__(
+        self, inventory: Inventory, descriptions: Descriptions, target: str, is_named: Array
+    ) -> None:
+        self._is_named = is_named
         self._inventory, self._descriptions, self._target = inventory, descriptions, target
 
     def lookups(self, sense: Sense, number: int) -> list[Lookup]:
@@ -90,7 +97,7 @@ class Finder:
         for gloss in glosses:
             terms = gloss_words(gloss)[:MAX_TERMS]
             for place, term in enumerate(terms):
-                pos = "verb" if term.is_verb else _general_pos(sense.headword.pos)
+                pos = "verb" if term.is_verb else PARTS_OF_SPEECH[pos_number(sense.headword.pos)]
                 matches = self._matches(term.form[:MAX_TERM_LENGTH], gloss, pos)
                 if not matches:
                     continue
@@ -98,6 +105,7 @@ class Finder:
                 lookup = Lookup(
                     sense=number,
                     pivot=Word(term.form, pos, gloss.language),
+                    headword=self._word_of(max(matches, key=lambda match: match.closeness)),
                     weight=0.7**place,
                     matches=matches,
                     notes={stem: weight for stem, weight in notes.items() if stem not in said},
@@ -106,6 +114,9 @@ class Finder:
                 )
                 found += [lookup, *self._english_glosses(lookup)]
         return found
+
+    def _word_of(self, match: Match) -> Word:
+        return Word(self._inventory.lexicon(match.language).forms[match.word], match.pos, match.language)
 
     def _stems_of(self, matches: list[Match]) -> set[str]:
         """Return the stems of a term's shortest English word, which fit all its concepts and so tell nothing."""
@@ -123,20 +134,47 @@ class Finder:
         if "kind" in gloss.labels:
             pos = "noun"
         matches = self._spelt(form, language, pos, 1)
-        is_known = any(match.closeness > 0.5 for match in matches)
+        is_known = self._lead_anywhere(matches)
         for other, other_pos in plain_forms(form, language, pos):
             matches += self._spelt(other, language, other_pos, 0.3 if is_known else 0.7)
-        for lemma in self._lemmas(form, language, is_known=bool(matches)):
+        for lemma in self._lemmas(form, language, is_known=self._lead_anywhere(matches)):
             matches += self._spelt(lemma, language, pos, 0.2 if is_known else 0.8)
-        if matches:
+        if self._lead_anywhere(matches):
             return matches + self._compounds(form, gloss, pos)
+        if not matches and language in _LISTED_WITHOUT_TONES:
+            matches = self._spelt(_without_tones(form), language, pos, 0.9)
+        if not matches and " " not in form:
+            matches = self._respelt(form, language, pos)
         for head, head_pos in heads(form, language, pos):
-            matches = self._spelt(head, language, head_pos, PART)
-            for lemma in self._lemmas(head, language, is_known=bool(matches)):
-                matches += self._spelt(lemma, language, head_pos, PART / 2 if matches else PART)
-            if matches:
-                break
+            parts = self._spelt(head, language, head_pos, PART)
+            for lemma in self._lemmas(head, language, is_known=self._lead_anywhere(parts)):
+                parts += self._spelt(lemma, language, head_pos, PART / 2 if parts else PART)
+            if head != form and self._lead_anywhere(parts):
+                return matches + parts
         return matches
+
+    def _lead_anywhere(self, matches: list[Match]) -> bool:
+        """Tell whether any of these words has a concept that the target language has a word for."""
+        for match in matches:
+            lexicon = self._inventory.lexicon(match.language)
+            links = lexicon.links_of(match.word)
+            if match.closeness > PART / 2 and self._is_named[lexicon.concept[links]].any():
+                return True
+            # A dictionary into English leads on through the terms of its glosses.
+            if match.language != "en" and Kind.GLOSS in self._inventory.concepts.kind[lexicon.concept[links]]:
+                return True
+        return False
+
+    def _respelt(self, form: str, language: str, pos: str) -> list[Match]:
+        """Find an unknown word's usual spelling, if only one is a single slip away: `laziness` for
+        `lazyness`.
+        """
+        if len(form) < MIN_RESPELT or not form.islower():
+            return []
+        lexicon = self._inventory.lexicon(language)
+        alike = [lexicon.forms[word] for word in lexicon.starting_with(form[:2])]
+        near = process.extract(form, alike, scorer=OSA.distance, score_cutoff=1, limit=2)
+        return self._spelt(near[0][0], language, pos, RESPELT) if len(near) == 1 else []
 
     def _compounds(self, form: str, gloss: Gloss, pos: str) -> list[Match]:
         """Find a term together with a short note: `pear (tree)` as `pear tree`, `scale (of a fish)` as `fish
@@ -157,7 +195,8 @@ class Finder:
             guesses = (
                 lowered.removesuffix(end) + new for end, new in _ENGLISH_ENDINGS if lowered.endswith(end)
             )
-            lemma = next((g for g in guesses if len(g) > 2 and self._inventory.lexicon("en").find(g)), "")
+            known = (g for g in guesses if len(g) > 2 and self._lead_anywhere(self._spelt(g, "en", "", 1)))
+            lemma = next(known, "")
             if lemma:
                 yield lemma
                 return
@@ -205,6 +244,7 @@ class Finder:
                 yield Lookup(
                     sense=lookup.sense,
                     pivot=lookup.pivot,
+                    headword=Word(english.forms[word], pos, "en"),
                     weight=0.6 * weight * term_weight,
                     matches=[Match("en", word, match.closeness, pos)],
                     notes=lookup.notes,
@@ -213,10 +253,14 @@ class Finder:
                 )
 
 
+def _without_tones(form: str) -> str:
+    return unicodedata.normalize("NFC", _TONES.sub("", unicodedata.normalize("NFD", form)))
+
+
 def _likeness(written: str, listed: str) -> float:
     if written == listed:
         return 0.3 if written.isupper() else 1
-    likeness = 1.0 if letters_key(written) == letters_key(listed) else 0.3
+    likeness = 1.0 if written.casefold() == listed.casefold() else 0.3
     if listed[0].isupper() and not written[0].isupper():
         return likeness * 0.1
     return likeness * (0.5 if listed[0].isupper() and written.isupper() else 1)

@@ -23,6 +23,64 @@ _HEAD_LAST = {"bg", "cs", "da", "de", "el", "en", "fi", "hu", "nb", "nl", "ru", 
 _ALWAYS_HEAD_LAST = {"bn", "hi", "ja", "ko", "mr", "ta", "te", "tr", "ur"}
 _UNSPACED = {"ja", "km", "my", "th", "zh", "zh-Hant"}
 _MAX_HEAD = 6
+_KIN = "father|mother|parent|brother|sister|sibling|son|daughter|child|husband|wife|spouse"
+_KINSHIP = re.compile(
+    rf"(?:\w+ )?(?P<first>{_KIN})['’]s (?:\w+ )?(?P<second>{_KIN})|(?:\w+['’]s ){{2,}}(?:{_KIN})",
+    re.IGNORECASE,
+)
+_RELATIVES = {
+    ("father", "mother", "parent"): {
+        "brother": "uncle",
+        "sister": "aunt",
+        "father": "grandfather",
+        "mother": "grandmother",
+    },
+    ("brother", "sister", "sibling"): {
+        "son": "nephew",
+        "daughter": "niece",
+        "husband": "brother-in-law",
+        "wife": "sister-in-law",
+    },
+    ("son", "daughter", "child"): {
+        "son": "grandson",
+        "daughter": "granddaughter",
+        "child": "grandchild",
+        "husband": "son-in-law",
+        "wife": "daughter-in-law",
+    },
+    ("husband", "wife", "spouse"): {
+        "father": "father-in-law",
+        "mother": "mother-in-law",
+        "brother": "brother-in-law",
+        "sister": "sister-in-law",
+    },
+}
+_ENGLISH_COPULA = re.compile(r"(be|become|get) \w+$", re.IGNORECASE)
+_COPULAS = {
+    "da": ("være {}", "blive {}"),
+    "de": ("{} sein", "{} werden"),
+    "es": ("estar {}", ""),
+    "fr": ("être {}", "devenir {}"),
+    "it": ("essere {}", "diventare {}"),
+    "nb": ("være {}", "bli {}"),
+    "nl": ("{} zijn", "{} worden"),
+    "pt": ("estar {}", "ficar {}"),
+    "sv": ("vara {}", "bli {}"),
+    "tr": ("{} olmak", "{} olmak"),
+}
+"""How to say `be` and `become` with an adjective in its dictionary form."""
+
+
+def with_copula(adjective: str, language: str, term: str) -> str:
+    """Return `être lourd` for the term `be heavy`, or "" if the term is not such or the verb is not sure."""
+    verb = _ENGLISH_COPULA.match(term)
+    if not verb or language not in _COPULAS:
+        return ""
+    be, become = _COPULAS[language]
+    # Spanish and Portuguese choose between two verbs by meaning, but a participle takes estar.
+    if language in ("es", "pt") and not adjective.endswith(("ado", "ido")):
+        be = ""
+    return (be if verb[1].lower() == "be" else become).format(adjective)
 
 
 def plain_forms(phrase: str, language: str, pos: str) -> Iterator[tuple[str, str]]:
@@ -33,16 +91,30 @@ def plain_forms(phrase: str, language: str, pos: str) -> Iterator[tuple[str, str
     stative = _COPULA.fullmatch(bare)
     if stative:
         yield next(filter(None, stative.groups())), "adjective"
+    relative = _relative(phrase) if language == "en" else ""
+    if relative:
+        yield relative, "noun"
     if language == "ar" and phrase.startswith("ال"):
         yield phrase.removeprefix("ال"), pos
     if language == "es" and re.search("[aeií]rse$", phrase):
         yield phrase.removesuffix("se"), "verb"
 
 
+def _relative(phrase: str) -> str:
+    """Return the English word for a relative who is named by two steps: `uncle` for `mother's elder brother`."""
+    steps = _KINSHIP.fullmatch(phrase)
+    if not steps or not steps["first"]:
+        return ""
+    first, second = steps["first"].lower(), steps["second"].lower()
+    return next((names.get(second, "") for firsts, names in _RELATIVES.items() if first in firsts), "")
+
+
 def heads(phrase: str, language: str, pos: str) -> Iterator[tuple[str, str]]:
     """Yield ever shorter parts of a phrase that may stand for it: `china jar` and `jar` for `large china
     jar`.
     """
+    if _KINSHIP.fullmatch(phrase):
+        return  # A mother's brother is no brother.
     phrase = _PLACEHOLDERS.sub("", phrase)
     stative = _COPULA.fullmatch(phrase)
     if stative:

@@ -129,7 +129,7 @@ def _find_readings(lookups: Sequence[Lookup], inventory: Inventory, target: str)
         owner, links = members(lexicon.starts, np.array([match.word for match in matches]))
         concept = lexicon.concept[links]
         wanted = np.array([PARTS_OF_SPEECH.index(match.pos) for match in matches])[owner]
-        closeness = np.array([match.closeness for match in matches])[owner]
+        closeness = np.array([match.closeness for match in matches], float)[owner]
         closeness *= pos_fit(wanted, concepts.pos[concept])
         odds = closeness * link_odds(lexicon, links, concepts, language)
         closeness *= np.where(lexicon.marks[links] & Mark.INDIRECT, 0.6, 1)

@@ -11,6 +11,7 @@ from tiad_rdf.inventory.bundled import Inventory
 from tiad_rdf.inventory.catalogue import listed_as
 from tiad_rdf.inventory.concepts import PARTS_OF_SPEECH, Kind
 from tiad_rdf.inventory.lexicon import Mark
+from tiad_rdf.scoring.concepts.corpus import Cooccurrence
 from tiad_rdf.scoring.concepts.readings import link_odds, shares_in_kinds, values_at
 
 _WORDFREQ_CODES = {"tl": "fil", "zh-Hant": "zh"}
@@ -22,6 +23,7 @@ class TargetWords:
     def __init__(self, inventory: Inventory, language: str) -> None:
         self.language = language
         self.lexicon = lexicon = inventory.lexicon(language)
+        self.cooccurrence = Cooccurrence(language)
         self._concepts = concepts = inventory.concepts
         self._kind = concepts.kind[lexicon.concept]
         self._odds = link_odds(lexicon, np.arange(len(lexicon.concept)), concepts, language)
@@ -30,23 +32,27 @@ class TargetWords:
         weight = lexicon.weight * np.where(self._kind == Kind.GLOSS, 0.6, 0.9) ** lexicon.rank
         in_concept = np.bincount(lexicon.concept, weight, len(concepts))[lexicon.concept]
         weight /= np.where(self._kind == Kind.SYNSET, np.sqrt(np.maximum(in_concept, 1)), 1)
+        weight[(lexicon.marks & Mark.DEFINING) > 0] = 0
         self.names = self._matrix(weight)
         """How usual a name each word is for each concept."""
         self.names_by_kind = {kind: self._matrix(weight * (self._kind == kind)) for kind in Kind}
-        self.shares = self._matrix(weight / np.bincount(lexicon.concept, weight)[lexicon.concept])
+        self.shares = self._matrix(
+            weight / np.maximum(np.bincount(lexicon.concept, weight)[lexicon.concept], 1e-9)
+        )
         """Each word's share among the names of a concept."""
         self._sense_shares = shares_in_kinds(lexicon.word, self._kind, self._odds, np.ones(len(weight)))
         self.senses = self._matrix(self._sense_shares)
         """Each concept's share among the senses of a word."""
         self.is_named: Array = np.diff(self.names.indptr) > 0
+        """Whether the language has a word for each concept."""
 
     def _matrix(self, values: Array) -> sparse.csr_array:
         kept = values > 0
         entries = values[kept].astype(np.float32), (self.lexicon.concept[kept], self.lexicon.word[kept])
         return sparse.csr_array(entries, shape=(len(self._concepts), len(self.lexicon.forms)))
 
-    def oneta(self, meant: sparse.csr_array, senses: Array, words: Array) -> Array:
-        """Return the cosine of each sense and word over the concepts as topics."""
+    def cosines(self, meant: sparse.csr_array, senses: Array, words: Array) -> Array:
+        """Return the cosine of each sense and word as vectors over the concepts."""
         dots = values_at(meant @ self.shares, senses, words)
         lengths = (
             np.sqrt(meant.power(2).sum(axis=1))[senses] * np.sqrt(self.shares.power(2).sum(axis=0))[words]
@@ -80,11 +86,13 @@ class TargetWords:
         lexicon = self.lexicon
         links = np.diff(lexicon.starts)
         is_marked = (lexicon.marks & (Mark.UNUSUAL | Mark.OFFENSIVE)) > 0
+        is_offensive = (self._concepts.marks[lexicon.concept] & Mark.OFFENSIVE) > 0
         salience = self._concepts.languages[lexicon.concept] * lexicon.weight
         return {
             "concepts": np.log(links),
             "salience": np.log1p(np.bincount(lexicon.word, salience)),
             "labelled": np.bincount(lexicon.word, is_marked) / links,
+            "offensive senses": np.bincount(lexicon.word, is_offensive) / links,
             "listed first": np.bincount(lexicon.word, lexicon.place == 0) / links,
             "size of the language": np.full(len(links), np.log(len(links))),
             **{

@@ -1,6 +1,6 @@
 """From senses to rows, with the concept that joins each to its target word."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence, Set
 from types import MappingProxyType
 
 import numpy as np
@@ -10,7 +10,7 @@ from tiad_rdf.inventory.bundled import Inventory, bundled_inventory
 from tiad_rdf.inventory.concepts import PARTS_OF_SPEECH
 from tiad_rdf.inventory.spelling import spelling_key
 from tiad_rdf.inventory.usage import without_offence, without_other_sex
-from tiad_rdf.model.words import Gloss, Sense, Term, Translation, Word, sense_key
+from tiad_rdf.model.words import Gloss, Sense, Term, Translation, Word
 from tiad_rdf.runtime import progress
 from tiad_rdf.scoring.concepts.evidence import Candidates, Evidence
 from tiad_rdf.scoring.concepts.network import Network, bundled_network
@@ -19,6 +19,7 @@ FLOOR = 0.02
 """No candidate below this confidence is returned."""
 BATCH = 4000
 """Senses that are scored together."""
+MIN_POS_SHARE = 0.15
 GRAPH_WEIGHT = 0.3
 """The most that the ranker's confidence adds to what the inventory leaves in doubt."""
 
@@ -49,17 +50,21 @@ def translate_senses(
             batch = senses[start : start + BATCH]
             found = evidence.candidates(batch)
             confidences = network.confidences(found.features) if found else np.zeros(0)
-            rows += rows_of(batch, found, confidences, inventory, target, from_graph)
+            rows += rows_of(batch, found, confidences, inventory, from_graph)
             advance(len(batch))
     return rows
 
 
-def translate_words(source: str, target: str, *, inventory: Inventory | None = None) -> list[Translation]:
+def translate_words(
+    source: str, target: str, *, forms: Set[str] | None = None, inventory: Inventory | None = None
+) -> list[Translation]:
     """Return the candidates of every word that the inventory has in one language, in each of its parts of
     speech.
     """
     inventory = inventory or bundled_inventory()
-    rows = translate_senses(list(_words_as_senses(inventory, source)), target, inventory=inventory)
+    words = words_of(source, forms, inventory)
+    senses = [Sense(word, "", 1, (Gloss(source, word.form, (Term(word.form),)),)) for word in words]
+    rows = translate_senses(senses, target, inventory=inventory)
     return [row._replace(source_sense=None, sense=None, paths=()) for row in rows]
 
 
@@ -68,21 +73,18 @@ def rows_of(
     found: Candidates | None,
     confidences: Array,
     inventory: Inventory,
-    target: str,
     from_graph: Mapping[tuple[Word, str], list[Translation]] = MappingProxyType({}),
 ) -> list[Translation]:
     """Make the rows of one batch from its scored candidates, and the ranker's rows by word and sense."""
     rows = []
-    for sense, rivals in zip(
-        senses, _rows_by_sense(senses, found, confidences, inventory, target), strict=True
-    ):
+    for sense, rivals in zip(senses, _rows_by_sense(senses, found, confidences, inventory), strict=True):
         others = from_graph.get((sense.headword, sense.key)) or from_graph.get((sense.headword, ""), [])
         rows += _with_graph(sense, rivals, others)
     return without_other_sex(without_offence(rows))
 
 
 def _rows_by_sense(
-    senses: Sequence[Sense], found: Candidates | None, confidences: Array, inventory: Inventory, target: str
+    senses: Sequence[Sense], found: Candidates | None, confidences: Array, inventory: Inventory
 ) -> list[dict[str, Translation]]:
     """Return each sense's rows by their `spelling_key`, so that a word has one.
 
@@ -91,21 +93,20 @@ def _rows_by_sense(
     rivals_of: list[dict[str, Translation]] = [{} for _ in senses]
     if found is None:
         return rivals_of
-    forms, concepts = inventory.lexicon(target).forms, inventory.concepts
     worth_a_row = np.flatnonzero((confidences >= FLOOR) | found.is_ruled_out)
     for candidate in worth_a_row[np.argsort(-confidences[worth_a_row], kind="stable")].tolist():
         sense, concept = senses[found.sense[candidate]], int(found.concept[candidate])
-        form = forms[found.word[candidate]]
+        word = found.targets[candidate]
         row = Translation(
             source=sense.headword,
-            target=Word(form, PARTS_OF_SPEECH[concepts.pos[concept]] or sense.headword.pos, target),
+            target=word._replace(pos=word.pos or sense.headword.pos),
             confidence=0.0 if found.is_ruled_out[candidate] else round(float(confidences[candidate]), 6),
             paths=((found.lookups[found.lookup[candidate]].pivot,),),
             sense=sense.number - 1,
             source_sense=sense,
-            concept=concepts.concept(concept),
+            concept=inventory.concepts.concept(concept),
         )
-        rivals_of[found.sense[candidate]].setdefault(spelling_key(form), row)
+        rivals_of[found.sense[candidate]].setdefault(spelling_key(word.form), row)
     return rivals_of
 
 
@@ -129,19 +130,26 @@ def _with_graph(
         elif row.confidence:
             confidence = round(row.confidence + (1 - row.confidence) * added, 6)
             paths = tuple(dict.fromkeys((*row.paths, *other.paths)))
-            rivals[key] = row._replace(confidence=confidence, paths=paths, known=other.known)
+            rivals[key] = row._replace(
+                confidence=confidence, paths=paths, known=other.known, oneta=other.oneta
+            )
     kept = (row for row in rivals.values() if row.confidence >= FLOOR)
     return sorted(kept, key=lambda row: (-row.confidence, row.target))
 
 
-def _words_as_senses(inventory: Inventory, language: str) -> Iterator[Sense]:
-    """Yield each word as a sense that it glosses itself, in each part of speech that a fair share of its
-    concepts have.
+def words_of(language: str, forms: Set[str] | None = None, inventory: Inventory | None = None) -> list[Word]:
+    """Return a language's words, or those so written, in each part of speech that a fair share of its senses
+    have.
     """
+    inventory = inventory or bundled_inventory()
     lexicon = inventory.lexicon(language)
-    pos_of_link = inventory.concepts.pos[lexicon.concept]
-    for word, form in enumerate(lexicon.forms):
-        counts = np.bincount(pos_of_link[lexicon.links_of(word)], lexicon.weight[lexicon.links_of(word)])
-        for pos in np.flatnonzero(counts >= max(0.15 * counts.sum(), 0.15)).tolist():
-            headword = Word(form, PARTS_OF_SPEECH[pos], language)
-            yield Sense(headword, sense_key(headword, "", form), 1, (Gloss(language, form, (Term(form),)),))
+    weights = np.zeros((len(lexicon.forms), len(PARTS_OF_SPEECH)))
+    np.add.at(weights, (lexicon.word, inventory.concepts.pos[lexicon.concept]), lexicon.weight)
+    is_usual = (weights >= MIN_POS_SHARE * weights.sum(axis=1, keepdims=True)) & lexicon.is_word[
+        :, np.newaxis
+    ]
+    words = (
+        Word(lexicon.forms[word], PARTS_OF_SPEECH[pos], language)
+        for word, pos in np.argwhere(is_usual).tolist()
+    )
+    return [word for word in words if forms is None or word.form in forms]
