@@ -155,13 +155,13 @@ def validate(files: tuple[str, ...], as_json: bool) -> None:
     else:
         warnings = sum(problem.warning for problem in report.problems)
         errors = len(report.problems) - warnings
-        tally = [
-            counted(number, noun) for number, noun in ((errors, "error"), (warnings, "warning")) if number
-        ]
+        counts = {"error": errors, "warning": warnings}
+        tally = ", ".join(counted(number, noun) for noun, number in counts.items() if number)
+        outcome = "Valid" if report.valid else "Not valid"
         lines = [
             *map(str, report.problems),
             *(f"Checked {file}: {checked}." for file, checked in report.checked.items()),
-            f"{'Valid' if report.valid else 'Not valid'}{': ' if tally else ''}{', '.join(tally)}.",
+            f"{outcome}: {tally}." if tally else f"{outcome}.",
         ]
         click.echo(click.format_filename("\n".join(lines)))
     if not report.valid:

@@ -31,12 +31,16 @@ def resources_of(run: Run) -> list[Input]:
     found: list[Input] = []
     for setting in _SETTINGS_THAT_NAME_FILES:
         for name in filter(None, str(run.settings.get(setting, "")).split(", ")):
-            if (setting, name) == ("topics", "bundled"):
-                found += _BUNDLED_CORPUS.values()
-            elif setting == "topics" and name.partition(".")[0] in _BUNDLED_CORPUS:
-                found.append(_BUNDLED_CORPUS[name.partition(".")[0]])
-            elif (setting, name) != ("topics", "dictionaries"):
-                found.append(Input(name, "", "", ""))
+            found += _corpora(name) if setting == "topics" else [Input(name, "", "", "")]
     if run.scorer == "ranker":
         found += _OF_THE_RANKER
     return list(dict.fromkeys(found))
+
+
+def _corpora(name: str) -> list[Input]:
+    """Return what one name in the setting `topics` stands for. A user's corpus has no recorded credit."""
+    if name == "dictionaries":
+        return []
+    if name == "bundled":
+        return list(_BUNDLED_CORPUS.values())
+    return [_BUNDLED_CORPUS.get(name.partition(".")[0], Input(name, "", "", ""))]

@@ -8,6 +8,7 @@ import json
 import re
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
+from functools import partial
 from itertools import islice, repeat
 from pathlib import Path
 
@@ -30,7 +31,10 @@ def read_literal(term: str) -> tuple[str, str]:
     text, _, suffix = term[1:].rpartition('"')
     # Oxigraph writes only those escapes that JSON has too.
     text = json.loads(f'"{text}"') if "\\" in text else text
-    return text, suffix[1:].partition("--")[0] if suffix.startswith("@") else ""
+    if not suffix.startswith("@"):
+        return text, ""
+    tag, _, _direction = suffix.removeprefix("@").partition("--")
+    return text, tag
 
 
 def value(term: str) -> str:
@@ -46,15 +50,19 @@ def statements(block: bytes) -> Iterator[list[str]]:
 def blocks_of(triples: Iterable[ox.Triple] | Iterable[ox.Quad]) -> Iterator[bytes]:
     """Yield triples as blocks of whole lines."""
     rest = iter(triples)
-    while block := ox.serialize(islice(rest, _BLOCK_STATEMENTS), format=ox.RdfFormat.N_TRIPLES):  # type: ignore[arg-type]
-        yield block
+
+    def next_block() -> bytes:
+        some = islice(rest, _BLOCK_STATEMENTS)
+        return ox.serialize(some, format=ox.RdfFormat.N_TRIPLES) or b""  # type: ignore[arg-type]
+
+    return iter(next_block, b"")
 
 
 def read_blocks(paths: Iterable[Path]) -> Iterator[bytes]:
     """Yield the content of gzipped files as blocks of whole lines."""
     for path in paths:
         with gzip.open(path) as file:
-            while block := file.read(_BLOCK_BYTES):
+            for block in iter(partial(file.read, _BLOCK_BYTES), b""):
                 yield block + file.readline()
 
 

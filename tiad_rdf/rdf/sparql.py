@@ -51,6 +51,7 @@ _LISTS = re.compile(
     r"(?<![\w?$:])(?:VALUES[\s\w?$()]{1,1000}+\{[^{}<]*+\}|IN\s*+\([\w\s,:@^.]*+\))", re.IGNORECASE
 )
 _BRACKET = re.compile(r"<<|>>|[][{}()]")
+_OPENING = ("<<", "[", "{", "(")
 _TOKEN = re.compile(r"[\w?$:]+|\S")
 
 
@@ -64,7 +65,8 @@ def check_query(query: str) -> None:
     if len(query) > MAX_CHARACTERS:
         raise TiadError(f"The query is over {MAX_CHARACTERS:,} characters long, the limit.")
     bare = skeleton(query)
-    depths = accumulate(1 if bracket[0][0] in "<[{(" else -1 for bracket in _BRACKET.finditer(bare))
+    brackets = (match[0] for match in _BRACKET.finditer(bare))
+    depths = accumulate(1 if bracket in _OPENING else -1 for bracket in brackets)
     if any(depth > MAX_DEPTH for depth in depths):
         raise TiadError(f"The query's brackets are nested over {MAX_DEPTH} deep, the limit.")
     tokens = _TOKEN.finditer(_LISTS.sub(" ", bare))

@@ -30,7 +30,8 @@ class HashedBlock:
     """A block of N-Triples, with the hash of each line."""
 
     def __init__(self, block: bytes) -> None:
-        self._block, self._lines = block, block.split(b"\n")[:-1]
+        self._block = block
+        self._lines = block.split(b"\n")[:-1]
         self.hashes: Hashes = np.fromiter(map(xxh3_64_intdigest, self._lines), np.uint64, len(self._lines))
 
     def only(self, wanted: Flags) -> bytes:
@@ -41,7 +42,9 @@ def union(arrays: Iterable[Hashes]) -> Hashes:
     """Return the set of the hashes in some arrays."""
     hashes = np.concatenate([np.empty(0, np.uint64), *arrays])
     hashes.sort()
-    return hashes[np.append(True, hashes[1:] != hashes[:-1])] if len(hashes) else hashes
+    is_first = np.ones(len(hashes), bool)
+    is_first[1:] = hashes[1:] != hashes[:-1]
+    return hashes[is_first]
 
 
 def among(hashes: Hashes, held: Hashes) -> Flags:
@@ -114,8 +117,9 @@ def update(
 
     with progress.step("Indexing statements", sum(shard.work for shard in coming.values())) as advance:
         touched = _add(engine, additions(advance))
-    for name in wanted if gone else ():
-        leaving = leaving[~among(leaving, new.hashes(name))]
+    if gone:
+        for name in wanted:
+            leaving = leaving[~among(leaving, new.hashes(name))]
     if len(leaving):
         with progress.step("Taking out old statements"):
             for block in map(HashedBlock, ntriples.read_blocks(map(old.statements, gone))):

@@ -69,7 +69,8 @@ class StagedRelease:
     """A release in the making, which then takes the place of the one in its folder."""
 
     def __init__(self, folder: Path) -> None:
-        self._folder, self.path = folder, _workspace(folder) / "new"
+        self._folder = folder
+        self.path = _workspace(folder) / "new"
         self._has_pages = any((folder / section).exists() for section in SECTIONS)
         self._digests: dict[str, str] = {}
         self.path.mkdir()
@@ -86,14 +87,16 @@ class StagedRelease:
 
         Where they cannot be swapped, the files move into the folder itself, which `workspace` can resume.
         """
-        draft, folder, clone = self.path, self._folder, self.path.with_name("clone")
+        draft, folder = self.path, self._folder
+        clone, trial = draft.with_name("clone"), draft.with_name("trial")
         new = self._digests | {path.name: sha256(path) for path in draft.iterdir() if path.is_file()}
         self._check(new)
         with write_whole(draft / CHECKSUMS) as file:
             file.write("".join(f"{digest}  {name}\n" for name, digest in sorted(new.items())).encode())
         clone.mkdir()
-        (trial := draft.with_name("trial")).mkdir()
-        if not draft.is_relative_to(folder) and exchange(clone, trial):
+        trial.mkdir()
+        can_swap = not draft.is_relative_to(folder) and exchange(clone, trial)
+        if can_swap:
             shutil.copytree(folder, clone, symlinks=True, copy_function=link_or_copy, dirs_exist_ok=True)
             _move_in(draft.replace(trial / "new"), clone)
             if not exchange(clone, folder):
@@ -111,7 +114,8 @@ class StagedRelease:
             if (self.path / name).exists() and (folder / name).exists()
         }
         foreign = [name for name in held if held[name] not in (new[name], earlier.get(name))]
-        foreign += [own.name for own in self.path.iterdir() if own.is_dir() and (folder / own.name).is_file()]
+        new_folders = [path.name for path in self.path.iterdir() if path.is_dir()]
+        foreign += [name for name in new_folders if (folder / name).is_file()]
         if not earlier and (folder / CHECKSUMS).exists():
             foreign.append(CHECKSUMS)
         if foreign:

@@ -34,12 +34,13 @@ def validate(*paths: StrPath) -> Report:
     with tempfile.TemporaryDirectory() as scratch:
         places = {path: list(_files(path, Path(scratch))) for path in map(Path, paths)}
         for path, files in places.items():
-            if listed := checksums(path):
+            listed = checksums(path)
+            if listed:
                 found[str(path / CHECKSUMS)] = _check_sums(path, listed)
             elif not files:
                 raise TiadError(f"{path} holds no file to validate. We check {_FORMATS}.")
             found |= {file.label: _check(file) for file in files}
-    problems = tuple(problem for _, own in found.values() for problem in own)
+    problems = tuple(problem for _, in_file in found.values() for problem in in_file)
     return Report({label: checked for label, (checked, _) in found.items()}, problems)
 
 

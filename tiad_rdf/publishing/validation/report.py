@@ -25,8 +25,12 @@ class Problem(NamedTuple):
         return cls(file, message, int(place[1]) if place and place[1] else None)
 
     def __str__(self) -> str:
-        place = f", line {self.line}" if self.line else f", {self.node}" if self.node else ""
-        return f"{self.file}{place}: {'warning: ' if self.warning else ''}{self.message}"
+        place = self.file
+        if self.line:
+            place += f", line {self.line}"
+        elif self.node:
+            place += f", {self.node}"
+        return f"{place}: warning: {self.message}" if self.warning else f"{place}: {self.message}"
 
 
 @dataclass(frozen=True)

@@ -9,6 +9,7 @@ sh:minCount, sh:maxCount, and sh:sparql with a query that binds $this itself. An
 """
 
 import math
+import re
 import tempfile
 from collections import Counter, defaultdict
 from collections.abc import Iterator
@@ -20,7 +21,7 @@ import pyoxigraph as ox
 
 from tiad_rdf.files.inputs import InputFile
 from tiad_rdf.publishing.validation.report import Findings, Problem
-from tiad_rdf.rdf.vocab import PREFIXES, RDF, RDFS
+from tiad_rdf.rdf.vocab import RDF, RDFS, XSD
 from tiad_rdf.runtime import progress
 from tiad_rdf.runtime.resources import ONTOLOGY
 from tiad_rdf.runtime.wording import counted
@@ -76,7 +77,9 @@ class _Shape(NamedTuple):
 
 def check(graph: ox.Store) -> tuple[int, list[Violation]]:
     """Return how many nodes of the default graph the shapes apply to, and how those break them."""
-    shapes, data, checked = _shapes(), _DataGraph(graph), set[Term]()
+    shapes = _shapes()
+    data = _DataGraph(graph)
+    checked: set[Term] = set()
     found: list[Violation] = []
     with progress.step("Checking the shapes", sum(len(shape.constraints) for shape in shapes)) as advance:
         for shape in shapes:
@@ -155,46 +158,50 @@ class _ShapesGraph:
             self._nodes[quad.subject][quad.predicate.value.removeprefix(SH)].append(quad.object)
 
     def shapes(self) -> Iterator[_Shape]:
-        for node, own in list(self._nodes.items()):
-            if ox.NamedNode(f"{SH}NodeShape") in own[f"{RDF}type"]:
-                constraints = [self._constraints(shape) for shape in (node, *own["property"])]
+        for node, stated in list(self._nodes.items()):
+            if ox.NamedNode(f"{SH}NodeShape") in stated[f"{RDF}type"]:
+                constraints = [self._constraints(shape) for shape in (node, *stated["property"])]
                 constraints = [one for one in constraints if one.test or one.classes or one.path]
-                queries = [self._query(self._nodes[query]) for query in own["sparql"]]
-                yield _Shape(own["targetClass"], own["targetSubjectsOf"], constraints, queries)
+                queries = [self._query(self._nodes[query]) for query in stated["sparql"]]
+                yield _Shape(stated["targetClass"], stated["targetSubjectsOf"], constraints, queries)
 
     def _constraints(self, shape: Term) -> _Constraints:
-        own = self._nodes[shape]
-        if unknown := [name for name in own if ":" not in name and name not in _KNOWN]:
+        stated = self._nodes[shape]
+        unknown = [name for name in stated if ":" not in name and name not in _KNOWN]
+        if unknown:
             raise NotImplementedError(f"sh:{unknown[0]} is not among the parts of SHACL that are checked.")
         return _Constraints(
-            "".join(map(_text, own["message"])),
-            "".join(map(self._path, own["path"])),
-            " && ".join(f"({_test(name, term)})" for name in _TESTS for term in own[name]),
-            own["class"],
-            max((int(_text(count)) for count in own["minCount"]), default=0),
-            min((int(_text(count)) for count in own["maxCount"]), default=math.inf),
+            "".join(map(_text, stated["message"])),
+            "".join(map(self._path, stated["path"])),
+            " && ".join(f"({_test(name, term)})" for name in _TESTS for term in stated[name]),
+            stated["class"],
+            max((int(_text(count)) for count in stated["minCount"]), default=0),
+            min((int(_text(count)) for count in stated["maxCount"]), default=math.inf),
         )
 
     def _path(self, path: Term) -> str:
         if isinstance(path, ox.NamedNode):
             return str(path)
-        own = self._nodes[path]
-        if own["inversePath"]:
-            return f"^({self._path(own['inversePath'][0])})"
-        operator, members = ("|", own["alternativePath"][0]) if own["alternativePath"] else ("/", path)
-        return f"({operator.join(map(self._path, self._list(members)))})"
+        stated = self._nodes[path]
+        if stated["inversePath"]:
+            return f"^({self._path(stated['inversePath'][0])})"
+        if stated["alternativePath"]:
+            return f"({'|'.join(map(self._path, self._list(stated['alternativePath'][0])))})"
+        return f"({'/'.join(map(self._path, self._list(path)))})"
 
     def _list(self, node: Term) -> Iterator[Term]:
         while node != ox.NamedNode(f"{RDF}nil"):
             yield self._nodes[node][f"{RDF}first"][0]
             node = self._nodes[node][f"{RDF}rest"][0]
 
-    def _query(self, own: dict[str, list[Term]]) -> tuple[str, str]:
-        declared = (self._nodes[node] for owner in own["prefixes"] for node in self._nodes[owner]["declare"])
+    def _query(self, stated: dict[str, list[Term]]) -> tuple[str, str]:
+        declared = (
+            self._nodes[node] for owner in stated["prefixes"] for node in self._nodes[owner]["declare"]
+        )
         prefixes = "".join(
             f"PREFIX {_text(one['prefix'][0])}: <{_text(one['namespace'][0])}> " for one in declared
         )
-        return _text(own["message"][0]), prefixes + _text(own["select"][0])
+        return _text(stated["message"][0]), prefixes + _text(stated["select"][0])
 
 
 def _test(name: str, term: Term) -> str:
@@ -214,6 +221,7 @@ def _text(term: Term) -> str:
 
 _MOST_IN_MEMORY = 4_000_000
 """Statements, in about 2 GB. A larger graph is put on disk."""
+_CHARACTERS_SHOWN = 300
 _BASE = "file:///"
 """What relative IRIs are resolved against."""
 
@@ -235,7 +243,8 @@ def _graph(file: InputFile, folder: str) -> ox.Store:
     quads, graph = _statements(file), ox.Store()
     with progress.step(f"Reading {file.name}"):
         graph.bulk_extend(islice(quads, _MOST_IN_MEMORY))
-        if more := list(islice(quads, 1)):
+        more = list(islice(quads, 1))
+        if more:
             held, graph = graph, ox.Store(folder)
             graph.bulk_extend(held)
             del held
@@ -255,5 +264,5 @@ def _message(violation: Violation) -> str:
         return f"{violation.rule} Found: {violation.number or 'none'}."
     if violation.value is None:
         return violation.rule
-    value = str(violation.value).replace(f"^^<{PREFIXES['xsd']}", "^^xsd:", 1)
-    return f"{violation.rule} Found: {(value.removesuffix('>') if '^^xsd:' in value else value)[:300]}"
+    value = re.sub(rf"\^\^<{re.escape(XSD)}(\w+)>$", r"^^xsd:\1", str(violation.value))
+    return f"{violation.rule} Found: {value[:_CHARACTERS_SHOWN]}"

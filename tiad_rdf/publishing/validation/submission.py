@@ -25,7 +25,8 @@ class _Doubt(str):
 
 
 def check_submission(file: InputFile) -> Findings:
-    if separator := _other_separator(file):
+    separator = _other_separator(file)
+    if separator:
         message = f"Its columns are separated by {separator}, and TIAD needs tabs between {_COLUMNS}."
         return "no rows", [Problem(file.label, message)]
     problems = []
@@ -43,9 +44,12 @@ def check_submission(file: InputFile) -> Findings:
         else:
             faults = [_Doubt("The line is empty.")]
         if len(cells) == 4 and line.strip():
-            first = first_lines.setdefault(tuple(map(normal_form, cells[:3])), number)
-            faults += [f"It repeats the pair on line {first}."] if first != number else []
-        problems += (Problem(file.label, str(one), number, warning=isinstance(one, _Doubt)) for one in faults)
+            source, target, pos, _ = map(normal_form, cells)
+            first = first_lines.setdefault((source, target, pos), number)
+            if first != number:
+                faults.append(f"It repeats the pair on line {first}.")
+        for fault in faults:
+            problems.append(Problem(file.label, str(fault), number, warning=isinstance(fault, _Doubt)))
     if not rows:
         problems.append(Problem(file.label, "It holds no translation."))
     return counted(rows, "row"), problems
@@ -56,10 +60,10 @@ def _other_separator(file: InputFile) -> str:
     sample = [line for line in islice(file.lines(), _SAMPLE_LINES) if line.strip()]
     if not sample or any("\t" in line for line in sample):
         return ""
-    found = (
-        name for mark, name in _SEPARATORS.items() if 2 * sum(mark in line for line in sample) > len(sample)
-    )
-    return next(found, "")
+    for mark, name in _SEPARATORS.items():
+        if sum(mark in line for line in sample) > len(sample) / 2:
+            return name
+    return ""
 
 
 def _faults(cells: list[str], *, is_first: bool) -> Iterator[str]:
@@ -67,7 +71,9 @@ def _faults(cells: list[str], *, is_first: bool) -> Iterator[str]:
         yield f"It has {counted(len(cells), 'column')}, and TIAD needs 4: {_COLUMNS}."
         return
     source, target, pos, confidence = cells
-    if is_first and not find_pos(pos.strip('"')) and confidence.strip('" ')[:1].isalpha() and pos:
+    has_unknown_pos = bool(pos) and not find_pos(pos.strip('"'))
+    has_word_for_confidence = confidence.strip('" ')[:1].isalpha()
+    if is_first and has_unknown_pos and has_word_for_confidence:
         yield "It is a header, and TIAD's files have none."
     elif any(map(_is_quoted, (pos, confidence))):
         yield "Its cells are in quotes, and TIAD's files have no quoting."
