@@ -32,7 +32,7 @@ class Nouns:
         self.feminine: dict[Word, Word] = {}
         """For the lemma of a noun of either sex, its feminine, if that is written differently."""
         self.gender: dict[Word, str] = {}
-        """The LexInfo genders of those that the generators know."""
+        """The LexInfo genders of the nouns that the generators know, and of most Galician ones."""
         links = list(_noun_links(dictionaries))
         partners = _partners(links)
         for language, generator in generators.items():
@@ -47,6 +47,9 @@ class Nouns:
                     self._add_esperanto(word)
             elif word.language == "gl" and any(other in self.feminine for other in others):
                 self._add_galician(word)
+        for word, others in partners.items():
+            if word.language == "gl" and word not in self.gender:
+                self._add_galician_gender(word, others)
 
     def _ask(self, generator: Path, words: list[Word]) -> None:
         words = [word for word in words if word.form.replace("-", "").isalpha()]
@@ -71,6 +74,17 @@ class Nouns:
             form = word.form.removesuffix(masculine) + feminine
             if word.form.endswith(masculine) and form.isalpha() and simplemma.is_known(form, "gl"):
                 self.feminine[word] = word._replace(form=form)
+                self.gender.setdefault(self.feminine[word], "feminine")
+
+    def _add_galician_gender(self, word: Word, partners: set[Word]) -> None:
+        """Take the gender of its Spanish and Portuguese translations that end alike, if they agree."""
+        ending = word.form[-1] if word.form.endswith(("o", "a")) else word.form[-2:]
+        alike = (
+            other for other in partners if other.language in ("es", "pt") and other.form.endswith(ending)
+        )
+        genders = {self.gender[other] for other in alike if other in self.gender}
+        if len(genders) == 1 and word.form.isalpha():
+            self.gender[word] = genders.pop()
 
 
 def _esperanto_feminine(word: Word) -> Word:

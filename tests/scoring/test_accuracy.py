@@ -35,9 +35,11 @@ def test_the_defaults_on_the_tiad_pairs(defaults, real_data):
     assert mean(evaluation.recall_at(0.9) for evaluation in found) >= 0.55
 
 
-def test_the_ranker_tells_a_bench_from_a_bank(defaults):
+def test_the_ranker_tells_a_bench_from_a_bank(apertium):
+    # Rivage, the rarer word for a bank, is just under the default threshold.
+    rows = infer(apertium, source="en", target="fr", threshold=0.2, words=["bench", "bank"])
     bench, bank = (
-        {row.target.form: row for row in defaults["en-fr"] if row.source == Word(form, "noun", "en")}
+        {row.target.form: row for row in rows if row.source == Word(form, "noun", "en")}
         for form in ("bench", "bank")
     )
     assert "banque" not in bench or bench["banc"].confidence > bench["banque"].confidence

@@ -28,6 +28,7 @@ from tiad_rdf.model.verdicts import Pair, VerdictIndex, VerdictsByKey
 from tiad_rdf.model.words import Translation, Word
 from tiad_rdf.open_store import Store, snapshot_of, verdicts_of
 from tiad_rdf.rdf.licenses import license_iri
+from tiad_rdf.runtime.garbage import without_collector
 from tiad_rdf.scoring.named import DEFAULT_SCORER
 from tiad_rdf.scoring.protocol import ScorerLike
 from tiad_rdf.store.snapshot import Snapshot
@@ -107,6 +108,7 @@ def infer(
     return finish(snapshot, drafted, filters, verdicts_of(store).all())
 
 
+@without_collector()
 def run_on(grounds: Grounds, request: Request, verdicts: VerdictsByKey) -> Result:
     """Make the run that a request asks for, from evidence that has been chosen."""
     drafted = draft(rank(grounds, request), request, verdicts)

@@ -17,6 +17,7 @@ from tiad_rdf.inventory import without_offence
 from tiad_rdf.model.run import in_order, reviewed, unreviewed
 from tiad_rdf.model.words import Translation
 from tiad_rdf.open_store import Store, verdicts_of, wishes_of
+from tiad_rdf.runtime.garbage import without_collector
 from tiad_rdf.scoring.custom import is_symmetric
 from tiad_rdf.scoring.named import DEFAULT_SCORER
 from tiad_rdf.scoring.protocol import ScorerLike
@@ -37,6 +38,7 @@ _OUTSIDE_KNOWLEDGE = {
 """The settings of a run that name data from outside the dictionaries."""
 
 
+@without_collector()
 def submit(
     store: Store,
     folder: StrPath,

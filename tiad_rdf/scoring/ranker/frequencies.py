@@ -1,7 +1,6 @@
 """How common words are: from the user's counts, or else from wordfreq, or else from the corpus."""
 
 import gzip
-import heapq
 import logging
 import re
 from collections import defaultdict
@@ -61,7 +60,7 @@ class FrequencyList:
         """The counts of each lemma's other forms."""
         found: dict[str, float] = defaultdict(float)
         counts, spell, lemmatise = self._forms, self._spell, lemmatiser(self._language)
-        for form in heapq.nlargest(_LEMMATISED, counts, key=counts.__getitem__):
+        for form in sorted(counts, key=counts.__getitem__, reverse=True)[:_LEMMATISED]:
             lemma = lemmatise(form)
             if lemma != form and spell(lemma) != form:
                 found[spell(lemma)] += counts[form]
