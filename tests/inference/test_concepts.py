@@ -82,6 +82,12 @@ def test_two_languages_of_one_file_are_joined_through_its_concepts(tmp_path, nam
     assert ("ranta", "part", "a shore") in rows(store, "fi", "hu", threshold=0.5)
 
 
+def test_info_tells_that_concepts_join_two_languages(cli, tmp_path):
+    told = cli("info", saved(tmp_path / "net.xml", lmf(("en", "fi")))).stdout
+    assert "share a concept" in told
+    assert "No pair can be inferred" not in told
+
+
 def test_two_wordnets_need_no_third_language(tmp_path):
     store = load(saved(tmp_path / "net.xml", lmf(("en", "fi"))), store=tmp_path / "store")
     assert rows(store, "en", "fi") == rows(store, "en", "fi", scorer="otic") == EN_FI

@@ -109,6 +109,7 @@ def _holdings(store: "tiad_rdf.Store") -> dict[str, Any]:
             }
             for dictionary in store.dictionaries
         ],
+        "has_concepts": any(snapshot.concepts()),
         "links": {part.name: part.understood for part in snapshot.contents.of_kind("links")},
         "runs": {part.name: snapshot.reviewed_size(part, verdicts) for part in runs},
         "stale": {name: why for name, why in staleness.items() if why},
@@ -146,7 +147,9 @@ def _lines(report: dict[str, Any]) -> Iterator[str]:
         for pair in report["inferable"]
     ]
     yield from _table(("Can be inferred", "Through", "Has a dictionary"), pairs)
-    if not pairs:
+    if report["has_concepts"]:
+        yield "\nAny two languages whose words share a concept in these files can be inferred."
+    elif not pairs:
         yield "\nNo pair can be inferred from these alone: that takes two dictionaries that share a language."
     if report["inventory"]:
         yield "\nThe sense inventory translates between these languages. Each has this many words:"
