@@ -14,6 +14,7 @@ import tempfile
 from collections.abc import Iterable
 from itertools import islice
 from pathlib import Path
+from typing import NamedTuple
 
 from lxml import etree
 from measure import real_data, table_row
@@ -56,8 +57,17 @@ def compiled(content: bytes, path: Path, *, ours: bool = True) -> dict[str, Path
 
 def looked_up(transducer: Path, analyses: Iterable[str]) -> list[list[str]]:
     output = run(f"lt-proc -b {transducer}", "".join(f"^{analysis}$\n" for analysis in analyses))
-    found = (re.split(r"(?<!\\)/", unit)[1:] for unit in UNIT.findall(output))
-    return [[] if own[0].startswith("@") else own for own in found]
+    found = []
+    for unit in UNIT.findall(output):
+        _analysis, *translations = re.split(r"(?<!\\)/", unit)
+        is_unknown = translations[0].startswith("@")
+        found.append([] if is_unknown else translations)
+    return found
+
+
+def lemma_of(analysis: str) -> str:
+    lemma, _, _ = analysis.partition("<")
+    return lemma
 
 
 def probes(name: str, side: int, tag: str) -> list[str]:
@@ -93,10 +103,10 @@ def triangle(folder: Path, scorer: str, threshold: float | None) -> None:
         for tag in ("n", "adj", "vblex"):
             analyses = probes("en-gl", side, tag)
             outputs = zip(looked_up(theirs[way], analyses), looked_up(ours[way], analyses), strict=True)
-            single = [(one[0], own) for one, own in outputs if len(one) == 1]
-            translated = [(one, own) for one, own in single if own]
-            lemmas = sum(one.split("<")[0] == own[0].split("<")[0] for one, own in translated)
-            same = sum([one] == own for one, own in translated)
+            single = [(expected[0], given) for expected, given in outputs if len(expected) == 1]
+            translated = [(expected, given) for expected, given in single if given]
+            lemmas = sum(lemma_of(expected) == lemma_of(given[0]) for expected, given in translated)
+            same = sum([expected] == given for expected, given in translated)
             table_row(
                 way.upper(), tag, len(single), len(translated), lemmas, same / len(translated), same / lemmas
             )
@@ -111,18 +121,31 @@ def portuguese() -> str:
     return "\n".join(re.sub(r"[\s@#*]+", " ", segment) for segment in segments)
 
 
-def translated(tagged: str, transducer: Path) -> tuple[list[str], int, int]:
-    """Return each word's entry from the bidix, and how often the rest of the pipeline marks @ and #."""
+class Outcome(NamedTuple):
+    """What the translator made of a text."""
+
+    entries: list[str]
+    """Each word's entry from the bidix."""
+    missing: int
+    """How often it marks a word with @, which the bidix lacks."""
+    ungenerated: int
+    """How often it marks a word with #, which it cannot inflect."""
+
+
+def translated(tagged: str, transducer: Path) -> Outcome:
     rules = f"{PAIR}/apertium-pt-gl.pt-gl.t1x {PAIR}/pt-gl.t1x.bin"
     text = run(f"apertium-transfer {rules} {transducer} | lt-proc -g {PAIR}/pt-gl.autogen.bin", tagged)
-    return UNIT.findall(run(f"lt-proc -b {transducer}", tagged)), text.count("@"), text.count("#")
+    entries = UNIT.findall(run(f"lt-proc -b {transducer}", tagged))
+    return Outcome(entries, missing=text.count("@"), ungenerated=text.count("#"))
 
 
 def pipeline(folder: Path, scorer: str, threshold: float | None) -> None:
     steps = f"lt-proc {PAIR}/pt-gl.automorf.bin | apertium-tagger -g {PAIR}/pt-gl.prob | apertium-pretransfer"
     tagged = run(f"apertium-destxt | {steps}", portuguese())
     analysers = {"pt": PAIR / "pt-gl.automorf.bin", "gl": PAIR / "gl-pt.automorf.bin"}
-    store, whole = tiad_rdf.Store.from_sources(), gzip.decompress(real("pt-gl").read_bytes())
+    store = tiad_rdf.Store.from_sources()
+    whole = gzip.decompress(real("pt-gl").read_bytes())
+    path = folder / "apertium-pt-gl.pt-gl.dix"
     root = etree.fromstring(whole)
     entries = root.xpath("section/e[not(re)]")
     hidden = random.Random(0).sample(entries, len(entries) // 10)
@@ -130,7 +153,7 @@ def pipeline(folder: Path, scorer: str, threshold: float | None) -> None:
         entry.getparent().remove(entry)
     table_row("Bidix", "Entries added", "Words", "@ before", "# before", "@ after", "# after", "Changed")
     for name, content in (("Real", whole), ("A tenth hidden", etree.tostring(root, encoding="utf-8"))):
-        before = compiled(content, path := folder / "apertium-pt-gl.pt-gl.dix")
+        before = compiled(content, path)
         made = tiad_rdf.bidix(
             store,
             source="pt",
@@ -141,10 +164,15 @@ def pipeline(folder: Path, scorer: str, threshold: float | None) -> None:
             threshold=threshold,
         )
         after = compiled(made.content, folder / "extended.dix")
-        old, new = translated(tagged, before["lr"]), translated(tagged, after["lr"])
-        changed = sum(one != other and "/@" not in one for one, other in zip(old[0], new[0], strict=True))
-        table_row(name, made.entries, len(old[0]), *old[1:], *new[1:], changed)
-    (full_path := folder / "full.dix").write_bytes(whole)
+        old = translated(tagged, before["lr"])
+        new = translated(tagged, after["lr"])
+        changed = sum(
+            was != now and "/@" not in was for was, now in zip(old.entries, new.entries, strict=True)
+        )
+        marks = old.missing, old.ungenerated, new.missing, new.ungenerated
+        table_row(name, made.entries, len(old.entries), *marks, changed)
+    full_path = folder / "full.dix"
+    full_path.write_bytes(whole)
     full, kept, extended = (word_pairs(each) for each in (full_path, path, folder / "extended.dix"))
     print(f"Of {len(full - kept):,} hidden word pairs, {len((full - kept) & extended):,} came back.")
 

@@ -21,7 +21,8 @@ def synthetic(folder: Path, pairs: int) -> Path:
     for end in ("en", "fr", "pt"):
         for pivot in ("es", "ca"):
             meanings = random.integers(0, pairs, pairs)
-            others = meanings + random.integers(1, 4, pairs) * (random.random(pairs) < 0.25)
+            near_misses = meanings + random.integers(1, 4, pairs)
+            others = np.where(random.random(pairs) < 0.25, near_misses, meanings)
             rows = (
                 f"w{a}\tnoun\t{end}\tw{b}\tnoun\t{pivot}\n" for a, b in zip(meanings, others, strict=True)
             )

@@ -39,10 +39,12 @@ def extract(place: str, source: str, target: str) -> Iterator[Row]:
     name = f"{place}/{source}-{target}-enwiktionary.txt"
     with tempfile.TemporaryDirectory() as scratch:
         for line in (download(name, Path(scratch)) if is_url(name) else InputFile.at(name)).lines():
-            entry = re.fullmatch(r"([^#{]+) \{([^}]+)}.* :: (.+)", line.strip())
-            if entry and entry[2] in POS:
-                for word in re.split("[,;]", re.sub(r"\{.*?}|\[.*?]|\(.*?\)", "", entry[3])):
-                    yield entry[1], word.strip().removeprefix("to " if target == "en" else ""), POS[entry[2]]
+            entry = re.fullmatch(r"(?P<headword>[^#{]+) \{(?P<pos>[^}]+)}.* :: (?P<words>.+)", line.strip())
+            if entry and entry["pos"] in POS:
+                without_brackets = re.sub(r"\{.*?}|\[.*?]|\(.*?\)", "", entry["words"])
+                for word in re.split("[,;]", without_brackets):
+                    form = word.strip().removeprefix("to " if target == "en" else "")
+                    yield entry["headword"], form, POS[entry["pos"]]
 
 
 def wikdict(name: str) -> Iterator[Row]:
@@ -50,8 +52,9 @@ def wikdict(name: str) -> Iterator[Row]:
     lines = gzip.decompress(Path(f"/usr/share/dictd/freedict-{name}.dict.dz").read_bytes()).decode()
     headword, pos, is_first = "", None, False
     for line in lines.split("\n"):
-        if head := re.fullmatch(r"(.+?)(?: /.*/)? <(\w+)[^<>]*>", line):
-            headword, pos = head[1], POS.get(head[2])
+        head = re.fullmatch(r"(?P<headword>.+?)(?: /.*/)? <(?P<pos>\w+)[^<>]*>", line)
+        if head:
+            headword, pos = head["headword"], POS.get(head["pos"])
         elif pos and (is_first or re.match(r"\d+\. ", line)):
             yield from ((headword, word, pos) for word in re.sub(r"^\d+\. | \d+\.$", "", line).split(", "))
         is_first = bool(head)
@@ -64,10 +67,15 @@ def gold(store: Store, pair: str, extracts: str) -> list[Row]:
         there, back = extract(extracts, source, target), extract(extracts, target, source)
     else:
         there, back = wikdict("fra-por"), wikdict("por-fra")
-    rows = {(normal_form(a), normal_form(b), pos) for a, b, pos in (*there, *((b, a, p) for a, b, p in back))}
+    rows = {(normal_form(form), normal_form(other), pos) for form, other, pos in there}
+    rows |= {(normal_form(form), normal_form(other), pos) for other, form, pos in back}
     graph = snapshot_of(store).word_graph
     held = set(graph.words(range(len(graph))))
-    return sorted((a, b, p) for a, b, p in rows if Word(a, p, source) in held and Word(b, p, target) in held)
+    return sorted(
+        (form, other, pos)
+        for form, other, pos in rows
+        if Word(form, pos, source) in held and Word(other, pos, target) in held
+    )
 
 
 def main() -> None:
@@ -76,14 +84,17 @@ def main() -> None:
     parser.add_argument("--extracts", default=EXTRACTS, help="the address or folder of the extracts")
     parser.add_argument("--pair", action="append", choices=PAIRS, help="only this pair")
     options = parser.parse_args()
-    (folder := options.folder / "gold").mkdir(parents=True, exist_ok=True)
-    store, everyday = Store.from_sources(), {"en": set[str](), "fr": set[str]()}
+    folder = options.folder / "gold"
+    folder.mkdir(parents=True, exist_ok=True)
+    store = Store.from_sources()
+    everyday = {"en": set[str](), "fr": set[str]()}
     golds = {pair: gold(store, pair, options.extracts) for pair in options.pair or PAIRS}
     for pair, rows in golds.items():
         text = "".join("\t".join(row) + "\n" for row in rows)
         (folder / f"{pair}.tsv.gz").write_bytes(gzip.compress(text.encode(), mtime=0))
         forms = (form for form, _, _ in rows if " " not in form)
-        everyday[pair[:2]].update(form for form in forms if zipf_frequency(form, pair[:2]) >= EVERYDAY_ZIPF)
+        source, _ = pair.split("-")
+        everyday[source].update(form for form in forms if zipf_frequency(form, source) >= EVERYDAY_ZIPF)
     for language, forms in everyday.items():
         (folder / f"everyday-{language}.txt").write_text("\n".join(sorted(forms)), encoding="utf-8")
 

@@ -60,10 +60,11 @@ def report(title: str, replies: list[tuple[str, int, float]], unit: float) -> di
     for kind, _, milliseconds in replies:
         times[kind].append(milliseconds)
     print(f"\n{title}: statuses {dict(Counter(status for _, status, _ in replies))}")
-    for kind, own in times.items():
-        median, slow = statistics.median(own), statistics.quantiles(own, n=20)[-1]
+    medians = {kind: statistics.median(samples) for kind, samples in times.items()}
+    for kind, median in medians.items():
+        slow = statistics.quantiles(times[kind], n=20)[-1]
         print(f"| {kind} | {median:.1f} ms | {slow:.1f} ms | {median / unit:.1f} × a static file |")
-    return {kind: statistics.median(own) for kind, own in times.items()}
+    return medians
 
 
 def exercise(port: int, visits: list[dict[str, str]]) -> bool:
@@ -119,7 +120,9 @@ def main(path: Path) -> bool:
             port = re.search(r"127\.0\.0\.1:(\d+)/", server.stderr.readline())[1]
             process = psutil.Process(server.pid)
             print(f"{len(store.dictionaries)} dictionaries and {len(store.runs)} runs")
-            cpu, memory = sum(process.cpu_times()[:2]), process.memory_info().rss / 1e9
+            used = process.cpu_times()
+            cpu = used.user + used.system
+            memory = process.memory_info().rss / 1e9
             print(f"Ready after {cpu:.1f} CPU s, in {memory:.2f} GB")
             return exercise(int(port), visits)
         finally:

@@ -43,4 +43,5 @@ def write(store: str, report: str) -> None:
 
 
 if __name__ == "__main__":
-    {"parse": parse, "write": write}[sys.argv[1]](*sys.argv[2:])
+    job, *arguments = sys.argv[1:]
+    {"parse": parse, "write": write}[job](*arguments)

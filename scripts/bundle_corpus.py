@@ -25,7 +25,7 @@ if __name__ == "__main__":
     for name in NAMES:
         (corpus,) = find_corpora([Path(os.environ["TIAD_RDF_DATA"], "corpus", f"{name}.jsonl.gz")])
         whole = corpus.counted()
-        counts = {language: commonest_first(own) for language, own in whole.counts.items()}
+        counts = {language: commonest_first(unsorted) for language, unsorted in whole.counts.items()}
         path = CORPUS / f"{name}.topics"
         write_fitted(CountedCorpus(name, whole.labels, whole.languages, counts), path, zipfile.ZIP_DEFLATED)
         print(

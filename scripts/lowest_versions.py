@@ -5,7 +5,11 @@ import tomllib
 from pathlib import Path
 
 project = tomllib.loads((Path(__file__).parents[1] / "pyproject.toml").read_text(encoding="utf-8"))["project"]
-extras = (own for name, own in project["optional-dependencies"].items() if name != "dev")
-for requirement in (requirement for own in (project["dependencies"], *extras) for requirement in own):
-    if bound := re.match(r"([\w-]+)(?:\[.*\])?>=([\d.]+)", requirement):
-        print(f"{bound[1]}=={bound[2]}")
+requirements = list(project["dependencies"])
+for extra, needed in project["optional-dependencies"].items():
+    if extra != "dev":
+        requirements += needed
+for requirement in requirements:
+    bound = re.match(r"(?P<name>[\w-]+)(?:\[.*\])?>=(?P<version>[\d.]+)", requirement)
+    if bound:
+        print(f"{bound['name']}=={bound['version']}")
