@@ -81,3 +81,15 @@ def test_the_command_reads_rdf_and_writes_tables(cli, examples, tmp_path):
     cli("check", path, "-o", tmp_path / "found.xlsx")
     assert openpyxl.load_workbook(tmp_path / "found.xlsx").active["B2"].value == "formage"
     assert "reads that file" in cli("check", path, "-o", path, status=1).stderr
+
+
+def test_a_bidix_may_give_a_woman_the_masculine_lemma_with_a_tag(tmp_path):
+    entries = "".join(
+        f'<e><p><l>{english}<s n="n"/></l><r>{spanish}<s n="n"/><s n="{gender}"/></r></p></e>'
+        for english, spanish, gender in (("sister", "hermano", "f"), ("aunt", "tío", "m"))
+    )
+    path = tmp_path / "apertium-en-es.en-es.dix"
+    path.write_text(
+        f'<dictionary><section id="main" type="standard">{entries}</section></dictionary>', "utf-8"
+    )
+    assert [finding.word for finding in check(path)] == ["aunt"]

@@ -23,6 +23,8 @@ class Claim(NamedTuple):
     meaning: Sense
     """What is translated: the headword itself or, if we do not know its language, its first gloss."""
     translations: tuple[Word, ...]
+    states_gender: bool
+    """Whether a tag gives the gender, as in Apertium's `hermano<n><f>`, in place of the lemma."""
 
     @property
     def terms(self) -> list[Word]:
@@ -51,6 +53,12 @@ def claims_in(
     """Return the claims for each language of a meaning with each language of translations, in order."""
     on_left = Counter(link.left.word.language for link in links)
     language = options.headwords or max(on_left, key=on_left.__getitem__)
+    tagged = {
+        entry.word
+        for link in links
+        if "<f>" in link.left.analysis + link.right.analysis
+        for entry in (link.left, link.right)
+    }
     claims: dict[tuple[str, str], list[Claim]] = defaultdict(list)
     for headword, glosses in _rows(links, language, splits=options.split is not False):
         meaning, *others = glosses
@@ -60,7 +68,8 @@ def claims_in(
         for gloss in others:
             words = tuple(Word(term.form, headword.pos, gloss.language) for term in gloss.terms)
             if words and gloss.language != meaning.language:
-                claims[meaning.language, gloss.language].append(Claim(headword, sense, words))
+                claim = Claim(headword, sense, words, headword in tagged)
+                claims[meaning.language, gloss.language].append(claim)
     return claims
 
 

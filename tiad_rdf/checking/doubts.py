@@ -7,7 +7,7 @@ from typing import NamedTuple
 from rapidfuzz.distance import OSA
 
 from tiad_rdf.checking.claims import Claim
-from tiad_rdf.checking.knowledge import Candidates, Knowledge, as_sense, frequency, lists
+from tiad_rdf.checking.knowledge import Candidates, Knowledge, as_sense, frequency
 from tiad_rdf.inventory import without_offence, without_other_sex
 from tiad_rdf.inventory.spelling import spelling_key
 from tiad_rdf.model.normal import plain_letters
@@ -71,6 +71,7 @@ class Examination:
             for word in claim.translations:
                 if self._is_listed(claim, word):
                     self._rightful[word.form].append(claim)
+        self._well_translated = {claim.meaning.key for rows in self._rightful.values() for claim in rows}
 
     def findings(self) -> Iterator[Finding]:
         slips = dict(self._slips())
@@ -92,13 +93,13 @@ class Examination:
 
     def _doubt(self, claim: Claim, word: Word) -> _Doubt | None:
         candidates = self._forth[claim.meaning.key]
-        best = _best(candidates)
+        best = candidates.best(_LIKELY)
         row = Translation(claim.headword, word, 1.0, source_sense=claim.meaning)
-        if any(map(self._knowledge.has, claim.terms)):
-            if not without_offence([row]):
-                return _Doubt(0.9, "a vulgar or offensive word for a plain one", best)
-            if not without_other_sex([row]):
-                return _Doubt(0.85, "a word for the other sex", best)
+        # Without a better word to offer, we do not know the meaning well enough to say so.
+        if best and not without_offence([row]):
+            return _Doubt(0.9, "a vulgar or offensive word for a plain one", best)
+        if best and not (claim.states_gender or without_other_sex([row])):
+            return _Doubt(0.85, "a word for the other sex", best)
         if self._is_listed(claim, word):
             return None
         if not self._knowledge.has(word):
@@ -108,12 +109,12 @@ class Examination:
         return self._other_meaning(claim, word, candidates)
 
     def _is_listed(self, claim: Claim, word: Word) -> bool:
-        return lists(self._forth[claim.meaning.key], word.form) > 0
+        return self._forth[claim.meaning.key].confidence_of(word.form) > 0
 
     def _is_ruled_out(self, claim: Claim, word: Word) -> bool:
         if not claim.meaning.glosses[0].notes:
             return False
-        return any(lists(self._forth[as_sense(term).key], word.form) >= 0.5 for term in claim.terms)
+        return any(self._forth[as_sense(term).key].confidence_of(word.form) >= 0.5 for term in claim.terms)
 
     def _typo(self, claim: Claim, word: Word, candidates: Candidates) -> _Doubt | None:
         """Find what an unknown word may be a slip of the pen for. Being unknown is no fault in itself."""
@@ -121,7 +122,7 @@ class Examination:
         for form in candidates:
             strength = _likeness(word.form, form)
             if strength:
-                doubts.append((strength + 0.02 * candidates[form], form))
+                doubts.append((strength + 0.02 * candidates.confidences[form], form))
         for form in _with_two_letters_swapped(word.form):
             other = word._replace(form=form)
             if self._knowledge.has(other) or frequency(other) >= _IN_USE:
@@ -137,23 +138,25 @@ class Examination:
     def _other_meaning(self, claim: Claim, word: Word, candidates: Candidates) -> _Doubt | None:
         """Doubt a known word as far as we are sure what each of the two words means."""
         meanings = self._back[as_sense(word._replace(pos="")).key]
-        if not (candidates and meanings) or self._are_related(claim, word, candidates, meanings):
+        if not (candidates.highest and meanings.highest) or self._are_related(
+            claim, word, candidates, meanings
+        ):
             return None
-        strength = 0.75 * (max(candidates.values()) * max(meanings.values())) ** 0.25
-        reason = f"a word of another meaning: it means {_best(meanings, 0.0)}"
+        strength = 0.75 * (candidates.highest * meanings.highest) ** 0.25
+        reason = f"a word of another meaning: it means {meanings.best()}"
         owners = [other for other in self._rightful[word.form] if other.headword != claim.headword]
         if owners and not any(self._are_synonyms(claim, other) for other in owners):
             strength += 0.2
             reason += f", and is also given for {owners[0].headword.form}"
-        if any(self._is_listed(claim, other) for other in claim.translations):
-            strength *= 0.7  # An author who knew the usual word has added this one.
-        return _Doubt(strength, reason, _best(candidates))
+        if claim.meaning.key in self._well_translated:
+            strength *= 0.8  # An author who knew the usual word has added this one.
+        return _Doubt(strength, reason, candidates.best(_LIKELY))
 
     def _are_related(self, claim: Claim, word: Word, candidates: Candidates, meanings: Candidates) -> bool:
         """Tell whether the two words, or a translation of either, share a concept or a spelling."""
         concepts = self._knowledge.concepts
         terms = claim.terms
-        if any(lists(meanings, term.form) or _are_cognates(term.form, word.form) for term in terms):
+        if any(meanings.confidence_of(term.form) or _are_cognates(term.form, word.form) for term in terms):
             return True
         if any(_are_cognates(form, word.form) for form in candidates):
             return True
@@ -168,7 +171,7 @@ class Examination:
         )
 
     def _are_synonyms(self, one: Claim, other: Claim) -> bool:
-        return not self._forth[one.meaning.key].keys().isdisjoint(self._forth[other.meaning.key])
+        return not set(self._forth[one.meaning.key]).isdisjoint(self._forth[other.meaning.key])
 
     def _slips(self) -> Iterator[tuple[int, _Doubt]]:
         """Yield the place of each row in a stretch whose translations fit the next row, or the last."""
@@ -198,11 +201,6 @@ def _stretches(slipped: Sequence[int], fits: Sequence[bool]) -> Iterator[list[in
         else:
             stretches.append([at])
     return (stretch for stretch in stretches if len(stretch) >= _SLIPPED_ROWS)
-
-
-def _best(candidates: Candidates, least: float = _LIKELY) -> str:
-    likely = [form for form, confidence in candidates.items() if confidence >= least]
-    return max(likely, key=candidates.__getitem__, default="")
 
 
 def _likeness(written: str, meant: str) -> float:

@@ -1,7 +1,7 @@
 """What we know of two languages' words, from anything but the file that is being checked."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cache
 
 from wordfreq import available_languages, zipf_frequency
@@ -18,8 +18,36 @@ from tiad_rdf.open_store import Store, snapshot_of, wishes_of
 from tiad_rdf.scoring.concepts import translate_senses
 from tiad_rdf.scoring.named import DEFAULT_SCORER
 
-Candidates = dict[str, float]
-"""The confidence of each of a word's translations, by its written form."""
+
+class Candidates:
+    """The translations of one sense, each with its confidence."""
+
+    def __init__(self) -> None:
+        self.confidences: dict[str, float] = {}
+        self._by_key: dict[str, float] = {}
+
+    def add(self, form: str, confidence: float) -> None:
+        key = spelling_key(form)
+        self.confidences[form] = max(confidence, self.confidences.get(form, 0.0))
+        self._by_key[key] = max(confidence, self._by_key.get(key, 0.0))
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self.confidences)
+
+    def confidence_of(self, form: str) -> float:
+        """Return the confidence of a form, however its case and hyphens are written, or else 0."""
+        return self._by_key.get(spelling_key(form), 0.0)
+
+    @property
+    def highest(self) -> float:
+        return max(self.confidences.values(), default=0.0)
+
+    def best(self, least: float = 0.0) -> str:
+        """Return the most confident form, or "" if none reaches the `least` confidence."""
+        if self.highest < least:
+            return ""
+        return max(self, key=self.confidences.__getitem__, default="")
+
 
 _STATED = 0.85
 """The confidence of a pair that another of the user's dictionaries holds."""
@@ -51,15 +79,15 @@ class Knowledge:
 
     def candidates(self, senses: Sequence[Sense], source: str, target: str) -> dict[str, Candidates]:
         """Return the translations of some senses, by their keys."""
-        found: dict[str, Candidates] = defaultdict(dict)
+        found: dict[str, Candidates] = defaultdict(Candidates)
         if self._has_concepts:
             for row in translate_senses(senses, target):
-                found[row.sense_key][row.target.form] = row.confidence
+                found[row.sense_key].add(row.target.form, row.confidence)
         by_form = self._from_dictionaries(source, target, {term.form for term in _terms(senses)})
         for sense in senses:
             for term in _terms([sense]):
-                for form, confidence in by_form.get(term.form, {}).items():
-                    found[sense.key][form] = max(confidence, found[sense.key].get(form, 0.0))
+                for form, confidence in by_form[term.form].confidences.items():
+                    found[sense.key].add(form, confidence)
         return found
 
     def has(self, word: Word) -> bool:
@@ -74,15 +102,14 @@ class Knowledge:
         return frozenset(bundled_inventory().concepts_of(form, language) if self._has_concepts else ())
 
     def _from_dictionaries(self, source: str, target: str, forms: set[str]) -> dict[str, Candidates]:
-        found: dict[str, Candidates] = defaultdict(dict)
+        found: dict[str, Candidates] = defaultdict(Candidates)
         if self._has_paths:
             ranking = rank_in_graph(self._snapshot, Request.given(DEFAULT_SCORER), source, target)
             for row in ranking.candidates({word for word in ranking.headwords() if word.form in forms}):
-                listed = found[row.source.form]
-                listed[row.target.form] = max(row.confidence, listed.get(row.target.form, 0.0))
+                found[row.source.form].add(row.target.form, row.confidence)
         if self._has_direct:
             for word, other in zip(*map(self._graph.words, self._graph.links(source, target)), strict=True):
-                found[word.form][other.form] = _STATED
+                found[word.form].add(other.form, _STATED)
         return found
 
 
@@ -91,12 +118,6 @@ def as_sense(word: Word) -> Sense:
     return Sense(
         word, sense_key(word, "", word.form), 1, (Gloss(word.language, word.form, (Term(word.form),)),)
     )
-
-
-def lists(candidates: Candidates, form: str) -> float:
-    """Return the confidence of a form among some candidates, however its case and hyphens are written."""
-    key = spelling_key(form)
-    return max((value for other, value in candidates.items() if spelling_key(other) == key), default=0.0)
 
 
 def frequency(word: Word) -> float:
