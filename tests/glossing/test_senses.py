@@ -186,3 +186,24 @@ def test_the_command_takes_a_scorer_and_explain_shows_the_gloss(cli, welsh, tmp_
     text = cli("explain", welsh, "--word", "afal", "--from", "cy", "--to", "fr").stdout
     assert text.index("Sense 1: zebra") < text.index("zèbre") < text.index("Sense 2: an apple")
     assert "concept: " in text
+
+
+def test_a_table_with_no_header_keeps_its_languages_under_another_name(tmp_path, others):
+    (tmp_path / "cy-en.tsv").write_text("mainc\tbench\tnoun\ntŷ\thouse\tnoun\n", encoding="utf-8")
+    made = gloss(tmp_path / "cy-en.tsv", others, target="fr")
+    made.write(tmp_path / "out.tsv")
+    assert gloss(tmp_path / "out.tsv", others, target="fr").content == made.content
+    assert Store.from_sources(tmp_path / "out.tsv").dictionaries[0].sizes == {("cy", "en"): 2}
+
+
+def test_a_partly_filled_column_leaves_the_other_sources_in_use(tmp_path, examples):
+    (tmp_path / "a.csv").write_text(
+        "Welsh,English,French\nafal,apple,reinette\ntŷ,house,\n", encoding="utf-8"
+    )
+    result = infer(Store.from_sources(tmp_path / "a.csv", examples), source="cy", target="fr")
+    assert "inventory" not in result.settings and "maison" in [row.target.form for row in result]
+
+
+def test_the_language_of_the_glosses_cannot_be_added(welsh):
+    with pytest.raises(TiadError, match="in English already"):
+        gloss(welsh, target="en")

@@ -119,3 +119,10 @@ def test_submit_does_not_fall_back_on_it(examples, forbidden, tmp_path):
 @pytest.mark.slow
 def test_the_readmes_english_french_uses_none_of_its_translations(cli, forbidden):
     assert "house\tmaison\tnoun\t" in cli("infer", "--from", "en", "--to", "fr").stdout
+
+
+@pytest.mark.parametrize("languages", [("zu", "fr"), ("fr", "zu")])
+def test_only_the_language_that_nothing_has_is_blamed(cli, languages):
+    source, target = languages
+    message = cli("infer", "--from", source, "--to", target, status=1).stderr
+    assert "No dictionary holds the language 'zu'" in message and "sense inventory" in message

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path, PurePosixPath
 
+from tiad_rdf.errors import TiadError
 from tiad_rdf.files.inputs import InputFile, StrPath
 from tiad_rdf.files.outputs import check_writable, write_whole
 from tiad_rdf.glossing import earlier
@@ -12,6 +13,8 @@ from tiad_rdf.glossing.additions import Placement
 from tiad_rdf.glossing.reading import Lexicon
 from tiad_rdf.inference.pipeline import infer
 from tiad_rdf.loading.dictionaries import ParsedFile
+from tiad_rdf.model.languages import language_name
+from tiad_rdf.model.normal import normal_language
 from tiad_rdf.model.words import Word
 from tiad_rdf.open_store import Store, Wishes, with_parsed
 from tiad_rdf.scoring.named import DEFAULT_SCORER
@@ -84,6 +87,7 @@ def gloss(
     file = InputFile.at(path)
     options = ReadOptions.given(languages, columns, split, source)
     lexicon = Lexicon.read(file, options)
+    _check_target(lexicon, target, file.label)
     name = PurePosixPath(file.plain_name).stem
     as_source = Source(name, lexicon.kind, (file,), str(Path(path).resolve()))
     parsed = ParsedFile(as_source, lexicon.links, lexicon.findings)
@@ -115,6 +119,13 @@ def gloss(
         _options=options,
         _placement=placement,
     )
+
+
+def _check_target(lexicon: Lexicon, target: str, label: str) -> None:
+    languages = {gloss.language for sense in lexicon.findings.senses for gloss in sense.glosses}
+    if languages == {normal_language(target)}:
+        name = language_name(languages.pop())
+        raise TiadError(f"The glosses of {label} are in {name} already. Give --to the language to add.")
 
 
 def _credit(result: Result, file: Source) -> str:

@@ -69,28 +69,52 @@ def _grounds_of_scorer(
     store: Store, request: Request, source: str, target: str, inventory_by_default: bool
 ) -> Grounds:
     dictionaries = snapshot_of(store).contents.of_kind("dictionary")
-    held = _pairs(dictionaries)
-    wishes = wishes_of(store)
-    ranker = request.ranker
-    wants_inventory = wishes.inventory
+    wants_inventory = wishes_of(store).inventory
+    may_use_inventory = request.ranker is not None and not request.pivots and request.query is None
+    if wants_inventory and not may_use_inventory:
+        raise TiadError("--inventory needs the default scorer, with no --pivot and no --paths.")
     if wants_inventory is None:
         wants_inventory = inventory_by_default and _needs_inventory(dictionaries, source, target)
-    if ranker is None or request.pivots or request.query:
-        if wishes.inventory:
-            raise TiadError("--inventory needs the default scorer, with no --pivot and no --paths.")
-    elif wants_inventory:
-        may_grow = held | BUNDLED_PAIRS if wishes.bundled is None else held
-        is_reached = _meets_inventory(held, source, target) and _meets_inventory(held, target, source)
-        # The ranker's files of evidence bear on the dictionaries' candidates alone.
-        wants_graph = ranker.draws_on_files and connected(may_grow, source, target)
-        if is_reached and (connected(held, source, target) or not wants_graph):
-            return Grounds(store, source, target, uses_inventory=True)
-        if _meets_inventory(may_grow, source, target) and _meets_inventory(may_grow, target, source):
-            is_graph_enough = not is_reached and connected(may_grow, source, target)
-            return Grounds(_joined_by_bundled(store, source, target), source, target, not is_graph_enough)
+    if wants_inventory and may_use_inventory:
+        grounds = _grounds_with_inventory(store, request, source, target)
+        if grounds:
+            return grounds
     if request.query is None:
         store = dictionaries_for(store, source, target, request.scorer.whole_graph)
+    if not snapshot_of(store).contents.parts:
+        raise TiadError(
+            f"No dictionary holds {language_name(source)} and {language_name(target)}. Give a source, or "
+            "use the default scorer with no --pivot, which can draw on the sense inventory."
+        )
     return Grounds(store, source, target, uses_inventory=False)
+
+
+def _grounds_with_inventory(store: Store, request: Request, source: str, target: str) -> Grounds | None:
+    """Return the evidence if both languages can be reached from the inventory, perhaps through Apertium's."""
+    held = _pairs(snapshot_of(store).contents.of_kind("dictionary"))
+    with_apertium = held | BUNDLED_PAIRS if wishes_of(store).bundled is None else held
+    for language in (source, target):
+        if not inventory.listed_as(language) and language not in _languages(with_apertium):
+            raise TiadError(
+                f"No dictionary holds the language {language!r}, and neither does the sense inventory. "
+                f"`tiad-rdf info` lists the languages. Add a dictionary between {language_name(language)} and "
+                "one of them. FreeDict (freedict.org) and Wiktionary's extracts (kaikki.org) have many."
+            )
+
+    def reach_both(pairs: Set[Languages]) -> bool:
+        return _meets_inventory(pairs, source, target) and _meets_inventory(pairs, target, source)
+
+    if not reach_both(with_apertium):
+        return None
+    apertium_connects = connected(with_apertium, source, target)
+    if not reach_both(held):
+        joined = _joined_by_bundled(store, source, target)
+        return Grounds(joined, source, target, uses_inventory=not apertium_connects)
+    # The ranker's files of evidence bear only on the candidates that dictionaries give.
+    has_files = request.ranker is not None and request.ranker.draws_on_files
+    if has_files and apertium_connects and not connected(held, source, target):
+        store = _joined_by_bundled(store, source, target)
+    return Grounds(store, source, target, uses_inventory=True)
 
 
 def dictionaries_for(store: Store, source: str, target: str, whole_graph: bool = True) -> Store:
@@ -115,8 +139,11 @@ def dictionaries_connect(dictionaries: Iterable[Part], source: str, target: str)
 
     A table whose column for the target is only partly filled leads nowhere from its other rows.
     """
-    whole = [part for part in dictionaries if not _is_partly_translated(part, source, target)]
-    return connected(_pairs(whole), source, target)
+    pairs = set()
+    for part in dictionaries:
+        is_partial = _is_partly_translated(part, source, target)
+        pairs |= {pair for pair in part.sizes if not (is_partial and target in pair)}
+    return connected(pairs, source, target)
 
 
 def _is_partly_translated(part: Part, source: str, target: str) -> bool:

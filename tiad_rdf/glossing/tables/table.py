@@ -11,7 +11,7 @@ from tiad_rdf.glossing.tables.text import SEPARATORS, edited_text
 from tiad_rdf.glossing.tables.workbook import edited_workbook
 from tiad_rdf.model.words import Link, Translation
 from tiad_rdf.sources.protocol import Findings, ReadOptions
-from tiad_rdf.sources.tables.added import positions_of_all
+from tiad_rdf.sources.tables.added import credit_with_languages, positions_of_all
 from tiad_rdf.sources.tables.cells import parsed_sheets
 from tiad_rdf.sources.tables.reader import Slot, TableReader, slot_text, tables_in
 from tiad_rdf.sources.tables.records import cell_at, is_blank
@@ -43,9 +43,13 @@ class Table:
         to_read = (sheet._replace(records=iter(self._rows[sheet.name].items())).plain() for sheet in sheets)
         self._tables = tables_in(file, to_read, options, self.findings)
         self._headword_columns: dict[str, int] = {}
+        self._languages: dict[str, list[str]] = {}
+        """The tags of each sheet's columns of words, from the left."""
         for table in self._tables:
             reader = TableReader(file, table, options, has_glosses=True)
             self._headword_columns[table.sheet.name] = reader.sides[0].word
+            from_left = sorted(reader.sides, key=lambda side: side.word)
+            self._languages[table.sheet.name] = [side.column.tag for side in from_left]
             self.links += reader.links(self.findings)
 
     def authors_text(self) -> Counter[str]:
@@ -68,7 +72,11 @@ class Table:
             senses: dict[Slot, Sequence[Translation] | None] = {
                 slot: additions.rows.get(slot_text(*slot)) for slot in slots if slot.sheet == name
             }
-            found = changes_to(table, senses, additions)
+            credit = additions.credit
+            first, second, *_ = self._languages[name]
+            if first and second and not table.top.header_line:
+                credit = credit_with_languages(credit, first, second)
+            found = changes_to(table, senses, additions._replace(credit=credit))
             if found:
                 changes[name] = Changes(found, table, {slot.row for slot in senses}, self._rows[name])
         if not changes:

@@ -1,7 +1,7 @@
 """The columns that `gloss` adds to a table: their headings, and what a row's cells in them say."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -42,6 +42,7 @@ SIGNS = {
 """The cells that name their own column."""
 _SUGGESTION = re.compile(r"(?P<word>.+?) \[(?P<remark>[^\[\]]*)\](?:; |$)")
 _BEFORE_CREDIT = " // "
+_LANGUAGES = re.compile(r"Columns: (?P<first>[\w-]{2,20}), (?P<second>[\w-]{2,20})\.")
 
 
 class Subject(NamedTuple):
@@ -145,6 +146,21 @@ class AddedColumns:
         if (not suggested and has_lost_record) or written in self.displaced:
             suggested = written
         return Marked(slot, self.subject.language, suggested, written, is_checked)
+
+
+def credit_with_languages(credit: str, first: str, second: str) -> str:
+    """Note the languages of a table with no header, since its glossed copy may have any name."""
+    return f"Columns: {first}, {second}. {credit}".rstrip()
+
+
+def recorded_languages(added: Iterable[AddedColumns], rows: Collection[list[str]]) -> tuple[str, str] | None:
+    """Return the languages that `credit_with_languages` noted."""
+    for columns in added:
+        for cells in rows:
+            noted = _LANGUAGES.match(columns.suggested(cells).credit)
+            if noted:
+                return noted["first"], noted["second"]
+    return None
 
 
 def positions_of_all(added: Iterable[AddedColumns]) -> set[int]:

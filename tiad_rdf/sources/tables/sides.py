@@ -8,6 +8,7 @@ from tiad_rdf.files.inputs import InputFile
 from tiad_rdf.model.languages import is_familiar
 from tiad_rdf.sources.names import languages_in_name, settle_languages
 from tiad_rdf.sources.protocol import ReadOptions
+from tiad_rdf.sources.tables.added import recorded_languages
 from tiad_rdf.sources.tables.columns import Column, positions_of
 from tiad_rdf.sources.tables.table import DictionaryTable
 
@@ -80,6 +81,7 @@ def with_languages(file: InputFile, table: DictionaryTable, options: ReadOptions
             _log.warning("%s is read as %s, as its header says.", table.sheet.label, "-".join(held))
         return sides
     pair = table.languages or settle_languages(file, asked)
+    pair = pair or recorded_languages(table.added, table.whole_rows.values())
     if held:
         unnamed = _other_language(held[0], pair, options)
         tags = [side.column.tag or unnamed for side in sides]
