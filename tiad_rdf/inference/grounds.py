@@ -97,8 +97,8 @@ def _grounds_with_inventory(store: Store, request: Request, source: str, target:
         if not inventory.listed_as(language) and language not in _languages(with_apertium):
             raise TiadError(
                 f"No dictionary holds the language {language!r}, and neither does the sense inventory. "
-                f"`tiad-rdf info` lists the languages. Add a dictionary between {language_name(language)} and "
-                "one of them. FreeDict (freedict.org) and Wiktionary's extracts (kaikki.org) have many."
+                f"`tiad-rdf info` lists the languages. Add a dictionary between {language_name(language)} "
+                "and one of them. FreeDict (freedict.org) and Wiktionary's extracts (kaikki.org) have many."
             )
 
     def reach_both(pairs: Set[Languages]) -> bool:
