@@ -74,3 +74,17 @@ def test_a_gloss_stays_text_in_every_syntax(tmp_path):
     awkward = sense._replace(glosses=(sense.glosses[0]._replace(text='a" .\n<x>\x0b\\'),))
     replace(run, translations=(), senses=(awkward,)).write(tmp_path / "run.rdf")
     assert [gloss for gloss, _ in answers(graph_of(tmp_path / "run.rdf"), SENSES)] == ['a" .\n<x> \\']
+
+
+def test_a_run_of_some_words_gives_away_no_other_sense(examples, tmp_path):
+    store = store_of(WELSH, examples, tmp_path / "first")
+    infer(store, source="cy", target="fr", words=["afal"]).write(tmp_path / "run.nt")
+    assert [gloss for gloss, _ in answers(graph_of(tmp_path / "run.nt"), SENSES)] == ["apple"]
+
+
+def test_a_spelling_that_two_senses_give_is_listed_once(tmp_path):
+    run = glossed()
+    *others, last = run.translations
+    as_a_name = last._replace(target=last.target._replace(pos="properNoun"))
+    replace(run, translations=(*others, as_a_name)).write(tmp_path / "run.tsv")
+    assert validate(tmp_path / "run.tsv").problems == ()

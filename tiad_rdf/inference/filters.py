@@ -15,7 +15,7 @@ from tiad_rdf.model.normal import normal_form
 from tiad_rdf.model.pos import POS_KINDS, label_pos
 from tiad_rdf.model.run import group_of
 from tiad_rdf.model.verdicts import VerdictIndex, VerdictsByKey
-from tiad_rdf.model.words import Translation
+from tiad_rdf.model.words import Sense, Translation
 from tiad_rdf.runtime.wording import some
 from tiad_rdf.sources.tables.rows import read_words
 
@@ -126,6 +126,15 @@ class Filters:
                 row for _, rivals in groupby(kept, group_of) for row in _best(list(rivals), self.top, index)
             )
         return tuple(kept)
+
+    def wanted_senses(self, senses: Iterable[Sense], forms: frozenset[str] | None) -> tuple[Sense, ...]:
+        """Keep the senses of the wanted headwords. A run's outputs hold its senses, translated or not."""
+        if forms is not None:
+            senses = (sense for sense in senses if sense.headword.form in forms)
+        if self.pos:
+            tags = self.tags | {""}
+            senses = (sense for sense in senses if sense.headword.pos in tags)
+        return tuple(senses)
 
     def report_missing(self, rows: Iterable[Translation], target: str) -> None:
         """Say which of the listed words got no translation."""

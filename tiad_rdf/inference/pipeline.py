@@ -223,7 +223,9 @@ def _draft_from(
 def finish(snapshot: Snapshot, drafted: Draft, filters: Filters, verdicts: VerdictsByKey) -> Result:
     """Filter a scorer's rows, give them their provenance, and lay the verdicts over them."""
     graph = snapshot.word_graph
-    held = (*graph.forms[graph.span(drafted.source)], *(row.source.form for row in drafted.rows))
+    senses = snapshot.senses.between(drafted.source, drafted.target)
+    held = [*graph.forms[graph.span(drafted.source)], *(row.source.form for row in drafted.rows)]
+    held += (sense.headword.form for sense in senses)
     forms = filters.forms(held)
     rows = filters.apply(drafted.rows, forms, verdicts)
     if drafted.scorer != imported.SCORER:
@@ -240,7 +242,7 @@ def finish(snapshot: Snapshot, drafted: Draft, filters: Filters, verdicts: Verdi
         target=drafted.target,
         name=drafted.name,
         translations=rows,
-        senses=snapshot.senses.between(drafted.source, drafted.target),
+        senses=filters.wanted_senses(senses, forms),
         scorer=drafted.scorer,
         settings={**drafted.settings, **filters.settings},
         inputs=inputs,

@@ -9,7 +9,6 @@ from types import MappingProxyType
 from typing import NamedTuple, TypeVar
 
 from tiad_rdf.model.verdicts import (
-    Pair,
     Verdict,
     VerdictIndex,
     VerdictKey,
@@ -87,14 +86,16 @@ class Run:
         """
         if not any(row.source_sense for row in self.translations):
             return self.translations
-        best: dict[Pair, Translation] = {}
+        best: dict[tuple[str, str, str], Translation] = {}
         for row in self.translations:
-            held = best.get(row.pair)
+            # Two senses may give one spelling under two parts of speech, which a list cannot tell apart.
+            listed_as = row.source.form, row.target.form, row.pos
+            held = best.get(listed_as)
             if held is None:
-                best[row.pair] = row
+                best[listed_as] = row
             else:
                 surer = row if row.confidence > held.confidence else held
-                best[row.pair] = surer._replace(checked=row.checked or held.checked)
+                best[listed_as] = surer._replace(checked=row.checked or held.checked)
 
         def order(row: Translation) -> tuple[str, str, bool, float, str]:
             is_preferred = mark_of(self.verdict_on(row), row.source) == "preferred"
