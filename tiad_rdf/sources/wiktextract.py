@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from tiad_rdf.files.inputs import InputFile
 from tiad_rdf.model.languages import is_english_name
+from tiad_rdf.model.normal import normal_form
 from tiad_rdf.model.pos import label_pos
 from tiad_rdf.model.words import Entry, Link
 from tiad_rdf.sources.jsonl import Record, from_records
@@ -111,7 +112,7 @@ class _Entries:
             tables.setdefault(row.sense, []).extend(filter(None, words))
         # Translations that are in no table may be of different senses.
         tables.pop("", None)
-        headings = {row.record.get("sense") for row in rows}
+        headings = {row.sense for row in rows if row.record.get("sense")}
         for sense, members in tables.items():
             if headword:
                 word = headword.word
@@ -125,7 +126,8 @@ def _rows(entry: Record) -> Iterator[_Row]:
     groups += [(str(position), sense) for position, sense in enumerate(entry.get("senses") or (), 1)]
     for number, group in groups:
         for record in group.get("translations") or ():
-            yield _Row(record, str(record.get("sense") or record.get("sense_index") or number))
+            sense = record.get("sense") or record.get("sense_index") or number
+            yield _Row(record, normal_form(str(sense)))
 
 
 def _code(record: Record) -> str:
