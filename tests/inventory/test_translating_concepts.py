@@ -167,3 +167,13 @@ def test_the_sense_cases(real_data):
         assert set(words).isdisjoint(case["never"].split(";"))
         right += bool(words) and words[0] in case["first"].split(";")
     assert right >= 24
+
+
+def test_a_users_wordnets_join_their_languages_to_the_inventorys(tmp_path, cli):
+    wordnets = [tmp_path / "wn-data-mlt.tab", tmp_path / "wn-data-isl.tab"]
+    for path, form in zip(wordnets, ("kelb", "hundur"), strict=True):
+        path.write_text(f"02084071-n\tlemma\t{form}\n", "utf-8")
+    (tmp_path / "cy-ru.tsv").write_text("cy\tru\nci\tсобака\n", "utf-8")
+    output = tmp_path / "glossed.tsv"
+    cli("gloss", tmp_path / "cy-ru.tsv", *wordnets, "--to", "mt", "-o", output)
+    assert output.read_text("utf-8").splitlines()[1].split("\t")[:3] == ["ci", "собака", "kelb"]

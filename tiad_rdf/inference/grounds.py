@@ -4,11 +4,10 @@ docs/commands.md gives the rules as a table.
 """
 
 import logging
-from collections.abc import Iterable, Set
+from collections.abc import Callable, Iterable, Set
 from functools import partial
 from typing import NamedTuple
 
-from tiad_rdf import inventory
 from tiad_rdf.errors import TiadError
 from tiad_rdf.inference.concepts import parts_joining
 from tiad_rdf.inference.paths import Languages, linking
@@ -91,10 +90,13 @@ def _grounds_of_scorer(
 
 def _grounds_with_inventory(store: Store, request: Request, source: str, target: str) -> Grounds | None:
     """Return the evidence if both languages can be reached from the inventory, perhaps through Apertium's."""
+    from tiad_rdf.inventory.extended import inventory_with
+
+    has = inventory_with(snapshot_of(store).concepts()).has
     held = _pairs(snapshot_of(store).contents.of_kind("dictionary"))
     with_apertium = held | BUNDLED_PAIRS if wishes_of(store).bundled is None else held
     for language in (source, target):
-        if not inventory.listed_as(language) and language not in _languages(with_apertium):
+        if not has(language) and language not in _languages(with_apertium):
             raise TiadError(
                 f"No dictionary holds the language {language!r}, and neither does the sense inventory. "
                 f"`tiad-rdf info` lists the languages. Add a dictionary between {language_name(language)} "
@@ -102,7 +104,7 @@ def _grounds_with_inventory(store: Store, request: Request, source: str, target:
             )
 
     def reach_both(pairs: Set[Languages]) -> bool:
-        return _meets_inventory(pairs, source, target) and _meets_inventory(pairs, target, source)
+        return _meets_inventory(has, pairs, source, target) and _meets_inventory(has, pairs, target, source)
 
     if not reach_both(with_apertium):
         return None
@@ -162,13 +164,13 @@ def _needs_inventory(dictionaries: list[Part], source: str, target: str) -> bool
     return brings_dictionary or not dictionaries_connect(dictionaries, source, target)
 
 
-def _meets_inventory(pairs: Set[Languages], language: str, other: str) -> bool:
+def _meets_inventory(has: Callable[[str], bool], pairs: Set[Languages], language: str, other: str) -> bool:
     """Tell whether the inventory has a language, or one that is at most two dictionaries away from it."""
     usable = [pair for pair in pairs if other not in pair]
     reached = {language}
     for _ in range(2):
         reached |= {code for pair in usable if not reached.isdisjoint(pair) for code in pair}
-    return any(map(inventory.listed_as, reached))
+    return any(map(has, reached))
 
 
 def _joined_by_bundled(store: Store, source: str, target: str) -> Store:

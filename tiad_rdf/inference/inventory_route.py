@@ -12,11 +12,13 @@ from tiad_rdf.inference.grounds import dictionaries_connect
 from tiad_rdf.inference.ranking import Ranking, through_graph
 from tiad_rdf.inference.request import Request
 from tiad_rdf.inference.rows import held_directly
+from tiad_rdf.inventory.bundled import Inventory
+from tiad_rdf.inventory.extended import inventory_with
 from tiad_rdf.model.languages import language_name
 from tiad_rdf.model.pos import pos_agree
 from tiad_rdf.model.wordgraph import WordGraph
 from tiad_rdf.model.words import Gloss, Sense, Term, Translation, Word
-from tiad_rdf.scoring.concepts import chosen, translate_senses, translate_words
+from tiad_rdf.scoring.concepts import chosen, translate_senses, translate_words, words_of
 from tiad_rdf.scoring.concepts.choice import FURTHER_WORD
 from tiad_rdf.scoring.ranker.training import threshold_for
 from tiad_rdf.store.snapshot import Snapshot
@@ -36,6 +38,7 @@ def through_inventory(
 ) -> Ranking:
     """Rank the candidates that concepts join. With `forms`, only the headwords so written are translated."""
     graph = snapshot.word_graph.without(source, target)
+    known = inventory_with(snapshot.concepts())
     from_graph = None
     if dictionaries_connect(snapshot.contents.of_kind("dictionary"), source, target):
         from_graph = through_graph(snapshot, request, source, target)
@@ -43,11 +46,11 @@ def through_inventory(
         _report_size(language)
 
     has_glosses = bool(snapshot.senses.between(source, target))
-    if inventory.listed_as(target) or has_glosses or not inventory.listed_as(source):
-        headwords, rows = _translated(snapshot, graph, from_graph, (source, target), forms)
+    if known.has(target) or has_glosses or not known.has(source):
+        headwords, rows = _translated(snapshot, known, graph, from_graph, (source, target), forms)
     else:
         # The target is known only from dictionaries, so its words are translated, and the rows turned.
-        _, backwards = _translated(snapshot, graph, from_graph, (target, source), None)
+        _, backwards = _translated(snapshot, known, graph, from_graph, (target, source), None)
         rows = _best_of_each(row.turned() for row in backwards)
         headwords = sorted({row.source for row in rows})
     is_known = held_directly(snapshot.word_graph, source, target)
@@ -66,7 +69,7 @@ def through_inventory(
         settings=settings,
         headwords=lambda: headwords,
         kept=lambda: (
-            chosen(rows) if threshold is None else [row for row in rows if row.confidence >= threshold]
+            chosen(rows, known) if threshold is None else [row for row in rows if row.confidence >= threshold]
         ),
         candidates=lambda words: [row for row in rows if row.source in words],
         scored=from_graph.scored if from_graph else None,
@@ -85,6 +88,7 @@ def _report_size(language: str) -> None:
 
 def _translated(
     snapshot: Snapshot,
+    known: Inventory,
     graph: WordGraph,
     from_graph: Ranking | None,
     ends: tuple[str, str],
@@ -95,23 +99,22 @@ def _translated(
     dictionaries = snapshot.contents.of_kind("dictionary")
     users_pairs = (pair for part in dictionaries if not part.is_bundled for pair in part.sizes)
     is_users = any(source in pair and target not in pair for pair in users_pairs)
-    if inventory.listed_as(source) and inventory.listed_as(target) and not (is_users or from_graph):
-        rows = translate_words(source, target)
-        return list(dict.fromkeys(row.source for row in rows)), rows
+    if known.has(source) and known.has(target) and not (is_users or from_graph):
+        return words_of(source, forms, known), translate_words(source, target, forms=forms, inventory=known)
 
     stated = {sense.key: sense for sense in snapshot.senses.between(source, target)}
     senses = [*stated.values(), *_words_as_senses(graph, source, stated.values())]
     senses = [sense for sense in senses if forms is None or sense.headword.form in forms]
     headwords = list(dict.fromkeys(sense.headword for sense in senses))
-    usable = [_with_usable_glosses(sense, graph, target) for sense in senses]
+    usable = [_with_usable_glosses(sense, known, graph, target) for sense in senses]
     graph_rows: Sequence[Translation] = ()
     if from_graph and from_graph.source == source:
         graph_rows = from_graph.candidates(set(headwords))
     elif from_graph:
         graph_rows = [row.turned() for row in from_graph.candidates(set(from_graph.headwords()))]
 
-    if inventory.listed_as(target):
-        rows = translate_senses(usable, target, graph_rows=graph_rows)
+    if known.has(target):
+        rows = translate_senses(usable, target, graph_rows=graph_rows, inventory=known)
     else:
         rows = _best_of_each([*graph_rows, *_over_bridges(usable, graph, target)])
     return headwords, [_as_stated(row, stated.get(row.sense_key)) for row in rows]
@@ -128,10 +131,10 @@ def _words_as_senses(graph: WordGraph, language: str, stated: Iterable[Sense]) -
             yield Sense(word, "", 1, (*glosses, *_glosses_of(translations)))
 
 
-def _with_usable_glosses(sense: Sense, graph: WordGraph, target: str) -> Sense:
+def _with_usable_glosses(sense: Sense, known: Inventory, graph: WordGraph, target: str) -> Sense:
     """Return a sense with glosses that the inventory can look up, and none in the target language."""
     glosses = [gloss for gloss in sense.glosses if gloss.language != target]
-    usable = [gloss for gloss in glosses if inventory.listed_as(gloss.language)]
+    usable = [gloss for gloss in glosses if known.has(gloss.language)]
     if not usable:
         terms = [
             Word(term.form, sense.headword.pos, gloss.language) for gloss in glosses for term in gloss.terms

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Mapping
 import numpy as np
 
 from tiad_rdf.inventory.arrays import Array
-from tiad_rdf.inventory.bundled import Inventory
+from tiad_rdf.inventory.bundled import Inventory, bundled_inventory
 from tiad_rdf.inventory.concepts import NO_CONCEPT, Concepts, Kind, Wording, pos_number
 from tiad_rdf.inventory.lexicon import Lexicon, Mark, WordLink
 from tiad_rdf.model.concepts import ConceptWords
@@ -62,15 +62,17 @@ def _appended(array: Array, values: object, count: int) -> Array:
 
 
 class ExtendedInventory(Inventory):
-    """An inventory with a user's concepts, whose languages it then has too.
+    """An inventory with a user's concepts, whose words it then has too.
 
     A synset that WordNet 3.0 has, by its number or in the interlingual index, gives its words to that
-    concept. So a wordnet of one language alone is joined to all the others.
+    concept. So a wordnet is joined to all the other languages, and the inventory `has` its
+    language.
     """
 
     def __init__(self, base: Inventory, concepts: Iterable[ConceptWords]) -> None:
         self._base = base
         self._links: dict[str, list[WordLink]] = defaultdict(list)
+        self._joined: set[str] = set()
         synsets = base.concepts.synset_numbers
         added: list[ConceptWords] = []
         for one in concepts:
@@ -78,6 +80,8 @@ class ExtendedInventory(Inventory):
             if number is None:
                 number = len(base.concepts) + len(added)
                 added.append(one)
+            else:
+                self._joined.update(word.language for word in one.words)
             places: Counter[str] = Counter()
             for word in one.words:
                 link = WordLink(word.form, number, places[word.language], marks=Mark.CONFIRMED)
@@ -86,10 +90,16 @@ class ExtendedInventory(Inventory):
         super().__init__(ExtendedConcepts(base.concepts, added))
 
     def has(self, language: str) -> bool:
-        return language in self._links or self._base.has(language)
+        return language in self._joined or self._base.has(language)
 
     def _read(self, language: str) -> Lexicon:
         if language not in self._links:
             return self._base.lexicon(language)
         bundled = self._base.lexicon(language).links() if self._base.has(language) else []
         return Lexicon.from_links([*bundled, *self._links[language]])
+
+
+def inventory_with(concepts: Iterable[ConceptWords]) -> Inventory:
+    """Return the bundled inventory with a user's concepts, of which there may be none."""
+    added = list(concepts)
+    return ExtendedInventory(bundled_inventory(), added) if added else bundled_inventory()

@@ -9,7 +9,8 @@ from tiad_rdf.model.words import Translation, Word
 
 FIRST_WORD = 0.06
 """A best word below this confidence is a wild guess, and a blank is better."""
-FURTHER_WORD = 0.3
+FURTHER_WORD = 0.17
+"""Synonyms share the chance of being the author's word, so a good one may have no more than this."""
 MAX_WORDS = 3
 
 
@@ -42,13 +43,23 @@ def _adds_to(written: list[Translation], row: Translation, inventory: Inventory)
         return False
     if row.source_sense is None or not inventory.has(row.target.language):
         return True  # A word with no gloss has no sense to keep to.
-    terms = {path[0] for other in written for path in other.paths if path}
-    if any(path and path[0] not in terms for path in row.paths):
+    if _term(row) and all(_term(other) not in ("", _term(row)) for other in written):
         return True
     concepts = inventory.concepts_of(row.target.form, row.target.language)
     return any(
         concepts & inventory.concepts_of(other.target.form, other.target.language) for other in written
     )
+
+
+def _term(row: Translation) -> str:
+    """Return the term of the sense's first gloss that a row translates, or "" if it comes from elsewhere.
+
+    Terms of two gloss languages say the same thing, so they never call for two words.
+    """
+    pivot = row.paths[0][0] if row.paths and row.paths[0] else None
+    glosses = row.source_sense.glosses if row.source_sense else ()
+    languages = [gloss.language for gloss in glosses if gloss.language != row.target.language]
+    return pivot.form.casefold() if pivot and [pivot.language] == languages[:1] else ""
 
 
 def _differ_in_accents(one: Word, other: Word) -> bool:

@@ -20,7 +20,7 @@ from tiad_rdf.model.glosses import gloss_words
 from tiad_rdf.model.tokens import lemmatiser
 from tiad_rdf.model.words import Gloss, Sense, Word
 from tiad_rdf.scoring.concepts.context import Descriptions, Stems, stems
-from tiad_rdf.scoring.concepts.phrases import heads, plain_forms
+from tiad_rdf.scoring.concepts.phrases import heads, plain_forms, verb_form
 
 MAX_TERMS = 8
 """Of one gloss. Further ones add little."""
@@ -44,6 +44,7 @@ _ENGLISH_ENDINGS = (
     ("ed", ""),
     ("ing", "e"),
     ("ing", ""),
+    *((f"{letter * 2}{ending}", letter) for letter in "bdgmnprt" for ending in ("ed", "ing")),
 )
 
 
@@ -119,7 +120,7 @@ class Finder:
         return Word(self._inventory.lexicon(match.language).forms[match.word], match.pos, match.language)
 
     def _stems_of(self, matches: list[Match]) -> set[str]:
-        """Return the stems of a term's shortest English word, which fit all its concepts and so tell nothing."""
+        """Return the stems of a term's shortest English word, which fit all its concepts alike."""
         forms = self._inventory.lexicon("en").forms
         return stems(min((forms[m.word] for m in matches if m.language == "en"), key=len, default=""))
 
@@ -137,21 +138,30 @@ class Finder:
         is_known = self._lead_anywhere(matches)
         for other, other_pos in plain_forms(form, language, pos):
             matches += self._spelt(other, language, other_pos, 0.3 if is_known else 0.7)
-        for lemma in self._lemmas(form, language, is_known=self._lead_anywhere(matches)):
-            matches += self._spelt(lemma, language, pos, 0.2 if is_known else 0.8)
+        verb = verb_form(form) if language == "en" and pos in ("", "verb") else ""
+        if verb:
+            for lemma in self._lemmas(verb, language, is_known=False):
+                matches += self._spelt(lemma, language, "verb", 0.9)
+        else:
+            for lemma in self._lemmas(form, language, is_known=self._lead_anywhere(matches)):
+                matches += self._spelt(lemma, language, pos, 0.2 if is_known else 0.8)
         if self._lead_anywhere(matches):
             return matches + self._compounds(form, gloss, pos)
         if not matches and language in _LISTED_WITHOUT_TONES:
             matches = self._spelt(_without_tones(form), language, pos, 0.9)
         if not matches and " " not in form:
             matches = self._respelt(form, language, pos)
-        for head, head_pos in heads(form, language, pos):
-            parts = self._spelt(head, language, head_pos, PART)
-            for lemma in self._lemmas(head, language, is_known=self._lead_anywhere(parts)):
-                parts += self._spelt(lemma, language, head_pos, PART / 2 if parts else PART)
-            if head != form and self._lead_anywhere(parts):
-                return matches + parts
-        return matches
+        return matches + self._head(form, language, pos)
+
+    def _head(self, phrase: str, language: str, pos: str) -> list[Match]:
+        """Find the longest part of a phrase that may stand for it, and that leads to a target word."""
+        for head, head_pos in heads(phrase, language, pos):
+            matches = self._spelt(head, language, head_pos, PART)
+            for lemma in self._lemmas(head, language, is_known=self._lead_anywhere(matches)):
+                matches += self._spelt(lemma, language, head_pos, PART / 2 if matches else PART)
+            if head != phrase and self._lead_anywhere(matches):
+                return matches
+        return []
 
     def _lead_anywhere(self, matches: list[Match]) -> bool:
         """Tell whether any of these words has a concept that the target language has a word for."""
@@ -262,5 +272,5 @@ def _likeness(written: str, listed: str) -> float:
         return 0.3 if written.isupper() else 1
     likeness = 1.0 if written.casefold() == listed.casefold() else 0.3
     if listed[0].isupper() and not written[0].isupper():
-        return likeness * 0.1
+        return likeness * (0.5 if " " in written else 0.1)
     return likeness * (0.5 if listed[0].isupper() and written.isupper() else 1)

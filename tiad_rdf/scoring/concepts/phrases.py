@@ -55,7 +55,7 @@ _RELATIVES = {
         "sister": "sister-in-law",
     },
 }
-_ENGLISH_COPULA = re.compile(r"(be|become|get) \w+$", re.IGNORECASE)
+_ENGLISH_COPULA = re.compile(r"(be|become) \w+$", re.IGNORECASE)
 _COPULAS = {
     "da": ("være {}", "blive {}"),
     "de": ("{} sein", "{} werden"),
@@ -77,6 +77,8 @@ def with_copula(adjective: str, language: str, term: str) -> str:
     if not verb or language not in _COPULAS:
         return ""
     be, become = _COPULAS[language]
+    if term.endswith(("ed", "en")):
+        become = ""  # To become broken is to break, in most languages.
     # Spanish and Portuguese choose between two verbs by meaning, but a participle takes estar.
     if language in ("es", "pt") and not adjective.endswith(("ado", "ido")):
         be = ""
@@ -100,8 +102,14 @@ def plain_forms(phrase: str, language: str, pos: str) -> Iterator[tuple[str, str
         yield phrase.removesuffix("se"), "verb"
 
 
+def verb_form(phrase: str) -> str:
+    """Return the inflected verb that an English term stands for, as `running` and `get broken` do, or ""."""
+    found = re.fullmatch(r"(\w{3,}ing)|(?:get|become) (\w+e[dn])", phrase)
+    return found[1] or found[2] if found else ""
+
+
 def _relative(phrase: str) -> str:
-    """Return the English word for a relative who is named by two steps: `uncle` for `mother's elder brother`."""
+    """Return the word for a relative who is named by two steps: `uncle` for `mother's brother`."""
     steps = _KINSHIP.fullmatch(phrase)
     if not steps or not steps["first"]:
         return ""
