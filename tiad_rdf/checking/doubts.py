@@ -71,6 +71,9 @@ class Examination:
             for word in claim.translations:
                 if self._is_listed(claim, word):
                     self._rightful[word.form].append(claim)
+        known = [word for word in unlisted if knowledge.has(word)]
+        self._share_with_owners = sum(word.form in self._rightful for word in known) / max(len(known), 1)
+        """In a large dictionary most words translate some other row too, so that says little."""
         self._well_translated = {claim.meaning.key for rows in self._rightful.values() for claim in rows}
 
     def findings(self) -> Iterator[Finding]:
@@ -146,7 +149,7 @@ class Examination:
         reason = f"a word of another meaning: it means {meanings.best()}"
         owners = [other for other in self._rightful[word.form] if other.headword != claim.headword]
         if owners and not any(self._are_synonyms(claim, other) for other in owners):
-            strength += 0.2
+            strength += 0.3 * (1 - self._share_with_owners)
             reason += f", and is also given for {owners[0].headword.form}"
         if claim.meaning.key in self._well_translated:
             strength *= 0.8  # An author who knew the usual word has added this one.
@@ -162,13 +165,16 @@ class Examination:
             return True
         if any(_are_cognates(form, term.form) for form in meanings for term in terms):
             return True
+        language = claim.meaning.glosses[0].language
+        likeliest_meaning = Word(meanings.best(), "", language)
+        for term in terms:
+            if any(self._knowledge.are_neighbours(term, other) for other in (word, likeliest_meaning)):
+                return True
         of_word = concepts(word.form, word.language)
         of_terms = frozenset().union(*(concepts(term.form, term.language) for term in terms))
-        return (
-            not of_word.isdisjoint(of_terms)
-            or any(not of_word.isdisjoint(concepts(form, word.language)) for form in candidates)
-            or any(not of_terms.isdisjoint(concepts(form, terms[0].language)) for form in meanings if terms)
-        )
+        if any(not of_word.isdisjoint(concepts(form, word.language)) for form in candidates):
+            return True
+        return any(not of_terms.isdisjoint(concepts(form, language)) for form in meanings)
 
     def _are_synonyms(self, one: Claim, other: Claim) -> bool:
         return not set(self._forth[one.meaning.key]).isdisjoint(self._forth[other.meaning.key])
@@ -212,7 +218,7 @@ def _likeness(written: str, meant: str) -> float:
         return 0.95
     if written[:-1] == meant[:-1] or written.startswith(meant) or meant.startswith(written):
         return 0.25  # It may be another ending.
-    return 0.5 if plain_letters(written) == plain_letters(meant) else 0.75
+    return 0.5 if plain_letters(written) == plain_letters(meant) else 0.8
 
 
 def _with_two_letters_swapped(form: str) -> Iterator[str]:

@@ -1,17 +1,20 @@
 """What we know of two languages' words, from anything but the file that is being checked."""
 
+import math
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cache
 
-from wordfreq import available_languages, zipf_frequency
+from wordfreq import available_languages, get_frequency_dict
 
 from tiad_rdf import inventory
 from tiad_rdf.inference.grounds import dictionaries_for
 from tiad_rdf.inference.pipeline import rank_in_graph
 from tiad_rdf.inference.request import Request
 from tiad_rdf.inventory.bundled import bundled_inventory
+from tiad_rdf.inventory.queries import Relation, relation
 from tiad_rdf.inventory.spelling import spelling_key
+from tiad_rdf.model.pos import pos_agree
 from tiad_rdf.model.wordgraph import WordGraph, connected
 from tiad_rdf.model.words import Gloss, Sense, Term, Word, sense_key
 from tiad_rdf.open_store import Store, snapshot_of, wishes_of
@@ -49,6 +52,8 @@ class Candidates:
         return max(self, key=self.confidences.__getitem__, default="")
 
 
+_OTHER_POS = 0.2
+"""A candidate of another part of speech says little of what the word means in its own."""
 _STATED = 0.85
 """The confidence of a pair that another of the user's dictionaries holds."""
 
@@ -82,7 +87,8 @@ class Knowledge:
         found: dict[str, Candidates] = defaultdict(Candidates)
         if self._has_concepts:
             for row in translate_senses(senses, target):
-                found[row.sense_key].add(row.target.form, row.confidence)
+                is_same_pos = pos_agree(row.source.pos, row.target.pos)
+                found[row.sense_key].add(row.target.form, row.confidence * (1 if is_same_pos else _OTHER_POS))
         by_form = self._from_dictionaries(source, target, {term.form for term in _terms(senses)})
         for sense in senses:
             for term in _terms([sense]):
@@ -97,6 +103,10 @@ class Knowledge:
         return bool(
             inventory.listed_as(word.language) and bundled_inventory().lexicon(word.language).find(word.form)
         )
+
+    def are_neighbours(self, one: Word, other: Word) -> bool:
+        """Tell whether two words share a concept of the inventory, or have two that lie close."""
+        return self._has_concepts and relation(one, other) >= Relation.NEIGHBOURS
 
     def _concepts(self, form: str, language: str) -> frozenset[int]:
         return frozenset(bundled_inventory().concepts_of(form, language) if self._has_concepts else ())
@@ -122,10 +132,13 @@ def as_sense(word: Word) -> Sense:
 
 def frequency(word: Word) -> float:
     """Return a word's Zipf frequency in running text, or 0 if that is not known."""
-    # wordfreq needs further packages to divide these languages' text into words.
-    if word.language not in available_languages() or word.language in ("ja", "ko", "zh"):
-        return 0.0
-    return float(zipf_frequency(word.form, word.language))
+    share = _shares_in_text(word.language).get(word.form.casefold())
+    return math.log10(share) + 9 if share else 0.0
+
+
+@cache
+def _shares_in_text(language: str) -> dict[str, float]:
+    return get_frequency_dict(language) if language in available_languages() else {}
 
 
 def _terms(senses: Iterable[Sense]) -> list[Term]:
