@@ -2,7 +2,7 @@
 
 Usage: TIAD_RDF_DATA=FOLDER python benchmarks/speed.py [GROUP...]
 
-With no argument it runs them all: load, zips, submit, save, explain, write, bundled, run, help, sparql.
+With no argument it runs them all: load, zips, submit, save, explain, write, bundled, gloss, run, help, sparql.
 """
 
 import os
@@ -21,6 +21,8 @@ from tiad_rdf.model.verdicts import verdict_key
 from tiad_rdf.open_store import verdicts_of
 
 EXAMPLES = Path(__file__).parents[1] / "data" / "examples" / "apertium"
+BIDIX = "bidix/apertium-eng-spa.eng-spa.dix.gz"
+README_QUERY = 'SELECT ?best { [] tiad:sourceForm "dog"@en ; tiad:rank 1 ; tiad:targetForm ?best }'
 EN_FR = ("--from", "en", "--to", "fr")
 QUERY = ("--query", 'SELECT ?form WHERE { ?form ontolex:writtenRep "bench"@en }')
 
@@ -95,14 +97,33 @@ class Benchmarks:
         welsh = real_data() / "one-dictionary/cy-en.tsv.gz", "--from", "cy", "--to", "fr"
         self._in_p("`infer` of cy-fr from one real dictionary, wall", self._with_no_cache("infer", *welsh))
 
+    def gloss(self) -> None:
+        two_lines = self._scratch / "cy-en.tsv"
+        two_lines.write_text("ci\t(zoology) a dog\tnoun\ntroi\tto turn, to twist\tverb\n", encoding="utf-8")
+        cost = self._with_no_cache("gloss", two_lines, "--to", "fr", "-o", self._scratch / "two.tsv")
+        self._in_p("`gloss` of two lines, wall", cost)
+        hdi = real_data() / "lexicons/toolbox-hdi/db.sfm", "--from", "xed"
+        cost = self._with_no_cache("gloss", *hdi, "--to", "es", "-o", self._scratch / "hdi.sfm")
+        self._in_p("`gloss` of the Hdi lexicon, CPU", cost, cpu=True)
+        self._in_p("`check` of it, wall", self._with_no_cache("check", *hdi))
+        self._in_p("`check` of a bidix, wall", self._with_no_cache("check", real_data() / BIDIX))
+        self._in_p("`infer` of id-fr, wall", self._with_no_cache("infer", "--from", "id", "--to", "fr"))
+
     def run(self) -> None:
         store = self._scratch / "bundled"
-        self._in_p("`load` of the bundled data, wall", self._with_no_cache("load", "--store", store))
-        for scorer in ("ranker", "oneta"):
-            tiad("infer", store, *EN_FR, "--scorer", scorer, "--save")
         query = "query", store, "--run", "en-fr/ranker"
-        self._in_p("The first `query --run` of its en-fr, wall", tiad(*query, *QUERY))
-        self._in_p("The next, wall", tiad(*query, *QUERY))
+        steps = {
+            "`load` of the bundled data, wall": self._with_no_cache("load", "--store", store),
+            "`infer --save` of en-fr, wall": tiad("infer", store, *EN_FR, "--save"),
+            "The first `query --run` of it, wall": tiad(*query, "--query", README_QUERY),
+        }
+        for work, cost in steps.items():
+            self._in_p(work, cost)
+        wall = sum(cost.wall for cost in steps.values())
+        self._in_p("Those three, as in the README, wall", Cost(wall, 0, 0))
+        self._in_p("The next query, wall", tiad(*query, "--query", README_QUERY))
+        self._in_p("A first query of its entries, wall", tiad(*query, *QUERY))
+        tiad("infer", store, *EN_FR, "--scorer", "oneta", "--save")
         self._in_p("`coverage-by-part-of-speech`, wall", tiad(*query, "--file", "coverage-by-part-of-speech"))
         both = *query, "--run", "en-fr/oneta"
         tiad(*both, *QUERY)

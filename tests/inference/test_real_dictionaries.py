@@ -72,10 +72,10 @@ def test_no_split_takes_each_cell_as_one_word(welsh):
 
 
 def test_a_missing_dictionary_is_named(welsh):
-    with pytest.raises(TiadError, match=r"Add a dictionary between Swahili and .*FreeDict"):
-        infer(Store.from_sources(welsh), source="cy", target="sw")
+    with pytest.raises(TiadError, match=r"Add a dictionary between Zulu and .*FreeDict"):
+        infer(Store.from_sources(welsh), source="cy", target="zu")
     with pytest.raises(TiadError, match="French"):
-        infer(Store.from_sources(welsh, bundled=False), **CY_FR)
+        infer(Store.from_sources(welsh, bundled=False, inventory=False), **CY_FR)
 
 
 def test_spelling_alone_joins_no_unrelated_words(tmp_path):

@@ -198,3 +198,16 @@ def test_the_glosses_of_format_2_become_the_senses_that_their_files_give(tmp_pat
         again = infer(store, source="cy", target="fr")
         assert [(row.source.form, row.target.form) for row in again] == saved
         assert again.translations[0].source_sense.gloss == "an apple (fruit)"
+
+
+@pytest.mark.parametrize("source", ["store", "export.nq"])
+def test_format_3_and_its_exports_open_whole(tmp_path, source):
+    unpacked("store-format-3", tmp_path)
+    for store in (Store.from_sources(tmp_path / source), load(tmp_path / source, store=tmp_path / "new")):
+        assert names(store) == ["terms", "welsh"]
+        result = store.result("cy-fr")
+        assert [sense.gloss for sense in result.senses] == ["zebra", "an apple (fruit)", "bench", "PROG"]
+        rows = {row.target.form: row for row in result}
+        assert rows["pomme"].source_sense.glosses[0].notes == ("fruit",) and rows["pomme"].concept.definition
+        assert rows["siège"].checked and rows["siège"].source_sense.gloss == "bench" and "banc" not in rows
+        assert [concept.concept.key for concept in snapshot_of(store).concepts()] == ["c1"]

@@ -18,7 +18,7 @@ _BUNDLED_CORPUS = {
 """By the stems of the files in data/corpus/."""
 _OF_THE_RANKER = (
     Input("wordfreq", "", _BY_SA_4, "Robyn Speer"),
-    Input("The ranker's model", "", _BY_SA_4, "The tiad-rdf maintainers and Wiktionary's contributors"),
+    Input("tiad-rdf's models", "", _BY_SA_4, "The tiad-rdf maintainers and Wiktionary's contributors"),
 )
 _SETTINGS_THAT_NAME_FILES = ("topics", "frequencies", "encoder", "evidence", "train_gold")
 
