@@ -18,6 +18,8 @@ from tiad_rdf import Store, load
 pytestmark = pytest.mark.slow
 
 COUNT = "SELECT (COUNT(*) AS ?n) WHERE { ?t a tiad:InferredTranslation }"
+COUNT_ALL = "SELECT (COUNT(*) AS ?n) WHERE { ?s ?p ?o }"
+"""This query needs the whole store in the index, where `COUNT` needs only the runs."""
 WARM = """
 import itertools, os, shutil, signal, sys
 import tiad_rdf.inference.pipeline, tiad_rdf.loading.loader, tiad_rdf.sparql.index, tiad_rdf.sparql.queries
@@ -138,7 +140,7 @@ def test_a_full_disk_gives_a_message_and_loses_nothing(store, tmp_path, command,
         load(words, store=folder)
     before, manifest = content(Store.open(folder)), (folder / "manifest.json").read_bytes()
     arguments = (
-        ["query", folder, "--query", COUNT] if command == "query" else ["load", words, "--store", folder]
+        ["query", folder, "--query", COUNT_ALL] if command == "query" else ["load", words, "--store", folder]
     )
     process = start(*arguments, room=room)
     message = process.communicate()[1]
