@@ -2,7 +2,8 @@
 
 Usage: TIAD_RDF_DATA=FOLDER python benchmarks/speed.py [GROUP...]
 
-With no argument it runs them all: load, zips, submit, save, explain, write, bundled, gloss, run, help, sparql.
+With no argument it runs all the groups:
+load, zips, submit, save, explain, write, bundled, gloss, run, help, sparql.
 """
 
 import os

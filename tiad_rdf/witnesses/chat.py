@@ -9,7 +9,6 @@ from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING
 from urllib.parse import urlsplit
 
 from tiad_rdf.errors import TiadError
@@ -23,9 +22,6 @@ from tiad_rdf.runtime import progress
 from tiad_rdf.runtime.wording import counted
 from tiad_rdf.sources.tables.rows import Row
 from tiad_rdf.witnesses.suggestions import MAX_LENGTH, Witness, text_key
-
-if TYPE_CHECKING:
-    import openai
 
 _log = logging.getLogger(__name__)
 
@@ -60,7 +56,9 @@ class LanguageModel:
         if url is None and name is None:
             return None
         if not url or not name:
-            raise TiadError("A language model needs both its server and its name: --llm URL --llm-model NAME.")
+            raise TiadError(
+                "A language model needs both its server and its name: --llm URL --llm-model NAME."
+            )
         parts = urlsplit(url.strip()) if server_of(url) else None
         if parts is None:
             raise TiadError("--llm takes a server's address, such as http://localhost:11434/v1.")
@@ -161,11 +159,11 @@ class _Server:
         self._model = model
         self._key = os.environ.get("OPENAI_API_KEY", "").strip()
         if not re.fullmatch("[!-~]*", self._key):
-            raise TiadError("OPENAI_API_KEY holds a blank or a character outside ASCII. Set it to the bare key.")
+            raise TiadError(
+                "OPENAI_API_KEY holds a blank or a character outside ASCII. Set it to the bare key."
+            )
         # The client insists on a key, and local servers ignore it.
-        self._client: openai.OpenAI = openai.OpenAI(
-            base_url=model.url, api_key=self._key or "none", timeout=TIMEOUT
-        )
+        self._client = openai.OpenAI(base_url=model.url, api_key=self._key or "none", timeout=TIMEOUT)
 
     def reply(self, instructions: str, lines: Sequence[str]) -> str:
         import openai
@@ -178,7 +176,8 @@ class _Server:
                 model=self._model.name,
                 messages=[{"role": "system", "content": instructions}, {"role": "user", "content": question}],
             )
-            return self._without_key(completion.choices[0].message.content or "")
+            # An answer with an unprintable character is never taken, so none that held the key is.
+            return self._without_key(completion.choices[0].message.content or "", "\ufffe")
         except (openai.AuthenticationError, openai.PermissionDeniedError):
             problem = f"{place} refused the key. Set OPENAI_API_KEY to one that it accepts."
         except openai.RateLimitError:
@@ -186,13 +185,14 @@ class _Server:
         except openai.NotFoundError:
             problem = f"{place} has no model {self._model.name}, or no chat at that address. Check both."
         except openai.APIStatusError as error:
-            problem = f"{place} failed with status {error.status_code}: {self._without_key(error.message)[:200]}."
+            cause = self._without_key(error.message, "[key]")[:200]
+            problem = f"{place} failed with status {error.status_code}: {cause}."
         except openai.APIConnectionError:
             problem = f"{place} does not answer. Check the address, and that the server is running."
         except (openai.OpenAIError, AttributeError, LookupError, TypeError, ValueError):
             problem = f"{place} does not speak OpenAI's chat protocol. Its address mostly ends in /v1."
         raise TiadError(f"{problem} {_GO_ON}")
 
-    def _without_key(self, text: str) -> str:
-        """Put an unprintable character in place of the key, so that no answer that holds it is taken."""
-        return text.replace(self._key, "\ufffe") if len(self._key) >= 8 else text
+    def _without_key(self, text: str, stand_in: str) -> str:
+        """Replace the key in a text, unless it is a short dummy, which real words may contain."""
+        return text.replace(self._key, stand_in) if len(self._key) >= 8 else text

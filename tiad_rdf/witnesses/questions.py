@@ -12,7 +12,7 @@ from tiad_rdf.model.words import Gloss, Sense
 MAX_LENGTH = 300
 """Characters of a gloss that are sent."""
 _ORDINARY_WORD = 3.0
-"""A headword that is spelt like a word of the gloss's language with this Zipf frequency gives nothing away."""
+"""A headword gives nothing away if the gloss's language has such a word with this Zipf frequency."""
 
 _TOKEN = re.compile(r"[^\s,;:.!?()\[\]{}\"“”/]+")
 
