@@ -1,6 +1,8 @@
 """Print the figures of docs/accuracy.md on real dictionaries and on senses, from the data in $TIAD_RDF_DATA.
 
-python benchmarks/glosses.py [headwords] [senses] [groups]
+python benchmarks/glosses.py [headwords] [senses] [groups] [es]
+
+With `es`, the headwords are also translated into Spanish, whose gold is the one to choose settings on.
 """
 
 import gzip
@@ -29,7 +31,7 @@ def headwords() -> None:
     table_row(
         "Pair", "First choice", "Translated", "Precision", "Calibration error", "Kept with no path", "Right"
     )
-    for target in ("fr", "es"):
+    for target in ("fr", "es") if "es" in sys.argv else ("fr",):
         for source in ("cy", "tl", "et", "is"):
             store = Store.from_sources(FOLDER / f"{source}-en.tsv.gz", inventory=False)
             run = infer(store, source=source, target=target)

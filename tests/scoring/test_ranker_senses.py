@@ -1,6 +1,8 @@
+import numpy as np
 import pytest
 
-from tiad_rdf import Store, infer
+from tiad_rdf import Store, Word, WordGraph, infer
+from tiad_rdf.scoring.ranker.glosses import GlossTranslator, Inferred
 
 ENGLISH_FRENCH = {
     "apple": ["pomme"],
@@ -61,3 +63,22 @@ def test_a_note_supports_the_word_that_also_translates_it(tmp_path):
 @pytest.mark.parametrize("gloss", ["2SG.M", "unidentified plant"])
 def test_a_gloss_that_leads_nowhere_stays_blank(tmp_path, gloss):
     assert glossed(tmp_path, ("peth", gloss), ("afal", "apple")).keys() == {"apple"}
+
+
+def test_a_phrase_with_no_path_takes_only_a_guess_that_translates_a_part_of_it():
+    def word(form, language):
+        return Word(form, "noun", language)
+
+    links = [("hole", "en", "agujero", "es"), ("trou", "fr", "agujero", "es")]
+    links += [("trou noir", "fr", "agujero negro", "es"), ("grand magasin", "fr", "almacén", "es")]
+    links += [("twll du", "cy", "black hole", "en"), ("twll", "cy", "hole", "en")]
+    graph = WordGraph.from_pairs((word(a, one), word(b, other)) for a, one, b, other in links)
+    guesses = [("hole", "trou"), ("black hole", "trou noir"), ("black hole", "grand magasin")]
+    inferred = Inferred(
+        sources=np.array([graph.find(word(english, "en")) for english, _ in guesses]),
+        targets=np.array([graph.find(word(french, "fr")) for _, french in guesses]),
+        confidence=np.full(3, 0.9),
+        is_joined=np.array([True, False, False]),
+    )
+    translator = GlossTranslator(graph, "en", "cy", "fr", lambda *_: inferred)
+    assert graph.forms[list(translator.translations(word("black hole", "en")))].tolist() == ["trou noir"]

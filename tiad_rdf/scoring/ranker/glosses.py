@@ -10,7 +10,7 @@ import numpy as np
 
 from tiad_rdf.model.glosses import head_words
 from tiad_rdf.model.pos import pos_agree
-from tiad_rdf.model.tokens import lemmatiser
+from tiad_rdf.model.tokens import lemmatiser, tokenise
 from tiad_rdf.model.wordgraph import Flags, Floats, GlossLinks, Ids, WordGraph, connected, keys
 from tiad_rdf.model.words import Word
 from tiad_rdf.scoring.matrices import Matrix, places_in, rows_of, sample, strongest
@@ -26,6 +26,7 @@ _ENOUGH = 0.3
 """No further fallback is tried for a gloss word once a translation has this confidence."""
 _SURE = 0.6
 """What a guess needs if it is of a phrase with no path, or of the head of a phrase alone."""
+_MIN_LETTERS = 3
 _DIRECT = 0.85
 """The confidence of a direct dictionary's pair, which the inferred confidence raises towards 1."""
 _MOSTLY = 1 / 3
@@ -111,7 +112,9 @@ class GlossTranslator:
             found = rank(replace(graph.unlinked(*direct), glosses=GlossLinks.from_rows()), language, target)
             ends = found.sources, found.targets
             self._joined = self._direct + Matrix((found.is_joined, ends), shape=shape)
-            trusted = np.where(_is_trusted(graph, found), found.confidence, 0).astype(np.float32)
+            trusted = np.where(_is_trusted(graph, found, self._joined), found.confidence, 0).astype(
+                np.float32
+            )
             inferred = Matrix((trusted, ends), shape=shape)
             confidence = confidence + inferred - _DIRECT * inferred.multiply(self._direct)
         self._confidence = strongest(confidence.tocsr(), _TRANSLATIONS)
@@ -239,7 +242,7 @@ def _glossed_share(graph: WordGraph, language: str) -> float:
     return len(np.unique(graph.glosses.of_heads(span).head)) / max(span.stop - span.start, 1)
 
 
-def _is_trusted(graph: WordGraph, found: Inferred) -> Flags:
+def _is_trusted(graph: WordGraph, found: Inferred, joined: Matrix) -> Flags:
     """Tell which inferred pairs are fit to translate a gloss. A blank is better than a wild guess."""
     forms = graph.forms[found.sources].tolist()
     is_phrase = np.array([" " in form for form in forms], bool)
@@ -249,7 +252,26 @@ def _is_trusted(graph: WordGraph, found: Inferred) -> Flags:
     least_if_joined = np.where(is_phrase, _ENOUGH, 0)
     least_otherwise = np.where(is_phrase, _SURE, _ENOUGH)
     least = np.where(found.is_joined, least_if_joined, least_otherwise)
-    return np.asarray((found.is_joined | is_word) & (found.confidence >= least))
+    is_trusted = (found.is_joined | is_word) & (found.confidence >= least)
+    for place in np.flatnonzero(is_trusted & is_phrase & ~found.is_joined).tolist():
+        phrase, translation = graph.words([found.sources[place], found.targets[place]])
+        is_trusted[place] = _translates_a_part(graph, joined, phrase, translation)
+    return np.asarray(is_trusted)
+
+
+def _translates_a_part(graph: WordGraph, joined: Matrix, phrase: Word, translation: Word) -> bool:
+    """Tell whether a word of a phrase is in its translation, or a path leads from it to one that is."""
+    wanted = _words_in(translation)
+    parts = _words_in(phrase)
+    numbers = [number for part in parts for number in graph.homographs(part, phrase.language)]
+    reached = graph.forms[joined[np.array(numbers, np.intp)].indices]
+    return not wanted.isdisjoint([*parts, *reached])
+
+
+def _words_in(phrase: Word) -> set[str]:
+    """Return a phrase's words and their lemmas, without the short ones that any phrase may have."""
+    tokens = [token for token in tokenise(phrase.form, phrase.language) if len(token) >= _MIN_LETTERS]
+    return {*tokens, *map(lemmatiser(phrase.language), tokens)}
 
 
 def _spellings(form: str, language: str) -> Iterator[str]:
