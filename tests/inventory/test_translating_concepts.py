@@ -75,6 +75,10 @@ def test_a_relative_named_by_steps_is_not_taken_for_the_last_step():
     assert first_words(senses, "es") == ["tío", "nuera", ""]
 
 
+def test_a_plain_word_comes_before_a_coarse_one():
+    assert "cul" not in written([sense("buttocks")], "fr")[0]
+
+
 def test_a_blank_is_better_than_a_wild_guess():
     senses = [sense(text) for text in ("3PL.F", "?", "zzyzxq", "")]
     assert written([*senses, senses[0]._replace(glosses=())], "fr") == [[]] * 5

@@ -128,6 +128,7 @@ class Finder:
     def _english_context(glosses: list[Gloss]) -> set[str]:
         english = [gloss for gloss in glosses if gloss.language == "en"]
         texts = [term.form for gloss in english for term in gloss.terms[:MAX_TERMS]]
+        texts += [label for gloss in glosses for label in gloss.labels if label.endswith("transitive")]
         return stems(" ".join([*texts, *(gloss.definition for gloss in english)]))
 
     def _matches(self, form: str, gloss: Gloss, pos: str) -> list[Match]:

@@ -11,9 +11,12 @@ from tiad_rdf.inventory.bundled import Inventory
 from tiad_rdf.inventory.catalogue import listed_as
 from tiad_rdf.inventory.concepts import PARTS_OF_SPEECH, Kind
 from tiad_rdf.inventory.lexicon import Mark
+from tiad_rdf.inventory.usage import partly_offensive_forms
 from tiad_rdf.scoring.concepts.corpus import Cooccurrence
 from tiad_rdf.scoring.concepts.readings import link_odds, shares_in_kinds, values_at
 
+COARSE = 0.3
+"""What is left of a link's weight where its word is a coarse one for the thing, unless it is listed first."""
 _WORDFREQ_CODES = {"tl": "fil", "zh-Hant": "zh"}
 
 
@@ -32,6 +35,8 @@ class TargetWords:
         weight = lexicon.weight * np.where(self._kind == Kind.GLOSS, 0.6, 0.9) ** lexicon.rank
         in_concept = np.bincount(lexicon.concept, weight, len(concepts))[lexicon.concept]
         weight /= np.where(self._kind == Kind.SYNSET, np.sqrt(np.maximum(in_concept, 1)), 1)
+        is_first = (self._kind == Kind.TABLE) & (lexicon.place == 0)
+        weight[self._is_coarse() & ~is_first] *= COARSE
         weight[(lexicon.marks & Mark.DEFINING) > 0] = 0
         self.names = self._matrix(weight)
         """How usual a name each word is for each concept."""
@@ -45,6 +50,17 @@ class TargetWords:
         """Each concept's share among the senses of a word."""
         self.is_named: Array = np.diff(self.names.indptr) > 0
         """Whether the language has a word for each concept."""
+
+    def _is_coarse(self) -> Array:
+        """Tell which links give a plain concept a word that is partly offensive in a sense close to it."""
+        lexicon, concepts = self.lexicon, self._concepts
+        partly = partly_offensive_forms(self.language)
+        is_partly = np.array([form in partly for form in lexicon.forms])[lexicon.word]
+        is_offensive = ((concepts.marks[lexicon.concept] | lexicon.marks) & Mark.OFFENSIVE) > 0
+        near = concepts.neighbours.T @ self._matrix(is_partly & is_offensive)
+        return np.asarray(
+            is_partly & ~is_offensive & (values_at(near.tocsr(), lexicon.concept, lexicon.word) > 0)
+        )
 
     def _matrix(self, values: Array) -> sparse.csr_array:
         kept = values > 0
