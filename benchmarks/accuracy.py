@@ -13,6 +13,7 @@ from functools import cache
 from pathlib import Path
 from statistics import mean
 
+import hidden_glosses
 import numpy as np
 from measure import real_data, table_row
 
@@ -186,7 +187,15 @@ def published(store: Callable[[], Store]) -> None:
     table_row("Ranker, at 0.5", *map(mean, zip(*cells, strict=True)))
 
 
-PARTS = {part.__name__: part for part in (rivals, plain, corpus, encoder, bundled, harder, small, published)}
+def hidden(store: Callable[[], Store]) -> None:
+    """Hide a gloss language of each of nine works, and translate through the sense inventory."""
+    hidden_glosses.print_tables()
+
+
+PARTS = {
+    part.__name__: part
+    for part in (rivals, plain, corpus, encoder, bundled, harder, small, published, hidden)
+}
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)

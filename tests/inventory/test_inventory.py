@@ -11,6 +11,7 @@ from tiad_rdf import inventory
 from tiad_rdf.errors import TiadError
 from tiad_rdf.inventory.bundled import bundled_inventory
 from tiad_rdf.inventory.lexicon import Lexicon, WordLink
+from tiad_rdf.inventory.queries import Relation, relation
 from tiad_rdf.inventory.spelling import spelling_key
 from tiad_rdf.model.glosses import read_gloss
 from tiad_rdf.model.words import Sense, Translation, Word
@@ -89,6 +90,21 @@ def test_a_synset_keeps_its_number_and_its_ili_though_debian_moves_verbs():
     concepts = bundled_inventory().concepts
     assert concepts.concept(concepts.synset_numbers["02084071-n"]).ili == "i46360"
     assert concepts.concept(concepts.synset_numbers["01168468-v"]).definition == "take in solid food"
+
+
+@pytest.mark.parametrize(
+    ("one", "other", "expected"),
+    [
+        ("en:dog", "fr:chien", Relation.SYNONYMS),
+        ("ru:собака", "de:Hund", Relation.SYNONYMS),
+        ("yo:aja", "fr:chien", Relation.NEIGHBOURS),
+        ("en:dog", "fr:fenêtre", Relation.UNRELATED),
+        ("en:dog", "fr:cihen", Relation.UNKNOWN),
+        ("cy:ci", "fr:chien", Relation.UNKNOWN),
+    ],
+)
+def test_how_near_two_words_are(one, other, expected):
+    assert relation(word(one), word(other)) == relation(word(other), word(one)) == expected
 
 
 @pytest.mark.parametrize(

@@ -82,6 +82,7 @@ def test_a_plain_word_comes_before_a_coarse_one():
 def test_a_blank_is_better_than_a_wild_guess():
     senses = [sense(text) for text in ("3PL.F", "?", "zzyzxq", "")]
     assert written([*senses, senses[0]._replace(glosses=())], "fr") == [[]] * 5
+    assert written([sense("Paul Zzyzxq", "fr", "properNoun")], "de") == [[]]
     assert translate_senses([], "fr") == []
 
 

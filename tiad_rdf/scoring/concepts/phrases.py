@@ -121,8 +121,9 @@ def heads(phrase: str, language: str, pos: str) -> Iterator[tuple[str, str]]:
     """Yield ever shorter parts of a phrase that may stand for it: `china jar` and `jar` for `large china
     jar`.
     """
-    if _KINSHIP.fullmatch(phrase):
-        return  # A mother's brother is no brother.
+    # No part of a name stands for it, and a mother's brother is no brother.
+    if pos == "properNoun" or _KINSHIP.fullmatch(phrase):
+        return
     phrase = _PLACEHOLDERS.sub("", phrase)
     stative = _COPULA.fullmatch(phrase)
     if stative:
