@@ -1,5 +1,4 @@
-"""Hide one of an author's gloss languages, translate the others into it, and compare with what the author
-wrote.
+"""Hide one of an author's gloss languages, and compare our glosses in it with the author's.
 
     python benchmarks/hidden_glosses.py
 
@@ -57,11 +56,11 @@ NOT_FROM_ENGLISH = _jobs(
 )
 TWO_GIVEN = _jobs(guarayu="en+de>es", cawl="en+fr>pt en+fr>id")
 GROUPS = {
-    "Into French, Spanish and Portuguese": MAIN,
-    "Into five other languages": WORLD,
-    "Further jobs from English": OTHERS,
-    "From other languages": NOT_FROM_ENGLISH,
-    "From two gloss languages": TWO_GIVEN,
+    "Mean of those three": MAIN,
+    "Mean of those five": WORLD,
+    "Mean of those eight": OTHERS,
+    "Mean, from other languages": NOT_FROM_ENGLISH,
+    "Mean, from two languages": TWO_GIVEN,
 }
 JOBS = [job for jobs in GROUPS.values() for job in jobs]
 FITTED_SENSES = 1500
@@ -136,9 +135,7 @@ def _is_among(form: str, right: set[str]) -> bool:
 
 
 def fitted(prepared: Iterable[Prepared]) -> Network:
-    """Fit a network on some jobs, but for those whose authors cite words in another form than dictionaries
-    do.
-    """
+    """Fit a network on some jobs. The Arabic is left out, since its words are not in dictionary form."""
     samples, labels = [], []
     for one in prepared:
         if one.job.hidden == "ar":

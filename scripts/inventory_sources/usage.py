@@ -129,7 +129,7 @@ class WordUsage:
         return np.bincount(self._lexicon.word, values, len(self._lexicon.forms))
 
     def _share(self, chosen: Array, weights: Array) -> Array:
-        return self._total(weights * chosen) / np.maximum(self._total(weights), 1e-9)
+        return self._total(np.where(chosen, weights, 0)) / np.maximum(self._total(weights), 1e-9)
 
     def _frequencies(self, wanted: Array) -> Array:
         """Return the Zipf frequency of the wanted words, or 0 where wordfreq has none."""
@@ -162,8 +162,8 @@ class WordUsage:
         unlisted = UNLISTED * np.maximum(self._frequencies(self._total(is_offensive) > 0) - 3.2, 0)
 
         def are_offensive(within: Array) -> Array:
-            for_it = self._total(weights * within * is_offensive)
-            against = PLAIN * self._total(weights * within * ~is_offensive) + unlisted
+            for_it = self._total(np.where(within & is_offensive, weights, 0))
+            against = PLAIN * self._total(np.where(within & ~is_offensive, weights, 0)) + unlisted
             return (for_it > against) & (self._total(is_plain & within) == 0)
 
         always = are_offensive(np.ones(len(weights), bool))

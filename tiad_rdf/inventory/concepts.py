@@ -38,9 +38,7 @@ LIKENESS_STEPS = 32
 
 @cache
 def pos_number(pos: str) -> int:
-    """Return the place in PARTS_OF_SPEECH of a part of speech, or of the general one that covers it, or else
-    0.
-    """
+    """Return the place in PARTS_OF_SPEECH of a part of speech or of its general kind, or else 0."""
     general = "pronoun" if pos.endswith("Pronoun") else pos
     places = (
         place
@@ -107,9 +105,7 @@ class Concepts:
 
     @cached_property
     def synset_numbers(self) -> dict[str, int]:
-        """The concept that each of WordNet 3.0's numbers, and each identifier of the interlingual index,
-        names.
-        """
+        """The concept that each of WordNet 3.0's numbers and each ILI names."""
         numbers = {}
         for number in np.flatnonzero(self.kind == Kind.SYNSET).tolist():
             wording = self.wording(number)

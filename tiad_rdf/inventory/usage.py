@@ -25,9 +25,7 @@ _SEX_NOTES = dict.fromkeys(("female", "woman", "girl"), "female") | dict.fromkey
 
 @cache
 def _usage() -> dict[str, dict[tuple[str, str], str]]:
-    """For `offensive`, `partly offensive`, `female` and `male`: each such language and form, with its parts
-    of speech.
-    """
+    """Return for each usage, such as `female`, the parts of speech of each language and form that has it."""
     usage: dict[str, dict[tuple[str, str], str]] = defaultdict(dict)
     for line in (INVENTORY / "usage.tsv").read_text("utf-8").splitlines()[1:]:
         language, form, pos, name = line.split("\t")

@@ -28,6 +28,13 @@ from tiad_rdf.scoring.concepts.targets import TargetWords
 
 MAX_CANDIDATES = 16
 """Of one sense. The others have too little evidence to be worth scoring."""
+_NEAR, _BY_ENGLISH = 0.3, 0.1
+"""What the two indirect routes count for when the candidates are picked.
+
+The network then weighs them anew.
+"""
+_LEAST_AMOUNT = 0.003
+"""Added to an amount of evidence, which may be 0, before its logarithm is taken."""
 _ENGLISH_WORDS = 4
 """How many English names of a term's concepts are followed to their other concepts."""
 
@@ -67,8 +74,10 @@ class Evidence:
 
 
 class _Batch:
-    """Three routes lead from a term to a target word: its concepts, their neighbours, and their English
-    names.
+    """Works out the features of one batch of senses.
+
+    Three routes lead from a term to a target word: through the term's concepts, through their neighbours, and
+    through the other concepts of their English names. Each route is a matrix of lookups by concepts.
     """
 
     def __init__(
@@ -81,17 +90,17 @@ class _Batch:
         entries = self._weights, (self._sense_of, np.arange(len(lookups)))
         self._by_sense = sparse.csr_array(entries, shape=(size, len(lookups)))
         self._direct = readings.matrix(readings.share)
-        self._near = readings.matrix(readings.share * (readings.share > 0.01)) @ inventory.concepts.neighbours
+        self._near = readings.matrix(readings.share, readings.share > 0.01) @ inventory.concepts.neighbours
         self._by_english = self._through_english()
-        self._reached = self._direct + 0.3 * self._near + 0.1 * self._by_english
-        self._support = self._reached @ targets.names
+        reached = self._direct + _NEAR * self._near + _BY_ENGLISH * self._by_english
+        self._support = reached @ targets.names
         total = (self._by_sense @ self._support).tocoo()
         kept = ranks_in_groups(total.row, total.data) < MAX_CANDIDATES
         self.sense, self.word, self._total = total.row[kept], total.col[kept], total.data[kept]
 
     def candidates(self) -> Candidates:
         amounts = self._route_features() | self._reading_features() | self._term_features()
-        features = {name: np.log(amount + 0.003) for name, amount in amounts.items()}
+        features = {name: np.log(amount + _LEAST_AMOUNT) for name, amount in amounts.items()}
         features |= {f"{name}, of the best": self._of_the_best(amount) for name, amount in amounts.items()}
         features |= self._corpus_features() | self._word_features() | self._sense_features()
         return Candidates(
@@ -126,23 +135,20 @@ class _Batch:
         owner, links = members(names.indptr, readings.concept[likely])
         reading = likely[owner]
         # An English word counts in the part of speech of the concept that it names.
-        entry = (
-            names.indices[links].astype(np.int64) * len(PARTS_OF_SPEECH)
-            + concepts.pos[readings.concept[reading]]
-        )
+        concept_pos = concepts.pos[readings.concept[reading]]
+        entry = names.indices[links].astype(np.int64) * len(PARTS_OF_SPEECH) + concept_pos
         entries, column = np.unique(entry, return_inverse=True)
         weights = readings.share[reading] * names.data[links], (readings.lookup[reading], column)
         named = sparse.csr_array(weights, shape=(len(self._lookups), len(entries))).tocoo()
-        named.data *= ranks_in_groups(named.row, named.data) < _ENGLISH_WORDS
+        named.data[ranks_in_groups(named.row, named.data) >= _ENGLISH_WORDS] = 0
         named.eliminate_zeros()
 
         words, pos = np.divmod(entries, len(PARTS_OF_SPEECH))
         owner, links = members(english.starts, words)
         concept = english.concept[links]
         fit = pos_fit(pos[owner], concepts.pos[concept])
-        shares = shares_in_kinds(
-            owner, concepts.kind[concept], fit * link_odds(english, links, concepts, "en"), fit
-        )
+        odds = fit * link_odds(english, links, concepts, "en")
+        shares = shares_in_kinds(owner, concepts.kind[concept], odds, fit)
         kept = (shares > 0.02) & self._targets.is_named[concept]
         senses = sparse.csr_array(
             (shares[kept], (owner[kept], concept[kept])), shape=(len(entries), len(concepts))
@@ -170,7 +176,7 @@ class _Batch:
         values = {
             "without context": readings.prior,
             "in any sense": readings.closeness,
-            "whole term": readings.share * is_whole,
+            "whole term": np.where(is_whole, readings.share, 0),
             "fitting the note": readings.note_fit * np.sqrt(readings.share),
             "fitting the context": readings.context_fit * np.sqrt(readings.share),
         }
@@ -193,7 +199,7 @@ class _Batch:
         relative = support / np.maximum(group_maxima(lookup, support, len(self._lookups))[lookup], 1e-9)
         size = len(self.sense)
         return {
-            "first terms": np.bincount(candidate, support * (self._weights[lookup] == 1), size),
+            "first terms": np.bincount(candidate, np.where(self._weights[lookup] == 1, support, 0), size),
             "best for a term": group_maxima(candidate, relative, size),
             "terms": np.bincount(candidate, np.sqrt(relative), size),
         }
@@ -213,18 +219,15 @@ class _Batch:
         return np.asarray(concept[ranks_in_groups(candidate, support) == 0])
 
     def _ruled_out(self) -> Array:
-        """Tell which candidates name only senses that a note rules out, where others name the sense that it
-        means.
-        """
+        """Tell which candidates name only the senses that a note rules out."""
         readings, names = self._readings, self._targets.names
-        allowed = readings.matrix(readings.share * ~readings.is_ruled_out)
-        for_it = self._amount(allowed, names) + 0.02 * self._amount(
-            allowed @ self._inventory.concepts.neighbours, names
-        )
-        against = self._amount(readings.matrix(readings.prior * readings.is_ruled_out), names)
-        return np.asarray(
-            (against > 2 * for_it) & (self._of_the_best(for_it) < 0.15) & (self._best(for_it) > 0.1)
-        )
+        allowed = readings.matrix(readings.share, ~readings.is_ruled_out)
+        near_allowed = allowed @ self._inventory.concepts.neighbours
+        for_it = self._amount(allowed, names) + 0.02 * self._amount(near_allowed, names)
+        against = self._amount(readings.matrix(readings.prior, readings.is_ruled_out), names)
+        # A note is sometimes misread, so a word goes only if another one names the sense that is left.
+        has_better_rival = (self._of_the_best(for_it) < 0.15) & (self._best(for_it) > 0.1)
+        return np.asarray((against > 2 * for_it) & has_better_rival)
 
     def _best(self, amount: Array) -> Array:
         return np.asarray(group_maxima(self.sense, amount, self._size)[self.sense])
@@ -303,7 +306,7 @@ class _Batch:
             "best fit of a note": np.minimum(group_maxima(reading_sense, readings.note_fit, size), 2),
             "has notes": group_maxima(self._sense_of, has_notes, size),
             "from English": group_maxima(self._sense_of, is_english, size),
-            "evidence for the sense": np.log(np.bincount(self.sense, self._total, size) + 0.003),
+            "evidence for the sense": np.log(np.bincount(self.sense, self._total, size) + _LEAST_AMOUNT),
         }
         features = {name: values[self.sense] for name, values in by_sense.items()}
         features["into English"] = np.full(len(self.sense), self._targets.language == "en")

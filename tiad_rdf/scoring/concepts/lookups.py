@@ -1,6 +1,4 @@
-"""From the terms of a gloss to the inventory's words: the term itself, its lemma, or else the head of a
-phrase.
-"""
+"""From the terms of a gloss to the inventory's words: the term, its lemma, or the head of a phrase."""
 
 import re
 import unicodedata
@@ -177,9 +175,7 @@ class Finder:
         return False
 
     def _respelt(self, form: str, language: str, pos: str) -> list[Match]:
-        """Find an unknown word's usual spelling, if only one is a single slip away: `laziness` for
-        `lazyness`.
-        """
+        """Find the one word that is a single slip away from an unknown one: `laziness` for `lazyness`."""
         if len(form) < MIN_RESPELT or not form.islower():
             return []
         lexicon = self._inventory.lexicon(language)
@@ -188,9 +184,7 @@ class Finder:
         return self._spelt(near[0][0], language, pos, RESPELT) if len(near) == 1 else []
 
     def _compounds(self, form: str, gloss: Gloss, pos: str) -> list[Match]:
-        """Find a term together with a short note: `pear (tree)` as `pear tree`, `scale (of a fish)` as `fish
-        scale`.
-        """
+        """Find a term together with a short note, such as `plum (tree)` as `plum tree`."""
         matches = []
         for note in gloss.notes if gloss.language == "en" else ():
             word = re.sub(r"^(?:of |for )?(?:an? |the )?", "", note.lower())
@@ -233,9 +227,7 @@ class Finder:
         ]
 
     def _english_glosses(self, lookup: Lookup) -> Iterator[Lookup]:
-        """Yield the English terms that a dictionary into English gives for a term, as terms of the same
-        sense.
-        """
+        """Yield what a dictionary into English gives for a term, as further terms of the same sense."""
         if lookup.pivot.language == "en" or self._target == "en":
             return
         concepts, english = self._inventory.concepts, self._inventory.lexicon("en")

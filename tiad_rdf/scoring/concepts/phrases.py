@@ -118,9 +118,7 @@ def _relative(phrase: str) -> str:
 
 
 def heads(phrase: str, language: str, pos: str) -> Iterator[tuple[str, str]]:
-    """Yield ever shorter parts of a phrase that may stand for it: `china jar` and `jar` for `large china
-    jar`.
-    """
+    """Yield ever shorter parts that may stand for a phrase, as `china jar` does for `large china jar`."""
     # No part of a name stands for it, and a mother's brother is no brother.
     if pos == "properNoun" or _KINSHIP.fullmatch(phrase):
         return

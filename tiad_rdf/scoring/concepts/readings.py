@@ -40,9 +40,9 @@ class Readings:
     is_ruled_out: Array
     shape: tuple[int, int]
 
-    def matrix(self, values: Array) -> sparse.csr_array:
-        """Return one value for each reading as a matrix of lookups by concepts."""
-        kept = values > 0
+    def matrix(self, values: Array, wanted: Array | bool = True) -> sparse.csr_array:
+        """Return one value for each wanted reading as a matrix of lookups by concepts."""
+        kept = (values > 0) & wanted
         entries = values[kept].astype(np.float32), (self.lookup[kept], self.concept[kept])
         return sparse.csr_array(entries, shape=self.shape)
 
@@ -97,7 +97,7 @@ def weigh_readings(
         note_fit[reading] = descriptions.fit(one.notes, number)
         context_fit[reading] = descriptions.fit(one.context, number)
     # A note cannot choose a concept of another part of speech.
-    note_fit *= closeness >= 0.5 * group_maxima(lookup, closeness, len(lookups))[lookup]
+    note_fit[closeness < 0.5 * group_maxima(lookup, closeness, len(lookups))[lookup]] = 0
     best_fit = group_maxima(lookup, note_fit, len(lookups))[lookup]
 
     shape = len(lookups), len(concepts)

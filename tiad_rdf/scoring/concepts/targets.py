@@ -40,7 +40,7 @@ class TargetWords:
         weight[(lexicon.marks & Mark.DEFINING) > 0] = 0
         self.names = self._matrix(weight)
         """How usual a name each word is for each concept."""
-        self.names_by_kind = {kind: self._matrix(weight * (self._kind == kind)) for kind in Kind}
+        self.names_by_kind = {kind: self._matrix(np.where(self._kind == kind, weight, 0)) for kind in Kind}
         self.shares = self._matrix(
             weight / np.maximum(np.bincount(lexicon.concept, weight)[lexicon.concept], 1e-9)
         )

@@ -58,9 +58,7 @@ def translate_senses(
 def translate_words(
     source: str, target: str, *, forms: Set[str] | None = None, inventory: Inventory | None = None
 ) -> list[Translation]:
-    """Return the candidates of every word that the inventory has in one language, in each of its parts of
-    speech.
-    """
+    """Return the candidates of each word that `words_of` gives for the source language."""
     inventory = inventory or bundled_inventory()
     words = words_of(source, forms, inventory)
     senses = [Sense(word, "", 1, (Gloss(source, word.form, (Term(word.form),)),)) for word in words]
@@ -138,9 +136,7 @@ def _with_graph(
 
 
 def words_of(language: str, forms: Set[str] | None = None, inventory: Inventory | None = None) -> list[Word]:
-    """Return a language's words, or those so written, in each part of speech that a fair share of its senses
-    have.
-    """
+    """Return a language's words, or those so written, in each of their usual parts of speech."""
     inventory = inventory or bundled_inventory()
     lexicon = inventory.lexicon(language)
     weights = np.zeros((len(lexicon.forms), len(PARTS_OF_SPEECH)))
