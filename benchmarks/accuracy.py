@@ -64,7 +64,7 @@ class Output:
 
 @cache
 def gold(pair: str) -> list[tuple[str, ...]]:
-    return [row[:3] for row in read_rows(DATA / f"gold/{pair}.tsv.gz")]
+    return [(row.source, row.target, row.pos) for row in read_rows(DATA / f"gold/{pair}.tsv.gz")]
 
 
 def scored(store: Store, scorer: ScorerLike, pair: str, truth: list[tuple[str, ...]] | None) -> Output:
@@ -145,7 +145,7 @@ def bundled(_: Callable[[], Store]) -> None:
 
 def harder(store: Callable[[], Store]) -> None:
     """Compare first choices where the ranker has least to go on."""
-    basque = [row[:3] for row in read_rows(DATA / "apertium-pairs/eu-en.tsv.gz")]
+    basque = [(row.source, row.target, row.pos) for row in read_rows(DATA / "apertium-pairs/eu-en.tsv.gz")]
     two = Store.from_sources(*(DATA / f"sample-source/{name}.tsv.gz" for name in ("en-es", "fr-es")))
     table_row("First choice", "ONETA", "Ranker")
     for name, sources, pair, truth in (
@@ -159,7 +159,9 @@ def harder(store: Callable[[], Store]) -> None:
 def small(_: Callable[[], Store]) -> None:
     table_row("Small pair", "ONETA: F1", "First choice", "Ranker: F1", "First choice")
     for path in sorted(DATA.glob("small-pairs/*.tsv.gz")):
-        pair, truth, cells = path.name.partition(".")[0], [row[:3] for row in read_rows(path)], []
+        pair, _, _ = path.name.partition(".")
+        truth = [(row.source, row.target, row.pos) for row in read_rows(path)]
+        cells = []
         for scorer in ("oneta", "ranker"):
             output = scored(Store.from_sources(inventory=False), scorer, pair, truth)
             found = evaluate(output.rows, truth, threshold=output.threshold)

@@ -36,11 +36,15 @@ def headwords() -> None:
             store = Store.from_sources(FOLDER / f"{source}-en.tsv.gz", inventory=False)
             run = infer(store, source=source, target=target)
             result = run.pairs()
-            gold = {row[:3] for row in read_rows(FOLDER / f"gold-{source}-{target}.tsv.gz")}
-            found, asked = evaluate(result, gold), {key[::2] for key in gold}
+            gold = {
+                (row.source, row.target, row.pos)
+                for row in read_rows(FOLDER / f"gold-{source}-{target}.tsv.gz")
+            }
+            found = evaluate(result, gold)
+            asked = {(form, pos) for form, _, pos in gold}
             done = len({row.source for row in result})
             guesses = [(row.source.form, row.target.form, row.pos) for row in result if not row.paths]
-            right = [key in gold for key in guesses if key[::2] in asked]
+            right = [(form, other, pos) in gold for form, other, pos in guesses if (form, pos) in asked]
             share = done / (done + len(run.untranslated()))
             figures = found.first_choice, share, found.precision, float(calibration_error([found]))
             table_row(f"{source}-{target}", *figures, len(guesses), f"{sum(right)} of {len(right)}")

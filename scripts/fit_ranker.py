@@ -145,8 +145,9 @@ class Batches:
         proposed = np.column_stack([always, *(table.proposed.get(kind, none > 0) for kind in DROPPED)])
         # A hidden dictionary lists few synonyms, so it has two outputs of its own, which are not shipped.
         weights = np.zeros((len(rows), 4), np.float32)
-        start = 2 * bool(labelled.setting.hidden)
-        weights[:, start], weights[:, start + 1] = labelled.lenient[rows] * stands_for[rows], stands_for[rows]
+        lenient, strict = (2, 3) if labelled.setting.hidden else (0, 1)
+        weights[:, lenient] = labelled.lenient[rows] * stands_for[rows]
+        weights[:, strict] = stands_for[rows]
         return values, proposed, labelled.right[rows].astype(np.float32), weights
 
     def draw(self) -> tuple[Floats, Floats, Floats]:

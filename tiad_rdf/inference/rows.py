@@ -150,10 +150,11 @@ def _has_false_label(row: Translation, graph: WordGraph) -> bool:
     """Tell whether an untagged word would take a part of speech that neither its form nor a pivot has."""
     untagged = row.target if row.source.pos else row.source
     given = [word.pos for word in graph.words(graph.homographs(untagged.form, untagged.language)) if word.pos]
-    pivots = [path[-1 if row.source.pos else 0].pos for path in row.paths]
-    return bool(given) and not any(
-        pos and pos_agree(pos, row.pos) for pos in given + pivots * (not row.source.pos)
-    )
+    if not given:
+        return False
+    if not row.source.pos:
+        given += [path[0].pos for path in row.paths]
+    return not any(pos and pos_agree(pos, row.pos) for pos in given)
 
 
 _Step = tuple[Word, Word]

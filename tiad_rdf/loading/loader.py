@@ -85,8 +85,12 @@ class Loader:
                 (source,) = locate([write_graph(place, scratch)], scratch)
                 file = replace(source.files[0], label="The rdflib graph")
                 sources.append(replace(source, files=(file,), origin=""))
-            elif place == DICTIONARIES and (bundled := self._bundled()):
-                self._adopt(bundled, "the bundled dictionaries")
+            elif place == DICTIONARIES:
+                bundled = self._bundled()
+                if bundled:
+                    self._adopt(bundled, "the bundled dictionaries")
+                else:
+                    paths.append(place)
             elif manifest.is_store(as_path(place)):
                 self._adopt_store(Folder(Path(place)))
             else:
@@ -254,7 +258,7 @@ class Loader:
     def _bundled(self) -> Contents | None:
         """Return the bundled dictionaries from a store in the user's cache, which the first call makes."""
         files = sorted(
-            (own.name, own.stat().st_size, own.stat().st_mtime_ns) for own in DICTIONARIES.iterdir()
+            (path.name, path.stat().st_size, path.stat().st_mtime_ns) for path in DICTIONARIES.iterdir()
         )
         root = user_cache() / "bundled"
         folder = Folder(root / short_hash([__version__, files]))
@@ -338,9 +342,9 @@ def _nothing_in(source: Source, outcome: Reading) -> str:
     if outcome.missing:
         return f"{source.label}: no translations found, as it lacks their entries. Give its lexicons too."
     if outcome.part.skipped:
-        advice = " To use them all the same, name the file itself." * (
-            INFERRED in outcome.part.skipped and source.kind != "rdf"
-        )
+        advice = ""
+        if INFERRED in outcome.part.skipped and source.kind != "rdf":
+            advice = " To use them all the same, name the file itself."
         return f"{source.label}: no translations found. It holds only {_reasons(outcome.part)}.{advice}"
     advice = (
         "If it is a lexicon, give its translation set too. To link to it, give --links."

@@ -44,11 +44,14 @@ def license_name(iri: str) -> str:
     """Return the SPDX identifier of a licence at any of its usual addresses, or else its IRI."""
     deed = _DEED.match(iri)
     if deed:
-        return "-".join(filter(None, (f"CC-{deed[1].upper()}" if deed[1] else "CC0", deed[2])))
+        conditions, version = deed.group(1, 2)
+        family = f"CC-{conditions.upper()}" if conditions else "CC0"
+        return f"{family}-{version}" if version else family
     hosted = _HOSTED.match(iri)
     if hosted:
-        family = {"FDL": "GFDL", "ODBL": "ODbL"}.get(hosted[1].upper(), hosted[1].upper())
-        return family + (f"-{hosted[2]}.{hosted[3] or 0}" if hosted[2] else "")
+        name, major, minor = hosted.group(1, 2, 3)
+        family = {"FDL": "GFDL", "ODBL": "ODbL"}.get(name.upper(), name.upper())
+        return f"{family}-{major}.{minor or 0}" if major else family
     return re.sub(r"^https?://spdx\.org/licenses/(.*?)(\.html|\.json)?$", r"\1", iri)
 
 

@@ -85,7 +85,9 @@ class Notice:
         if _CC0.search(self._text):
             yield License(frozenset())
         for gpl in _GPL.finditer(self._text):
-            yield License(frozenset({"by", "gpl"}), f"{gpl[1]}.0", bool(gpl[2] or _LATER.search(self._text)))
+            version, plus = gpl.group(1, 2)
+            allows_later = bool(plus or _LATER.search(self._text))
+            yield License(frozenset({"by", "gpl"}), f"{version}.0", allows_later)
 
     @property
     def restrictions(self) -> frozenset[str]:

@@ -59,7 +59,8 @@ def write(engine: ox.Store, query: str, format: str | None, file: IO[bytes]) -> 
         elif isinstance(answer, ox.QueryBoolean):
             file.write(b"true\n" if answer else b"false\n")
         else:
-            file.writelines(line.encode() for line in (_csv if format == "csv" else _table)(answer))
+            lines = _csv(answer) if format == "csv" else _table(answer)
+            file.writelines(line.encode() for line in lines)
     except RuntimeError as error:
         raise TiadError(f"The query failed: {error}") from error
 

@@ -57,7 +57,8 @@ class RecodedColumns(Mapping[str, Any]):
         if name == "run":
             ends = {end: filed_under(column[end]) for end in ("source", "target")}
             if any(column[end] != code for end, code in ends.items()):
-                return column | ends | {"name": self._part_name.partition("/")[2]}
+                _languages, _, run_name = self._part_name.partition("/")
+                return column | ends | {"name": run_name}
         return column
 
     def __contains__(self, name: object) -> bool:

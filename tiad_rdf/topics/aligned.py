@@ -14,7 +14,7 @@ from tiad_rdf.topics.counts import CountedCorpus
 
 @lru_cache(maxsize=2**19)
 def _lemmas(form: str, language: str) -> tuple[str, ...]:
-    """Remembered, since the ranker asks for a language's words again for each dictionary that it hides."""
+    """Return a form's lemmas. They are cached, since the ranker asks again for each dictionary it hides."""
     return tuple(map(lemmatiser(language), tokenise(form, language)))
 
 
@@ -25,10 +25,11 @@ class CorpusHalf:
     language: str
     lemmas: dict[str, int]
     counts: sparse.csr_array
-    """Lemmas × topics."""
+    """The counts, with a row for each lemma and a column for each topic."""
 
     def terms(self, forms: Sequence[str]) -> sparse.csr_array:
         """Return forms × lemmas. The row of a form is empty unless the topics hold all its tokens."""
+        # The last item stands for -1, a lemma that no corpus has.
         is_held = [*(np.diff(self.counts.indptr) > 0).tolist(), False]
         lemmas: list[int] = []
         ends = [0]
@@ -49,7 +50,7 @@ class Aligned:
 
     corpora: tuple[CountedCorpus, ...]
     topics: tuple[Ids, ...]
-    """Those of each corpus."""
+    """The numbers of those topics within each corpus."""
     _sides: dict[str, CorpusHalf] = field(default_factory=dict)
 
     @classmethod
@@ -57,10 +58,12 @@ class Aligned:
         kept, topics = [], []
         for corpus in corpora:
             if first in corpus.counts and second in corpus.counts:
-                a, b = (np.diff(corpus.counts[language].matrix.indptr) > 0 for language in (first, second))
-                if (a & b).any():
+                has_first = np.diff(corpus.counts[first].matrix.indptr) > 0
+                has_second = np.diff(corpus.counts[second].matrix.indptr) > 0
+                shared = np.flatnonzero(has_first & has_second)
+                if len(shared):
                     kept.append(corpus)
-                    topics.append(np.flatnonzero(a & b))
+                    topics.append(shared)
         return cls(tuple(kept), tuple(topics))
 
     def __len__(self) -> int:
@@ -84,7 +87,12 @@ class Aligned:
             counts = corpus.counts[language]
             numbers = np.array([lemmas.setdefault(lemma, len(lemmas)) for lemma in counts.lemmas], np.int32)
             part = counts.matrix if len(topics) == len(corpus.labels) else counts.matrix[topics]
-            parts.append((part.data, numbers[part.indices] if parts else part.indices, part.indptr))
-        rows = [sparse.csr_array(part, shape=(len(part[2]) - 1, len(lemmas))) for part in parts]
+            is_first = not parts  # The first corpus's lemmas keep their numbers, which spares a copy.
+            columns = part.indices if is_first else numbers[part.indices]
+            parts.append((part.data, columns, part.indptr))
+        rows = [
+            sparse.csr_array(part, shape=(len(topics), len(lemmas)))
+            for part, topics in zip(parts, self.topics, strict=True)
+        ]
         joined = rows[0] if len(rows) == 1 else sparse.vstack(rows, format="csr")
         return self._sides.setdefault(language, CorpusHalf(language, lemmas, joined.T.tocsr()))

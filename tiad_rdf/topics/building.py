@@ -26,7 +26,7 @@ from tiad_rdf.version import __version__
 log = logging.getLogger(__name__)
 
 _WORTH_KEEPING = 1 << 20
-"""Bytes of work. A failed build that has done less leaves nothing behind."""
+"""A failed build leaves nothing behind unless it has done this many bytes of work."""
 
 
 def build_corpus(
@@ -151,8 +151,9 @@ def _write(topics: Alignment, languages: dict[str, str], output: StrPath) -> Non
     with progress.step("Writing topics", len(topics)) as advance, write_whole(output) as file:
         for topic in topics:
             first = "en" if "en" in topic else min(topic)
+            title, _ = topic[first]
             texts = {fields[wiki]: text for wiki, (_, text) in topic.items()}
-            line = json.dumps({"id": f"{first}:{topic[first][0]}", **texts}, ensure_ascii=False)
+            line = json.dumps({"id": f"{first}:{title}", **texts}, ensure_ascii=False)
             file.write(f"{line}\n".encode())
             sizes.update(topic.keys())
             advance(1)

@@ -4,6 +4,7 @@ import logging
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import replace
 from pathlib import Path, PurePosixPath
+from typing import NamedTuple
 
 from tiad_rdf.errors import TiadError
 from tiad_rdf.files.cache import content_digest
@@ -29,6 +30,14 @@ _FORMATS = (
 )
 
 
+class _Side(NamedTuple):
+    """What the name of one file of a line-aligned corpus says."""
+
+    stem: str
+    """The folder and stem that it shares with the files of the other languages."""
+    language: str
+
+
 class Corpus:
     """One corpus. Each language is counted when it is first needed, and then kept."""
 
@@ -43,9 +52,8 @@ class Corpus:
         """Return the counts of at least those of these languages that it has, or of all."""
         known = self._counted
         if known is not None:
-            languages = (
-                set(languages or known.languages).intersection(known.languages).difference(known.counts)
-            )
+            available = set(languages or known.languages).intersection(known.languages)
+            languages = available.difference(known.counts)
             if not languages:
                 return known
         if isinstance(self._source, Path):
@@ -112,7 +120,8 @@ def _named(path: Path) -> list[AlignedText | Path]:
     if side:
         # One file of a line-aligned corpus stands for all of them.
         beside = (InputFile.on_disk(other) for other in sorted(path.parent.iterdir()) if other.is_file())
-        group = [other for other in beside if (_side(other) or ("",))[0] == side[0]]
+        sides = [(other, _side(other)) for other in beside]
+        group = [other for other, its_side in sides if its_side and its_side.stem == side.stem]
         if len(group) < 2:
             raise TiadError(f"{path} has no file in another language beside it. {_FORMATS}")
         return list(_in_files(group))
@@ -162,12 +171,14 @@ def _in_files(files: list[InputFile]) -> list[AlignedText]:
     return texts
 
 
-def _side(file: InputFile) -> tuple[str, str] | None:
-    """Return the place and stem that `news.en` or `news.en.txt` shares with its fellows, and its language."""
+def _side(file: InputFile) -> _Side | None:
+    """Return what a name such as `news.en` or `news.en.txt` says, or None if it names no language."""
     name = file.plain_name[: -len(".txt")] if file.suffix == ".txt" else file.plain_name
     stem, _, tag = name.rpartition(".")
     language = named_language(tag)
-    return (f"{Path(file.label).parent.as_posix()}/{stem or 'text'}", language) if language else None
+    if not language:
+        return None
+    return _Side(f"{Path(file.label).parent.as_posix()}/{stem or 'text'}", language)
 
 
 def fit_topics(corpus: StrPath, output: StrPath, *, languages: Iterable[str] = ()) -> int:

@@ -69,7 +69,9 @@ class _Vocabulary(dict[str, int]):
         self._lemmatise = lemmatiser(language)
 
     def __missing__(self, token: str) -> int:
-        number = self[token] = self.lemmas.setdefault(self._lemmatise(token), len(self.lemmas))
+        lemma = self._lemmatise(token)
+        number = self.lemmas.setdefault(lemma, len(self.lemmas))
+        self[token] = number
         return number
 
 

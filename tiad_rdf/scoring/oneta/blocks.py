@@ -27,7 +27,7 @@ _BATCH_CELLS = 2_000_000
 def block_vectors(matrix: sparse.csr_array, words: Ids, ridge: float) -> sparse.csr_array:
     """Return the rows (XᵀX + λI)⁻¹Xᵀd for some distinct words."""
     is_hub = np.bincount(matrix.indices, minlength=matrix.shape[1]) > HUB_TOPIC
-    ordinary = matrix @ sparse.diags_array(1.0 - is_hub)
+    ordinary = matrix @ sparse.diags_array(np.where(is_hub, 0.0, 1.0))
     gram = ordinary @ ordinary.T
     _, block = connected_components(gram, directed=False)
     size = np.bincount(block)[block]
@@ -36,7 +36,7 @@ def block_vectors(matrix: sparse.csr_array, words: Ids, ridge: float) -> sparse.
     # The Sherman-Morrison correction for each hub, with the other topics' part taken as diagonal.
     diagonal = gram.diagonal() + ridge
     overlap = matrix.power(2).T @ np.divide(1, diagonal, out=np.zeros(len(diagonal)), where=diagonal > 0)
-    to_topics = matrix @ sparse.diags_array(1 / (1 + is_hub * overlap))
+    to_topics = matrix @ sparse.diags_array(np.where(is_hub, 1 / (1 + overlap), 1.0))
 
     inverted = _invert_blocks(gram, block, words[~is_local], ridge) @ to_topics
     local = _solve_locally(gram, words[is_local], ridge, np.diff(matrix.indptr)) @ to_topics

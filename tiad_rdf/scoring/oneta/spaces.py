@@ -3,6 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Iterator
 from operator import itemgetter
+from typing import NamedTuple
 
 import numpy as np
 from scipy import sparse
@@ -13,15 +14,31 @@ from tiad_rdf.scoring.oneta.solvers import Solver, projected_cosines, sparse_cos
 from tiad_rdf.topics.aligned import Aligned
 from tiad_rdf.topics.counts import weigh, word_weights
 
-_Side = tuple[sparse.csr_array, sparse.csr_array, Ids]
-"""One language's X, its distinct words as documents, and the row of each pair's word among those."""
+
+class _Side(NamedTuple):
+    """One language's half of some pairs of words."""
+
+    matrix: sparse.csr_array
+    """The language's X."""
+    terms: sparse.csr_array
+    """Its distinct words as documents, one a row."""
+    rows: Ids
+    """The row of each pair's word among those."""
+
+
+class _Held(NamedTuple):
+    """The topics that hold all the tokens of a word, and the values of its unit vector there."""
+
+    topics: Ids
+    values: Floats
 
 
 class Space(ABC):
     """The topics of two languages, and a solver over them."""
 
     def __init__(self, graph: WordGraph, solver: Solver) -> None:
-        self._graph, self._solver = graph, solver
+        self._graph = graph
+        self._solver = solver
 
     @abstractmethod
     def _documents(self, language: str, words: Ids) -> tuple[sparse.csr_array, sparse.csr_array]:
@@ -39,32 +56,36 @@ class Space(ABC):
         # One order for both directions, so that they round alike.
         for language, words in sorted(((source, sources), (target, targets)), key=itemgetter(0)):
             distinct, rows = np.unique(words, return_inverse=True)
-            sides.append((*self._documents(language, distinct), rows))
-        return self._cosines(sides)
+            matrix, terms = self._documents(language, distinct)
+            sides.append(_Side(matrix, terms, rows))
+        return self._cosines(*sides)
 
-    def _cosines(self, sides: list[_Side]) -> Floats:
-        first, second = ((self._solver.project(matrix), terms, rows) for matrix, terms, rows in sides)
-        return projected_cosines(*first, *second)
+    def _cosines(self, first: _Side, second: _Side) -> Floats:
+        project = self._solver.project
+        return projected_cosines(
+            project(first.matrix), first.terms, first.rows, project(second.matrix), second.terms, second.rows
+        )
 
     def shared(
         self, source: str, target: str, sources: Ids, targets: Ids, limit: int
     ) -> Iterator[list[tuple[str, str, float]]]:
         """Yield for each pair the label, corpus and weight of the weightiest topics that hold both words."""
         for left, right in zip(self._held(source, sources), self._held(target, targets), strict=True):
-            topics, i, j = np.intersect1d(left[0], right[0], assume_unique=True, return_indices=True)
-            weights = left[1][i] * right[1][j]
+            topics, in_left, in_right = np.intersect1d(
+                left.topics, right.topics, assume_unique=True, return_indices=True
+            )
+            weights = left.values[in_left] * right.values[in_right]
             best = np.argsort(-weights, kind="stable")[:limit]
             yield [(*self._label(topics[place]), float(weights[place])) for place in best]
 
-    def _held(self, language: str, words: Ids) -> list[tuple[Ids, Floats]]:
-        """Return for each word the topics that hold all its tokens, and its unit vector's values there."""
+    def _held(self, language: str, words: Ids) -> list[_Held]:
         distinct, rows = np.unique(words, return_inverse=True)
         matrix, terms = self._documents(language, distinct)
         held = []
         for row, vector in enumerate(self._vectors(matrix, terms)):
             tokens = terms[[row]].indices
             topics = np.flatnonzero(np.bincount(matrix[tokens].indices) == len(tokens))
-            held.append((topics, vector[topics] / (np.linalg.norm(vector) or 1)))
+            held.append(_Held(topics, vector[topics] / (np.linalg.norm(vector) or 1)))
         return [held[row] for row in rows]
 
     def _vectors(self, matrix: sparse.csr_array, terms: sparse.csr_array) -> Iterator[Floats]:
@@ -89,14 +110,14 @@ class DictionarySpace(Space):
         (word,) = self._graph.words(self._topics[[topic]])
         return f"{word.form} ({', '.join(filter(None, (word.language, word.pos)))})", ""
 
-    def _cosines(self, sides: list[_Side]) -> Floats:
+    def _cosines(self, first: _Side, second: _Side) -> Floats:
         if not len(self._topics):
-            return np.full(len(sides[0][2]), np.nan)
+            return np.full(len(first.rows), np.nan)
         if self._solver.name != "exact":
-            return super()._cosines(sides)
-        ridge = self._solver.ridge
-        first, second = ((block_vectors(matrix, terms.indices, ridge), rows) for matrix, terms, rows in sides)
-        return sparse_cosines(*first, *second)
+            return super()._cosines(first, second)
+        first_vectors = block_vectors(first.matrix, first.terms.indices, self._solver.ridge)
+        second_vectors = block_vectors(second.matrix, second.terms.indices, self._solver.ridge)
+        return sparse_cosines(first_vectors, first.rows, second_vectors, second.rows)
 
     def _vectors(self, matrix: sparse.csr_array, terms: sparse.csr_array) -> Iterator[Floats]:
         if self._solver.name != "exact":

@@ -95,8 +95,10 @@ def _side(symbols: list[str]) -> tuple[Analysis, str]:
     runs = [list(run) for _, run in groupby(symbols, is_tag)]
     if len(runs) > 2 and is_tag(symbols[0]):
         del runs[0]
-    if len(runs) == 3 and runs[2][0] == GROUP:
-        runs[0] += runs.pop()
+    if len(runs) == 3:
+        lemma, tag_run, group = runs
+        if group[0] == GROUP:
+            runs = [lemma + group, tag_run]
     letters = [symbol for run in runs[:1] for symbol in run if not is_tag(symbol)]
     tags = [symbol for run in runs for symbol in run if is_tag(symbol)]
     # The tilde wakes the post-generator, and is no part of the word.

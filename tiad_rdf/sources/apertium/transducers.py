@@ -11,6 +11,7 @@ import tempfile
 from array import array
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
 from functools import cached_property
 from itertools import chain
 from pathlib import Path
@@ -27,28 +28,47 @@ _SYMBOLS = {"@0@": "", "@_SPACE_@": " ", "@_TAB_@": " "}
 
 Label = tuple[str, str]
 """What an arc reads and what it writes: a character, a tag such as `<n>`, or ""."""
-Table = NDArray[np.intc]
-"""One row for each arc: the state that it leaves, the state that it enters, and the number of its label."""
+Numbers = NDArray[np.intc]
+Flags = NDArray[np.bool_]
+
+
+@dataclass(frozen=True, eq=False)
+class ArcTable:
+    """Some arcs, as three arrays with an item for each."""
+
+    sources: Numbers
+    """The state that it leaves."""
+    targets: Numbers
+    """The state that it enters."""
+    labels: Numbers
+    """The number of its label."""
+
+    def only(self, places: Flags | NDArray[np.intp]) -> "ArcTable":
+        return ArcTable(self.sources[places], self.targets[places], self.labels[places])
+
+    def __iter__(self) -> Iterator[tuple[int, int, int]]:
+        return zip(self.sources.tolist(), self.targets.tolist(), self.labels.tolist(), strict=True)
 
 
 class Section:
     """One automaton, which starts in state 0."""
 
     def __init__(self, arcs: "array[int]", labels: Iterable[Label], finals: set[int]) -> None:
-        table = np.frombuffer(arcs, dtype=np.intc).reshape(-1, 3)
-        self.table: Table = table[np.argsort(table[:, 0], kind="stable")]
+        """`arcs` has the source, the target and the label of each arc in turn."""
+        table = ArcTable(*np.frombuffer(arcs, dtype=np.intc).reshape(-1, 3).T)
+        self.table = table.only(np.argsort(table.sources, kind="stable"))
         self.labels = [(_SYMBOLS.get(read, read), _SYMBOLS.get(written, written)) for read, written in labels]
         self.finals = finals
-        self.size = max(int(table[:, :2].max()), *finals) + 1
+        self.size = max(int(table.sources.max()), int(table.targets.max()), *finals) + 1
 
-    def arcs_from(self, state: int) -> list[list[int]]:
-        """Return the target and label of each arc that leaves a state."""
-        arcs: list[list[int]] = self.table[self._starts[state] : self._starts[state + 1], 1:].tolist()
-        return arcs
+    def arcs_from(self, state: int) -> Iterator[tuple[int, int]]:
+        """Yield the target and label of each arc that leaves a state."""
+        places = slice(self._starts[state], self._starts[state + 1])
+        return zip(self.table.targets[places].tolist(), self.table.labels[places].tolist(), strict=True)
 
     @cached_property
     def _starts(self) -> NDArray[np.intp]:
-        return np.searchsorted(self.table[:, 0], np.arange(self.size + 1))
+        return np.searchsorted(self.table.sources, np.arange(self.size + 1))
 
 
 def is_tag(symbol: str) -> bool:
@@ -87,19 +107,20 @@ def _parse(lines: Iterable[str]) -> list[Section]:
     for line in chain(lines, ["--"]):
         fields = line.split("\t")
         if len(fields) > 3 and fields[0].isdigit():
-            arcs.extend(
-                (int(fields[0]), int(fields[1]), labels.setdefault((fields[2], fields[3]), len(labels)))
-            )
+            source, target, read, written, *_weight = fields
+            label = labels.setdefault((read, written), len(labels))
+            arcs.extend((int(source), int(target), label))
         elif fields[0].strip().isdigit():
             finals.add(int(fields[0]))
         elif line.startswith("--"):
-            sections += [Section(arcs, labels, finals)] if arcs and finals else []
+            if arcs and finals:
+                sections.append(Section(arcs, labels, finals))
             arcs, labels, finals = array("i"), {}, set()
     return sections
 
 
 MAX_PATHS = 3_000_000
-"""Entries in one transducer, once its patterns are left out."""
+"""The most entries that one transducer may have, once its patterns are left out."""
 PATTERNS = "patterns"
 
 _CLASS = 20
@@ -108,6 +129,7 @@ _CROSSING = 30
 """A state is part of a pattern if this many prefixes lead to it, and this many suffixes lead on from it."""
 
 Arcs = dict[int, list[tuple[int, int]]]
+"""The target and the label of each arc, by the state that it leaves."""
 
 
 def plain_entries(file: InputFile, skipped: Counter[str]) -> Iterator[tuple[list[str], list[str]]]:
@@ -115,23 +137,20 @@ def plain_entries(file: InputFile, skipped: Counter[str]) -> Iterator[tuple[list
     for section in read_transducer(file):
         table, labels, finals = section.table, section.labels, section.finals
         looping, loops = _loops(table, section.size)
-        in_class = _classes(table, labels, section.size) & ~looping[table[:, 1]]
-        arcs = _useful(section, table[~(looping[table[:, 1]] | in_class)])
+        enters_loop = looping[table.targets]
+        in_class = _classes(table, labels, section.size) & ~enters_loop
+        plain = table.only(~(enters_loop | in_class))
+        arcs = _useful(section, plain)
         crossings, paths = _crossings(arcs, labels, finals)
         if crossings:
-            kept = [
-                (state, target, label)
-                for state, onward in arcs.items()
-                for target, label in onward
-                if target not in crossings
-            ]
-            arcs = _useful(section, np.array(kept, dtype=np.intc).reshape(-1, 3))
+            enters_crossing = np.isin(plain.targets, list(crossings))
+            arcs = _useful(section, plain.only(~enters_crossing))
             _, paths = _crossings(arcs, labels, finals)
         if paths > MAX_PATHS:
             raise TiadError(
                 f"{file.label} holds over {MAX_PATHS:,} entries, the limit. Give the pair's .dix."
             )
-        cuts = loops + len(crossings) + len(np.unique(table[in_class, 1]))
+        cuts = loops + len(crossings) + len(np.unique(table.targets[in_class]))
         if cuts:
             skipped[PATTERNS] += cuts
         instances = _Instances(section, looping)
@@ -141,18 +160,20 @@ def plain_entries(file: InputFile, skipped: Counter[str]) -> Iterator[tuple[list
                 yield [read for read, _ in symbols if read], [written for _, written in symbols if written]
 
 
-def _useful(section: Section, table: Table) -> Arcs:
+def _useful(section: Section, table: ArcTable) -> Arcs:
     """Return, by state, those of some arcs that lie on a path from the start to a final state."""
-    finals, end = np.array(sorted(section.finals)), section.size
-    sources = np.concatenate([table[:, 0], finals])
-    targets = np.concatenate([table[:, 1], np.full(len(finals), end)])
+    finals = np.array(sorted(section.finals))
+    end = section.size  # This is an extra state, which every final state leads to.
+    sources = np.concatenate([table.sources, finals])
+    targets = np.concatenate([table.targets, np.full(len(finals), end)])
     graph = _graph(sources, targets, end + 1)
     useful = np.intersect1d(
         breadth_first_order(graph, 0, return_predecessors=False),
         breadth_first_order(graph.T, end, return_predecessors=False),
     )
     arcs: Arcs = defaultdict(list)
-    for source, target, label in table[np.isin(table[:, :2], useful).all(axis=1)].tolist():
+    is_useful = np.isin(table.sources, useful) & np.isin(table.targets, useful)
+    for source, target, label in table.only(is_useful):
         arcs[source].append((target, label))
     return dict(arcs)
 
@@ -163,11 +184,12 @@ class _Instances:
     The beginnings of words are such paths. They stay accepted when the lemma is made longer by a loop.
     """
 
-    def __init__(self, section: Section, looping: NDArray[np.bool_]) -> None:
-        self._section, table = section, section.table
-        entering = table[looping[table[:, 1]] & ~looping[table[:, 0]]]
+    def __init__(self, section: Section, looping: Flags) -> None:
+        self._section = section
+        table = section.table
+        entering = table.only(looping[table.targets] & ~looping[table.sources])
         self._loops_from: dict[int, set[int]] = defaultdict(set)
-        for source, target in np.unique(entering[:, :2], axis=0).tolist():
+        for source, target, _ in entering:
             self._loops_from[source].add(target)
         self._moves: dict[int, dict[int, int]] = {}
 
@@ -188,24 +210,28 @@ class _Instances:
         return state in self._section.finals
 
 
-def _graph(sources: NDArray[np.intc], targets: NDArray[np.intc], size: int) -> csr_array:
+def _graph(sources: Numbers, targets: Numbers, size: int) -> csr_array:
     return csr_array((np.ones(len(sources), dtype=bool), (sources, targets)), shape=(size, size))
 
 
-def _loops(table: Table, size: int) -> tuple[NDArray[np.bool_], int]:
+def _loops(table: ArcTable, size: int) -> tuple[Flags, int]:
     """Return which states lie on a cycle, and how many separate groups they form."""
-    _, component = connected_components(_graph(table[:, 0], table[:, 1], size), connection="strong")
-    cyclic = np.unique(component[table[component[table[:, 0]] == component[table[:, 1]], 0]])
+    _, component = connected_components(_graph(table.sources, table.targets, size), connection="strong")
+    stays_inside = component[table.sources] == component[table.targets]
+    cyclic = np.unique(component[table.sources[stays_inside]])
     return np.isin(component, cyclic), len(cyclic)
 
 
-def _classes(table: Table, labels: list[Label], size: int) -> NDArray[np.bool_]:
+def _classes(table: ArcTable, labels: list[Label], size: int) -> Flags:
     """Return which arcs copy one character of a class."""
-    _, bundle = np.unique(table[:, 0].astype(np.int64) * size + table[:, 1], return_inverse=True)
-    found = np.zeros(len(table), dtype=bool)
+    # A bundle is all the arcs from one state to one other.
+    _, bundle = np.unique(table.sources.astype(np.int64) * size + table.targets, return_inverse=True)
+    found = np.zeros(len(bundle), dtype=bool)
     for belongs, least in ((str.isdigit, 10), (str.isalpha, _CLASS)):
-        member = np.array([left == right and belongs(left) for left, right in labels])[table[:, 2]]
-        found |= member & (np.bincount(bundle, member)[bundle] >= least)
+        copies_member = np.array([read == written and belongs(read) for read, written in labels])
+        is_member = copies_member[table.labels]
+        members_in_bundle = np.bincount(bundle, is_member)[bundle]
+        found |= is_member & (members_in_bundle >= least)
     return found
 
 
@@ -224,7 +250,9 @@ def _crossings(arcs: Arcs, labels: list[Label], finals: set[int]) -> tuple[set[i
     for state in reversed(order):
         onward = arcs.get(state, ())
         endings[state] = sum(endings[target] or spelling[label] for target, label in onward)
-        paths[state] = (state in finals) + sum(paths[target] for target, _ in onward)
+        paths[state] = sum(paths[target] for target, _ in onward)
+        if state in finals:
+            paths[state] += 1
     return {state for state in order if min(beginnings[state], endings[state]) >= _CROSSING}, paths[0]
 
 

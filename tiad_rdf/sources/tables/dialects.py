@@ -52,7 +52,8 @@ def dialect_of(file: InputFile, *, lone_words: bool) -> Dialect:
     for number, line in islice(filled, SAMPLE_ROWS):
         setting = None if lines else _setting(line)
         if setting:
-            settings[setting[1].lower()] = setting[2].lower()
+            name, value = setting.group(1, 2)
+            settings[name.lower()] = value.lower()
             first_line = number + 1
         else:
             lines.append(line)

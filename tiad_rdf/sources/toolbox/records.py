@@ -94,7 +94,8 @@ def _fields(lines: Iterable[str]) -> Iterator[Field]:
         if started:
             if marker is not None:
                 yield Field(marker, " ".join(pieces), range(first, last + 1))
-            marker, pieces = started[1], started[2].split()
+            marker, text = started.group(1, 2)
+            pieces = text.split()
             first = last = place
         elif line.strip():
             pieces += line.split()

@@ -61,7 +61,8 @@ class Alignment:
             files = [stack.enter_context(database(job.result)) for job in self._jobs]
             for start, size in zip(self._starts, self._sizes, strict=True):
                 topic = {}
-                for job, _, place, *_ in self._articles[start : start + size].tolist():
+                articles = self._articles[start : start + size]
+                for job, place in zip(articles["job"].tolist(), articles["place"].tolist(), strict=True):
                     found = files[job].execute("SELECT title, text FROM articles WHERE place = ?", (place,))
                     title, text = found.fetchone()
                     topic[self._jobs[job].dump.wiki] = title, zlib.decompress(text).decode()

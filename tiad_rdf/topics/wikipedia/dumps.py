@@ -21,7 +21,7 @@ _log = logging.getLogger(__name__)
 
 
 # Wikis that go by two codes.
-_RENAMED = {row[0]: row[1] for row in table_beside(__file__, "codes.tsv")}
+_RENAMED = {old: new for old, new, *_ in table_beside(__file__, "codes.tsv")}
 # Wikis in a variety of a language that has a wiki of its own too.
 _VARIETIES = {"map-bms": "jv", "roa-tara": "nap", "simple": "en"}
 
@@ -71,7 +71,7 @@ class Dump:
 
     @property
     def stamp(self) -> tuple[str, int, int]:
-        """Changes when the file does."""
+        """A value that changes when the file does."""
         status = self.path.stat()
         return self.path.name, status.st_size, status.st_mtime_ns
 
@@ -125,8 +125,8 @@ def _wiki(path: Path, head: str) -> str:
         current_code(match[1].replace("_", "-")) if match else ""
         for match in (_WIKI_IN_NAME.match(path.name.lower()), _WIKI_IN_HEAD.search(head))
     )
-    if named and not wiki_language(named):
-        named = "" if declared else named
+    if named and declared and not wiki_language(named):
+        named = ""
     # Extracts are often made by putting pages under another wiki's header.
     if named and declared and named != declared:
         _log.warning(
@@ -151,7 +151,7 @@ class Article(NamedTuple):
     item: str
     """The number of its Wikidata item, or "" if the dump does not say."""
     text: Callable[[], str]
-    """Gives the plain text, which is slow enough to be left until it is wanted."""
+    """A function that gives the plain text, which is slow enough to be left until it is wanted."""
 
 
 def xml_articles(file: InputFile, leads_only: bool) -> Iterator[Article]:
@@ -186,9 +186,12 @@ def cirrus_articles(file: InputFile, leads_only: bool) -> Iterator[Article]:
         if isinstance(fields.get("index"), dict):
             action = fields["index"]
             continue
-        page_id, action = fields.get("page_id") or (action or {}).get("_id", ""), None
-        # An article with no heading has no opening text, and is all lead.
-        title, text = fields.get("title"), (leads_only and fields.get("opening_text")) or fields.get("text")
+        page_id = fields.get("page_id") or (action or {}).get("_id", "")
+        action = None
+        title = fields.get("title")
+        text = fields.get("text")
+        if leads_only:  # An article with no heading has no opening text, and is all lead.
+            text = fields.get("opening_text") or text
         is_article = fields.get("namespace", 0) == 0 and fields.get("page_type") != "redirect"
         if is_article and isinstance(title, str) and isinstance(text, str):
             item = str(fields.get("wikibase_item") or "").upper().removeprefix("Q")

@@ -80,7 +80,8 @@ class DumpJob:
         return replace(file, raw=raw)
 
     def _extract(self, articles: sqlite3.Connection) -> None:
-        if articles.execute("PRAGMA user_version").fetchone()[0]:
+        (is_finished,) = articles.execute("PRAGMA user_version").fetchone()
+        if is_finished:
             return
         articles.execute(_SCHEMA)
         (start,) = articles.execute("SELECT coalesce(max(place) + 1, 0) FROM articles").fetchone()
@@ -88,8 +89,10 @@ class DumpJob:
         read = xml_articles if self.dump.kind == "xml" else cirrus_articles
         saved = time.monotonic()
         for place, article in islice(enumerate(read(self._file(), self.leads_only)), start, None):
-            title, page = title_key(self.dump.wiki, article.title), page_key(self.dump.wiki, article.page_id)
-            page = page if _holds(linked, page) else 0
+            title = title_key(self.dump.wiki, article.title)
+            page = page_key(self.dump.wiki, article.page_id)
+            if not _holds(linked, page):
+                page = 0
             item = item_key(article.item) if article.item else 0
             if page or item or _holds(linked, title):
                 text = article.text()

@@ -62,7 +62,8 @@ def read_items(file: InputFile, wikis: Collection[str]) -> Ids:
     for item, site, title in _rows(file, rb"\d+\s*,\s*(\d+)", sites):
         keys.extend((item_key(item), title_key(sites[site], title)))
     links = np.asarray(keys).reshape(-1, 2)
-    _, items, sizes = np.unique(links[:, 0], return_inverse=True, return_counts=True)
+    item_keys, _title_keys = links.T
+    _, items, sizes = np.unique(item_keys, return_inverse=True, return_counts=True)
     return links[sizes[items] > 1]
 
 
