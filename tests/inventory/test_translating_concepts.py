@@ -132,6 +132,7 @@ def test_further_words_are_synonyms_or_translate_another_term():
         return [row.target.form for row in chosen(rows)]
 
     assert kept("printemps", "ressort") == ["printemps"]
+    assert kept("lion", "lionne") == ["lion"]
     assert kept("vélo", "bicyclette") == ["vélo", "bicyclette"]
     assert kept("événement", "évènement") == ["événement"]
     assert written([sense("dog; cat")], "fr") == [["chien", "chat"]]

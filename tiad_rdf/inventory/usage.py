@@ -44,10 +44,11 @@ def is_offensive(word: Word) -> bool:
     return not only_as or word.pos in only_as.split()
 
 
-def partly_offensive_forms(language: str) -> set[str]:
+@cache
+def partly_offensive_forms(language: str) -> frozenset[str]:
     """Return the words of a language that have both plain and offensive senses of some weight."""
     code = listed_as(language)
-    return {form for listed, form in _usage()["partly offensive"] if listed == code}
+    return frozenset(form for listed, form in _usage()["partly offensive"] if listed == code)
 
 
 def sex_of(word: Word) -> str:

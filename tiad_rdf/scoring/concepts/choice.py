@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from tiad_rdf.inventory.bundled import Inventory, bundled_inventory
 from tiad_rdf.inventory.spelling import spelling_key
+from tiad_rdf.inventory.usage import partly_offensive_forms, sex_of
 from tiad_rdf.model.normal import plain_letters
 from tiad_rdf.model.words import Translation, Word
 
@@ -45,6 +46,12 @@ def _adds_to(written: list[Translation], row: Translation, inventory: Inventory)
         return True  # A word with no gloss has no sense to keep to.
     if _term(row) and all(_term(other) not in ("", _term(row)) for other in written):
         return True
+    # A word for one sex is narrower than a word for both, and so no synonym of it.
+    if sex_of(row.target) and not any(sex_of(other.target) for other in written):
+        return False
+    # A mere synonym is not worth the risk of its vulgar sense.
+    if row.target.form in partly_offensive_forms(row.target.language):
+        return False
     concepts = inventory.concepts_of(row.target.form, row.target.language)
     return any(
         concepts & inventory.concepts_of(other.target.form, other.target.language) for other in written
