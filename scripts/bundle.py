@@ -142,7 +142,8 @@ def is_wanted(side: Entry) -> bool:
     """Tell whether an entry is of a word, and not of markup, a sign or a long numeral."""
     form, pos, _ = side.word
     is_long_numeral = pos == "numeral" and (len(form) > NUMERAL_LETTERS or re.search(r"\d", form))
-    has_debris = _DEBRIS.search(form) or "_" in Analysis.parse(side.analysis).lemma
+    is_placeholder = form.lower() == "prpers"  # Apertium's lemma for any personal pronoun.
+    has_debris = is_placeholder or _DEBRIS.search(form) or "_" in Analysis.parse(side.analysis).lemma
     return bool(pos) and any(map(str.isalpha, form)) and not is_long_numeral and not has_debris
 
 

@@ -128,6 +128,11 @@ class SourceTags:
             return Tagged(forward, backward)
 
         is_settled = bool(forward or backward)
+        source_forms, target_forms = forms
+        if source_forms and target_forms and not is_settled:
+            by_kind = _by_shared_kinds(source_forms, target_forms)
+            if by_kind.forward:
+                return by_kind
         if is_settled:
             rules = (*(forward or ()), *_reversed(backward or ()))
         else:
@@ -301,6 +306,22 @@ def _name_a_gender(rules: Rules) -> bool:
 def _unsettled(source_kind: Tags, target_kind: Tags, doubt: str) -> Tagged:
     rule = Rule(source_kind, target_kind)
     return Tagged((rule,), (rule.reversed(),), doubt)
+
+
+def _by_shared_kinds(source_forms: Sequence[Tags], target_forms: Sequence[Tags]) -> Tagged:
+    """Join two words of a closed class in each use that both analysers give, such as `det def`."""
+    targets = {inflection.kind: inflection for inflection in inflections.inflections(target_forms)}
+    forward: list[Rule] = []
+    backward: list[Rule] = []
+    for source in inflections.inflections(source_forms):
+        if source.kind in targets and not _CLOSED.isdisjoint(source.kind):
+            # An analyser lists an enclitic only as part of its verb, so it is taken to be like the proclitic.
+            enclitic = tuple("enc" if tag == "pro" else tag for tag in source.kind)
+            for kind in dict.fromkeys((source.kind, enclitic)):
+                one, other = source._replace(kind=kind), targets[source.kind]._replace(kind=kind)
+                forward += rules_between(one, other)
+                backward += rules_between(other, one)
+    return Tagged(tuple(dict.fromkeys(forward)), tuple(dict.fromkeys(backward)))
 
 
 def _attested(rules: Rules, source_forms: Forms, target_forms: Forms) -> Rules:

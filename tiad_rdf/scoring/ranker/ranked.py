@@ -68,14 +68,21 @@ class Ranked:
         return Routes(self._task.graph.without_hubs(*ends), (*self._task.pivots, *ends))
 
     def _allowed(self) -> Ids:
-        """Return the places of those that the user's query selects or the user's pivots join."""
+        """Return the places of those that the user's query selects, or that have a path if they need one."""
         task, is_given = self._task, self._of_pair("given", False)
         if task.closed:
             return np.flatnonzero(is_given)
         closed_languages = set(task.graph.languages) - {*task.pivots, task.source, task.target}
         if task.require_path or closed_languages:
-            return np.flatnonzero([given or bool(self._paths(place)) for place, given in enumerate(is_given)])
-        return np.arange(len(is_given))
+            needs_path = ~is_given
+        else:
+            # An affix's gloss, such as PASSADO, names a function. It only looks like a word's translation.
+            forms = task.graph.forms[self._found.source].tolist()
+            is_affix = np.array([form.startswith("-") or form.endswith("-") for form in forms], bool)
+            needs_path = is_affix & (self._head == self._found.source) & ~is_given
+        is_allowed = ~needs_path
+        is_allowed[needs_path] = [bool(paths) for paths in self._paths_of(np.flatnonzero(needs_path))]
+        return np.flatnonzero(is_allowed)
 
     def _groups(self, places: Ids) -> Ids:
         """Number the senses from 0: by the source word's entry, or else by the graph if it has no entry."""
@@ -110,6 +117,19 @@ class Ranked:
         paths = [(*start, *path) for path in onward if head not in path]
         if head != source:
             paths = [path[::-1] for path in paths]
-        if paths or self._found.sense[place] > 0:
+        return paths or self._paths_in_sense(source, int(self._found.sense[place]), target)
+
+    def _paths_in_sense(self, source: int, sense: int, target: int) -> list[tuple[int, ...]]:
+        """Return those of two words' best paths that start in any gloss of a sense. With no sense, all do."""
+        paths = self._routes.between(source, target)
+        if not sense:
             return paths
-        return self._routes.between(source, target)
+        forms = self._task.graph.forms
+        return [path for path in paths if (source, sense, forms[path[0]]) in self._gloss_forms]
+
+    @cached_property
+    def _gloss_forms(self) -> set[tuple[int, int, str]]:
+        """Each headword and sense with the form of each of its gloss words."""
+        graph = self._task.graph
+        links = graph.glosses
+        return set(zip(links.head.tolist(), links.sense.tolist(), graph.forms[links.gloss], strict=True))
