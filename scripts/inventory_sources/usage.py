@@ -18,6 +18,12 @@ OFFENSIVE_SENSES = dict(table_beside(__file__, "offensive-english.tsv"))
 
 Their tables have no label, since Wiktionary puts that on the entry.
 """
+KNOWN_USAGE = {
+    (language, usage): words.split() for language, usage, words in table_beside(__file__, "known-usage.tsv")
+}
+"""Words that are `offensive` though the sources give them no label, or `plain` though they know only their
+slang. The list is model-written.
+"""
 _SWEARING = re.compile(
     r"fuck|\bshit|shit\b|\bcunt|whore\b|slut\b|\bnigger|\bwank|\bpiss\b|goddamn|dammit|\barse\b|asshole"
 )
@@ -173,8 +179,14 @@ class WordUsage:
         always &= ~is_plural
         if self._language == "en":
             always |= np.array([OFFENSIVE_SENSES.get(form) == "all" for form in lexicon.forms])
+        is_known_plain = np.isin(lexicon.forms, KNOWN_USAGE.get((self._language, "plain"), []))
+        known_offensive = KNOWN_USAGE.get((self._language, "offensive"), [])
+        always &= ~is_known_plain & ~np.isin(lexicon.forms, known_offensive)
         yield from self._rows(always, "", "offensive")
-        partly = (self._share(is_offensive, weights) >= 0.3) & ~always
+        # A dictionary or a language model may give one of these even where the inventory lacks it.
+        yield from ((form, "", "offensive") for form in known_offensive)
+        is_settled = always | is_known_plain | np.isin(lexicon.forms, known_offensive)
+        partly = (self._share(is_offensive, weights) >= 0.3) & ~is_settled
         for pos in ("noun", "verb", "adjective"):
             yield from self._rows(
                 are_offensive(self._pos == PARTS_OF_SPEECH.index(pos)) & partly & ~is_plural, pos, "offensive"

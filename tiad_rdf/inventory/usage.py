@@ -52,7 +52,7 @@ def partly_offensive_forms(language: str) -> frozenset[str]:
 
 
 def sex_of(word: Word) -> str:
-    """Return `female` for a noun such as `widow`, `male` for one such as `uncle`, and "" for any other word."""
+    """Return `female` for a noun such as `widow`, `male` for one such as `uncle`, and "" for any other."""
     if word.pos not in ("", "noun"):
         return ""
     key = listed_as(word.language) or "", word.form
