@@ -43,7 +43,8 @@ def test_the_bundled_dictionaries_are_used_and_credited(cli, tmp_path):
     assert "bundled" in result.stderr
     assert "--base-iri" in result.stderr
     assert len(result.stdout.splitlines()) > 25_000
-    assert "apertium-eng-spa" in (tmp_path / "out.ttl").read_text(encoding="utf-8")
+    turtle = (tmp_path / "out.ttl").read_text(encoding="utf-8")
+    assert "apertium-eng-cat" in turtle and "Apertium RDF v2.1" in turtle
 
 
 def test_load_save_info_export_remove(cli, examples, tmp_path):
@@ -70,7 +71,15 @@ def test_submit_writes_six_files(cli, examples, tmp_path):
 )
 def test_every_bundled_query_finds_something(cli, store, tmp_path, path):
     (tmp_path / "en-es.tsv").write_text("en\tes\nhome\tcasa\n")
-    tiad_rdf.load(tmp_path / "en-es.tsv", store=store.path)
+    terms = "".join(
+        f'<langSet xml:lang="{language}"><tig><term>{term}</term></tig></langSet>'
+        for language, term in (("en", "hammer"), ("fr", "marteau"))
+    )
+    entry = f'<termEntry id="c1"><descrip type="definition">A tool</descrip>{terms}</termEntry>'
+    (tmp_path / "tools.tbx").write_text(f"<martif><text><body>{entry}</body></text></martif>")
+    (tmp_path / "cy-en.tsv").write_text("cartref\ta house\n")
+    tiad_rdf.load(*(tmp_path / name for name in ("en-es.tsv", "tools.tbx", "cy-en.tsv")), store=store.path)
+    store.add(tiad_rdf.infer(store, source="cy", target="fr"))
     give_verdict(store, *store.result("en-fr").translations[0][:2], "accepted")
     store.add(
         tiad_rdf.infer(store, source="en", target="fr", name="mine", scores=[("house", "logis", "noun", 1)])
@@ -97,7 +106,8 @@ def test_query_formats(cli, store):
     ("arguments", "status", "message"),
     [
         (("infer", "missing.ttl", *PAIR, "-o", "out.tsv"), 1, "missing.ttl"),
-        (("infer", "EXAMPLES", "--from", "en", "--to", "de", "-o", "out.tsv"), 1, "ca, en, es, fr, pt"),
+        (("infer", "EXAMPLES", "--from", "en", "--to", "de", "--no-inventory"), 1, "ca, en, es, fr, pt"),
+        (("infer", "EXAMPLES", "--from", "en", "--to", "zu", "-o", "out.tsv"), 1, "`tiad-rdf info` lists"),
         (("infer", "EXAMPLES", "--from", "en", "--to", "!"), 1, "language"),
         (("infer", "EXAMPLES", *PAIR, "-o", "out.tsv", "-o", "no/out.ttl"), 1, "does not exist"),
         (("infer", "EXAMPLES", *PAIR, "-o", "out.ttl", "--base-iri", "a b"), 1, "base IRI"),

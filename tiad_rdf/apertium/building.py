@@ -328,8 +328,10 @@ class _Builder:
         accepted = verdict is not None and verdict.accepted
         preferred = verdict is not None and start.language in verdict.preferred_for
         followed = sum(map(self._tags.follows, paths))
+        # A row lists all its paths through one pivot, but only a few longer ones, which prove nothing.
+        has_all_paths = any(len(path) == 1 for path in row.paths)
         # A numeral has one meaning, so the direction on its entry is about its tags alone.
-        if paths and not followed and not accepted and row.pos != "numeral":
+        if has_all_paths and not followed and not accepted and row.pos != "numeral":
             return None
         return not preferred, not accepted, not followed, -row.confidence, -followed
 
