@@ -1,1 +1,1 @@
-"""The steps of bundle_inventory.py: reading the sources, tidying their words, and deriving facts from them."""
+"""The steps of bundle_inventory.py: reading the sources, tidying their words, and deriving facts."""
