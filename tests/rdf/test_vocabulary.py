@@ -9,7 +9,7 @@ from published import glossed
 from rdflib.namespace import OWL, RDF, RDFS
 
 from tiad_rdf import Word, infer, load
-from tiad_rdf.inference.rows import trace
+from tiad_rdf.inference.tracing import trace
 from tiad_rdf.model.verdicts import Verdict, pair, verdict_key
 from tiad_rdf.open_store import snapshot_of, verdicts_of
 

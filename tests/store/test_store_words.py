@@ -9,6 +9,7 @@ from hypothesis import strategies as st
 from tiad_rdf import Word
 from tiad_rdf.files import cache
 from tiad_rdf.model.words import Entry, Link
+from tiad_rdf.store.link_index import LinkIndex
 from tiad_rdf.store.tables import LinkTable
 
 TEXTS = st.sampled_from(["", "a", 'é"\n'])
@@ -31,9 +32,24 @@ LINKS = st.lists(
 def test_a_table_gives_back_its_distinct_links_in_order(links):
     table, distinct = LinkTable.of(links + links), list(dict.fromkeys(links))
     assert list(table.links()) == distinct
-    assert list(table.links({"x"})) == [
-        link for link in distinct if "x" in (link[0][0].form, link[1][0].form)
+
+
+@given(LINKS)
+def test_the_index_finds_the_links_that_a_search_does(links):
+    distinct = list(dict.fromkeys(links))
+    index = LinkIndex([LinkTable.of(distinct[:2]), LinkTable.of(distinct[2:])])
+    bare = [
+        Link(link.left, link.right, link.iri, direction=link.direction, gloss=link.gloss) for link in distinct
     ]
+    for link in bare:
+        words = {link.left.word, link.right.word}
+        assert link.left in index.entries_of(link.left.word)
+        assert link in index.links_of(link.right.word)
+        assert index.between(link.right.word, link.left.word) == [
+            other for other in bare if {other.left.word, other.right.word} == words
+        ]
+    unknown = Word("no such word", "", "en")
+    assert index.between(unknown, unknown) == index.links_of(unknown) == index.entries_of(unknown) == []
 
 
 def test_the_cache_drops_what_was_used_longest_ago(tmp_path, monkeypatch):

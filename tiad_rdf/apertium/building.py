@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cache, partial
 from itertools import chain, groupby, product
@@ -22,14 +22,14 @@ from tiad_rdf.model.analyses import Analysis, Tags, part_of_speech, usual_tags
 from tiad_rdf.model.inflections import Rule, Rules, overlap
 from tiad_rdf.model.normal import normal_language
 from tiad_rdf.model.tagging import Forms, SourceTags, Tagged
-from tiad_rdf.model.words import Link, Translation, Word
+from tiad_rdf.model.words import Translation, Word
 from tiad_rdf.open_store import Store, snapshot_of, verdicts_of
 from tiad_rdf.runtime import progress
 from tiad_rdf.runtime.garbage import without_collector
 from tiad_rdf.runtime.wording import hundredths
 from tiad_rdf.scoring.named import DEFAULT_SCORER
 from tiad_rdf.scoring.protocol import ScorerLike
-from tiad_rdf.store.snapshot import Snapshot
+from tiad_rdf.store.link_index import LinkIndex
 from tiad_rdf.writers.dix import DixEntry, document
 from tiad_rdf.writers.result import Result
 from tiad_rdf.writers.tables import write_table
@@ -208,7 +208,9 @@ def bidix(
     if existing and existing.left_language == target:
         rows = [row.turned() for row in rows]
     with progress.step("Composing the entries"), without_collector():
-        return _Builder(result, SourceTags(_links(snapshot, source, target)), existing, known).build(rows)
+        # A direct dictionary is no evidence for tags either.
+        tags = SourceTags(LinkIndex(snapshot.tables(), apart=(source, target)))
+        return _Builder(result, tags, existing, known).build(rows)
 
 
 def _read_analysers(paths: Mapping[str, StrPath], languages: tuple[str, str]) -> dict[str, Analyser]:
@@ -218,14 +220,6 @@ def _read_analysers(paths: Mapping[str, StrPath], languages: tuple[str, str]) ->
         raise TiadError(f"An analyser is given for {others[0]}. Give one for {' or '.join(languages)}.")
     with progress.step("Reading the analysers"):
         return {language: Analyser(path) for language, path in named.items()}
-
-
-def _links(snapshot: Snapshot, source: str, target: str) -> Iterator[Link]:
-    """Yield the sources' links. A direct dictionary is no evidence for tags either."""
-    for table in snapshot.tables():
-        for link in table.links():
-            if {link.left.word.language, link.right.word.language} != {source, target}:
-                yield link
 
 
 class _Builder:

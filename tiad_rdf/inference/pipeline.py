@@ -20,8 +20,9 @@ from tiad_rdf.inference.path_queries import PathQuery
 from tiad_rdf.inference.paths import PathSource
 from tiad_rdf.inference.ranking import Ranking, through_graph
 from tiad_rdf.inference.request import Request, check_threshold, language_pair, languages_in, run_name
-from tiad_rdf.inference.rows import held_directly, inputs_of, trace
+from tiad_rdf.inference.rows import held_directly
 from tiad_rdf.inference.suggested import with_suggestions
+from tiad_rdf.inference.tracing import inputs_of, trace
 from tiad_rdf.inventory.usage import without_offence, without_other_sex
 from tiad_rdf.model.run import Input, in_order, reviewed
 from tiad_rdf.model.verdicts import Pair, VerdictIndex, VerdictsByKey

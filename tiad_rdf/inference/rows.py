@@ -1,25 +1,20 @@
-"""The rows of a dictionary: made from a scorer's arrays, and traced back to the source dictionaries."""
+"""The rows of a dictionary, made from a scorer's arrays."""
 
 import math
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
-from itertools import chain, pairwise, product
 
 import numpy as np
 
-from tiad_rdf.inference.paths import Paths, PathSource, linking
+from tiad_rdf.inference.paths import Paths, PathSource
 from tiad_rdf.model.pos import pos_agree
-from tiad_rdf.model.run import Evidence, Input, in_order, on_sense
-from tiad_rdf.model.tagging import row_analyses
+from tiad_rdf.model.run import in_order, on_sense
 from tiad_rdf.model.verdicts import Pair
 from tiad_rdf.model.wordgraph import Floats, Ids, WordGraph, keys
-from tiad_rdf.model.words import Entry, Link, Sense, Translation, Word
-from tiad_rdf.rdf.iris import Iris
-from tiad_rdf.runtime import progress
+from tiad_rdf.model.words import Sense, Translation, Word
 from tiad_rdf.runtime.garbage import without_collector
 from tiad_rdf.scoring.protocol import PivotPaths, Scores, Task
-from tiad_rdf.store.snapshot import Snapshot
 
 
 @without_collector()
@@ -155,135 +150,3 @@ def _has_false_label(row: Translation, graph: WordGraph) -> bool:
     if not row.source.pos:
         given += [path[0].pos for path in row.paths]
     return not any(pos and pos_agree(pos, row.pos) for pos in given)
-
-
-_Step = tuple[Word, Word]
-
-
-def inputs_of(snapshot: Snapshot, source: str, target: str, rows: Sequence[Translation]) -> tuple[Input, ...]:
-    """Return the dictionaries that join both languages to a third, and those of the paths and concepts."""
-    steps = {step for row in rows for path in row.paths for step in pairwise((row.source, *path, row.target))}
-    used = {(one.language, other.language) for one, other in steps}
-    used |= {
-        (end, pivot)
-        for pivot in linking(snapshot.word_graph.dictionaries, source, target)
-        for end in (source, target)
-    }
-    used |= {pair[::-1] for pair in used}
-    of_concepts = {row.concept.source for row in rows if row.concept}
-    dictionaries = snapshot.contents.of_kind("dictionary")
-    parts = [part for part in dictionaries if used.intersection(part.sizes) or part.name in of_concepts]
-    shared = {
-        pair for pair, count in Counter(pair for part in parts for pair in part.sizes).items() if count > 1
-    }
-    forms = {word.form for step in steps for word in step} if shared else set()
-    return tuple(
-        Input(part.name, part.digest, part.license, part.credit)
-        for part in parts
-        if part.name in of_concepts
-        or shared.isdisjoint(part.sizes)
-        or any(word.form in forms for word in snapshot.contents.files(part).link_table().words)
-    )
-
-
-@without_collector()
-def trace(snapshot: Snapshot, translations: Sequence[Translation], *, derived: bool) -> Evidence:
-    """Find each word's entry, of several the one with the smallest IRI, and each row's links and tags.
-
-    Another system's rows are not `derived` from their paths, which are there for reviewers.
-    """
-    iris = snapshot.contents.iris
-    steps_of_rows = [_steps(row) for row in translations]
-    steps = set(chain.from_iterable(steps_of_rows))
-    words = set(chain.from_iterable(steps))
-    words.update(word for row in translations if not row.paths for word in (row.source, row.target))
-    languages = {(one.language, other.language) for one, other in steps}
-    languages |= {(second, first) for first, second in languages}
-    ends = {word for row in translations for word in (row.source, row.target)}
-    with progress.step("Tracing the evidence"):
-        links = _links_near(snapshot, languages, ends, steps)
-        analyses = row_analyses(translations, links, snapshot.genders)
-        entries = _entries(snapshot, words, links)
-        origins: dict[tuple[Word, Word], tuple[str, ...]] = {}
-        if derived:
-            iris_of_step = _link_iris(iris, steps, links)
-            for row, row_steps in zip(translations, steps_of_rows, strict=True):
-                found = {iri for step in row_steps for iri in iris_of_step[step]}
-                origins[row.source, row.target] = tuple(
-                    sorted(found.union(origins.get((row.source, row.target), ())))
-                )
-    return Evidence(iris.base, entries, origins, analyses, _glosses(translations, links))
-
-
-def _steps(row: Translation) -> list[_Step]:
-    return [step for path in row.paths for step in pairwise((row.source, *path, row.target))]
-
-
-def _links_near(
-    snapshot: Snapshot, languages: set[tuple[str, str]], ends: set[Word], steps: set[_Step]
-) -> list[Link]:
-    """Return the links of the rows' own words, and those between pivots that some path takes."""
-    end_languages = {word.language for word in ends}
-    end_forms = {word.form for word in ends}
-    inner_forms = {one.form for one, other in steps if one not in ends and other not in ends}
-    links: list[Link] = []
-    for table in snapshot.tables(languages):
-        holds_ends = not end_languages.isdisjoint(table.columns["word.language"])
-        links += table.links(end_forms | inner_forms if holds_ends else inner_forms)
-    return links
-
-
-def _entries(snapshot: Snapshot, words: set[Word], links: Iterable[Link]) -> dict[Word, Entry]:
-    """Return each word's entry, with its IRIs and its genders."""
-    iris, genders = snapshot.contents.iris, snapshot.genders
-    found: dict[Word, Entry] = {}
-    for entry in snapshot.concept_entries():
-        if entry.word in words:
-            found.setdefault(entry.word, entry)
-    for link in links:
-        for entry in link.left, link.right:
-            other = found.setdefault(entry.word, entry)
-            if other is not entry and _rank(entry) < _rank(other):
-                found[entry.word] = entry
-    entries = {}
-    for word in sorted(words):
-        entry = found.get(word) or Entry(word, word.form, "")
-        iri, form_iri = entry.iri or iris.word(word), entry.form_iri or iris.form(word)
-        entries[word] = Entry(word, entry.literal, entry.tag, iri, form_iri, genders.get(word, ""))
-    return entries
-
-
-def _link_iris(iris: Iris, steps: Iterable[_Step], links: Iterable[Link]) -> dict[_Step, list[str]]:
-    """Return for each step the IRIs of the links that state it."""
-    given: dict[_Step, list[str]] = defaultdict(list)
-    for link in links:
-        given[link.left.word, link.right.word].append(link.iri)
-
-    def stated(one: Word, other: Word) -> list[str]:
-        ways = (one, other), (other, one)
-        return [iri or iris.translation(*way) for way in ways for iri in set(given.get(way, ()))]
-
-    def untagged(one: Word, other: Word) -> list[str]:
-        # A dictionary with no parts of speech meets the pivot in its written form alone.
-        ends = product((one, one._replace(pos="")), (other, other._replace(pos="")))
-        return [iri for first, second in ends for iri in stated(first, second)]
-
-    return {step: stated(*step) or untagged(*step) for step in steps}
-
-
-def _glosses(rows: Iterable[Translation], links: Iterable[Link]) -> dict[tuple[Word, Word], tuple[str, ...]]:
-    """Return for each pair of words the glosses, as written, in which its paths start."""
-    written: dict[tuple[Word, str], list[str]] = defaultdict(list)
-    for link in links:
-        if link.gloss:
-            written[link.left.word, link.right.word.form].append(link.gloss)
-    found: dict[tuple[Word, Word], dict[str, None]] = defaultdict(dict)
-    for row in rows if written else ():
-        for path in row.paths:
-            for text in written.get((row.source, path[0].form), ()):
-                found[row.source, row.target][text] = None
-    return {pair: tuple(texts) for pair, texts in found.items()}
-
-
-def _rank(entry: Entry) -> tuple[bool, str, Entry]:
-    return not entry.iri, entry.iri, entry

@@ -4,11 +4,11 @@ They are composed along its paths. Where that leaves a gap, or an analyser is at
 each of the two words inflects.
 """
 
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from functools import cache, lru_cache
 from itertools import chain, pairwise, product
-from typing import NamedTuple
+from typing import NamedTuple, Protocol
 
 from tiad_rdf.model import inflections
 from tiad_rdf.model.analyses import Analysis, Tags, gender_tag, tags_of, usual_tags
@@ -73,30 +73,50 @@ class _Side(NamedTuple):
     forms: Forms
 
 
+class Links(Protocol):
+    """The entries and links of some dictionaries, by their words."""
+
+    def entries_of(self, word: Word) -> list[Entry]: ...
+
+    def links_of(self, word: Word) -> list[Link]: ...
+
+    def between(self, one: Word, other: Word) -> list[Link]: ...
+
+    def gendered_languages(self) -> set[str]: ...
+
+
 class SourceTags:
     """What some dictionaries' entries say about their words' tags and about directions."""
 
-    def __init__(self, links: Iterable[Link], genders: Mapping[Word, str] | None = None) -> None:
-        """`genders` has words' LexInfo genders from all the dictionaries, where only some links are given."""
+    def __init__(self, links: Links, genders: Mapping[Word, str] | None = None) -> None:
+        """`genders` has words' LexInfo genders from all the dictionaries, where only some are given."""
         self._genders = genders or {}
-        self._links: dict[Word, list[Link]] = defaultdict(list)
-        self._links_between: dict[tuple[Word, Word], list[Link]] = defaultdict(list)
-        balance = Counter[str]()
-        for link in links:
-            left, right = link.left, link.right
-            self._links[left.word].append(link)
-            self._links[right.word].append(link)
-            self._links_between[left.word, right.word].append(link)
-            if (left.gender or right.gender) and left.analysis and right.analysis:
-                balance[left.word.language] += 1 if left.gender else -1
-                balance[right.word.language] += 1 if right.gender else -1
-        self._gendered = _GENDERED | {language for language, count in balance.items() if count > 0}
-        self._step = cache(self._read_step)
-        self._inflection = cache(self._find_inflection)
-        self.stated = cache(self._read_stated)
-        """Gives the tags that each of a word's entries has."""
-        self.lemma = cache(self._read_lemma)
-        """Gives the lemma that most of a word's entries have, which may mark a group or be a masculine."""
+        self._links = links
+        self._gendered = _GENDERED | links.gendered_languages()
+        self._steps: dict[tuple[Word, Word], Rules] = {}
+        self._inflections: dict[tuple[Word, tuple[Tags, ...]], Inflection] = {}
+
+    def stated(self, word: Word) -> list[Tags]:
+        """Return the tags that a word has in each of its links."""
+        stated = []
+        for entry in self._sides(word):
+            tags = tags_of(entry.analysis) if entry.analysis else usual_tags(word.pos)
+            if tags == ("n",) and gender_tag(entry.gender):
+                tags = "n", gender_tag(entry.gender)  # A gender from another kind of source becomes a tag.
+            if tags:
+                stated.append(tags)
+        return stated
+
+    def lemma(self, word: Word) -> str:
+        """Return the lemma that a word has in most links, which may mark a group or be a masculine."""
+        as_written = f"{word.form}<"
+        entries = self._links.entries_of(word)
+        if all(entry.analysis.startswith(as_written) for entry in entries if entry.analysis):
+            return word.form
+        lemmas = Counter(
+            Analysis.parse(entry.analysis).lemma for entry in self._sides(word) if entry.analysis
+        )
+        return min(lemmas, key=lambda lemma: (-lemmas[lemma], len(lemma), lemma), default=word.form)
 
     def paths(self, row: Translation) -> list[tuple[Word, ...]]:
         """Return a row's paths from end to end. A row that a reviewer added has none of its own."""
@@ -108,7 +128,7 @@ class SourceTags:
     def follows(self, path: Sequence[Word]) -> bool:
         """Tell whether a path takes none of its entries against the direction that it is marked with."""
         for one, other in pairwise(path):
-            links = self._between(one, other)
+            links = self._links.between(one, other)
             if links and not any(_may_start_at(one, link) for link in links):
                 return False
         return True
@@ -149,45 +169,24 @@ class SourceTags:
         return Tagged(forward or made.forward, backward or made.backward)
 
     def _partners(self, word: Word) -> dict[Word, None]:
-        links = self._links.get(word, ())
+        links = self._links.links_of(word)
         return dict.fromkeys(link.right.word if link.left.word == word else link.left.word for link in links)
 
-    def _between(self, one: Word, other: Word) -> list[Link]:
-        return self._links_between.get((one, other), []) + self._links_between.get((other, one), [])
-
-    def _entries(self, word: Word) -> list[Entry]:
-        return [link.left if link.left.word == word else link.right for link in self._links.get(word, ())]
+    def _sides(self, word: Word) -> list[Entry]:
+        return [link.left if link.left.word == word else link.right for link in self._links.links_of(word)]
 
     def _steps_of(self, paths: Iterable[tuple[Word, ...]]) -> tuple[_Steps, ...]:
         """Return the steps of each path that has rules at every one."""
         found = (tuple(map(self._step, path, path[1:])) for path in paths)
         return tuple(steps for steps in found if all(steps))
 
-    def _read_step(self, one: Word, other: Word) -> Rules:
-        rules: set[Rule] = set()
-        for link in self._between(one, other):
-            start, end = (link.left, link.right) if link.left.word == one else (link.right, link.left)
-            if start.analysis and end.analysis and _may_start_at(one, link):
-                rules.update(_usable(tags_of(start.analysis), tags_of(end.analysis)))
-        return tuple(sorted(rules))
-
-    def _read_stated(self, word: Word) -> list[Tags]:
-        stated = []
-        for entry in self._entries(word):
-            tags = tags_of(entry.analysis) if entry.analysis else usual_tags(word.pos)
-            if tags == ("n",) and gender_tag(entry.gender):
-                tags = "n", gender_tag(entry.gender)  # A gender from another kind of source becomes a tag.
-            if tags:
-                stated.append(tags)
-        return stated
-
-    def _read_lemma(self, word: Word) -> str:
-        analyses = [entry.analysis for entry in self._entries(word) if entry.analysis]
-        as_written = f"{word.form}<"
-        if all(analysis.startswith(as_written) for analysis in analyses):
-            return word.form
-        lemmas = Counter(Analysis.parse(analysis).lemma for analysis in analyses)
-        return min(lemmas, key=lambda lemma: (-lemmas[lemma], len(lemma), lemma))
+    def _step(self, one: Word, other: Word) -> Rules:
+        """Return the rules from one word to another. Those back again are found on the way."""
+        if (one, other) not in self._steps:
+            links = self._links.between(one, other)
+            self._steps[one, other] = _rules_from(one, links)
+            self._steps[other, one] = _rules_from(other, links)
+        return self._steps[one, other]
 
     def _from_inflections(
         self, row: Translation, rules: Rules, forms: tuple[Forms, Forms], is_settled: bool
@@ -212,7 +211,11 @@ class SourceTags:
         return needs_one and side.forms is None and not any(cell.gender for cell in inflection.cells)
 
     def _inflection_of(self, side: _Side) -> Inflection:
-        return _narrowed(side.forms, side.hints) if side.forms else self._inflection(side.word, side.hints)
+        if side.forms:
+            return _narrowed(side.forms, side.hints)
+        if (side.word, side.hints) not in self._inflections:
+            self._inflections[side.word, side.hints] = self._find_inflection(side.word, side.hints)
+        return self._inflections[side.word, side.hints]
 
     def _find_inflection(self, word: Word, hints: tuple[Tags, ...]) -> Inflection:
         """Return how a word inflects, as far as its side of some rules, or else all its entries, can tell."""
@@ -242,12 +245,15 @@ class SourceTags:
 
 
 def row_analyses(
-    rows: Iterable[Translation], links: Sequence[Link], genders: Mapping[Word, str]
+    rows: Iterable[Translation], links: Links, genders: Mapping[Word, str]
 ) -> dict[tuple[Word, Word], tuple[str, str]]:
     """Return the sides of one entry for each row that needs more than its forms and its part of speech."""
-    marked = {link.left.word for link in links if link.left.analysis or link.left.gender}
-    marked |= {link.right.word for link in links if link.right.analysis or link.right.gender}
-    rows = [row for row in rows if row.source in marked or row.target in marked]
+
+    @cache
+    def is_marked(word: Word) -> bool:
+        return any(entry.analysis or entry.gender for entry in links.entries_of(word))
+
+    rows = [row for row in rows if is_marked(row.source) or is_marked(row.target)]
     if not rows:
         return {}
     tags, found = SourceTags(links, genders), {}
@@ -280,6 +286,16 @@ def _composed(paths: tuple[_Steps, ...], gendered: Gendered) -> _Composed:
     complete = tuple(rules for rules in offers if inflections.is_complete(rules, gendered))
     agreed = inflections.agreed(complete) if complete else ()
     return _Composed(tuple(chain.from_iterable(offers)), agreed, bool(paths))
+
+
+def _rules_from(word: Word, links: Iterable[Link]) -> Rules:
+    """Return the rules of some links, as they apply from one of their two words."""
+    rules: set[Rule] = set()
+    for link in links:
+        start, end = (link.left, link.right) if link.left.word == word else (link.right, link.left)
+        if start.analysis and end.analysis and _may_start_at(word, link):
+            rules.update(_usable(tags_of(start.analysis), tags_of(end.analysis)))
+    return tuple(sorted(rules))
 
 
 @lru_cache(maxsize=1 << 14)

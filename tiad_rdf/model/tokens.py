@@ -37,6 +37,8 @@ def _token_pattern() -> re.Pattern[str]:
 
 def tokenise(text: str, language: str) -> list[str]:
     """Split text into lower-case words. Apostrophes and hyphens divide words; the dot of `l·l` does not."""
+    if text.isascii() and text.isalpha():
+        return [text.lower()]
     text = unicodedata.normalize("NFC", LONG_SIGNS.sub(" ", _INVISIBLE.sub("", text))).lower()
     if language == "ca":
         text = _GEMINATE.sub("l·l", text)

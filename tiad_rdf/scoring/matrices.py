@@ -12,7 +12,7 @@ from tiad_rdf.model.wordgraph import Floats, Ids, keys
 Matrix: TypeAlias = sparse.csr_array
 Pairs = tuple[Ids, Ids]
 
-_BATCH_PRODUCTS = 4_000_000
+_BATCH_PRODUCTS = 1_000_000
 
 
 def union(*pairs: Pairs) -> Pairs:
@@ -55,8 +55,9 @@ def valued(matrix: Matrix, values: Floats) -> Matrix:
 
 def masked(matrix: Matrix, kept: np.ndarray) -> Matrix:
     """Return a matrix with only some of its stored entries."""
-    ends = np.concatenate([[0], np.cumsum(kept)])[matrix.indptr].astype(matrix.indices.dtype)
-    return Matrix((matrix.data[kept], matrix.indices[kept], ends), shape=matrix.shape)
+    places = np.flatnonzero(kept)
+    ends = np.searchsorted(places, matrix.indptr).astype(matrix.indices.dtype)
+    return Matrix((matrix.data.take(places), matrix.indices.take(places), ends), shape=matrix.shape)
 
 
 def shares(matrix: Matrix) -> Matrix:
@@ -70,16 +71,29 @@ def unit_rows(matrix: Matrix) -> Matrix:
 
 def strongest(matrix: Matrix, count: int) -> Matrix:
     """Keep each row's largest entries, which must be positive. Ties go to the earlier column."""
-    matrix.sort_indices()
-    sizes = np.diff(matrix.indptr)
-    rows = rows_of(matrix)
-    crowded = np.flatnonzero(sizes[rows] > count)
-    # Positive floats sort as their bits do.
-    bits = matrix.data[crowded].astype(np.float32).view(np.int32)
-    order = np.argsort((rows[crowded].astype(np.int64) << 32) - bits, kind="stable")
-    kept = np.ones(matrix.nnz, bool)
-    kept[crowded[order]] = crowded - matrix.indptr[rows[crowded]] < count
-    return masked(matrix, kept)
+    least = _nth_largest(matrix, count)
+    strong = masked(matrix, matrix.data.astype(np.float32) >= np.repeat(least, np.diff(matrix.indptr)))
+    strong.sort_indices()
+    rows = rows_of(strong)
+    tied = np.flatnonzero(strong.data.astype(np.float32) == least[rows])
+    tied_rows = rows[tied]
+    ties_to_come = np.searchsorted(tied_rows, tied_rows, side="right") - np.arange(len(tied))
+    excess = np.diff(strong.indptr) - count
+    kept = np.ones(strong.nnz, bool)
+    kept[tied] = ties_to_come > excess[tied_rows]
+    return masked(strong, kept)
+
+
+def _nth_largest(matrix: Matrix, count: int) -> Floats:
+    """Return each row's entry of that rank, or 0 if the row is no longer than that."""
+    # Positive floats sort as their bits do, so one sort of integers orders every row.
+    ordered = keys(rows_of(matrix), matrix.data.astype(np.float32).view(np.int32))
+    ordered.sort()
+    is_longer = np.diff(matrix.indptr) > count
+    row_ends = matrix.indptr[1:]
+    found = np.zeros(matrix.shape[0], np.float32)
+    found[is_longer] = ordered[row_ends[is_longer] - count].astype(np.int32).view(np.float32)
+    return found
 
 
 def batches(work: Ids) -> Iterator[slice]:

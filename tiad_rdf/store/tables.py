@@ -2,12 +2,13 @@
 
 import hashlib
 import json
+import sys
 import zipfile
 from collections import defaultdict
-from collections.abc import Callable, Container, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager, contextmanager
 from functools import cache, cached_property, partial
-from itertools import compress, count, repeat, starmap
+from itertools import count, repeat, starmap
 from operator import attrgetter
 from pathlib import Path
 from typing import IO, Any, NamedTuple, TypeVar
@@ -103,7 +104,9 @@ def entry_columns(entries: Iterable[Entry], words: Numbering[Word]) -> dict[str,
 
 
 def words_in(columns: Columns) -> list[Word]:
-    return list(joined(Word, *texts(columns, "word", Word._fields)))
+    forms, tags, languages = texts(columns, "word", Word._fields)
+    # Words that share their few tags and languages take less memory, and are hashed in half the time.
+    return list(joined(Word, forms, map(sys.intern, tags), map(sys.intern, languages)))
 
 
 def entries_in(columns: Columns, words: Sequence[Word]) -> list[Entry]:
@@ -202,19 +205,13 @@ class LinkTable:
         (column,) = texts(self.columns, "link", [field])
         return column
 
-    def links(self, forms: Container[str] | None = None) -> Iterator[Link]:
-        """Yield the links, or only those that have one of some written forms."""
+    def links(self) -> Iterator[Link]:
         left_entries = map(self.entries.__getitem__, self.columns["link.left"])
         right_entries = map(self.entries.__getitem__, self.columns["link.right"])
         text_columns = map(self.link_column, _LINK_TEXTS)
         slots = repeat("")
         source_senses, places = self.sense_columns()
-        links = joined(Link, left_entries, right_entries, *text_columns, slots, source_senses, places)
-        if forms is None:
-            return links
-        is_wanted = [word.form in forms for word in self.words]
-        ends = zip(self.ends.left, self.ends.right, strict=True)
-        return compress(links, (is_wanted[left] or is_wanted[right] for left, right in ends))
+        return joined(Link, left_entries, right_entries, *text_columns, slots, source_senses, places)
 
     def sense_columns(self) -> tuple[Iterable[Sense | None], Iterable[int]]:
         """Return each link's `source_sense` and its `place`. They have no end if no link has a sense."""

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import lru_cache
+from itertools import chain, repeat
 
 import numpy as np
 from scipy import sparse
@@ -29,19 +30,15 @@ class CorpusHalf:
 
     def terms(self, forms: Sequence[str]) -> sparse.csr_array:
         """Return forms × lemmas. The row of a form is empty unless the topics hold all its tokens."""
+        spelt = [_lemmas(form, self.language) for form in forms]
+        rows = np.repeat(np.arange(len(forms), dtype=np.int32), list(map(len, spelt)))
+        columns = np.fromiter(map(self.lemmas.get, chain.from_iterable(spelt), repeat(-1)), np.int32)
         # The last item stands for -1, a lemma that no corpus has.
-        is_held = [*(np.diff(self.counts.indptr) > 0).tolist(), False]
-        lemmas: list[int] = []
-        ends = [0]
-        for form in forms:
-            found = [self.lemmas.get(lemma, -1) for lemma in _lemmas(form, self.language)]
-            if all(is_held[lemma] for lemma in found):
-                lemmas += found
-            ends.append(len(lemmas))
-        places = np.array(lemmas, np.int32), np.array(ends, np.int32)
-        terms = sparse.csr_array((np.ones(len(lemmas)), *places), shape=(len(forms), len(self.lemmas)))
-        terms.sum_duplicates()
-        return terms
+        is_held = np.append(np.diff(self.counts.indptr) > 0, False)
+        lacks_a_token = np.bincount(rows[~is_held[columns]], minlength=len(forms)) > 0
+        is_kept = ~lacks_a_token[rows]
+        cells = np.ones(is_kept.sum()), (rows[is_kept], columns[is_kept])
+        return sparse.csr_array(cells, shape=(len(forms), len(self.lemmas)))
 
 
 @dataclass(frozen=True, eq=False)

@@ -62,7 +62,9 @@ def sparse_cosines(
 
 def row_squares(rows: sparse.csr_array) -> Floats:
     """Return the squared length of each row."""
-    return np.asarray(rows.power(2).sum(axis=1), float)
+    # `power` would first sort each row, which takes many times as long.
+    squares = sparse.csr_array((rows.data**2, rows.indices, rows.indptr), shape=rows.shape)
+    return np.asarray(squares.sum(axis=1), float)
 
 
 def _divide(dots: Floats, squares: Floats) -> Floats:

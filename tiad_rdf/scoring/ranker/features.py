@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import TypeVar
 
 import numpy as np
+from threadpoolctl import threadpool_limits
 
 from tiad_rdf.files.outputs import write_whole
 from tiad_rdf.model.wordgraph import Flags, Floats, Ids, keys
@@ -45,6 +46,7 @@ class FeatureTable:
         )
 
     def rows(self, kept: Ids | Flags) -> "FeatureTable":
+        kept = np.arange(len(self))[kept]  # Places are picked many times as fast as flags.
         columns = {name: values[kept] for name, values in self.columns.items()}
         proposed = {kind: flags[kept] for kind, flags in self.proposed.items()}
         return FeatureTable(self.first[kept], self.second[kept], columns, proposed, self.oneta[kept])
@@ -99,7 +101,9 @@ def tabulate(pairing: Pairing, also: Pairs | None = None) -> FeatureTable:
 
 def _in_two_threads(work: Callable[[str], _T], kinds: list[str], here: Collection[str]) -> dict[str, _T]:
     """Do the slow kinds here, where Ctrl-C reaches them. The rest take turns, as they share matrices."""
-    with ThreadPoolExecutor(1) as helper:
+    # Only an encoder's matrices are so large that the BLAS's own threads save more than they cost.
+    blas_threads = None if "encoder" in kinds else 1
+    with threadpool_limits(blas_threads, "blas"), ThreadPoolExecutor(1) as helper:
         beside = {kind: helper.submit(work, kind) for kind in kinds if kind not in here}
         done = {kind: work(kind) for kind in kinds if kind in here}
     return {kind: done[kind] if kind in done else beside[kind].result() for kind in kinds}

@@ -7,6 +7,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache, cached_property, partial
+from itertools import islice
 
 import numpy as np
 from langcodes import Language
@@ -68,8 +69,9 @@ class FrequencyList:
 
     def fits(self, forms: Sequence[str]) -> bool:
         """Tell whether it holds more than a few of a dictionary's words."""
-        held = sum(self._spell(form) in self._forms for form in forms)
-        return held > _MIN_COVERAGE * min(len(forms), len(self._forms))
+        too_few = int(_MIN_COVERAGE * min(len(forms), len(self._forms)))
+        held = (form for form in forms if self._spell(form) in self._forms)
+        return next(islice(held, too_few, None), None) is not None
 
     def zipf(self, forms: Sequence[str]) -> Zipf:
         spelt = list(map(self._spell, forms))
@@ -93,8 +95,17 @@ class Frequencies:
     ) -> None:
         self.given, self._in_corpora = list(given), in_corpora or (lambda language: {})
         self._lists: dict[str, FrequencyList | None] = {}
+        self._latest: dict[str, tuple[Sequence[str], Zipf | None]] = {}
 
     def of(self, forms: Sequence[str], language: str) -> Zipf | None:
+        """Return the frequencies of some forms. A language's next pairing often asks for the same ones."""
+        latest_forms, zipf = self._latest.get(language, (None, None))
+        if latest_forms != forms:
+            zipf = self._looked_up(forms, language)
+            self._latest[language] = forms, zipf
+        return zipf
+
+    def _looked_up(self, forms: Sequence[str], language: str) -> Zipf | None:
         if language not in self._lists:
             self._lists[language] = self.list_for(language)
         found = self._lists[language]

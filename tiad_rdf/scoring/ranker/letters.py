@@ -34,6 +34,7 @@ class Letters:
     """A hash of all its letters."""
     bigrams: Bits
     """Four rows, which together hold a bit for each pair of adjacent letters."""
+    bigram_count: Floats
 
     @classmethod
     def of(cls, forms: Sequence[str]) -> "Letters":
@@ -42,12 +43,11 @@ class Letters:
 
     def likeness(self, first: Ids, second: Ids) -> Floats:
         """Return Dice's coefficient of the bigrams of each two words."""
-        shared, total = np.zeros((2, len(first)), np.uint16)
+        shared = np.zeros(len(first), np.uint16)
         for row in self.bigrams:
-            one, other = row[first], row[second]
-            shared += np.bitwise_count(one & other)
-            total += np.bitwise_count(one) + np.bitwise_count(other)
-        return np.asarray(2 * shared / total.astype(np.float32))
+            shared += np.bitwise_count(row.take(first) & row.take(second))
+        total = self.bigram_count.take(first) + self.bigram_count.take(second)
+        return np.asarray(2 * shared / total)
 
     def common_start(self, first: Ids, second: Ids) -> Ids:
         """Return how many first letters each two words share, up to `KEY_LETTERS`."""
@@ -99,7 +99,8 @@ def _read(forms: Sequence[str]) -> tuple[np.ndarray, ...]:
     digest = np.add.reduceat(_mix(hashes + places), before).view(np.int64)
     blanks = np.add.reduceat(points == ord(" "), before, dtype=np.int32)
     capital = np.array([form[:1].isupper() for form in forms])
-    return length.astype(np.int32), blanks, capital, head, tail, digest, bigrams
+    bigram_count = np.bitwise_count(bigrams).sum(axis=0, dtype=np.float32)
+    return length.astype(np.int32), blanks, capital, head, tail, digest, bigrams, bigram_count
 
 
 def _mix(values: Bits) -> Bits:

@@ -16,7 +16,7 @@ from tiad_rdf.runtime.resources import MODEL
 from tiad_rdf.scoring.ranker.evidence import encoder
 from tiad_rdf.scoring.ranker.features import FeatureTable, mirrored
 
-_BATCH_ROWS = 8192
+_BATCH_ROWS = 2048
 
 
 @dataclass(frozen=True, eq=False)
