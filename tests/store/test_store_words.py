@@ -37,7 +37,7 @@ def test_a_table_gives_back_its_distinct_links_in_order(links):
 @given(LINKS)
 def test_the_index_finds_the_links_that_a_search_does(links):
     distinct = list(dict.fromkeys(links))
-    index = LinkIndex([LinkTable.of(distinct[:2]), LinkTable.of(distinct[2:])])
+    index = LinkIndex([LinkTable.of(distinct[:2]), LinkTable.of(distinct[2:])], around=lambda word: True)
     bare = [
         Link(link.left, link.right, link.iri, direction=link.direction, gloss=link.gloss) for link in distinct
     ]
@@ -50,6 +50,18 @@ def test_the_index_finds_the_links_that_a_search_does(links):
         ]
     unknown = Word("no such word", "", "en")
     assert index.between(unknown, unknown) == index.links_of(unknown) == index.entries_of(unknown) == []
+
+
+@given(LINKS, st.data())
+def test_the_index_holds_only_the_links_that_are_asked_for(links, data):
+    words = sorted({entry.word for link in links for entry in (link.left, link.right)})
+    around = {word for word in words if data.draw(st.booleans())}
+    among = {word.form for word in words if data.draw(st.booleans())}
+    index = LinkIndex([LinkTable.of(links)], around.__contains__, among)
+    for link in links:
+        left, right = link.left.word, link.right.word
+        is_asked_for = bool(around & {left, right}) or among >= {left.form, right.form}
+        assert bool(index.between(left, right)) == is_asked_for
 
 
 def test_the_cache_drops_what_was_used_longest_ago(tmp_path, monkeypatch):

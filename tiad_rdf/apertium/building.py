@@ -209,7 +209,8 @@ def bidix(
         rows = [row.turned() for row in rows]
     with progress.step("Composing the entries"), without_collector():
         # A direct dictionary is no evidence for tags either.
-        tags = SourceTags(LinkIndex(snapshot.tables(), apart=(source, target)))
+        links = LinkIndex(snapshot.tables(), around=lambda word: word.language not in (source, target))
+        tags = SourceTags(links)
         return _Builder(result, tags, existing, known).build(rows)
 
 

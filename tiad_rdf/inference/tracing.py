@@ -52,10 +52,15 @@ def trace(snapshot: Snapshot, rows: Sequence[Translation], *, derived: bool) -> 
         steps_of_pair[row.pair] += _steps(row)
     steps = set(chain.from_iterable(steps_of_pair.values()))
     words = set(chain(*steps_of_pair, *steps))
+    ends = {(word.form, word.language) for pair in steps_of_pair for word in pair}
     languages = {(one.language, other.language) for one, other in steps}
     languages |= {(second, first) for first, second in languages}
     with progress.step("Tracing the evidence"):
-        index = LinkIndex(snapshot.tables(languages))
+        index = LinkIndex(
+            snapshot.tables(languages),
+            around=lambda word: (word.form, word.language) in ends,
+            among={word.form for word in words},
+        )
         origins: dict[Pair, tuple[str, ...]] = {}
         if derived:
             iris_of_step = {step: _link_iris(index, iris, *step) for step in steps}

@@ -1,6 +1,6 @@
 """Looking up the entries and links of words in some dictionaries, without making an object of every link."""
 
-from collections.abc import Container, Iterable
+from collections.abc import Callable, Container, Iterable
 from functools import cached_property
 from itertools import compress
 
@@ -31,28 +31,31 @@ class _Groups:
 class LinkIndex:
     """The links that it gives have their entries, IRI, direction and gloss, and none of their senses."""
 
-    def __init__(self, tables: Iterable[LinkTable], apart: Container[str] = ()) -> None:
-        """Links between two of the languages in `apart` are left out."""
+    def __init__(
+        self, tables: Iterable[LinkTable], around: Callable[[Word], bool], among: Container[str] = ()
+    ) -> None:
+        """Hold the links of each word that `around` accepts, and those between two forms that are `among`."""
         self._numbers = Numbering[Word]()
         self._entries: list[Entry] = []
         self._iris: list[str] = []
         self._directions: list[str] = []
         self._glosses: list[str] = []
-        entry_words = [np.empty(0, np.int32)]
         link_entries = [np.empty((0, 2), np.int32)]
         for table in tables:
-            number_of = np.fromiter(map(self._numbers.__getitem__, table.words), np.int32)
-            entry_places = np.array(table.columns["entry.word"], np.int32)
-            entry_words.append(number_of[entry_places])
             sides = np.array([table.columns["link.left"], table.columns["link.right"]], np.int32).T
-            is_apart = np.array([word.language in apart for word in table.words], bool)
-            is_kept = ~is_apart[entry_places[sides]].all(axis=1)
-            link_entries.append(sides[is_kept] + len(self._entries))
-            self._entries += table.entries
+            ends = np.array(table.columns["entry.word"], np.int32)[sides]
+            is_around = np.array([around(word) for word in table.words], bool)
+            is_among = np.array([word.form in among for word in table.words], bool)
+            is_kept = is_around[ends].any(axis=1) | is_among[ends].all(axis=1)
+            if not is_kept.any():
+                continue
+            kept_entries, kept_sides = np.unique(sides[is_kept].ravel(), return_inverse=True)
+            link_entries.append(kept_sides.reshape(-1, 2) + len(self._entries))
+            self._entries += table.entries_at(kept_entries.tolist())
             self._iris += compress(table.link_column("iri"), is_kept.tolist())
             self._directions += compress(table.link_column("direction"), is_kept.tolist())
             self._glosses += compress(table.link_column("gloss"), is_kept.tolist())
-        word_of_entry = np.concatenate(entry_words)
+        word_of_entry = np.array([self._numbers[entry.word] for entry in self._entries], np.int32)
         self._sides = np.concatenate(link_entries)
         """A row for each link, with the places of its left and its right entry."""
         self._ends = word_of_entry[self._sides]

@@ -192,6 +192,12 @@ class LinkTable:
         with without_collector():
             return entries_in(self.columns, self.words)
 
+    def entries_at(self, places: Sequence[int]) -> list[Entry]:
+        """Return some of the entries, without making the others."""
+        names = [name for name in self.columns if name.startswith("entry.")]
+        columns = {name: list(map(self.columns[name].__getitem__, places)) for name in names}
+        return entries_in(columns, self.words)
+
     @cached_property
     def ends(self) -> LinkEnds:
         word_of_entry = self.columns["entry.word"].__getitem__
