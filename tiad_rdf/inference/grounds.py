@@ -111,7 +111,8 @@ def _grounds_with_inventory(store: Store, request: Request, source: str, target:
     apertium_connects = connected(with_apertium, source, target)
     if not reach_both(held):
         joined = _joined_by_bundled(store, source, target)
-        return Grounds(joined, source, target, uses_inventory=not apertium_connects)
+        has_senses = bool(snapshot_of(store).senses.between(source, target))
+        return Grounds(joined, source, target, uses_inventory=has_senses or not apertium_connects)
     # The ranker's files of evidence bear only on the candidates that dictionaries give.
     has_files = request.ranker is not None and request.ranker.draws_on_files
     if has_files and apertium_connects and not connected(held, source, target):

@@ -116,7 +116,9 @@ def _translated(
     if known.has(target):
         rows = translate_senses(usable, target, graph_rows=graph_rows, inventory=known)
     else:
-        rows = _best_of_each([*graph_rows, *_over_bridges(usable, graph, target)])
+        in_bridges = _in_bridges(usable, graph, target)
+        bridged = list(_looked_up(in_bridges, graph, target))
+        rows = _best_of_each([*_keeping_to_notes(graph_rows, in_bridges, bridged), *bridged])
     return headwords, [_as_stated(row, stated.get(row.sense_key)) for row in rows]
 
 
@@ -167,21 +169,41 @@ def _translations(graph: WordGraph, word: Word) -> list[Word]:
     return [other for number in agreeing for other in graph.words(graph.neighbours(number))]
 
 
-def _over_bridges(senses: Sequence[Sense], graph: WordGraph, target: str) -> Iterator[Translation]:
-    """Translate into the languages that have the largest dictionaries with the target, and then look up."""
+def _in_bridges(senses: Sequence[Sense], graph: WordGraph, target: str) -> list[Translation]:
+    """Translate into the inventory's languages that have the largest dictionaries with the target."""
     sizes = {
         language: size
         for pair, size in graph.dictionaries.items()
         for language in pair
         if target in pair and inventory.listed_as(language)
     }
-    for bridge in sorted(sizes, key=lambda language: -sizes[language])[:_MAX_BRIDGES]:
-        for row in chosen(translate_senses(senses, bridge)):
-            words = [word for word in _translations(graph, row.target) if word.language == target]
-            for word in words:
-                confidence = round(row.confidence * BRIDGE_CONFIDENCE / len(words) ** 0.5, 6)
-                paths = tuple(tuple(dict.fromkeys((*path, row.target))) for path in row.paths)
-                yield row._replace(target=word, confidence=confidence, paths=paths)
+    bridges = sorted(sizes, key=lambda language: -sizes[language])[:_MAX_BRIDGES]
+    return [row for bridge in bridges for row in chosen(translate_senses(senses, bridge))]
+
+
+def _looked_up(in_bridges: Iterable[Translation], graph: WordGraph, target: str) -> Iterator[Translation]:
+    """Carry rows on from the bridge languages to the target, through the dictionaries."""
+    for row in in_bridges:
+        words = [word for word in _translations(graph, row.target) if word.language == target]
+        for word in words:
+            confidence = round(row.confidence * BRIDGE_CONFIDENCE / len(words) ** 0.5, 6)
+            paths = tuple(tuple(dict.fromkeys((*path, row.target))) for path in row.paths)
+            yield row._replace(target=word, confidence=confidence, paths=paths)
+
+
+def _keeping_to_notes(
+    graph_rows: Iterable[Translation], in_bridges: Iterable[Translation], bridged: Iterable[Translation]
+) -> Iterator[Translation]:
+    """Yield the ranker's rows. A sense with a note keeps only those of the meaning that the inventory chose.
+
+    The dictionaries alone lead from a term to the words for all of its meanings.
+    """
+    senses = {row.source_sense for row in in_bridges if row.source_sense}
+    noted = {sense.key for sense in senses if any(gloss.notes for gloss in sense.glosses)}
+    reached = {(row.sense_key, row.target.form) for row in bridged}
+    for row in graph_rows:
+        if row.sense_key not in noted or (row.sense_key, row.target.form) in reached:
+            yield row
 
 
 def _best_of_each(rows: Iterable[Translation]) -> list[Translation]:

@@ -225,9 +225,10 @@ class _Batch:
         near_allowed = allowed @ self._inventory.concepts.neighbours
         for_it = self._amount(allowed, names) + 0.02 * self._amount(near_allowed, names)
         against = self._amount(readings.matrix(readings.prior, readings.is_ruled_out), names)
-        # A note is sometimes misread, so a word goes only if another one names the sense that is left.
+        surely_against = self._amount(readings.matrix(readings.prior, readings.is_surely_ruled_out), names)
+        # A note may be misread, so unless it is beyond doubt, another word must name the sense that is left.
         has_better_rival = (self._of_the_best(for_it) < 0.15) & (self._best(for_it) > 0.1)
-        return np.asarray((against > 2 * for_it) & has_better_rival)
+        return np.asarray((against > 2 * for_it) & has_better_rival | (surely_against > 20 * for_it))
 
     def _best(self, amount: Array) -> Array:
         return np.asarray(group_maxima(self.sense, amount, self._size)[self.sense])

@@ -21,6 +21,9 @@ AGREEMENT_GAIN = 15
 """How much the odds grow with a fitting note, with the rest of the gloss, and with other terms' readings."""
 CLEAR_FIT = 0.5
 """A note that fits a concept this well rules out the concepts that it fits less than half as well."""
+SURE_FIT = 1.0
+WELL_KNOWN = 20
+"""A note is beyond doubt if it fits this well a concept that has words in this many languages."""
 
 
 @dataclass(frozen=True)
@@ -38,6 +41,7 @@ class Readings:
     note_fit: Array
     context_fit: Array
     is_ruled_out: Array
+    is_surely_ruled_out: Array
     shape: tuple[int, int]
 
     def matrix(self, values: Array, wanted: Array | bool = True) -> sparse.csr_array:
@@ -106,7 +110,19 @@ def weigh_readings(
     gain *= 1 + AGREEMENT_GAIN * values_at(agreement, lookup, concept)
     share = shares_in_kinds(lookup, kind, odds * np.where(kind == Kind.GLOSS, gain**0.4, gain), closeness)
     is_ruled_out = (best_fit >= CLEAR_FIT) & (note_fit < best_fit / 2)
-    return Readings(lookup, concept, closeness, prior, share, note_fit, context_fit, is_ruled_out, shape)
+    is_sure = ~is_ruled_out & (note_fit >= SURE_FIT) & (concepts.languages[concept] >= WELL_KNOWN)
+    return Readings(
+        lookup=lookup,
+        concept=concept,
+        closeness=closeness,
+        prior=prior,
+        share=share,
+        note_fit=note_fit,
+        context_fit=context_fit,
+        is_ruled_out=is_ruled_out,
+        is_surely_ruled_out=is_ruled_out & np.isin(lookup, lookup[is_sure]),
+        shape=shape,
+    )
 
 
 def values_at(matrix: sparse.csr_array, rows: Array, columns: Array) -> Array:
