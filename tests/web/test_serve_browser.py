@@ -77,6 +77,19 @@ def test_the_slider_counts_what_it_downloads(page, site):
     assert [row.split("\t")[:2] for row in rows] == [[row.source.form, row.target.form] for row in expected]
 
 
+def test_moving_the_slider_before_the_script_arrives_shows_the_margin(page, site):
+    result = site[1].result(RUN)
+    held = []
+    page.route("**/threshold.js*", lambda route: held.append(route))
+    page.locator(".tile").click()
+    page.get_by_label("Threshold").fill("0.75")
+    while not held:
+        page.wait_for_timeout(50)
+    held[0].continue_()
+    dropped = page.locator("#margin section").last.locator(".translation")
+    expect(dropped).to_have_count(len(result) - len(result.above(0.75)))
+
+
 def run_query(page, query):
     page.evaluate(f"query => {EDITOR}.setValue(query)", query)
     page.locator(".yasqe_queryButton").click()

@@ -33,3 +33,6 @@ document.addEventListener("input", ({ target }) => {
   timer = setTimeout(showMargin, 80, target);
 });
 count();
+// The slider may have been moved before this script arrived.
+const slider = document.getElementById("threshold").elements.threshold;
+if (slider.valueAsNumber !== Number(slider.defaultValue)) showMargin(slider);
