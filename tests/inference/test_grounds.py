@@ -71,6 +71,15 @@ def test_dictionaries_bridge_to_languages_that_the_inventory_lacks(tmp_path):
     assert [word.form for word in (*row.paths[0], row.target)] == ["собака", "perro", "can"]
 
 
+@pytest.mark.slow
+def test_a_note_rules_out_senses_in_a_language_that_only_apertium_has(tmp_path):
+    rows = "ffynnon\tspring (of water)\tnoun\ngellygen\tpear (tree)\tnoun\nci\ta dog\tnoun\n"
+    (tmp_path / "cy-en.tsv").write_text(rows, encoding="utf-8")
+    result = infer(Store.from_sources(tmp_path / "cy-en.tsv"), source="cy", target="oc")
+    assert [first(result, form) for form in ("ffynnon", "gellygen", "ci")] == ["font", "perièr", "can"]
+    assert {row.target.form for row in result}.isdisjoint({"prima", "primauera", "printemps", "pera"})
+
+
 def test_the_authors_gloss_in_the_target_language_is_no_evidence(tmp_path):
     rows = "Welsh\tEnglish\tFrench\nci\ta dog\tgirafe\ncath\ta cat\t\n"
     (tmp_path / "a.tsv").write_text(rows, encoding="utf-8")

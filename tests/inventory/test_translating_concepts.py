@@ -39,6 +39,13 @@ def test_a_note_chooses_the_sense_and_rules_out_the_others():
     assert "pomme" not in [row.target.form for row in rows if row.source_sense == senses[0]]
 
 
+@pytest.mark.parametrize("target", ["ca", "uk", "th", "sw"])
+def test_a_sense_that_the_target_has_no_word_for_stays_blank(target):
+    of_water, season = first_words([sense("spring (of water)"), sense("spring (season)")], target)
+    assert season
+    assert not of_water
+
+
 def test_other_terms_the_part_of_speech_and_a_second_language_choose_the_sense():
     senses = [
         sense("bank, shore"),

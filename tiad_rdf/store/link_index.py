@@ -40,13 +40,13 @@ class LinkIndex:
         self._iris: list[str] = []
         self._directions: list[str] = []
         self._glosses: list[str] = []
-        link_entries = [np.empty((0, 2), np.int32)]
+        link_entries = [np.empty((0, 2), np.intp)]
         for table in tables:
             sides = np.array([table.columns["link.left"], table.columns["link.right"]], np.int32).T
             ends = np.array(table.columns["entry.word"], np.int32)[sides]
             is_around = np.array([around(word) for word in table.words], bool)
             is_among = np.array([word.form in among for word in table.words], bool)
-            is_kept = is_around[ends].any(axis=1) | is_among[ends].all(axis=1)
+            is_kept = np.logical_or(is_around[ends].any(axis=1), is_among[ends].all(axis=1))
             if not is_kept.any():
                 continue
             kept_entries, kept_sides = np.unique(sides[is_kept].ravel(), return_inverse=True)
