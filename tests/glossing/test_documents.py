@@ -269,6 +269,13 @@ def test_guesses_go_through_fieldworks_as_guesses(notes):
     assert b"banco" in imported_and_exported(new, spanish)
 
 
+def test_a_question_mark_that_fieldworks_keeps_rejects_no_guess():
+    project = lift_text(gloss("bank") + gloss("?", "fr")).encode()
+    exported = imported_and_exported(project, glossed(lift(project), BANK))
+    assert b"<text>?</text>" in exported and b"<text>banc" not in exported
+    assert marks(lift(exported)) == [(("banc", "banque"), ("banc", "banque"), True)]
+
+
 @pytest.mark.parametrize(
     ("kind", "name"), [(LiftFile, "annotated-0.2.lift"), (TeiFile, "annotated-0.2.cym-eng.tei")]
 )

@@ -102,7 +102,11 @@ def _entry_links(entry: Element, number: int, maker: LinkMaker) -> Iterator[Link
         glosses = glosses_of(sense)
         marks = marks_of(sense, glosses)
         for language, mark in marks.items():
-            written = words_in((gloss.text for gloss in glosses if gloss.language == language), mark.words)
+            texts = [gloss.text for gloss in glosses if gloss.language == language]
+            written = words_in(texts, mark.words)
+            # FieldWorks' import takes our mark but keeps a gloss of `?`, so nobody has seen the guesses.
+            if texts and not written and not mark.is_checked:
+                written = mark.words
             maker.findings.marked += mark.report(slot, written)
         meanings = [gloss for gloss in glosses if gloss.language not in marks]
         # In a file that `infer` wrote, a definition is the source's gloss and no translation.
