@@ -2,7 +2,6 @@ import json
 import os
 import shutil
 import sys
-import tarfile
 from contextlib import chdir
 from dataclasses import replace
 from datetime import date
@@ -130,8 +129,7 @@ def test_an_iri_under_another_base_names_its_successor(tmp_path, caplog):
 
 
 def unpack(name, folder):
-    with tarfile.open(FIXTURES / f"{name}.tar.xz") as archive:
-        archive.extractall(folder, filter="data")
+    shutil.unpack_archive(FIXTURES / f"{name}.tar.xz", folder)
 
 
 def test_a_release_from_before_there_were_series_is_followed(tmp_path):

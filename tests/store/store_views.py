@@ -55,5 +55,5 @@ def table(path, *pairs):
 
 
 def unpacked(fixture, folder):
-    shutil.unpack_archive(Path(__file__).parents[1] / "fixtures" / f"{fixture}.tar.xz", folder, filter="data")
+    shutil.unpack_archive(Path(__file__).parents[1] / "fixtures" / f"{fixture}.tar.xz", folder)
     return folder / "store"

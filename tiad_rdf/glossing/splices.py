@@ -12,8 +12,8 @@ from tiad_rdf.files.safe_xml import Element
 # XML's specification tells these from a file's first character, and all others from its declaration.
 _WIDE_ENCODINGS = ("utf-32-le", "utf-32-be", "utf-16-le", "utf-16-be")
 _DECLARED_ENCODING = re.compile(rb"""<\?xml\s[^>]{0,200}?encoding\s*=\s*["']([\w.:-]+)""")
-_COMMENT = r"<!--(?:[^-]|-(?!-))*+-->"
-_REST_OF_LINE = re.compile(rf"[ \t]*+(?:{_COMMENT}[ \t]*+)*+(\r\n|\r|\n)")
+_COMMENT = r"<!--(?>[^-]|-(?!-))*+-->"
+_REST_OF_LINE = re.compile(rf"[ \t]*+(?>{_COMMENT}[ \t]*+)*+(\r\n|\r|\n)")
 _BLANK_REST_OF_LINE = re.compile(r"[ \t]*+(?:\r\n|\r|\n)")
 _ATTRIBUTE = re.compile(r"""\s([^\s=]++)\s*+=\s*+("[^"]*+"|'[^']*+')""")
 _MAX_MARGIN = 200

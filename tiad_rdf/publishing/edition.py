@@ -96,7 +96,7 @@ def _page_name(form: str) -> str:
 @lru_cache
 def _literal_or_minted(base: str) -> re.Pattern[str]:
     """Literals are matched too, so that text in them is never taken for an IRI."""
-    return re.compile(rf'"(?:[^"\\]++|\\.)*+"|<{re.escape(base)}(?P<path>(?:{"|".join(SECTIONS)})[^>]*)>')
+    return re.compile(rf'"(?>[^"\\]++|\\.)*+"|<{re.escape(base)}(?P<path>(?:{"|".join(SECTIONS)})[^>]*)>')
 
 
 class Version(NamedTuple):

@@ -182,7 +182,7 @@ _UNREAD = {
 _UNREAD_TEXTS = {
     ".dsl": re.compile(r"\A\s*#(NAME|INDEX_LANGUAGE|CONTENTS_LANGUAGE)[ \t]+\""),
     # After any comments comes a name with its value, and below it one more that is indented.
-    ".nvh": re.compile(r"\A\s*+(#[^\r\n]*+\s++)*+[\w-]++:[^\r\n]*+[\r\n]++[ \t]++[\w-]++:"),
+    ".nvh": re.compile(r"\A\s*+(?>#[^\r\n]*+\s++)*+[\w-]++:[^\r\n]*+[\r\n]++[ \t]++[\w-]++:"),
 }
 
 

@@ -18,7 +18,7 @@ from tiad_rdf.sources.links import language_and_tag
 INFERRED, CHECKED = "inferred", "checked"
 
 MARK = re.compile(
-    r"\[tiad-rdf\s++(?P<state>[^][:<]{0,60}?)(?<![\w-])(?P<tag>[a-z]{2,3}(?:[-_][a-z0-9]++)*+)"
+    r"\[tiad-rdf\s++(?P<state>[^][:<]{0,60}?)(?<![\w-])(?P<tag>[a-z]{2,3}(?>[-_][a-z0-9]++)*+)"
     r"(?:\s++\((?P<marker>[\w-]++)(?:, for (?P<headwords>[\w-]++) = (?P<glosses>[\w-]++))?\))?"
     r"\s*+:(?P<items>[^][<]*+)\]?",
     re.IGNORECASE,

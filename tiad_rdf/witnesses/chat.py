@@ -38,7 +38,7 @@ _INSTRUCTIONS = (
     "the same JSON object, its keys unchanged. As each value give the one {target} word or short phrase that "
     "a dictionary would print for that sense, with no article and no note, or an empty string if unsure."
 )
-_STRING = r'"(?:[^"\\\n]|\\.){0,1000}+"'
+_STRING = r'"(?>[^"\\\n]|\\.){0,1000}+"'
 _KEY_AND_VALUE = re.compile(rf"({_STRING})\s*:\s*({_STRING})")
 _GO_ON = "The answers so far are kept, so the same command goes on from here."
 

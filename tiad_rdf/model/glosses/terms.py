@@ -13,7 +13,7 @@ _HYPHENS = re.compile("[\u2010\u2011]")
 _LOOSE_ENDS = re.compile(r"^(?:\.\.\.|…|\?++) ?|(?<=\w) ?(?:\.\.\.|…|[*†?!:？！؟]++)$| \.$")
 _PLACEHOLDER = re.compile(r"[-–—?_*.…/ ]*|#?n/a|n\.a\.?|\?*x{3,}\?*|todo:|tbd|e\.g\.?|i\.e\.?", re.IGNORECASE)
 _HOMOGRAPH = re.compile(r"([^\W\d_]{3,}?)(?:[¹²³⁴-⁹₁-₉]| [1-9])")
-_DOTTED = re.compile(r"(?=.*[^\W\d_]{2})(?:[^\W\d_]++[._])++[^\W\d_]++")
+_DOTTED = re.compile(r"(?=.*[^\W\d_]{2})(?>[^\W\d_]++[._])++[^\W\d_]++")
 _SLASHED = re.compile(r"(?!and/or$)[^\s\d/]{2,}+(?:/[^\s\d/]{2,}+)+")
 _VERBAL_POS = ("", "verb", "noun", "adjective")
 """Under these, `to steal` is a verb. Many languages have verbs where their glosses have adjectives."""

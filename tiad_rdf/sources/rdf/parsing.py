@@ -35,7 +35,7 @@ _BLOCK = 1 << 18
 _NOT_IN_IRIS = re.compile(
     rb"\xee..|\xef[\x80-\xa3].|\xef\xb7[\x90-\xaf]|\xef\xbf[\xb0-\xbf]|\xf3[\xa0\xb0-\xbf]..|\xf4..."
 )
-_STRING_OR_IRI = re.compile(rb'"""(?s:.)*?(?:"""|\Z)|"(?:[^"\\\n]++|\\.)*+"?|(<[^\s<>"]*+>)')
+_STRING_OR_IRI = re.compile(rb'"""(?s:.)*?(?:"""|\Z)|"(?>[^"\\\n]++|\\.)*+"?|(<[^\s<>"]*+>)')
 _PARSER_PLACE = re.compile(r"^Parser error (at|between) line.*?: ")
 
 
@@ -172,7 +172,7 @@ def _descriptions(
 MAX_DEPTH = 256
 """As libxml2 has it for XML."""
 
-_NO_BRACKET = re.compile(rb'"(?:[^"\\]++|\\.)*+"?|[^][{}"]+', re.DOTALL)
+_NO_BRACKET = re.compile(rb'"(?>[^"\\]++|\\.)*+"?|[^][{}"]+', re.DOTALL)
 _TRIPLE_TERM = re.compile(rb"<<\(|\)>>")
 
 

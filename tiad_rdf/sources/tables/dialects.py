@@ -9,7 +9,7 @@ from tiad_rdf.files.inputs import InputFile
 from tiad_rdf.model.pos import label_pos
 from tiad_rdf.sources.tables.records import SAMPLE_ROWS
 
-QUOTED = re.compile(r'"((?:[^"]|"")*+)"')
+QUOTED = re.compile(r'"((?>[^"]|"")*+)"')
 SPACED_ROW = re.compile(r'\s*"((?>.*?" , ").*)"(?: ,)?\s*')
 """A row of TIAD's tables of 2021: `"bench" , "banco" ,`."""
 

@@ -20,7 +20,7 @@ _Lines = Iterator[tuple[int, str]]
 
 _LINES_IN_CELL = 500
 """Between tabs, a quote that is not closed within so many lines is part of a word."""
-_PADDED = re.compile(r'("(?:[^"]|"")*+") *')
+_PADDED = re.compile(r'("(?>[^"]|"")*+") *')
 _LINE_BREAK = re.compile(r"<(?:br|/?div|/?li|/?p)\b[^<>]*>", re.IGNORECASE)
 _MARKUP = re.compile(r"<[^<>]*>|\[sound:[^\[\]]*\]")
 _DEFUSED = re.compile(r"'[' ]*[=+\-@]")

@@ -21,7 +21,7 @@ MAX_SQL_LINE = 1 << 28
 """Bytes in a line of a table of links. Wikimedia's have about a million."""
 
 _BLOCK = 1 << 22
-_STRING = rb"'((?:[^'\\]++|\\.|'')*+)'"
+_STRING = rb"'((?>[^'\\]++|\\.|'')*+)'"
 _ESCAPE = re.compile(r"\\(.)|'(')", re.S)
 
 

@@ -21,7 +21,7 @@ _SISTER_PROJECTS = frozenset("b d n q s v w voy wikt wiktionary wikisource wikiq
 
 # Notes are half of the parser's work, and MediaWiki too takes them out before it parses.
 _NOTES = re.compile(
-    r"<!--.*?(?:-->|\Z)|<ref(?:\s[^<>]*)?(?<!/)>(?:[^<]++|<(?!/?ref\b))*+</ref\s*>|<ref\b[^<>]*/>",
+    r"<!--.*?(?:-->|\Z)|<ref(?:\s[^<>]*)?(?<!/)>(?>[^<]++|<(?!/?ref\b))*+</ref\s*>|<ref\b[^<>]*/>",
     re.S | re.I,
 )
 _BRACKETS = re.compile(r"[\[\]{}]|<(?!br\b|hr\b|[^<>]*/>)/?[a-zA-Z]+")
