@@ -14,7 +14,7 @@ from pathlib import Path
 import numpy as np
 from inventory_sources.likeness import count_languages, find_broader, find_neighbours
 from inventory_sources.reading import ConceptRecord, read_sources
-from inventory_sources.usage import WordUsage, concept_sexes, offensive_concepts
+from inventory_sources.usage import KNOWN_USAGE, WordUsage, concept_sexes, offensive_concepts
 from scipy import sparse
 
 from tiad_rdf.inventory.arrays import Array, from_lines, save_arrays
@@ -66,6 +66,9 @@ def write_concepts(
         usage = WordUsage(lexicon, language, facts)
         rows = [*usage.offences(neighbours.tocsr()), *usage.sexes(sexes)]
         lines += ("\t".join((language, *row)) for row in rows)
+    for (language, name), words in KNOWN_USAGE.items():
+        if language not in lexicons:
+            lines += (f"{language}\t{word}\t\t{name}" for word in words)
     (INVENTORY / "usage.tsv").write_text("\n".join(lines) + "\n", "utf-8")
 
 

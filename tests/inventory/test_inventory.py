@@ -144,9 +144,14 @@ def test_a_label_on_the_sense_allows_an_offensive_word(gloss, is_kept):
 
 
 def test_a_word_of_another_language_is_judged_by_its_pivots():
-    plain = Translation(word("en:hoe"), word("oc:puta"), 0.9, ((word("fr:pute"),),))
-    vulgar = Translation(word("oc:puta"), word("en:whore"), 0.9, ((word("fr:pute"),),))
+    plain = Translation(word("en:hoe"), word("oc:garça"), 0.9, ((word("fr:pute"),),))
+    vulgar = Translation(word("oc:garça"), word("en:whore"), 0.9, ((word("fr:pute"),),))
     assert inventory.without_offence([plain, vulgar]) == [vulgar]
+
+
+def test_a_coarse_word_of_an_apertium_language_is_known_whatever_its_pivots():
+    rows = [Translation(word("en:bird"), word("eo:kaco"), 0.9, ((word("fr:oiseau"),),))]
+    assert inventory.without_offence(rows) == []
 
 
 @pytest.mark.parametrize(

@@ -39,6 +39,11 @@ def test_a_note_chooses_the_sense_and_rules_out_the_others():
     assert "pomme" not in [row.target.form for row in rows if row.source_sense == senses[0]]
 
 
+def test_a_note_that_names_a_class_chooses_the_sense_of_that_class():
+    senses = [sense(text) for text in ("seal (animal)", "sloth (animal)", "orange (tree)", "bark (of tree)")]
+    assert first_words(senses, "fr") == ["phoque", "paresseux", "oranger", "écorce"]
+
+
 @pytest.mark.parametrize("target", ["ca", "uk", "th", "sw"])
 def test_a_sense_that_the_target_has_no_word_for_stays_blank(target):
     of_water, season = first_words([sense("spring (of water)"), sense("spring (season)")], target)

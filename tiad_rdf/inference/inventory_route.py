@@ -18,7 +18,7 @@ from tiad_rdf.model.languages import language_name
 from tiad_rdf.model.pos import pos_agree
 from tiad_rdf.model.wordgraph import WordGraph
 from tiad_rdf.model.words import Gloss, Sense, Term, Translation, Word
-from tiad_rdf.scoring.concepts import chosen, translate_senses, translate_words, words_of
+from tiad_rdf.scoring.concepts import chosen, translate_senses, translate_words, with_graph_rows, words_of
 from tiad_rdf.scoring.concepts.choice import FURTHER_WORD
 from tiad_rdf.scoring.ranker.training import threshold_for
 from tiad_rdf.store.snapshot import Snapshot
@@ -118,7 +118,8 @@ def _translated(
     else:
         in_bridges = _in_bridges(usable, graph, target)
         bridged = list(_looked_up(in_bridges, graph, target))
-        rows = _best_of_each([*_keeping_to_notes(graph_rows, in_bridges, bridged), *bridged])
+        # Dictionaries alone lead to the words for all of a term's meanings, whatever its note says.
+        rows = with_graph_rows(usable, bridged, graph_rows, settled=_senses_with_notes(in_bridges))
     return headwords, [_as_stated(row, stated.get(row.sense_key)) for row in rows]
 
 
@@ -191,19 +192,9 @@ def _looked_up(in_bridges: Iterable[Translation], graph: WordGraph, target: str)
             yield row._replace(target=word, confidence=confidence, paths=paths)
 
 
-def _keeping_to_notes(
-    graph_rows: Iterable[Translation], in_bridges: Iterable[Translation], bridged: Iterable[Translation]
-) -> Iterator[Translation]:
-    """Yield the ranker's rows. A sense with a note keeps only those of the meaning that the inventory chose.
-
-    The dictionaries alone lead from a term to the words for all of its meanings.
-    """
-    senses = {row.source_sense for row in in_bridges if row.source_sense}
-    noted = {sense.key for sense in senses if any(gloss.notes for gloss in sense.glosses)}
-    reached = {(row.sense_key, row.target.form) for row in bridged}
-    for row in graph_rows:
-        if row.sense_key not in noted or (row.sense_key, row.target.form) in reached:
-            yield row
+def _senses_with_notes(rows: Iterable[Translation]) -> set[Sense]:
+    senses = {row.source_sense for row in rows if row.source_sense}
+    return {sense for sense in senses if any(gloss.notes for gloss in sense.glosses)}
 
 
 def _best_of_each(rows: Iterable[Translation]) -> list[Translation]:

@@ -38,7 +38,7 @@ def is_offensive(word: Word) -> bool:
 
     French `chat` is not, though it has such a sense.
     """
-    only_as = _usage()["offensive"].get((listed_as(word.language) or "", word.form))
+    only_as = _usage()["offensive"].get((listed_as(word.language) or word.language, word.form))
     if only_as is None or word.pos == "properNoun":
         return False
     return not only_as or word.pos in only_as.split()
@@ -110,17 +110,18 @@ def _terms(gloss: Gloss, pos: str) -> list[Word]:
 
 
 def _gives_offence(row: Translation) -> bool:
-    if listed_as(row.target.language):
-        return is_offensive(row.target._replace(pos=row.target.pos or row.source.pos))
-    return _are_all_offensive(path[-1] for path in row.paths if path)
+    if is_offensive(row.target._replace(pos=row.target.pos or row.source.pos)):
+        return True
+    return not listed_as(row.target.language) and _are_all_offensive(path[-1] for path in row.paths if path)
 
 
 def _has_offensive_source(row: Translation) -> bool:
     if row.source_sense and is_marked_offensive(row.source_sense):
         return True
+    if is_offensive(row.source):
+        return True
     if listed_as(row.source.language):
-        is_partly = (listed_as(row.source.language), row.source.form) in _usage()["partly offensive"]
-        return is_partly or is_offensive(row.source)
+        return row.source.form in partly_offensive_forms(row.source.language)
     return _are_all_offensive(path[0] for path in row.paths if path)
 
 

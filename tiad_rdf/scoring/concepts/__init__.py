@@ -6,6 +6,6 @@ confidence, and `choice` makes the default cut.
 """
 
 from tiad_rdf.scoring.concepts.choice import chosen
-from tiad_rdf.scoring.concepts.translation import translate_senses, translate_words, words_of
+from tiad_rdf.scoring.concepts.translation import translate_senses, translate_words, with_graph_rows, words_of
 
-__all__ = ["chosen", "translate_senses", "translate_words", "words_of"]
+__all__ = ["chosen", "translate_senses", "translate_words", "with_graph_rows", "words_of"]

@@ -23,6 +23,8 @@ use used usually various very when which who with you your n v adj adv tr intr""
 FUNCTION_WORDS = frozenset(_FUNCTION_WORDS.split())
 _ENDINGS = re.compile(r"(?<=\w{3})(?:ies|ied|ing|ical|al|ed|es|(?<!s)s|e|y)$")
 _HYPERNYM_LEVELS = 5
+_ALL_LEVELS = 20
+"""WordNet is no deeper."""
 
 
 @lru_cache(maxsize=100_000)
@@ -55,6 +57,15 @@ class Descriptions:
         """Return the weight of the stems that a context shares with a concept's description."""
         description = self.of_concept(concept)
         return sum(weight * description[stem] for stem, weight in context.items() if stem in description)
+
+    def classes_in(self, notes: Iterable[str], language: str) -> frozenset[int]:
+        """Return the synsets that whole notes name, as `(animal)` does and `(of an animal)` does not."""
+        named = {concept for note in notes for concept in self._inventory.concepts_of(note, language)}
+        return frozenset(concept for concept in named if self._concepts.kind[concept] == Kind.SYNSET)
+
+    def is_kind_of(self, concept: int, classes: frozenset[int]) -> bool:
+        """Tell whether one of some synsets is above a concept, however far."""
+        return bool(classes) and not classes.isdisjoint(self._hypernyms(concept, _ALL_LEVELS))
 
     def of_concept(self, concept: int) -> Stems:
         """Describe a concept by its definition and names, and less by the concepts above and below it."""
@@ -108,9 +119,9 @@ class Descriptions:
             self._names[concept] = stems(" ".join(usual))
         return self._names[concept]
 
-    def _hypernyms(self, synset: int) -> list[int]:
+    def _hypernyms(self, synset: int, levels: int = _HYPERNYM_LEVELS) -> list[int]:
         chain: list[int] = []
-        while len(chain) < _HYPERNYM_LEVELS and self._concepts.broader[synset] != NO_CONCEPT:
+        while len(chain) < levels and self._concepts.broader[synset] != NO_CONCEPT:
             synset = int(self._concepts.broader[synset])
             chain.append(synset)
         return chain

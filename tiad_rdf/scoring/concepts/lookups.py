@@ -71,6 +71,8 @@ class Lookup:
     matches: list[Match]
     notes: Stems
     """What the gloss's notes say."""
+    classes: frozenset[int]
+    """The synsets that a note such as `(animal)` names."""
     context: Stems
     """What the rest of the gloss says."""
     may_offend: bool
@@ -90,8 +92,10 @@ class Finder:
         glosses = [g for g in sense.glosses if g.language != self._target and self._inventory.has(g.language)]
         may_offend = is_marked_offensive(sense)
         notes: Stems = {}
+        classes = frozenset[int]()
         for gloss in glosses:
             notes |= self._descriptions.of_text(" ".join(gloss.notes), gloss.language)
+            classes |= self._descriptions.classes_in(gloss.notes, gloss.language)
         found = []
         for gloss in glosses:
             terms = gloss_words(gloss)[:MAX_TERMS]
@@ -108,6 +112,7 @@ class Finder:
                     weight=0.7**place,
                     matches=matches,
                     notes={stem: weight for stem, weight in notes.items() if stem not in said},
+                    classes=classes,
                     context=dict.fromkeys(self._english_context(glosses) - said, 1.0),
                     may_offend=may_offend,
                 )
@@ -251,6 +256,7 @@ class Finder:
                     weight=0.6 * weight * term_weight,
                     matches=[Match("en", word, match.closeness, pos)],
                     notes=lookup.notes,
+                    classes=lookup.classes,
                     context=dict.fromkeys(definition - stems(english.forms[word]), 1.0),
                     may_offend=lookup.may_offend,
                 )

@@ -8,7 +8,7 @@ from scipy import sparse
 
 from tiad_rdf.inventory.arrays import Array, group_maxima, members
 from tiad_rdf.inventory.bundled import Inventory
-from tiad_rdf.inventory.concepts import PARTS_OF_SPEECH, Concepts, Kind
+from tiad_rdf.inventory.concepts import NO_CONCEPT, PARTS_OF_SPEECH, Concepts, Kind
 from tiad_rdf.inventory.lexicon import Lexicon, Mark
 from tiad_rdf.scoring.concepts.context import Descriptions
 from tiad_rdf.scoring.concepts.lookups import Lookup
@@ -21,6 +21,8 @@ AGREEMENT_GAIN = 15
 """How much the odds grow with a fitting note, with the rest of the gloss, and with other terms' readings."""
 CLEAR_FIT = 0.5
 """A note that fits a concept this well rules out the concepts that it fits less than half as well."""
+CLASS_FIT = 2.0
+"""What a concept gains if it is a kind of what the note names, and does not merely mention it."""
 SURE_FIT = 1.0
 WELL_KNOWN = 20
 """A note is beyond doubt if it fits this well a concept that has words in this many languages."""
@@ -95,11 +97,14 @@ def weigh_readings(
     prior = shares_in_kinds(lookup, kind, odds, closeness)
 
     note_fit, context_fit = np.zeros(len(lookup)), np.zeros(len(lookup))
+    is_of_class = np.zeros(len(lookup), bool)
     has_context = np.array([bool(one.notes or one.context) for one in lookups])
     for reading in np.flatnonzero(has_context[lookup]).tolist():
         one, number = lookups[lookup[reading]], int(concept[reading])
         note_fit[reading] = descriptions.fit(one.notes, number)
+        is_of_class[reading] = descriptions.is_kind_of(number, one.classes)
         context_fit[reading] = descriptions.fit(one.context, number)
+    note_fit += CLASS_FIT * is_of_class
     # A note cannot choose a concept of another part of speech.
     note_fit[closeness < 0.5 * group_maxima(lookup, closeness, len(lookups))[lookup]] = 0
     best_fit = group_maxima(lookup, note_fit, len(lookups))[lookup]
@@ -109,8 +114,11 @@ def weigh_readings(
     gain = (1 + NOTE_GAIN * note_fit**1.5) * (1 + CONTEXT_GAIN * context_fit)
     gain *= 1 + AGREEMENT_GAIN * values_at(agreement, lookup, concept)
     share = shares_in_kinds(lookup, kind, odds * np.where(kind == Kind.GLOSS, gain**0.4, gain), closeness)
-    is_ruled_out = (best_fit >= CLEAR_FIT) & (note_fit < best_fit / 2)
-    is_sure = ~is_ruled_out & (note_fit >= SURE_FIT) & (concepts.languages[concept] >= WELL_KNOWN)
+    fits_well = note_fit >= SURE_FIT
+    # A concept with no place in WordNet cannot show what it is a kind of.
+    may_be_of_class = fits_well & (concepts.broader[concept] == NO_CONCEPT)
+    is_ruled_out = (best_fit >= CLEAR_FIT) & (note_fit < best_fit / 2) & ~may_be_of_class
+    is_sure = ~is_ruled_out & fits_well & (concepts.languages[concept] >= WELL_KNOWN)
     return Readings(
         lookup=lookup,
         concept=concept,

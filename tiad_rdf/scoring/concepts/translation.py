@@ -1,6 +1,6 @@
 """From senses to rows, with the concept that joins each to its target word."""
 
-from collections.abc import Mapping, Sequence, Set
+from collections.abc import Iterable, Mapping, Sequence, Set
 from types import MappingProxyType
 
 import numpy as np
@@ -23,6 +23,9 @@ MIN_POS_SHARE = 0.15
 GRAPH_WEIGHT = 0.3
 """The most that the ranker's confidence adds to what the inventory leaves in doubt."""
 
+_BySense = Mapping[tuple[Word, str], list[Translation]]
+"""Rows by their source word and their sense's key."""
+
 
 def translate_senses(
     senses: Sequence[Sense],
@@ -41,9 +44,7 @@ def translate_senses(
     inventory = inventory or bundled_inventory()
     network = network or bundled_network()
     evidence = Evidence(inventory, target)
-    from_graph: dict[tuple[Word, str], list[Translation]] = {}
-    for row in graph_rows:
-        from_graph.setdefault((row.source, row.sense_key), []).append(row)
+    from_graph = _by_sense(graph_rows)
     rows = []
     with progress.step("Translating through concepts", len(senses)) as advance:
         for start in range(0, len(senses), BATCH):
@@ -71,14 +72,44 @@ def rows_of(
     found: Candidates | None,
     confidences: Array,
     inventory: Inventory,
-    from_graph: Mapping[tuple[Word, str], list[Translation]] = MappingProxyType({}),
+    from_graph: _BySense = MappingProxyType({}),
 ) -> list[Translation]:
     """Make the rows of one batch from its scored candidates, and the ranker's rows by word and sense."""
     rows = []
     for sense, rivals in zip(senses, _rows_by_sense(senses, found, confidences, inventory), strict=True):
-        others = from_graph.get((sense.headword, sense.key)) or from_graph.get((sense.headword, ""), [])
-        rows += _with_graph(sense, rivals, others)
+        rows += _with_graph(sense, rivals, _rows_for(sense, from_graph))
     return without_other_sex(without_offence(rows))
+
+
+def with_graph_rows(
+    senses: Sequence[Sense],
+    rows: Sequence[Translation],
+    graph_rows: Sequence[Translation],
+    settled: Set[Sense],
+) -> list[Translation]:
+    """Add the ranker's evidence to some rows, as `translate_senses` does. A `settled` sense gains no word."""
+    found, from_graph = _by_sense(rows), _by_sense(graph_rows)
+    joined = []
+    for sense in senses:
+        worst_first = sorted(found.get((sense.headword, sense.key), ()), key=lambda row: row.confidence)
+        rivals = {spelling_key(row.target.form): row for row in worst_first}
+        others = _rows_for(sense, from_graph)
+        if sense in settled:
+            others = [other for other in others if spelling_key(other.target.form) in rivals]
+        joined += _with_graph(sense, rivals, others)
+    return joined
+
+
+def _by_sense(rows: Iterable[Translation]) -> _BySense:
+    found: dict[tuple[Word, str], list[Translation]] = {}
+    for row in rows:
+        found.setdefault((row.source, row.sense_key), []).append(row)
+    return found
+
+
+def _rows_for(sense: Sense, from_graph: _BySense) -> list[Translation]:
+    """Return the ranker's rows for a sense, or else those for its word."""
+    return from_graph.get((sense.headword, sense.key)) or from_graph.get((sense.headword, ""), [])
 
 
 def _rows_by_sense(
