@@ -168,3 +168,9 @@ def test_a_coarse_word_of_an_apertium_language_is_known_whatever_its_pivots():
 def test_the_other_sex_is_dropped(source, right, wrong):
     rows = [Translation(word(source), word(target), 0.9) for target in (right, wrong)]
     assert inventory.without_other_sex(rows) == rows[:1]
+
+
+def test_the_sex_of_another_languages_word_is_told_by_its_translations():
+    given = {"patro": "fr:père es:padre fr:mère", "patrino": "fr:mère", "gepatro": "fr:père fr:mère"}
+    rows = [Translation(word("en:mother"), word(f"eo:{form}"), 0.9) for form in given]
+    assert inventory.without_other_sex(rows, lambda one: map(word, given[one.form].split())) == rows[1:]

@@ -26,6 +26,7 @@ from tiad_rdf.inference.tracing import inputs_of, trace
 from tiad_rdf.inventory.usage import without_offence, without_other_sex
 from tiad_rdf.model.run import Input, in_order, reviewed
 from tiad_rdf.model.verdicts import Pair, VerdictIndex, VerdictsByKey
+from tiad_rdf.model.wordgraph import WordGraph
 from tiad_rdf.model.words import Translation, Word
 from tiad_rdf.open_store import Store, snapshot_of, verdicts_of
 from tiad_rdf.rdf.licenses import license_iri
@@ -123,7 +124,7 @@ def rank(grounds: Grounds, request: Request, forms: Set[str] | None = None) -> R
         return scored
     stated = through_concepts(snapshot_of(grounds.store), grounds.source, grounds.target, request.threshold)
     if request.ranker:
-        stated = _decent(stated)
+        stated = _decent(stated, snapshot_of(grounds.store).word_graph)
     return merged(scored, stated) if scored else stated
 
 
@@ -150,15 +151,24 @@ def _judged(ranking: Ranking, snapshot: PathSource, request: Request) -> Ranking
     """Weigh any suggestions, and leave out what must never be written. This is for the ranker alone."""
     if request.ranker is None:
         return ranking
-    weighed = with_suggestions(_decent(ranking), snapshot, request)
-    return _decent(weighed) if request.suggestions or request.language_model else weighed
+    graph = snapshot.word_graph
+    weighed = with_suggestions(_decent(ranking, graph), snapshot, request)
+    return _decent(weighed, graph) if request.suggestions or request.language_model else weighed
 
 
-def _decent(ranking: Ranking) -> Ranking:
+def _decent(ranking: Ranking, graph: WordGraph) -> Ranking:
+    def translations(word: Word) -> list[Word]:
+        number = graph.find(word) if word.pos in ("", "noun") else -1
+        linked = graph.words(graph.neighbours(number)) if number >= 0 else []
+        return [other for other in linked if other.language not in (ranking.source, ranking.target)]
+
+    def decent(rows: Sequence[Translation]) -> list[Translation]:
+        return without_other_sex(without_offence(rows), translations)
+
     return replace(
         ranking,
-        kept=cache(lambda: without_other_sex(without_offence(ranking.kept()))),
-        candidates=lambda words: without_other_sex(without_offence(ranking.candidates(words))),
+        kept=cache(lambda: decent(ranking.kept())),
+        candidates=lambda words: decent(ranking.candidates(words)),
     )
 
 

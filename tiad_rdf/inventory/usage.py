@@ -4,8 +4,8 @@ No translation of the inventory's is used here, so these checks may be applied t
 """
 
 import re
-from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterable, Sequence
 from functools import cache
 
 from tiad_rdf.inventory.catalogue import listed_as
@@ -89,18 +89,35 @@ def without_offence(rows: Sequence[Translation]) -> list[Translation]:
     return [row for row in rows if not _gives_offence(row) or _has_offensive_source(row)]
 
 
-def without_other_sex(rows: Sequence[Translation]) -> list[Translation]:
-    """Return the rows but those that name the other sex, as `veuf` does for `widow`."""
+def without_other_sex(
+    rows: Sequence[Translation], translations: Callable[[Word], Iterable[Word]] = lambda word: ()
+) -> list[Translation]:
+    """Return the rows but those that name the other sex, as `veuf` does for `widow`.
+
+    A word of a language that the inventory lacks is judged by its `translations`.
+    """
+
+    @cache
+    def sex(word: Word) -> str:
+        return sex_of(word) if listed_as(word.language) else _usual_sex(translations(word))
+
     kept = []
     for row in rows:
-        given = sex_of(row.target)
-        if not given or _source_sex(row) in ("", given):
+        given = sex(row.target)
+        if not given:
+            kept.append(row)
+            continue
+        wanted = sex_of_sense(row.source_sense) if row.source_sense else sex(row.source)
+        if wanted in ("", given):
             kept.append(row)
     return kept
 
 
-def _source_sex(row: Translation) -> str:
-    return sex_of_sense(row.source_sense) if row.source_sense else sex_of(row.source)
+def _usual_sex(words: Iterable[Word]) -> str:
+    """Return the sex that a third of some words name, if fewer of them name the other."""
+    named = Counter(sex_of(word) for word in words if listed_as(word.language))
+    fewer, more = sorted(("female", "male"), key=named.__getitem__)
+    return more if named[more] > named[fewer] and 3 * named[more] >= named.total() else ""
 
 
 def _terms(gloss: Gloss, pos: str) -> list[Word]:
