@@ -176,7 +176,7 @@ def published(store: Callable[[], Store]) -> None:
     is_listed = np.array([[tuple(sorted((a, b))) in pairs for a in graph.languages] for b in graph.languages])
     eleven = graph.keeping(lambda one, other: is_listed[graph.language[one], graph.language[other]])
     for pair in pairs:
-        task, _ = prepare(Detached(eleven, None), *pair, whole_graph=True)
+        task, _ = prepare(Detached(eleven, None, snapshot_of(store()).senses), *pair, whole_graph=True)
         scores = Ranker().score(task)
         sure = scores.confidence >= 0.5
         ends = task.graph.words(scores.sources[sure]), task.graph.words(scores.targets[sure])
