@@ -10,6 +10,7 @@ from pathlib import Path
 
 import lxml.html
 import pytest
+from fixture_archives import unpack
 from published import AWKWARD, BASE, answers, contents, glossed, graph_of, minted, public
 
 from tiad_rdf import TiadError, infer, load, publish, validate
@@ -128,12 +129,8 @@ def test_an_iri_under_another_base_names_its_successor(tmp_path, caplog):
     assert "--base-iri" in caplog.text
 
 
-def unpack(name, folder):
-    shutil.unpack_archive(FIXTURES / f"{name}.tar.xz", folder)
-
-
 def test_a_release_from_before_there_were_series_is_followed(tmp_path):
-    unpack("release-1", tmp_path)
+    unpack(FIXTURES / "release-1.tar.xz", tmp_path)
     before, run = live(tmp_path), f"{BASE}run/en-fr/oneta"
     publish(public(["kept"]), folder=tmp_path, previous=tmp_path, release="2")
     gone = deprecated(tmp_path)
@@ -145,7 +142,7 @@ def test_a_release_from_before_there_were_series_is_followed(tmp_path):
 
 def test_a_glossed_series_from_before_rows_had_senses_keeps_its_iris(examples, tmp_path):
     site = tmp_path / "site"
-    unpack("release-2", site)
+    unpack(FIXTURES / "release-2.tar.xz", site)
     assert validate(site).problems == ()
     assert len(load(site / "cy-fr-ranker.nt.gz", store=tmp_path / "copy").result("cy-fr")) == 13
     translations = "SELECT ?from ?to ?iri { ?iri tiad:sourceForm ?from ; tiad:targetForm ?to }"

@@ -1,7 +1,8 @@
 """What the store's tests compare, and the small sources that they load."""
 
-import shutil
 from pathlib import Path
+
+from fixture_archives import unpack
 
 from tiad_rdf import Word
 from tiad_rdf.open_store import snapshot_of, verdicts_of
@@ -55,5 +56,5 @@ def table(path, *pairs):
 
 
 def unpacked(fixture, folder):
-    shutil.unpack_archive(Path(__file__).parents[1] / "fixtures" / f"{fixture}.tar.xz", folder)
+    unpack(Path(__file__).parents[1] / "fixtures" / f"{fixture}.tar.xz", folder)
     return folder / "store"
