@@ -171,12 +171,13 @@ def small(_: Callable[[], Store]) -> None:
 
 def published(store: Callable[[], Store]) -> None:
     """Hide each of eleven dictionaries, and measure as Goel, Gracia and Forcada (2022) do."""
-    graph, cells = snapshot_of(store()).word_graph, []
+    snapshot = snapshot_of(store())
+    graph, cells = snapshot.word_graph, []
     pairs = [tuple(sorted(pair.split("-"))) for pair in PUBLISHED.split()]
     is_listed = np.array([[tuple(sorted((a, b))) in pairs for a in graph.languages] for b in graph.languages])
     eleven = graph.keeping(lambda one, other: is_listed[graph.language[one], graph.language[other]])
     for pair in pairs:
-        task, _ = prepare(Detached(eleven, None, snapshot_of(store()).senses), *pair, whole_graph=True)
+        task, _ = prepare(Detached(eleven, cache=None, senses=snapshot.senses), *pair, whole_graph=True)
         scores = Ranker().score(task)
         sure = scores.confidence >= 0.5
         ends = task.graph.words(scores.sources[sure]), task.graph.words(scores.targets[sure])

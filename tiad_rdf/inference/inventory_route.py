@@ -117,9 +117,10 @@ def _translated(
         rows = translate_senses(usable, target, graph_rows=graph_rows, inventory=known)
     else:
         in_bridges = _in_bridges(usable, graph, target)
-        bridged = list(_looked_up(in_bridges, graph, target))
+        bridged = _looked_up(in_bridges, graph, target)
         # Dictionaries alone lead to the words for all of a term's meanings, whatever its note says.
-        rows = with_graph_rows(usable, bridged, graph_rows, settled=_senses_with_notes(in_bridges))
+        settled = {row.source_sense for row in in_bridges if row.source_sense and row.source_sense.has_notes}
+        rows = with_graph_rows(usable, bridged, graph_rows, settled)
     return headwords, [_as_stated(row, stated.get(row.sense_key)) for row in rows]
 
 
@@ -190,11 +191,6 @@ def _looked_up(in_bridges: Iterable[Translation], graph: WordGraph, target: str)
             confidence = round(row.confidence * BRIDGE_CONFIDENCE / len(words) ** 0.5, 6)
             paths = tuple(tuple(dict.fromkeys((*path, row.target))) for path in row.paths)
             yield row._replace(target=word, confidence=confidence, paths=paths)
-
-
-def _senses_with_notes(rows: Iterable[Translation]) -> set[Sense]:
-    senses = {row.source_sense for row in rows if row.source_sense}
-    return {sense for sense in senses if any(gloss.notes for gloss in sense.glosses)}
 
 
 def _best_of_each(rows: Iterable[Translation]) -> list[Translation]:

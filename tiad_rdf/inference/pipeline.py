@@ -158,8 +158,13 @@ def _judged(ranking: Ranking, snapshot: PathSource, request: Request) -> Ranking
 
 def _decent(ranking: Ranking, graph: WordGraph) -> Ranking:
     def translations(word: Word) -> list[Word]:
-        number = graph.find(word) if word.pos in ("", "noun") else -1
-        linked = graph.words(graph.neighbours(number)) if number >= 0 else []
+        """Return those of a noun, which alone can name a sex. A direct dictionary is no evidence."""
+        if word.pos not in ("", "noun"):
+            return []
+        number = graph.find(word)
+        if number < 0:
+            return []
+        linked = graph.words(graph.neighbours(number))
         return [other for other in linked if other.language not in (ranking.source, ranking.target)]
 
     def decent(rows: Sequence[Translation]) -> list[Translation]:

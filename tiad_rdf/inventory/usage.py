@@ -116,8 +116,10 @@ def without_other_sex(
 def _usual_sex(words: Iterable[Word]) -> str:
     """Return the sex that a third of some words name, if fewer of them name the other."""
     named = Counter(sex_of(word) for word in words if listed_as(word.language))
-    fewer, more = sorted(("female", "male"), key=named.__getitem__)
-    return more if named[more] > named[fewer] and 3 * named[more] >= named.total() else ""
+    if named["female"] == named["male"]:
+        return ""
+    commoner = "female" if named["female"] > named["male"] else "male"
+    return commoner if 3 * named[commoner] >= named.total() else ""
 
 
 def _terms(gloss: Gloss, pos: str) -> list[Word]:

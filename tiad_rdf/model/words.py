@@ -71,6 +71,11 @@ class Sense(NamedTuple):
         """The text by which a person knows this sense: its first gloss, as written."""
         return self.glosses[0].text if self.glosses else ""
 
+    @property
+    def has_notes(self) -> bool:
+        """Whether any of its glosses has a note, such as `(of water)`."""
+        return any(gloss.notes for gloss in self.glosses)
+
 
 def sense_key(headword: Word, identifier: str, gloss: str) -> str:
     """Return the key of a sense, from the file's own identifier or else from its first gloss.

@@ -1,6 +1,6 @@
 """The default cut: which of a sense's candidates are written."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Mapping, Sequence
 
 from tiad_rdf.inventory.bundled import Inventory, bundled_inventory
 from tiad_rdf.inventory.spelling import spelling_key
@@ -14,15 +14,22 @@ FURTHER_WORD = 0.17
 """Synonyms share the chance of being the author's word, so a good one may have no more than this."""
 MAX_WORDS = 3
 
+BySense = Mapping[tuple[Word, str], list[Translation]]
+"""Rows by their source word and their sense's key."""
+
+
+def grouped_by_sense(rows: Iterable[Translation]) -> BySense:
+    groups: dict[tuple[Word, str], list[Translation]] = {}
+    for row in rows:
+        groups.setdefault((row.source, row.sense_key), []).append(row)
+    return groups
+
 
 def chosen(rows: Sequence[Translation], inventory: Inventory | None = None) -> list[Translation]:
     """Return each sense's best word unless that is a wild guess, and up to two likely synonyms after it."""
     inventory = inventory or bundled_inventory()
-    by_sense: dict[tuple[Word, str], list[Translation]] = {}
-    for row in rows:
-        by_sense.setdefault((row.source, row.sense_key), []).append(row)
     kept = []
-    for rivals in by_sense.values():
+    for rivals in grouped_by_sense(rows).values():
         best, *others = sorted(rivals, key=lambda row: -row.confidence)
         if best.confidence < FIRST_WORD:
             continue

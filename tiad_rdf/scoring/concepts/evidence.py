@@ -228,7 +228,9 @@ class _Batch:
         surely_against = self._amount(readings.matrix(readings.prior, readings.is_surely_ruled_out), names)
         # A note may be misread, so unless it is beyond doubt, another word must name the sense that is left.
         has_better_rival = (self._of_the_best(for_it) < 0.15) & (self._best(for_it) > 0.1)
-        return np.asarray((against > 2 * for_it) & has_better_rival | (surely_against > 20 * for_it))
+        loses_to_rival = (against > 2 * for_it) & has_better_rival
+        is_surely_wrong = surely_against > 20 * for_it
+        return np.asarray(loses_to_rival | is_surely_wrong)
 
     def _best(self, amount: Array) -> Array:
         return np.asarray(group_maxima(self.sense, amount, self._size)[self.sense])

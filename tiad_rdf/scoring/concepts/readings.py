@@ -44,6 +44,7 @@ class Readings:
     context_fit: Array
     is_ruled_out: Array
     is_surely_ruled_out: Array
+    """Whether it is ruled out by a note that is beyond doubt."""
     shape: tuple[int, int]
 
     def matrix(self, values: Array, wanted: Array | bool = True) -> sparse.csr_array:

@@ -1,6 +1,6 @@
 """From senses to rows, with the concept that joins each to its target word."""
 
-from collections.abc import Iterable, Mapping, Sequence, Set
+from collections.abc import Iterable, Sequence, Set
 from types import MappingProxyType
 
 import numpy as np
@@ -12,6 +12,7 @@ from tiad_rdf.inventory.spelling import spelling_key
 from tiad_rdf.inventory.usage import without_offence, without_other_sex
 from tiad_rdf.model.words import Gloss, Sense, Term, Translation, Word
 from tiad_rdf.runtime import progress
+from tiad_rdf.scoring.concepts.choice import BySense, grouped_by_sense
 from tiad_rdf.scoring.concepts.evidence import Candidates, Evidence
 from tiad_rdf.scoring.concepts.network import Network, bundled_network
 
@@ -22,9 +23,6 @@ BATCH = 4000
 MIN_POS_SHARE = 0.15
 GRAPH_WEIGHT = 0.3
 """The most that the ranker's confidence adds to what the inventory leaves in doubt."""
-
-_BySense = Mapping[tuple[Word, str], list[Translation]]
-"""Rows by their source word and their sense's key."""
 
 
 def translate_senses(
@@ -44,7 +42,7 @@ def translate_senses(
     inventory = inventory or bundled_inventory()
     network = network or bundled_network()
     evidence = Evidence(inventory, target)
-    from_graph = _by_sense(graph_rows)
+    from_graph = grouped_by_sense(graph_rows)
     rows = []
     with progress.step("Translating through concepts", len(senses)) as advance:
         for start in range(0, len(senses), BATCH):
@@ -72,7 +70,7 @@ def rows_of(
     found: Candidates | None,
     confidences: Array,
     inventory: Inventory,
-    from_graph: _BySense = MappingProxyType({}),
+    from_graph: BySense = MappingProxyType({}),
 ) -> list[Translation]:
     """Make the rows of one batch from its scored candidates, and the ranker's rows by word and sense."""
     rows = []
@@ -83,12 +81,13 @@ def rows_of(
 
 def with_graph_rows(
     senses: Sequence[Sense],
-    rows: Sequence[Translation],
+    rows: Iterable[Translation],
     graph_rows: Sequence[Translation],
     settled: Set[Sense],
 ) -> list[Translation]:
     """Add the ranker's evidence to some rows, as `translate_senses` does. A `settled` sense gains no word."""
-    found, from_graph = _by_sense(rows), _by_sense(graph_rows)
+    found = grouped_by_sense(rows)
+    from_graph = grouped_by_sense(graph_rows)
     joined = []
     for sense in senses:
         worst_first = sorted(found.get((sense.headword, sense.key), ()), key=lambda row: row.confidence)
@@ -100,14 +99,7 @@ def with_graph_rows(
     return joined
 
 
-def _by_sense(rows: Iterable[Translation]) -> _BySense:
-    found: dict[tuple[Word, str], list[Translation]] = {}
-    for row in rows:
-        found.setdefault((row.source, row.sense_key), []).append(row)
-    return found
-
-
-def _rows_for(sense: Sense, from_graph: _BySense) -> list[Translation]:
+def _rows_for(sense: Sense, from_graph: BySense) -> list[Translation]:
     """Return the ranker's rows for a sense, or else those for its word."""
     return from_graph.get((sense.headword, sense.key)) or from_graph.get((sense.headword, ""), [])
 

@@ -5,13 +5,13 @@ and the word's other senses get less, or nothing if their glosses do not lead th
 """
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
 
 from tiad_rdf.model.wordgraph import Flags, Floats, GlossLinks, Ids, WordGraph, keys
-from tiad_rdf.model.words import Gloss, Sense, Word
+from tiad_rdf.model.words import Gloss, Word
 from tiad_rdf.scoring.matrices import greatest_in_group, places_in
 from tiad_rdf.scoring.protocol import Task
 from tiad_rdf.scoring.ranker.glosses import GlossFollower, GlossRoutes, is_known_by_glosses
@@ -135,7 +135,8 @@ def _with_notes(task: Task, follower: GlossFollower, found: SenseCandidates) -> 
     graph = task.graph
     support: dict[tuple[int, int], dict[int, float]] = {}
     translations: dict[Word, dict[int, float]] = {}
-    for sense in _with_any_note(task.senses):
+    with_notes = [sense for sense in task.senses if sense.has_notes]
+    for sense in with_notes:
         supported = support.setdefault((graph.find(sense.headword), sense.number), {})
         for gloss in sense.glosses:
             if gloss.language == task.target or gloss.language not in graph.spans:
@@ -153,10 +154,6 @@ def _with_notes(task: Task, follower: GlossFollower, found: SenseCandidates) -> 
     supports = np.array([support.get((source, sense), {}).get(target, 0.0) for source, sense, target in rows])
     gain = found.confidence * _NOTE_ODDS * supports
     return np.asarray((found.confidence + gain) / (1 + gain))
-
-
-def _with_any_note(senses: Sequence[Sense]) -> Iterator[Sense]:
-    return (sense for sense in senses if any(gloss.notes for gloss in sense.glosses))
 
 
 def _forms_in_notes(gloss: Gloss) -> Iterator[str]:
